@@ -1,0 +1,65 @@
+"""Plain numbers for learners that know nothing of gaps or categories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import checks
+from .arrays import Floats
+
+MAX_LEVELS = 32
+MISSING = -np.inf  # a gap in a category column is one more level; no real code can equal this
+
+
+class Term(NamedTuple):
+    """An encoded column: a column of X itself, or the indicator of one of its levels."""
+
+    column: int
+    level: float | None = None
+
+
+@dataclass(frozen=True)
+class Encoding:
+    terms: tuple[Term, ...]
+    fills: Floats
+
+    def apply(self, X: ArrayLike) -> Floats:
+        table = checks.features(X, width=len(self.fills))
+        encoded = np.empty((len(table), len(self.terms)), order="F")
+        for place, (column, level) in enumerate(self.terms):
+            values = np.where(np.isnan(table[:, column]), self.fills[column], table[:, column])
+            encoded[:, place] = values if level is None else values == level
+        return encoded
+
+
+def learn(X: Floats, categorical: Sequence[int], *, baseline: bool) -> Encoding:
+    """Means for the gaps and indicators for the categories, from the training rows.
+
+    With `baseline`, each category's commonest level gets no indicator: an intercept stands for it.
+    """
+    checks.columns(categorical, X.shape[1])
+    terms: list[Term] = []
+    fills = np.full(X.shape[1], MISSING)
+    for column, values in enumerate(X.T):
+        if column in categorical:
+            terms += [Term(column, level) for level in _levels(values, baseline)]
+        else:
+            terms.append(Term(column))
+            fills[column] = _mean(values[~np.isnan(values)])
+    return Encoding(tuple(terms), fills)
+
+
+def _mean(present: Floats) -> float:
+    # The clip keeps a constant column exactly constant, whatever the sum's rounding.
+    return float(np.clip(present.mean(), present.min(), present.max())) if len(present) else 0.0
+
+
+def _levels(codes: Floats, baseline: bool) -> list[float]:
+    levels, counts = np.unique(np.where(np.isnan(codes), MISSING, codes), return_counts=True)
+    commonest = levels[np.argsort(-counts, kind="stable")]
+    # Past the cap the rare levels go without indicators, and so are the baseline together.
+    first = 1 if baseline and 1 < len(levels) <= MAX_LEVELS else 0
+    return sorted(commonest[first:MAX_LEVELS].tolist())

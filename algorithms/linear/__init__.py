@@ -1,0 +1,1 @@
+"""Linear models, and the ways to find their coefficients."""

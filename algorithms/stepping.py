@@ -1,0 +1,44 @@
+"""The loop that every learner shares. A learner supplies a pure `step`."""
+
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+
+class Stop(StrEnum):
+    """Why a run ended."""
+
+    CAP = "cap"
+    CONVERGED = "converged"
+    DIVERGED = "diverged"
+
+
+class Stoppable(Protocol):
+    @property
+    def stop(self) -> Stop | None: ...
+
+
+State = TypeVar("State", bound=Stoppable)
+Record = TypeVar("Record")
+
+
+def walk(
+    state: State, step: Callable[[State], tuple[State, Record]]
+) -> Iterator[tuple[State, Record]]:
+    """Each new state, with the record of the step that led to it."""
+    while state.stop is None:
+        state, record = step(state)
+        yield state, record
+
+
+def finish(state: State, step: Callable[[State], tuple[State, Record]]) -> State:
+    while state.stop is None:
+        state, _ = step(state)
+    return state
+
+
+def randomness(seed: int, number: int) -> np.random.Generator:
+    """A step's own random numbers, so that it can be replayed alone."""
+    return np.random.default_rng((seed, number))
