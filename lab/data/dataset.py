@@ -1,0 +1,161 @@
+"""A table as learners take it: gaps stay NaN, categories become codes, rows keep their numbers."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from algorithms.arrays import Bools, Floats, Ints
+from lab.data.roles import Roles, Task, tasks
+from lab.data.table import Kind, Table, kind_of
+from lab.text import _, ngettext, number
+
+SCENE_ROWS = 5_000
+
+
+class UnsuitableError(Exception):
+    """This data cannot show that. The message tells the user why, in plain text."""
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    levels: tuple[str, ...] = ()  # the category that each code stands for; none for numbers
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    name: str
+    X: Floats
+    y: Floats
+    features: tuple[Feature, ...]
+    target: str
+    classes: tuple[str, ...]  # the class that each code in y stands for; none for numbers
+    rows: Ints  # places in the table, counted from 1
+    notes: tuple[str, ...] = ()
+    private: bool = True
+
+    def __repr__(self) -> str:
+        """Stands for the contents in cache keys, and shows none of them in a log."""
+        return f"Dataset({self._digest})"
+
+    @cached_property
+    def _digest(self) -> str:
+        words = repr((self.name, self.features, self.target, self.classes, self.notes)).encode()
+        return hashlib.sha256(
+            words + self.X.tobytes() + self.y.tobytes() + self.rows.tobytes()
+        ).hexdigest()
+
+    @property
+    def categorical(self) -> tuple[int, ...]:
+        return tuple(place for place, feature in enumerate(self.features) if feature.levels)
+
+    @property
+    def loss(self) -> str:
+        return "log_loss" if self.classes else "squared_error"
+
+    def take(self, chosen: Ints | Bools) -> "Dataset":
+        return replace(self, X=self.X[chosen], y=self.y[chosen], rows=self.rows[chosen])
+
+    def select(self, columns: Sequence[int]) -> "Dataset":
+        features = tuple(self.features[column] for column in columns)
+        return replace(self, X=self.X[:, list(columns)], features=features)
+
+    def noting(self, note: str) -> "Dataset":
+        return replace(self, notes=(*self.notes, note))
+
+
+def from_table(table: Table, roles: Roles, *, private: bool = True) -> Dataset:
+    known = table.frame[roles.target].notna().to_numpy()
+    frame = table.frame[known]
+    if roles.task not in tasks(frame[roles.target]):
+        message = _("“{target}” cannot be predicted: a target needs at least two different values.")
+        raise UnsuitableError(message.format(target=roles.target))
+    names = [name for name in frame.columns if name != roles.target and name not in roles.left_out]
+    if not names:
+        message = _("There is no column to predict “{target}” from. At least one more is needed.")
+        raise UnsuitableError(message.format(target=roles.target))
+    values, features = zip(*(_feature(frame[name]) for name in names), strict=True)
+    y, classes = _target(frame[roles.target], roles)
+    rows = np.flatnonzero(known) + 1
+    data = Dataset(
+        table.name, np.column_stack(values), y, features, roles.target, classes, rows, (), private
+    )
+    if unknown := int((~known).sum()):
+        note = ngettext(
+            "{count} row has no {target} and is left out.",
+            "{count:,} rows have no {target} and are left out.",
+            unknown,
+        )
+        return data.noting(note.format(count=unknown, target=roles.target))
+    return data
+
+
+def _feature(column: pd.Series) -> tuple[Floats, Feature]:
+    name, kind = str(column.name), kind_of(column)
+    if kind is Kind.CATEGORY:
+        codes = column.cat.codes.to_numpy()
+        return np.where(codes < 0, np.nan, codes), Feature(name, tuple(column.cat.categories))
+    if kind is Kind.DATE:
+        years = 1970 + (column - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=365.2425)
+        return np.asarray(years, np.float64), Feature(_("{column} (in years)").format(column=name))
+    return column.to_numpy(float), Feature(name)
+
+
+def _target(column: pd.Series, roles: Roles) -> tuple[Floats, tuple[str, ...]]:
+    if roles.task is Task.NUMBER:
+        return column.to_numpy(float), ()
+    codes, levels = pd.factorize(column, sort=True)
+    if roles.task is Task.MULTICLASS or len(levels) == 2:
+        labels = [level if isinstance(level, str) else f"{level:.12g}" for level in levels]
+        return codes.astype(float), tuple(labels)
+    if kind_of(column) is Kind.NUMBER:
+        cut = min(column.median(), levels[-2])
+        return np.where(column > cut, 1.0, 0.0), (f"≤ {number(cut, 6)}", f"> {number(cut, 6)}")
+    positive = roles.positive or str(column.mode().iloc[0])
+    return np.where(column == positive, 1.0, 0.0), _yes_and_no(positive)
+
+
+def _yes_and_no(name: str) -> tuple[str, str]:
+    return _("not {name}").format(name=name), name
+
+
+def one_against_rest(data: Dataset, positive: int) -> Dataset:
+    if len(data.classes) <= 2:
+        return data
+    name = data.classes[positive]
+    binary = replace(data, y=(data.y == positive).astype(float), classes=_yes_and_no(name))
+    return binary.noting(_("One class, {name}, is set against the rest.").format(name=name))
+
+
+def _spread_evenly(data: Dataset, count: int, seed: int) -> tuple[Ints, Ints]:
+    """One row from each of `count` equal runs of the sorted target, and one row of each class."""
+    random = np.random.default_rng(seed)
+    order = np.lexsort((random.random(len(data.y)), data.y))
+    edges = np.linspace(0, len(order), count + 1).astype(int)
+    firsts = np.unique(data.y[order], return_index=True)[1] if data.classes else np.array([], int)
+    return order[random.integers(edges[:-1], edges[1:])], order[firsts]
+
+
+def sampled(data: Dataset, limit: int = SCENE_ROWS) -> Dataset:
+    if len(data.y) <= limit:
+        return data
+    chosen = np.union1d(*_spread_evenly(data, limit - len(data.classes), seed=0))
+    note = _("Uses a stratified random sample of {count:,} of the {total:,} rows.")
+    return data.take(chosen).noting(note.format(count=len(chosen), total=len(data.y)))
+
+
+def held_out(data: Dataset, share: float = 0.25, seed: int = 0) -> Bools:
+    """Which rows to keep from training. Every class keeps a row to train on."""
+    held = np.zeros(len(data.y), dtype=bool)
+    chosen, one_of_each = _spread_evenly(data, max(round(share * len(held)), 1), seed)
+    held[chosen] = True
+    held[one_of_each] = False
+    if not held.any() or len(held) < 4:
+        raise UnsuitableError(
+            _("This scene holds some rows out of training, and there are too few.")
+        )
+    return held

@@ -1,0 +1,45 @@
+"""Read dates in the orders and spellings that people use."""
+
+import pandas as pd
+
+from lab.data.table import AmbiguityError
+from lab.text import _
+
+TIME = r"([ T,]+\d{1,2}:\d\d.*)?"
+YEAR_FIRST = rf"\d{{4}}([-/.] ?\d{{1,2}}[-/.] ?\d{{1,2}}\.?{TIME}|-(0[1-9]|1[0-2]))"
+YEAR_LAST = rf"\d{{1,2}}(/\d{{1,2}}/|-\d{{1,2}}-|\.\d{{1,2}}\.)(\d{{4}}|\d\d){TIME}"
+MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]*\.?"
+NAMED = rf"(\d{{1,2}}[ -]{MONTH}[ -](\d{{4}}|\d\d)|{MONTH} (\d{{1,2}},? )?\d{{4}}){TIME}"
+
+
+def look_like(cells: pd.Series) -> pd.Series:
+    return cells.str.fullmatch(f"{YEAR_FIRST}|{YEAR_LAST}|{NAMED}")
+
+
+def order_shown(cells: pd.Series) -> str | None:
+    """ "day" or "month", if some cell can only be read with that first."""
+    year_last = cells[cells.str.fullmatch(YEAR_LAST)]
+    if year_last.str.match(r"(1[3-9]|[23]\d)\D|\d+\.").any():  # dots are never month-first
+        return "day"
+    return "month" if year_last.str.match(r"\d+\D(1[3-9]|[23]\d)\D").any() else None
+
+
+def parse(cells: pd.Series, order: str | None) -> pd.Series:
+    year_last = cells.str.fullmatch(YEAR_LAST)
+    if year_last.any() and order is None:
+        question = _("In the column “{column}”, does {example} give the day or the month first?")
+        raise AmbiguityError(
+            question.format(column=cells.name, example=cells[year_last].iloc[0]),
+            "date_order",
+            {"day": _("Day first"), "month": _("Month first")},
+        )
+    parts = [
+        pd.to_datetime(part, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
+        .dt.tz_localize(None)
+        .dt.as_unit("us")
+        for part, day_first in (
+            (cells[year_last], order == "day"),
+            (cells[~year_last & look_like(cells)], False),
+        )
+    ]
+    return pd.concat(parts).reindex(cells.index)

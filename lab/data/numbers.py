@@ -1,0 +1,39 @@
+"""Read numbers as people write them: 1,234.5 or 1.234,5, with currency, percent or a true minus."""
+
+import numpy as np
+import pandas as pd
+
+PLAIN = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+SHAPES = {
+    ".": rf"{PLAIN}|[+-]?[1-9]\d{{0,2}}(,\d\d)*(,\d{{3}})+(\.\d*)?|(?i:[+-]?inf(inity)?)",
+    ",": r"[+-]?(\d+,?\d*|,\d+)([eE][+-]?\d+)?|[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?|(?i:[+-]?inf)",
+}
+CURRENCY = r"\p{Sc}|^(R\$|US\$|USD|EUR|GBP|KRW|CHF)|(USD|EUR|GBP|KRW|CHF|원)$"
+
+
+def bare(cells: pd.Series) -> pd.Series:
+    """Digits, marks and a sign, without what was written around them."""
+    if cells.str.isascii().all() and cells.str.fullmatch(PLAIN).all():
+        return cells
+    return (
+        cells.str.normalize("NFKC")
+        .str.replace(rf"{CURRENCY}|%$", "", regex=True)
+        .str.replace(r"^[−–]", "-", regex=True)
+        .str.replace(r"^\((.+)\)$", r"-\1", regex=True)
+        .str.replace(r"[ '’](\d{3})\b", r"\1", regex=True)
+        .str.strip()
+    )
+
+
+def fits(digits: pd.Series) -> dict[str, int]:
+    """For each decimal mark, how many cells are numbers if it is the one in use."""
+    return {mark: int(digits.str.fullmatch(shape).sum()) for mark, shape in SHAPES.items()}
+
+
+def parse(cells: pd.Series, digits: pd.Series, decimal: str) -> pd.Series:
+    """Floats, with NaN for whatever is not a finite number."""
+    thousands = "," if decimal == "." else "."
+    valid = digits.where(digits.str.fullmatch(SHAPES[decimal]) & digits.str.isascii())
+    plain = valid.str.replace(thousands, "", regex=False).str.replace(",", ".", regex=False)
+    values = plain.astype("float64[pyarrow]").astype("float64")
+    return values.mask(cells.str.endswith("%"), values / 100).where(np.isfinite(values))

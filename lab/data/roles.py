@@ -1,0 +1,105 @@
+"""What to predict from a table and from which columns: our suggestion, then the user's choice."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from algorithms.checks import MAX_CLASSES
+from lab.data.table import Kind, Table, kind_of
+from lab.text import _
+
+# Names that tables give their targets, the surest first.
+TARGET_NAMES = (
+    r"target|label|class|y|y .*|outcome|survived|churn|diagnosis",
+    r"species|(sale_?)?price",
+)
+CLASS_NAMES = r"target|label|class|type|species|category"
+SIDE_NAMES = r"year|date|time|month|day|id|notes?|comments?"
+
+
+class Task(StrEnum):
+    NUMBER = "number"
+    BINARY = "binary"
+    MULTICLASS = "multiclass"
+
+
+@dataclass(frozen=True)
+class Roles:
+    target: str
+    task: Task
+    left_out: frozenset[str] = frozenset()
+    positive: str | None = None  # the class that is "yes", when there are more than two
+
+
+def suggest(table: Table) -> Roles:
+    frame = table.frame
+    idle = frozenset(name for name in frame.columns if why_idle(frame[name]))
+    usable = [name for name in frame.columns if name not in idle and tasks(frame[name])]
+    target = _target(frame[usable]) if usable else frame.columns[-1]
+    if set(frame.columns) - idle <= {
+        target
+    }:  # a counter that is the only column left is the x axis
+        idle = frozenset()
+    return Roles(target, suggest_task(frame[target]), idle - {target})
+
+
+def _target(frame: pd.DataFrame) -> str:
+    names = list(frame.columns)
+    for pattern in TARGET_NAMES:
+        for name in reversed(names):
+            if re.fullmatch(pattern, name, re.IGNORECASE):
+                return name
+    if (
+        re.fullmatch(CLASS_NAMES, names[0], re.IGNORECASE)
+        and kind_of(frame[names[-1]]) is Kind.CATEGORY
+    ):
+        return names[0]
+    central = [name for name in names if not re.fullmatch(SIDE_NAMES, name, re.IGNORECASE)]
+    return (central or names)[-1]
+
+
+def tasks(column: pd.Series) -> list[Task]:
+    """The tasks that this column can be the target of."""
+    values, kind = column.nunique(), kind_of(column)
+    if kind is Kind.DATE or values < 2:
+        return []
+    possible = {
+        Task.NUMBER: kind is Kind.NUMBER,
+        Task.BINARY: True,
+        Task.MULTICLASS: 2 < values <= MAX_CLASSES,
+    }
+    return [task for task, fits in possible.items() if fits]
+
+
+def suggest_task(column: pd.Series) -> Task:
+    possible, values = tasks(column), column.nunique()
+    if values == 2:
+        return Task.BINARY
+    coded = re.fullmatch(CLASS_NAMES, str(column.name), re.IGNORECASE) and values <= 10
+    if Task.MULTICLASS in possible and (
+        Task.NUMBER not in possible or (coded and (column.dropna() % 1 == 0).all())
+    ):
+        return Task.MULTICLASS
+    return possible[0] if possible else Task.NUMBER
+
+
+def why_idle(column: pd.Series) -> str | None:
+    """The reason that a column starts switched off, if it has one."""
+    values, kind = column.nunique(), kind_of(column)
+    if values == 0:
+        return _("it is empty")
+    if values == 1 and not column.hasnans:
+        return _("it has only one value")
+    if kind is Kind.CATEGORY and values > 20 and values > 0.9 * column.count():
+        return _("nearly every row has its own text")
+    if (
+        kind is Kind.NUMBER
+        and len(column) > 2
+        and column.iloc[0] in (0, 1)
+        and (np.diff(column) == 1).all()
+    ):
+        return _("it only counts the rows")
+    return None

@@ -1,0 +1,58 @@
+"""A line about each column, for the data page."""
+
+import numpy as np
+import pandas as pd
+
+from lab.data.roles import Roles, why_idle
+from lab.data.table import Kind, Table, kind_of
+from lab.text import _, number, shorten
+
+BARS = 14
+
+
+def describe(table: Table, roles: Roles) -> pd.DataFrame:
+    kinds = {Kind.NUMBER: _("number"), Kind.CATEGORY: _("category"), Kind.DATE: _("date")}
+    lines = [
+        (
+            name,
+            kinds[kind_of(column)],
+            int(column.isna().sum()),
+            _bars(column),
+            _values(column),
+            _role(column, roles),
+        )
+        for name, column in table.frame.items()
+    ]
+    return pd.DataFrame(lines, columns=["column", "kind", "missing", "bars", "values", "role"])
+
+
+def _bars(column: pd.Series) -> list[int]:
+    if kind_of(column) is Kind.CATEGORY:
+        return column.value_counts().head(BARS).tolist()
+    if column.nunique() <= BARS:
+        return column.value_counts().sort_index().tolist()
+    shares = (column - column.min()) / (column.max() - column.min())
+    return [int(count) for count in np.histogram(shares.dropna(), BARS)[0]]
+
+
+def _values(column: pd.Series) -> str:
+    if column.count() == 0:
+        return ""
+    if kind_of(column) is Kind.CATEGORY:
+        levels = column.value_counts().index
+        more = _(" and {count:,} more").format(count=len(levels) - 3) if len(levels) > 3 else ""
+        return ", ".join(shorten(level, 16) for level in levels[:3]) + more
+    low, high = (
+        str(end.date()) if isinstance(end, pd.Timestamp) else number(end, 4)
+        for end in (column.min(), column.max())
+    )
+    return _("{low} to {high}").format(low=low, high=high)
+
+
+def _role(column: pd.Series, roles: Roles) -> str:
+    if column.name == roles.target:
+        return _("target")
+    if column.name not in roles.left_out:
+        return _("used")
+    reason = why_idle(column)
+    return _("left out: {reason}").format(reason=reason) if reason else _("left out")

@@ -1,0 +1,77 @@
+"""Words and numbers as the reader sees them."""
+
+import gettext
+import math
+import re
+from collections.abc import Iterable
+from typing import SupportsFloat
+
+DOMAIN = "gradient_lens"
+SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def _(message: str) -> str:
+    """Every visible string passes through here as it is shown, never at import."""
+    return gettext.NullTranslations().gettext(message)
+
+
+def ngettext(one: str, many: str, count: int) -> str:
+    return gettext.NullTranslations().ngettext(one, many, count)
+
+
+def number(value: SupportsFloat, digits: int = 3) -> str:
+    """At least `digits` significant digits, with a true minus sign: −0.0421, 1,536, 2.1×10⁻⁷."""
+    x = float(value)
+    if not math.isfinite(x):
+        return "–" if math.isnan(x) else ("∞" if x > 0 else "−∞")
+    mantissa, exponent = f"{x:.{digits - 1}e}".split("e")
+    power = int(exponent)
+    if -4 <= power < 9:
+        text = _trim(f"{x + 0.0:,.{max(digits - 1 - power, 0)}f}")
+    else:
+        text = f"{_trim(mantissa)}×10{superscript(power)}"
+    return text.replace("-", "−")
+
+
+def _trim(digits: str) -> str:
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
+def operand(value: SupportsFloat, digits: int = 3) -> str:
+    """A number to stand after an operator, in brackets if it is negative."""
+    text = number(value, digits)
+    return f"({text})" if text.startswith("−") else text
+
+
+def vector(values: Iterable[SupportsFloat], digits: int = 3) -> str:
+    return "(" + ", ".join(number(value, digits).replace(",", "") for value in values) + ")"
+
+
+def apart(a: SupportsFloat, b: SupportsFloat) -> tuple[str, str]:
+    """Two numbers, with digits enough to show that they differ."""
+    digits = next((n for n in range(3, 8) if number(a, n) != number(b, n)), 8)
+    return number(a, digits), number(b, digits)
+
+
+def percent(share: SupportsFloat) -> str:
+    return f"{number(100 * float(share))}%"
+
+
+def superscript(whole: int) -> str:
+    return str(whole).translate(SUPERSCRIPT)
+
+
+def subscript(whole: int) -> str:
+    return str(whole).translate(SUBSCRIPT)
+
+
+def shorten(text: str, length: int = 24) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def literal(text: str) -> str:
+    """Markdown that shows as this very text. Widget labels and messages are all Markdown."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
+    # Streamlit finds links, emoji and icons after it has undone the escapes; a joiner stops it.
+    return re.sub(r"(\\[:@]|(?<=www)\\\.)", "\u2060\\1\u2060", escaped)

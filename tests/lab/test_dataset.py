@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lab.data import axes, dataset, roles, samples
+from lab.data.reading import from_frame
+from lab.data.roles import Roles, Task
+
+
+def table(**columns):
+    return from_frame(pd.DataFrame(columns), "t")
+
+
+def test_gaps_codes_and_row_numbers_survive():
+    rows = table(size=[1, None, 3, 4], town=["b", "a", "b", None], y=[5, 6, None, 9])
+    data = dataset.from_table(rows, Roles("y", Task.NUMBER))
+    np.testing.assert_equal(data.X, [[1, 1], [np.nan, 0], [4, np.nan]])
+    assert (data.rows.tolist(), data.categorical) == ([1, 2, 4], (1,))
+    assert data.notes == ("1 row has no y and is left out.",)
+
+
+@pytest.mark.parametrize(
+    ("code", "target", "task"),
+    [
+        ("penguins", "species", Task.MULTICLASS),
+        ("flats", "rent", Task.NUMBER),
+        ("moons", "class", Task.BINARY),
+    ],
+)
+def test_suggestions(code, target, task):
+    assert roles.suggest(samples.load(code)[0]) == Roles(target, task)
+
+
+def test_counters_constants_and_free_text_start_switched_off():
+    n = np.arange(30)
+    rows = table(no=n + 1, same=n * 0, note=[f"n{k}" for k in n], x=n % 7, out=n % 5)
+    assert roles.suggest(rows).left_out == {"no", "same", "note"}
+
+
+def test_any_target_can_be_yes_or_no():
+    rows = table(x=[1, 2, 3, 4], n=[1, 5, 7, 9], kind=["a", "b", "c", "b"])
+    assert dataset.from_table(rows, Roles("n", Task.BINARY)).y.tolist() == [0, 0, 1, 1]
+    assert dataset.from_table(rows, Roles("kind", Task.BINARY, positive="c")).classes == (
+        "not c",
+        "c",
+    )
+
+
+def test_a_sample_and_a_split_keep_the_shares_and_the_rare_class():
+    y = np.repeat(["a", "b", "c"], [16_000, 3_999, 1])
+    data = dataset.from_table(table(x=np.arange(20_000) % 9, y=y), Roles("y", Task.MULTICLASS))
+    small = dataset.sampled(data)
+    assert np.bincount(small.y.astype(int)) == pytest.approx([4_000, 1_000, 1], abs=3)
+    assert len(small.y) <= 5_000
+    assert np.bincount(small.y[~dataset.held_out(small)].astype(int)) == pytest.approx(
+        [3_000, 750, 1], abs=3
+    )
+
+
+def test_the_informative_columns_come_first_and_a_copy_adds_nothing():
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 400))
+    rows = table(noise=noise, a=a, copy=a, b=b, ids=[f"r{n}" for n in range(400)], y=2 * a + b)
+    assert axes.ranked(dataset.from_table(rows, Roles("y", Task.NUMBER)))[:2] == [1, 3]
+
+
+def test_axes_are_filled_and_ordered_from_training_rows_only():
+    rows = table(x=[1, 3, None, 100], kind=["a", "b", "a", "a"], y=[1, 5, 1, 100])
+    drawn = axes.as_axes(
+        dataset.from_table(rows, Roles("y", Task.NUMBER)), [0, 1], np.arange(4) < 3
+    )
+    assert drawn.X.tolist() == [[1, 0], [3, 1], [2, 0], [100, 0]]
+
+
+def test_a_dataset_is_known_by_its_contents_and_shows_none():
+    data = samples.dataset("tips")
+    assert repr(data) == repr(replace(data)) != repr(replace(data, y=data.y + 1))
+    assert "tip" not in repr(data)
