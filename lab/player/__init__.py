@@ -1,0 +1,1 @@
+"""The one browser component, and the Python that feeds it."""

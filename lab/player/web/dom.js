@@ -1,0 +1,39 @@
+/**
+ * Text goes in as text and never as markup, which is what keeps a user's words harmless.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Unchanged text is left alone, to spare the layout and a screen reader.
+ * @param {Element} node
+ * @param {string} text
+ */
+export function write(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+const SUPERSCRIPT = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+/**
+ * The browser's twin of `number` in lab/text.py, at four digits.
+ * @param {number} value
+ */
+export function number(value) {
+  if (!Number.isFinite(value)) return "–";
+  const [mantissa, exponent] = value.toExponential(3).split("e").map(Number);
+  const raised = String(exponent).replace(/\d/g, (digit) => SUPERSCRIPT[Number(digit)]);
+  const text =
+    exponent >= -4 && exponent < 9
+      ? (value || 0).toLocaleString("en-US", { maximumFractionDigits: Math.max(3 - exponent, 0) })
+      : `${mantissa}×10${raised.replace("-", "⁻")}`;
+  return text.replace("-", "−");
+}

@@ -1,0 +1,78 @@
+/** @import { Theme } from "./types.js" */
+/** @typedef {{text: string, x: number, y: number, gap: number, colour: string}} Label */
+/** @typedef {{left: number, top: number, width: number, height: number}} Area */
+
+const HEIGHT = 14;
+/** Places to try, as sides of the mark: (right or left, lines up or down). */
+const PLACES = [-1, 1, -2.6, 2.6, -4.2, 4.2, -5.8, 5.8].flatMap((lines) => [
+  [1, lines],
+  [-1, lines],
+]);
+
+/**
+ * Text with a rim of the background's colour, to stay readable over lines.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Theme} theme
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ */
+export function outlined(pen, theme, text, x, y) {
+  pen.strokeStyle = theme.colour("paper");
+  pen.lineWidth = 3;
+  pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
+}
+
+/**
+ * Write each label beside its mark, inside the plot and clear of those before it.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Theme} theme
+ * @param {Area} area
+ * @param {Label[]} labels
+ */
+export function drawLabels(pen, theme, area, labels) {
+  const visible = labels.filter(({ x, y }) =>
+    within({ left: x, top: y, width: 0, height: 0 }, area, 2),
+  );
+  /** @type {Area[]} */
+  const taken = visible.map(({ x, y }) => ({ left: x - 4, top: y - 4, width: 8, height: 8 }));
+  Object.assign(pen, { font: `600 12px ${theme.font}`, textAlign: "left", textBaseline: "middle" });
+  for (const { text, x, y, gap, colour } of visible.filter((label) => label.text)) {
+    const { width } = pen.measureText(text);
+    const boxes = PLACES.map(([side, lines]) => ({
+      left: side > 0 ? x + gap : x - gap - width,
+      top: y + lines * 9 - HEIGHT / 2,
+      width,
+      height: HEIGHT,
+    }));
+    const box = boxes.find((b) => within(b, area, 0) && !taken.some((other) => overlap(b, other)));
+    if (!box) continue;
+    taken.push(box);
+    pen.fillStyle = colour;
+    outlined(pen, theme, text, box.left, box.top + HEIGHT / 2);
+  }
+}
+
+/**
+ * @param {Area} box
+ * @param {Area} area
+ * @param {number} slack
+ */
+export function within(box, area, slack) {
+  return (
+    box.left >= area.left - slack &&
+    box.top >= area.top - slack &&
+    box.left + box.width <= area.left + area.width + slack &&
+    box.top + box.height <= area.top + area.height + slack
+  );
+}
+
+/**
+ * @param {Area} a
+ * @param {Area} b
+ */
+function overlap(a, b) {
+  const apart = a.left + a.width < b.left || b.left + b.width < a.left;
+  return !apart && a.top < b.top + b.height && b.top < a.top + a.height;
+}

@@ -1,0 +1,145 @@
+// One function for each kind of mark in lab/scenes/marks.py.
+/** @import { View } from "./view.js" */
+/** @typedef {(pen: CanvasRenderingContext2D, view: View) => void} Painter */
+import { number } from "./dom.js";
+import { outlined } from "./labels.js";
+import { trace } from "./shapes.js";
+
+/** @type {Painter} */
+function Points(pen, view) {
+  const [x, y, size] = [view.pixels("x"), view.pixels("y"), view.numbers("size")];
+  const shapes = view.mark.shape ?? [];
+  pen.lineWidth = 1.6;
+  for (let i = 0; i < view.count; i++) {
+    const radius = size(i);
+    if (!view.dip(pen, i) || !(radius > 0)) continue;
+    trace(pen, shapes[view.tone(i) % shapes.length], x(i), y(i), radius);
+    if (view.options.hollow) pen.stroke();
+    else pen.fill();
+    if (view.options.handle) {
+      pen.beginPath();
+      trace(pen, "circle", x(i), y(i), radius + 4);
+      pen.stroke();
+    }
+    view.label(i, x(i), y(i), radius + 3, view.count === 1);
+  }
+}
+
+/** @type {Painter} */
+function Line(pen, view) {
+  if (!view.dip(pen, 0)) return;
+  const [x, y] = [view.pixels("x"), view.pixels("y")];
+  const growing = "upto" in view.mark.channels;
+  const end = Math.min(growing ? view.numbers("upto")(0) : Infinity, view.count - 1);
+  if (end < 0) return;
+  const [whole, next] = [Math.floor(end), Math.ceil(end)];
+  const tip = [x, y].map((along) => along(whole) + (along(next) - along(whole)) * (end - whole));
+  pen.lineWidth = view.numbers("width")(0);
+  if (view.options.dashed) pen.setLineDash([5, 4]);
+  for (let i = 0; i <= whole; i++) pen.lineTo(x(i), y(i));
+  pen.lineTo(tip[0], tip[1]);
+  pen.stroke();
+  for (let i = 0; view.options.dots && i <= whole; i++) dot(pen, x(i), y(i), 2.4);
+  if (growing) dot(pen, tip[0], tip[1], pen.lineWidth + 3);
+  view.label(0, tip[0], tip[1]);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} x
+ * @param {number} y
+ * @param {number} radius
+ */
+function dot(pen, x, y, radius) {
+  pen.beginPath();
+  trace(pen, "circle", x, y, radius);
+  pen.fill();
+}
+
+/** @type {Painter} */
+function Segments(pen, view) {
+  const [x0, y0, x1, y1] = ["x0", "y0", "x1", "y1"].map((name) => view.pixels(name));
+  const width = view.numbers("width");
+  const { left, width: across } = view.stage.area;
+  if (view.options.dashed) pen.setLineDash([5, 4]);
+  for (let i = 0; i < view.count; i++) {
+    if (!view.dip(pen, i)) continue;
+    const [fromX, fromY, toX, toY] = [x0(i), y0(i), x1(i), y1(i)];
+    pen.lineWidth = width(i);
+    pen.moveTo(fromX, fromY);
+    pen.lineTo(toX, toY);
+    pen.stroke();
+    const length = Math.hypot(toX - fromX, toY - fromY);
+    if (view.options.square) {
+      const side = fromX < left + across / 2 ? length : -length; // towards the middle, to stay in view
+      pen.globalAlpha *= 0.16;
+      pen.fillRect(fromX, fromY, side, toY - fromY);
+    }
+    if (view.options.arrow && length > 3) {
+      const [angle, head] = [Math.atan2(fromY - toY, fromX - toX), Math.min(10, length * 0.6)];
+      pen.beginPath();
+      pen.moveTo(toX - Math.cos(angle) * 2, toY - Math.sin(angle) * 2);
+      for (const turn of [angle - 0.45, angle + 0.45]) {
+        pen.lineTo(toX + head * Math.cos(turn), toY + head * Math.sin(turn));
+      }
+      pen.fill();
+    }
+    if (length > 14) view.label(i, toX, toY);
+  }
+}
+
+/** @type {Painter} */
+function Rule(pen, view) {
+  const { left, top, width, height } = view.stage.area;
+  const upright = "x" in view.mark.channels;
+  const place = view.pixels(upright ? "x" : "y");
+  pen.setLineDash([4, 4]);
+  pen.lineWidth = 1.2;
+  for (let i = 0; i < view.count; i++) {
+    if (!view.dip(pen, i)) continue;
+    const [x, y] = upright ? [place(i), top] : [left, place(i)];
+    pen.moveTo(x, y);
+    pen.lineTo(upright ? x : x + width, upright ? y + height : y);
+    pen.stroke();
+    view.label(i, x, y, 4);
+  }
+}
+
+/** @type {Painter} */
+function Boxes(pen, view) {
+  const [x0, y0, x1, y1] = ["x0", "y0", "x1", "y1"].map((name) => view.pixels(name));
+  const [fill, outline, { theme }] = [view.numbers("fill"), view.numbers("outline"), view.stage];
+  Object.assign(pen, { font: `12px ${theme.font}`, textAlign: "center", textBaseline: "middle" });
+  for (let i = 0; i < view.count; i++) {
+    if (!view.dip(pen, i)) continue;
+    const [width, height, opacity] = [x1(i) - x0(i), y1(i) - y0(i), pen.globalAlpha];
+    pen.rect(x0(i), y0(i), width, height);
+    pen.lineWidth = outline(i);
+    if (outline(i)) pen.stroke();
+    pen.globalAlpha = opacity * fill(i);
+    pen.fill();
+    const text = view.text(i);
+    if (text && Math.abs(height) > 11 && pen.measureText(text).width < Math.abs(width) - 2) {
+      pen.save();
+      Object.assign(pen, { globalAlpha: opacity, fillStyle: theme.colour("ink") });
+      pen.fillText(text, x0(i) + width / 2, y0(i) + height / 2 + 1);
+      pen.restore();
+    }
+  }
+}
+
+/** @type {Painter} */
+function Text(pen, view) {
+  const [x, y, { theme }] = [view.pixels("x"), view.pixels("y"), view.stage];
+  const value = "value" in view.mark.channels ? view.numbers("value") : undefined;
+  const font = `600 ${view.numbers("size")(0)}px ${theme.font}`;
+  Object.assign(pen, { font, textAlign: view.options.align, textBaseline: "middle" });
+  for (let i = 0; i < view.count; i++) {
+    if (!view.dip(pen, i)) continue;
+    const text = value ? view.text(i).replace("{value}", number(value(i))) : view.text(i);
+    outlined(pen, theme, text, x(i), y(i));
+  }
+}
+
+/** @type {Record<string, Painter>} */
+export const PAINTERS = { Points, Line, Segments, Rule, Boxes, Text };

@@ -1,0 +1,112 @@
+/** @import { Data, Host, PlayerEvent, Scene } from "./types.js" */
+import { Clock } from "./clock.js";
+import { element, write } from "./dom.js";
+import { Panel } from "./panel.js";
+import { readTheme } from "./theme.js";
+import { Transport } from "./transport.js";
+
+/** Panels, a transport and a caption, all showing one step of one scene. */
+export class Player {
+  /** @type {(event: PlayerEvent) => void} */
+  send = () => {};
+  #clock = new Clock(() => this.#draw());
+  #stage = element("div", "gl-stage");
+  #caption = element("p", "gl-caption");
+  #arithmetic = element("p", "gl-arithmetic");
+  #notes = element("p", "gl-notes");
+  /** @type {Map<string, Panel>} */
+  #panels = new Map();
+  /** @type {number[] | undefined} */
+  #handles;
+  #drawn = "";
+  #loaded = "";
+  #data;
+  #transport;
+
+  /** @param {Data} data */
+  constructor(data) {
+    this.#data = data;
+    this.#transport = new Transport(this.#clock, data.words);
+    this.#caption.setAttribute("aria-live", "polite");
+    const words = element("div", "gl-words", this.#caption, this.#arithmetic);
+    const deck = element("div", "gl-deck", this.#transport.node, words);
+    const below = data.mode === "poster" ? [] : [deck, this.#notes];
+    this.node = element("div", `gl-player gl-as-${data.mode}`, this.#stage, ...below);
+    if (data.mode === "poster") this.node.onclick = () => this.send({ name: "open" });
+    else if (data.mode !== "loop") document.addEventListener("keydown", this.#transport.press);
+  }
+
+  /** @param {Data} data */
+  load(data) {
+    const theme = readTheme(this.node);
+    const { scene, mode } = data;
+    const first = !this.#loaded;
+    const loading = `${scene.id} ${theme.colour("paper")}`;
+    if (loading === this.#loaded) return;
+    this.#loaded = loading;
+    this.#data = data;
+    this.#drawn = "";
+    this.#handles = undefined;
+    this.#arrange(scene);
+    for (const [name, spec] of Object.entries(scene.panels)) {
+      const panel = this.#panels.get(name) ?? new Panel(name, spec, theme, this.#host);
+      this.#panels.set(name, panel);
+      this.#stage.append(panel.node);
+      panel.load(spec, theme);
+    }
+    write(this.#notes, scene.notes.join(" "));
+    const autoplay = first && (mode === "autoplay" || mode === "loop") && !Clock.calm;
+    const place = first ? scene.opening : this.#clock.step;
+    Object.assign(this.#clock, { seconds: scene.seconds, looping: mode === "loop" });
+    this.#clock.load(scene.steps.length - 1, autoplay ? 0 : place);
+    if (autoplay) this.#clock.toggle();
+    this.node.dataset.run = scene.id;
+  }
+
+  /** @param {Scene} scene */
+  #arrange({ layout, widths, heights, panels }) {
+    for (const [name, panel] of this.#panels) {
+      if (panels[name]?.kind === panel.kind) continue;
+      panel.remove();
+      this.#panels.delete(name);
+    }
+    /** @type {(shares: number[], slots: unknown[]) => string} */
+    const tracks = (shares, slots) =>
+      slots.map((_, n) => (shares[n] === 0 ? "auto" : `minmax(0, ${shares[n] ?? 1}fr)`)).join(" ");
+    const { style } = this.#stage;
+    style.setProperty("--gl-areas", layout.map((row) => `"${row}"`).join(" "));
+    style.setProperty("--gl-columns", tracks(widths, layout[0].split(" ")));
+    style.setProperty("--gl-rows", tracks(heights, layout));
+  }
+
+  /** @type {Host} */
+  #host = {
+    send: (event) => this.#data.mode !== "poster" && this.send(event),
+    drag: (handles) => {
+      this.#clock.jump(0);
+      this.#handles = handles;
+      this.#draw();
+    },
+  };
+
+  #draw() {
+    const { step, playing } = this.#clock;
+    if (step > 0) this.#handles = undefined;
+    const moment = { ...this.#clock.moment, handles: this.#handles };
+    const drawing = JSON.stringify([moment, playing]);
+    if (drawing === this.#drawn) return;
+    this.#drawn = drawing;
+    const { label, caption, arithmetic } = this.#data.scene.steps[step];
+    this.#transport.show(label);
+    write(this.#caption, this.#handles ? this.#data.words.dragging : caption);
+    write(this.#arithmetic, this.#handles ? "" : arithmetic);
+    for (const panel of this.#panels.values()) panel.draw(moment);
+  }
+
+  remove() {
+    this.#clock.stop();
+    document.removeEventListener("keydown", this.#transport.press);
+    for (const panel of this.#panels.values()) panel.remove();
+    this.node.remove();
+  }
+}

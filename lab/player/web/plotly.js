@@ -1,0 +1,22 @@
+/** @type {Promise<void> | undefined} */
+let loading;
+
+/**
+ * Plotly, fetched once from the app itself.
+ * @param {string} assets
+ */
+export function loadPlotly(assets) {
+  loading ??= new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    script.src = `${assets}/plotly/plotly.min.js`;
+    script.onload = () => resolve();
+    script.onerror = reject;
+    document.head.append(script);
+  });
+  return loading;
+}
+
+/** @returns {Record<"react" | "restyle" | "purge", (...args: any[]) => Promise<void>>} */
+export function plotly() {
+  return /** @type {any} */ (window).Plotly;
+}

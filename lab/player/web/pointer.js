@@ -1,0 +1,159 @@
+/** @import { Host, PlotSpec } from "./types.js" */
+/** @import { Stage } from "./view.js" */
+import { numbers, words } from "./channels.js";
+import { element, number } from "./dom.js";
+import { within } from "./labels.js";
+import { share, View } from "./view.js";
+
+const REACH = 14;
+const HANDLE_REACH = 26;
+
+/** Hover, click and drag for the marks on a canvas. */
+export class Pointer {
+  tip = element("div", "gl-tip");
+  /** @type {{item: number, heights: number[], name: string} | undefined} */
+  #held;
+  #surface;
+  #host;
+  #current;
+
+  /**
+   * @param {HTMLElement} surface
+   * @param {Host} host
+   * @param {() => {spec: PlotSpec, stage: Stage} | undefined} current
+   */
+  constructor(surface, host, current) {
+    this.#surface = surface;
+    this.#host = host;
+    this.#current = current;
+    this.tip.hidden = true;
+    surface.onpointerdown = (event) => this.#grab(event);
+    surface.onpointermove = (event) => (this.#held ? this.#drag(event) : this.#hover(event));
+    surface.onclick = surface.onpointercancel = (event) => this.#release(event);
+    surface.onpointerleave = (event) => {
+      this.tip.hidden ||= event.pointerType !== "touch";
+    };
+    // A finger on a handle drags it; anywhere else it scrolls the page.
+    const hold = (/** @type {Event} */ event) => this.#held && event.preventDefault();
+    surface.addEventListener("touchmove", hold, { passive: false });
+    surface.onpointerup = (event) =>
+      event.pointerType === "touch" && this.#held && this.#release(event);
+  }
+
+  /** @param {MouseEvent} event */
+  #under(event) {
+    const now = this.#current();
+    if (!now) return undefined;
+    const box = this.#surface.getBoundingClientRect();
+    const [x, y] = [event.clientX - box.left, event.clientY - box.top];
+    const { area } = now.stage;
+    const inside = within({ left: x, top: y, width: 0, height: 0 }, area, 0);
+    const shares = [(x - area.left) / area.width, 1 - (y - area.top) / area.height];
+    return {
+      ...now,
+      x,
+      y,
+      box,
+      inside,
+      shares,
+      hit: inside ? nearest(now.spec, now.stage, x, y) : undefined,
+    };
+  }
+
+  /** @param {PointerEvent} event */
+  #hover(event) {
+    const under = this.#under(event);
+    if (!under) return;
+    const { hit, spec, inside, x, y, box } = under;
+    const options = hit?.view.options;
+    const plain = options?.event ? "pointer" : spec.event && inside ? "crosshair" : "";
+    this.#surface.style.cursor = options?.handle ? "ns-resize" : plain;
+    this.tip.hidden = !hit?.view.mark.hover.length;
+    if (!hit) return;
+    const { moment } = under.stage;
+    const lines = hit.view.mark.hover.map(([name, channel]) => {
+      const value = channel.words
+        ? words(channel, moment.to)(hit.item)
+        : number(numbers(channel, { ...moment, t: 1 })(hit.item));
+      return element("div", "", element("span", "", name), element("b", "", value));
+    });
+    this.tip.replaceChildren(...lines);
+    const { offsetWidth: width, offsetHeight: height } = this.tip;
+    this.tip.style.left = `${Math.max(0, x + 14 + width > box.width ? x - 14 - width : x + 14)}px`;
+    this.tip.style.top = `${Math.min(y + 8, box.height - height)}px`;
+  }
+
+  /** @param {PointerEvent} event */
+  #grab(event) {
+    const hit = this.#under(event)?.hit;
+    if (!hit?.view.options.handle) return this.#hover(event);
+    const heights = [0, 1].map(hit.view.numbers("y"));
+    this.#held = { item: hit.item, heights, name: hit.view.options.event };
+    this.#surface.setPointerCapture(event.pointerId);
+    this.tip.hidden = true;
+  }
+
+  /** @param {PointerEvent} event */
+  #drag(event) {
+    const under = this.#under(event);
+    if (!under || !this.#held) return;
+    const [low, high] = under.spec.y.range;
+    this.#held.heights[this.#held.item] =
+      low + Math.max(0, Math.min(under.shares[1], 1)) * (high - low);
+    this.#host.drag(this.#held.heights);
+  }
+
+  /** @param {MouseEvent} event */
+  #release(event) {
+    const [under, held] = [this.#under(event), this.#held];
+    this.#held = undefined;
+    if (!under) return;
+    const { hit, spec, shares } = under;
+    if (held) {
+      this.#host.send({ name: held.name, shares: held.heights.map((y) => share(spec.y, y)) });
+    } else if (event.type === "click" && under.inside && !hit?.view.options.handle) {
+      const name = hit?.view.options.event ?? spec.event;
+      if (name) this.#host.send({ name, item: hit?.item, shares });
+    }
+  }
+}
+
+/**
+ * The visible item closest to a pixel, among marks that answer to the pointer. Handles come first.
+ * @param {PlotSpec} spec
+ * @param {Stage} stage
+ * @param {number} x
+ * @param {number} y
+ */
+function nearest(spec, stage, x, y) {
+  let best;
+  let least = REACH;
+  for (const mark of spec.marks.filter((mark) => mark.hover.length || mark.options.event)) {
+    const view = new View(mark, stage);
+    const distance = ruler(view, x, y);
+    const last = mark.channels.upto ? view.numbers("upto")(0) : view.count - 1;
+    for (let item = 0; item <= last; item++) {
+      const away = distance(item);
+      const rank = mark.options.handle && away < HANDLE_REACH ? -1 / away : away;
+      if (rank <= least && view.opacity(item) > 0.05) [best, least] = [{ view, item }, rank];
+    }
+  }
+  return best;
+}
+
+/**
+ * @param {View} view
+ * @param {number} x
+ * @param {number} y
+ * @returns {(item: number) => number}
+ */
+function ruler(view, x, y) {
+  if ("x" in view.mark.channels) {
+    const [xs, ys] = [view.pixels("x"), view.pixels("y")];
+    return (item) => Math.hypot(xs(item) - x, ys(item) - y);
+  }
+  const [x0, y0, x1, y1] = ["x0", "y0", "x1", "y1"].map((name) => view.pixels(name));
+  /** @type {(at: number, a: number, b: number) => number} */
+  const outside = (at, a, b) => Math.max(Math.min(a, b) - at, at - Math.max(a, b), 0);
+  return (item) => Math.hypot(outside(x, x0(item), x1(item)), outside(y, y0(item), y1(item)));
+}

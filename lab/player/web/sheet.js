@@ -1,0 +1,63 @@
+/** @import { Host, Moment, SheetSpec, Theme } from "./types.js" */
+import { frame, words } from "./channels.js";
+import { element, write } from "./dom.js";
+
+/** A table or a matrix whose cells change and light up by step. */
+export class Sheet {
+  node = element("div", "gl-sheet");
+  /** @type {SheetSpec | undefined} */
+  #spec;
+  /** @type {HTMLElement[]} */
+  #cells = [];
+  #shown = -1;
+  #host;
+
+  /** @param {Host} host */
+  constructor(host) {
+    this.#host = host;
+    this.node.tabIndex = 0;
+  }
+
+  keys() {
+    return [];
+  }
+
+  /**
+   * @param {SheetSpec} spec
+   * @param {Theme} theme
+   */
+  load(spec, theme) {
+    this.#spec = spec;
+    this.#shown = -1;
+    const { header, colours, event: name } = spec;
+    this.#cells = Array.from({ length: spec.cells.size }, () => element("td", ""));
+    const rows = Array.from({ length: spec.cells.size / header.length }, (_, item) => {
+      const cells = this.#cells.slice(item * header.length, (item + 1) * header.length);
+      const row = element("tr", name ? "gl-choosable" : "", ...cells);
+      if (colours[item]) row.style.setProperty("--gl-row", theme.colour(colours[item]));
+      if (name) row.onclick = () => this.#host.send({ name, item });
+      return row;
+    });
+    const head = element(
+      "thead",
+      "",
+      element("tr", "", ...header.map((text) => element("th", "", text))),
+    );
+    const look = spec.matrix ? "gl-matrix" : colours.length ? "gl-coloured" : "";
+    head.hidden = !header.some(Boolean);
+    this.node.replaceChildren(element("table", look, head, element("tbody", "", ...rows)));
+  }
+
+  /** @param {Moment} moment */
+  draw({ to }) {
+    if (!this.#spec || to === this.#shown) return;
+    this.#shown = to;
+    const [text, lit] = [words(this.#spec.cells, to), frame(this.#spec.lit, to)];
+    this.#cells.forEach((cell, item) => {
+      write(cell, text(item));
+      cell.dataset.lit = String(lit[item % lit.length]);
+    });
+  }
+
+  remove() {}
+}

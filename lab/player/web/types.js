@@ -1,0 +1,82 @@
+// The shapes that lab/player/wire.py sends.
+
+/**
+ * @typedef {object} Channel  The distinct frames of a number or a text.
+ * @property {"u1" | "u2" | "f4" | "f8"} type
+ * @property {string} data  Base64.
+ * @property {number} size  Values in a frame; a single one stands for every item.
+ * @property {boolean} smooth
+ * @property {number[]} [at]  The frame for each step, if it changes.
+ * @property {string[]} [words]  For text, the words that the numbers stand for.
+ * @property {number[]} [live]  Six coefficients for each value, used during a drag.
+ *
+ * @typedef {object} Moment  A share `t` of the way from one step to another.
+ * @property {number} from
+ * @property {number} to
+ * @property {number} t
+ * @property {number[]} [handles]  The heights of the handles, during a drag.
+ *
+ * @typedef {object} Mark
+ * @property {string} kind
+ * @property {string[]} colour
+ * @property {string[]} key
+ * @property {string[]} [shape]
+ * @property {[string, Channel][]} hover
+ * @property {Record<string, Channel>} channels
+ * @property {Record<string, any>} options
+ *
+ * @typedef {{title: string, range: number[], log: boolean, bare: boolean, longest: number}} Scale
+ * @typedef {{data: object[], layout: Record<string, any>}} Figure
+ *
+ * @typedef {object} PlotSpec
+ * @property {"plot"} kind
+ * @property {Channel} title
+ * @property {Figure} figure
+ * @property {Scale} x
+ * @property {Scale} y
+ * @property {number | null} aspect
+ * @property {string | null} event
+ * @property {Mark[]} marks
+ *
+ * @typedef {{points: number[][], upto: Channel, colour: string, key: string}} Trail
+ * @typedef {{kind: "solid", title: Channel, figure: Figure, trails: Trail[]}} SolidSpec
+ *
+ * @typedef {object} SheetSpec
+ * @property {"sheet"} kind
+ * @property {Channel} title
+ * @property {string[]} header
+ * @property {Channel} cells
+ * @property {Channel} lit
+ * @property {string[]} colours
+ * @property {boolean} matrix
+ * @property {string | null} event
+ *
+ * @typedef {object} Scene
+ * @property {string} id
+ * @property {Record<string, PlotSpec | SolidSpec | SheetSpec>} panels
+ * @property {{label: string, caption: string, arithmetic: string}[]} steps
+ * @property {string[]} layout
+ * @property {number[]} widths
+ * @property {number[]} heights
+ * @property {number} opening
+ * @property {number} seconds
+ * @property {string[]} notes
+ *
+ * @typedef {object} Data
+ * @property {Scene} scene
+ * @property {"scene" | "autoplay" | "loop" | "poster"} mode
+ * @property {string} assets
+ * @property {Record<string, string>} words
+ *
+ * @typedef {{name: string, item?: number, shares?: number[]}} PlayerEvent
+ *
+ * @typedef {object} Host  What a panel may ask of the player.
+ * @property {(event: PlayerEvent) => void} send
+ * @property {(handles: number[]) => void} drag
+ *
+ * @typedef {object} Theme
+ * @property {(role: string) => string} colour
+ * @property {string} font
+ */
+
+export {};

@@ -1,0 +1,114 @@
+"""What can be drawn. Any number or text of a mark may be fixed, or change `ByStep`.
+
+Colours are named by role, and `lab/player/web/player.css` gives each role a colour in each theme.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from algorithms.arrays import Floats
+
+CLASS_COLOURS = tuple(f"class{n}" for n in range(8))
+CLASS_SHAPES = ("circle", "triangle", "square", "diamond", "wedge")
+RUN_COLOURS = tuple(f"run{n}" for n in range(5))
+
+
+@dataclass(frozen=True)
+class ByStep:
+    """One entry of `values` a step, or the entry that `at` names for each step.
+
+    While the panel's two handles are dragged to heights a and b, the browser shows
+    `live` @ (1, a, b, a², ab, b²) in their place.
+    """
+
+    values: Sequence[Any] | Floats | ArrayLike
+    at: ArrayLike | None = None
+    live: Floats | None = None
+    smooth: bool = True
+
+
+Numbers = ArrayLike | ByStep
+Words = str | Sequence[str] | ByStep
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mark:
+    colour: str | Sequence[str] = "ink"
+    tone: Numbers = 0  # each item's place in `colour`, when that is a list
+    opacity: Numbers = 1.0
+    key: str | Sequence[str] = ()  # the legend's words for each colour
+    hover: Mapping[str, Numbers | Words] = field(default_factory=dict)
+    event: str | None = None  # what Python hears when an item is clicked
+
+
+@dataclass(frozen=True)
+class Points(Mark):
+    x: Numbers
+    y: Numbers
+    _: KW_ONLY
+    size: Numbers = 3.5  # radius in pixels
+    shape: str | Sequence[str] = "circle"
+    hollow: bool = False
+    label: Words = ""
+    handle: bool = False  # can be dragged up and down
+
+
+@dataclass(frozen=True)
+class Line(Mark):
+    x: Numbers
+    y: Numbers
+    _: KW_ONLY
+    upto: Numbers | None = None  # the last vertex to draw; it gets a dot
+    width: float = 2.0
+    dashed: bool = False
+    dots: bool = False
+    label: Words = ""
+
+
+@dataclass(frozen=True)
+class Segments(Mark):
+    x0: Numbers
+    y0: Numbers
+    x1: Numbers
+    y1: Numbers
+    _: KW_ONLY
+    width: Numbers = 1.0
+    dashed: bool = False
+    arrow: bool = False
+    square: bool = False  # draw the square that has this upright segment as a side
+    label: Words = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule(Mark):
+    """A dashed line right across the panel, at x or at y."""
+
+    x: Numbers | None = None
+    y: Numbers | None = None
+    label: Words = ""
+
+
+@dataclass(frozen=True)
+class Boxes(Mark):
+    x0: Numbers
+    y0: Numbers
+    x1: Numbers
+    y1: Numbers
+    _: KW_ONLY
+    fill: Numbers = 0.8
+    outline: float = 0.0
+    label: Words = ""  # written inside, when there is room
+
+
+@dataclass(frozen=True)
+class Text(Mark):
+    x: Numbers
+    y: Numbers
+    label: Words
+    _: KW_ONLY
+    value: Numbers | None = None  # fills the "{value}" in the label
+    align: str = "center"
+    size: float = 13.0
