@@ -1,0 +1,16 @@
+"""Start Gradient Lens: `streamlit run app.py`."""
+
+import streamlit as st
+
+from lab.player import assets
+from lab.widgets import frame
+from pages import catalogue
+
+
+def main() -> None:
+    frame.dress()
+    pages = [catalogue.page(address) for address in catalogue.entries()]
+    frame.guarded(st.navigation(pages, position="top").run)
+
+
+app = st.App(main, routes=assets.routes())

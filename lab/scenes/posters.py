@@ -1,0 +1,40 @@
+"""The pictures of the home page, each a real run on a sample."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from lab.data.dataset import Dataset
+from lab.scenes import bowl, overview
+from lab.scenes.descent import path, race
+from lab.scenes.scene import Plot, Scene
+from lab.text import _
+
+
+@dataclass(frozen=True)
+class Poster:
+    sample: str
+    build: Callable[[Dataset], Scene]
+    panel: str
+    step: int
+
+
+POSTERS = {
+    "data": Poster("penguins", overview.build, "rows", 0),
+    "gradient-descent": Poster(
+        "tips", lambda data: path.build(data, 0, 0.3, bowl.START, 40, False), "bowl", 9
+    ),
+}
+
+
+def hero(tips: Dataset) -> Scene:
+    scene = race.build(tips, 0, race.Settings())
+    titles = {
+        "bowl": _("Three kinds of descent look for the lowest error…"),
+        "fit": _("…and each one moves a line through the data"),
+    }
+    panels = {
+        name: replace(panel, title=titles[name], event=None, aspect=None)
+        for name, panel in scene.panels.items()
+        if name in titles and isinstance(panel, Plot)
+    }
+    return replace(scene, panels=panels, layout=["bowl fit"], widths=(), heights=())

@@ -1,0 +1,141 @@
+"""Controls whose value lives in the address, under keys and codes that no translation changes.
+
+The address is the only state: a link, the Back button and a click all take the same path.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from lab.player.component import Listeners
+from lab.text import _, number
+
+Value = TypeVar("Value", int, float)
+
+
+def _bind(key: str, value: object, default: object, shape: object) -> dict[str, Any]:
+    """The keywords that make a widget show `value` and write its changes to the address."""
+    widget = f"{key}-{hash(repr(shape))}"  # other options make another widget
+    if st.session_state.get(widget) != value:
+        st.session_state[widget] = value
+
+    def changed() -> None:
+        chosen = st.session_state[widget]
+        if chosen == default:
+            st.query_params.pop(key, None)
+        else:
+            st.query_params[key] = str(int(chosen) if isinstance(chosen, bool) else chosen)
+
+    return {"key": widget, "on_change": changed}
+
+
+def _among(key: str, options: Mapping[str, str], default: str | None) -> dict[str, Any]:
+    default = next(iter(options)) if default is None else default
+    code = st.query_params.get(key, default)
+    bound = _bind(key, code if code in options else default, default, options)
+    return bound | {"options": list(options), "format_func": options.get}
+
+
+def choice(key: str, label: str, options: Mapping[str, str], default: str | None = None) -> str:
+    return str(st.selectbox(label, **_among(key, options, default)))
+
+
+def buttons(key: str, label: str, options: Mapping[str, str], default: str | None = None) -> str:
+    return str(st.segmented_control(label, required=True, **_among(key, options, default)))
+
+
+def scene(titles: Mapping[str, str]) -> str:
+    """Leaving a scene drops its settings, since the next may mean something else by their keys."""
+    bound = _among("scene", titles, None)
+
+    def changed() -> None:
+        st.query_params.from_dict(
+            {k: v for k, v in st.query_params.items() if k in ("data", "lang")}
+        )
+        bound["on_change"]()
+
+    keywords: dict[str, Any] = bound | {
+        "on_change": changed,
+        "label_visibility": "collapsed",
+        "wrap": True,
+    }
+    return str(st.segmented_control(_("Scene"), required=True, **keywords))
+
+
+def steps(
+    key: str, label: str, options: Mapping[str, str], default: str, help: str | None = None
+) -> str:
+    return str(st.select_slider(label, help=help, **_among(key, options, default)))
+
+
+def ladder(
+    key: str, label: str, values: Sequence[Value], default: Value, help: str | None = None
+) -> Value:
+    """A slider over a few numbers. Any other number in the address goes to the nearest."""
+    wanted = numbers(key, (default,), min(values), max(values))[0]
+    nearest = min(values, key=lambda value: abs(value - wanted))
+    bound = _bind(key, nearest, default, (label, values))
+    st.select_slider(label, values, format_func=lambda value: number(value), help=help, **bound)
+    return nearest
+
+
+def whole(key: str, label: str, low: int, high: int, default: int, help: str | None = None) -> int:
+    default = min(max(default, low), high)
+    value = round(numbers(key, (default,), low, high)[0])
+    if low < high:
+        st.slider(label, low, high, help=help, **_bind(key, value, default, (label, low, high)))
+    return value
+
+
+def switch(key: str, label: str, default: bool = False, help: str | None = None) -> bool:
+    value = {"1": True, "0": False}.get(st.query_params.get(key, ""), default)
+    return st.toggle(label, help=help, **_bind(key, value, default, label))
+
+
+def several(
+    key: str, label: str, options: Mapping[str, str], default: Sequence[str], most: int
+) -> list[str]:
+    """One to `most` of the options, in their own order."""
+    wanted = st.query_params.get(key, "").split(",")
+    codes = [code for code in options if code in wanted][:most] or list(default)
+    bound = _bind(key, codes, None, options)
+
+    def changed() -> None:
+        st.query_params[key] = ",".join(st.session_state[bound["key"]][-most:] or codes)
+
+    st.pills(
+        label,
+        list(options),
+        selection_mode="multi",
+        format_func=options.__getitem__,
+        key=bound["key"],
+        on_change=changed,
+    )
+    return codes
+
+
+def seed() -> int:
+    return whole("seed", _("Random seed"), 0, 99, 0)
+
+
+def numbers(
+    key: str, default: Sequence[float], low: float = 0.0, high: float = 1.0
+) -> tuple[float, ...]:
+    """Numbers kept in the address with no widget of their own, such as a clicked point."""
+    try:
+        values = [float(part) for part in st.query_params.get(key, "").split(",")]
+    except ValueError:
+        return tuple(default)
+    if len(values) != len(default):
+        return tuple(default)
+    return tuple(min(high, max(low, value)) for value in values)
+
+
+def keep(key: str, values: Sequence[float]) -> None:
+    st.query_params[key] = ",".join(f"{round(value, 4):.10g}" for value in values)
+
+
+def clicked_point(key: str, default: Sequence[float]) -> tuple[tuple[float, ...], Listeners]:
+    """A point set in the player, as shares of the axes so that a link holds none of the data."""
+    return numbers(key, default), {key: lambda event: keep(key, event.shares)}

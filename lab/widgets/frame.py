@@ -1,0 +1,28 @@
+"""What surrounds every page: the look, and a safe end to an unexpected error."""
+
+import logging
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+
+from lab.text import _
+
+HERE = Path(__file__).parent
+
+
+def dress() -> None:
+    st.set_page_config(page_icon=str(HERE / "logo.svg"), layout="wide", initial_sidebar_state=280)
+    st.logo(str(HERE / "logo.svg"))
+    st.html(HERE / "page.css")
+
+
+def guarded(run: Callable[[], None]) -> None:
+    try:
+        run()
+    except Exception as error:
+        # An error's message can quote a user's cells, so only its type and its place are logged.
+        place = "".join(traceback.format_tb(error.__traceback__))
+        logging.getLogger(__name__).error("%s at:\n%s", type(error).__name__, place)
+        st.error(_("Something went wrong here. Your table is still loaded: try other settings."))

@@ -1,0 +1,94 @@
+"""Which table a scene runs on, and which of its columns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+from typing import TypeVar
+
+import streamlit as st
+
+from lab.data import axes, samples
+from lab.data.dataset import Dataset, from_table, one_against_rest, sampled
+from lab.data.roles import Roles
+from lab.data.table import Table
+from lab.text import _
+from lab.widgets import controls
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """The visitor's table. It lives in their session and nowhere else."""
+
+    table: Table
+    roles: Roles
+    sample: str | None = None
+    number: int = field(default_factory=count().__next__)  # a new table gets new controls
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return from_table(self.table, self.roles, private=self.sample is None)
+
+    @cached_property
+    def for_scenes(self) -> Dataset:
+        return sampled(self.dataset)
+
+
+def loaded() -> Loaded | None:
+    table: Loaded | None = st.session_state.get("table")
+    return table
+
+
+def load(table: Loaded) -> None:
+    st.session_state["table"] = table
+
+
+def pick_table(sample: str) -> Dataset:
+    """The visitor's table if there is one, else the sample that shows the scene best."""
+    mine = loaded()
+    options = {"mine": _("Yours: {name}").format(name=mine.table.name)} if mine else {}
+    code = controls.choice(
+        "data", _("Table"), options | samples.titles(), "mine" if mine else sample
+    )
+    return mine.for_scenes if mine and code == "mine" else samples.dataset(code)
+
+
+def pick_columns(data: Dataset, count: int) -> tuple[int, ...]:
+    """Up to `count` columns to draw. The address holds their places, never a user's names."""
+    free = remember(axes.ranked, data)
+    labels = [_("Column")] if count == 1 else [_("Column across"), _("Column up")]
+    chosen: list[int] = []
+    for key, label in zip(("x", "y"), labels[: len(free)], strict=False):
+        options = {str(place): data.features[place].name for place in free if place not in chosen}
+        chosen.append(int(controls.choice(key, label, options)))
+    return tuple(chosen)
+
+
+def pick_class(data: Dataset) -> Dataset:
+    """For scenes that can draw only two classes."""
+    if len(data.classes) <= 2:
+        return data
+    options = {str(code): name for code, name in enumerate(data.classes)}
+    commonest = str(max(range(len(options)), key=lambda code: (data.y == code).sum()))
+    return one_against_rest(
+        data, int(controls.choice("class", _("Class against the rest"), options, commonest))
+    )
+
+
+def remember(compute: Callable[..., Result], data: Dataset, *settings: object) -> Result:
+    """Results on samples are shared between visitors. Results on uploads stay in the session."""
+    key = repr((compute.__module__, compute.__qualname__, data, settings))
+    result: Result = (_private if data.private else _shared)(key, lambda: compute(data, *settings))
+    return result
+
+
+@st.cache_resource(max_entries=128, show_spinner=False)
+def _shared(key: str, _compute: Callable[[], Result]) -> Result:
+    return _compute()
+
+
+@st.cache_resource(max_entries=16, show_spinner=False, scope="session")
+def _private(key: str, _compute: Callable[[], Result]) -> Result:
+    return _compute()

@@ -1,0 +1,36 @@
+"""The pages that exist, in the order of the navigation."""
+
+from dataclasses import dataclass
+from importlib import import_module
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from lab.text import _
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    blurb: str = ""
+
+
+def entries() -> dict[str, Entry]:
+    """By address. A page's module has the same name, with underscores."""
+    return {
+        "home": Entry(_("Home")),
+        "data": Entry(
+            _("Your data"), _("Drop in a CSV, Excel or Parquet file. Every scene then runs on it.")
+        ),
+        "gradient-descent": Entry(
+            _("Gradient descent"),
+            _("Walk downhill to the best line, then race batch, mini-batch and SGD."),
+        ),
+    }
+
+
+def page(address: str) -> Page:
+    show = import_module(f"pages.{address.replace('-', '_')}").page
+    return st.Page(
+        show, title=entries()[address].title, url_path=address, default=address == "home"
+    )

@@ -1,0 +1,32 @@
+import json
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+
+def _one_page(address):
+    from importlib import import_module
+
+    import_module(f"pages.{address.replace('-', '_')}").page()
+
+
+@pytest.fixture
+def visit():
+    """Run a page without a browser. Returns the app, and the scene that it sent to the player."""
+
+    def run(address, table=None, **query):
+        app = AppTest.from_function(_one_page, args=(address,), default_timeout=120)
+        app.query_params.update(query)
+        if table:
+            app.session_state["table"] = table
+        app.run()
+        assert not app.exception, "\n".join(
+            [app.exception[0].message, *app.exception[0].stack_trace[-3:]]
+        )
+        players = app.get("bidi_component")
+        if not players:
+            return app, None
+        proto = players[0].proto
+        return app, json.loads(proto.json or proto.mixed.json, parse_constant=pytest.fail)["scene"]
+
+    return run

@@ -1,0 +1,143 @@
+"""Every scene, on every kind of table, gives a sound picture or a plain reason."""
+
+import base64
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+
+from lab.data import roles, samples
+from lab.data.reading import from_frame, read_table
+from lab.widgets.source import Loaded
+from tools.driver import scenes
+
+SHARED = Path(__file__).parents[3] / "shared" / "tables"
+
+
+def loaded(table):
+    return Loaded(table, roles.suggest(table))
+
+
+def messy(target):
+    """Gaps, a category, a date, a constant and very different scales."""
+    random = np.random.default_rng(0)
+    size, town = random.normal(size=120), random.integers(0, 4, 120)
+    signal = size + town + random.normal(0, 0.5, 120)
+    frame = pd.DataFrame(
+        {
+            "size": np.where(random.random(120) < 0.1, np.nan, 1e6 + 1e4 * size),
+            "tiny": random.normal(0, 1e-6, 120),
+            "town": np.where(random.random(120) < 0.1, None, np.array(list("abcd"))[town]),
+            "day": pd.date_range("2025-01-01", periods=120),
+            "same": 1.0,
+            "y": target(signal),
+        }
+    )
+    return loaded(from_frame(frame, "messy"))
+
+
+def small(**columns):
+    return loaded(from_frame(pd.DataFrame(columns), "small"))
+
+
+USABLE = {
+    "number": messy(lambda signal: 1e5 * signal),
+    "yes/no": messy(lambda signal: np.where(signal > 2, "yes", "no")),
+    "classes": messy(
+        lambda signal: np.array(list("pqrs"))[np.digitize(signal, [1, 2, np.sort(signal)[-1]])]
+    ),
+    "categories only": small(a=list("xyz") * 20, b=list("ppqq") * 15, y=list("nynyyynynnyn") * 5),
+}
+DEGENERATE = {
+    "two rows": small(x=[1.5, 2], y=[3, 5]),
+    "three numbers": small(x=[1.5, 2, 4], y=[3, 5, 4]),
+    "one column": small(y=[1, 5, 2]),
+    "one feature": small(x=np.arange(40) % 13, y=np.arange(40) % 13 * 2.0),
+    "all missing": small(x=[np.nan] * 9, y=range(9)),
+    "constant target": small(x=[3, 1, 2, 7], y=[1] * 4),
+    "no signal": small(a=[0, 0, 1, 1] * 5, b=[0, 1, 0, 1] * 5, y=list("nyyn") * 5),
+}
+
+
+def channels(part):
+    if isinstance(part, dict) and "size" in part and "data" in part:
+        yield part
+    elif isinstance(part, dict | list):
+        for child in part.values() if isinstance(part, dict) else part:
+            yield from channels(child)
+
+
+def check(scene):
+    assert set(" ".join(scene["layout"]).split()) - {"."} == set(scene["panels"])
+    for step in scene["steps"]:
+        assert step["caption"]
+        assert step["arithmetic"]
+        assert not re.search(r"\bnan\b|[{}]|∞", " ".join(step.values())), step
+    for channel in channels(scene["panels"]):
+        values = np.frombuffer(base64.b64decode(channel["data"]), channel["type"])
+        assert len(channel.get("at", scene["steps"])) == len(scene["steps"])
+        assert len(values) == channel["size"] * (max(channel.get("at", [0])) + 1)
+    for panel in scene["panels"].values():
+        go.Figure(panel.get("figure"))
+        for mark in panel.get("marks", ()):
+            assert len({channel["size"] for channel in channels(mark)} - {1}) <= 1, mark["kind"]
+    assert len(json.dumps(scene)) < 3e6
+
+
+@pytest.mark.parametrize(("address", "name"), scenes())
+class TestScene:
+    def test_on_its_sample(self, visit, address, name):
+        app, scene = visit(address, scene=name)
+        check(scene)
+        assert len(scene["steps"]) > 1
+        assert {"The idea", "The maths", "The code"} <= {part.label for part in app.expander}
+
+    @pytest.mark.parametrize("kind", USABLE)
+    def test_on_every_kind_of_target(self, visit, address, name, kind):
+        check(visit(address, USABLE[kind], scene=name)[1])
+
+    @pytest.mark.parametrize("kind", DEGENERATE)
+    def test_on_a_degenerate_table(self, visit, address, name, kind):
+        app, scene = visit(address, DEGENERATE[kind], scene=name)
+        if scene:
+            check(scene)
+        else:
+            assert app.info[0].value
+
+    @pytest.mark.parametrize("end", [0, -1])
+    def test_with_every_control_at_an_end(self, visit, address, name, end):
+        app, _ = visit(address, scene=name)
+        keys = [w.key.rsplit("-", 1)[0] for w in (*app.slider, *app.select_slider)]
+        query = dict.fromkeys(keys, "1e99" if end else "-5") | {
+            w.key.rsplit("-", 1)[0]: str(-end) for w in app.toggle
+        }
+        check(visit(address, scene=name, **query)[1])
+
+
+if SHARED.exists():
+
+    @pytest.mark.parametrize(
+        "file",
+        [
+            "penguins.csv",
+            "bank.csv",
+            "real_estate.xlsx",
+            "small/house-prices.csv",
+            "small/rare-class.csv",
+        ],
+    )
+    def test_real_tables(visit, file):
+        table = loaded(read_table((SHARED / file).read_bytes(), file))
+        for address, name in scenes():
+            check(visit(address, table, scene=name)[1])
+
+
+@pytest.mark.parametrize("code", samples.titles())
+def test_a_link_can_name_any_sample(visit, code):
+    app, scene = visit("gradient-descent", scene="race", data=code)
+    check(scene)
+    assert app.selectbox[0].value == code

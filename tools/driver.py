@@ -1,0 +1,99 @@
+"""Start the app and use it in Chromium, for the tests, the screenshots and the benchmarks."""
+
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+from pages import catalogue
+from tools import chromium
+
+ROOT = Path(__file__).parent.parent
+LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 390, "height": 844}
+FROM_SOURCE = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
+
+
+def scenes() -> list[tuple[str, str]]:
+    """Every page's address with each of its scenes."""
+    modules = {
+        address: import_module(f"pages.{address.replace('-', '_')}")
+        for address in catalogue.entries()
+    }
+    return [
+        (address, scene)
+        for address, module in modules.items()
+        for scene in getattr(module, "topics", dict)()
+    ]
+
+
+@contextmanager
+def server(command: Sequence[str] = FROM_SOURCE, folder: Path = ROOT) -> Iterator[str]:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    options = ["--server.port", str(port), "--server.headless", "true"]
+    with subprocess.Popen([*command, *options], cwd=folder, stdout=subprocess.DEVNULL) as process:
+        try:
+            _wait_for(port, process)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.kill()
+
+
+def _wait_for(port: int, process: subprocess.Popen[bytes]) -> None:
+    deadline = time.monotonic() + 120
+    while process.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+    raise RuntimeError("the app did not start")
+
+
+@contextmanager
+def browser() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
+        yield playwright.chromium.launch(executable_path=chromium.on_path(), args=flags)
+
+
+def player(page: Page) -> Locator:
+    """The page's player, once it has drawn a run."""
+    drawn = page.locator(".gl-player[data-run]").first
+    drawn.wait_for()
+    return drawn
+
+
+def scrubber(page: Page) -> Locator:
+    return player(page).get_by_role("slider", name="Step", exact=True)
+
+
+def last_step(page: Page) -> int:
+    return int(scrubber(page).get_attribute("max") or 0)
+
+
+def upload(page: Page, name: str, content: bytes) -> None:
+    page.locator("input[type=file]").first.set_input_files(
+        {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    )
+
+
+def go(page: Page, address: str) -> None:
+    """Move within the app as its Back button does, so that the session and its table live on."""
+    script = "to => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }"
+    page.evaluate(script, address)
+
+
+@contextmanager
+def new_run(page: Page) -> Iterator[None]:
+    """Wait, after the block, until the player shows another run."""
+    before = player(page).get_attribute("data-run")
+    yield
+    page.locator(f'.gl-player[data-run]:not([data-run="{before}"])').first.wait_for()
