@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check format screenshots bench chromium
+
+run: .venv/run.done
+	$(BIN)/streamlit run app.py $(ARGS)
+
+test: chromium
+	$(BIN)/pytest -q -n 2 $(ARGS)
+
+check: .venv/dev.done node_modules/done
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	npm run --silent check
+
+format: .venv/dev.done node_modules/done
+	$(BIN)/ruff format
+	$(BIN)/ruff check --fix
+	npm run --silent format
+
+screenshots: chromium
+	$(BIN)/python -m tools.screenshots $(ARGS)
+
+bench: chromium
+	$(BIN)/python -m benchmarks.player
+
+chromium: .venv/dev.done
+	$(BIN)/python -m tools.chromium
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/run.done: requirements.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/dev.done: requirements.txt requirements-dev.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@
+
+node_modules/done: package.json
+	npm install --no-audit --no-fund
+	touch $@

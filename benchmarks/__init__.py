@@ -1,0 +1,1 @@
+"""Measurements of speed. docs/benchmarks.md holds the current figures."""

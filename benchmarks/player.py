@@ -1,0 +1,84 @@
+"""How fast the player draws, in headless Chromium: every scene, then 1,000 moving points."""
+
+import time
+
+import numpy as np
+from playwright.sync_api import Page
+
+from lab.player import assets, wire
+from lab.scenes.marks import ByStep, Points
+from lab.scenes.scene import Axis, Plot, Scene, Step
+from tools import driver
+
+# A step is timed from the click to the second frame after it, by when it has been painted.
+MEASURE = """async () => {
+  const press = (name) => document.querySelector(`.gl-player [aria-label="${name}"]`)?.click();
+  const frame = () => new Promise(requestAnimationFrame);
+  const steps = [];
+  press("First step");
+  for (let n = 0; n < 7; n++) {
+    await new Promise((done) => setTimeout(done, 260));
+    const began = performance.now();
+    press(n % 2 ? "Step back" : "Step forward");
+    await frame(); await frame();
+    steps.push(performance.now() - began);
+  }
+  press("First step"); press("Play");
+  const began = performance.now();
+  let frames = 0;
+  while (performance.now() - began < 2500) { await frame(); frames++; }
+  press("Pause");
+  return [frames / 2.5, steps.sort((a, b) => a - b)[3]];
+}"""
+MOUNT = """async (data) => {
+  const { mount } = await import(`${data.assets}/player/main.js`);
+  const old = document.querySelector(".gl-player");
+  const parentElement = old.parentElement.appendChild(document.createElement("div"));
+  old.remove();
+  await mount({ data, parentElement, setTriggerValue() {} });
+}"""
+
+
+def swarm(points: int = 1_000, steps: int = 60) -> Scene:
+    x, y = np.random.default_rng(0).random((2, steps, points))
+    plot = Plot("", Axis("", 0, 1), Axis("", 0, 1), [Points(ByStep(x), ByStep(y))])
+    return Scene({"swarm": plot}, [Step(str(n), str(n), "") for n in range(steps)], ["swarm"])
+
+
+def report(page: Page, name: str, first_picture: str) -> None:
+    rate, step = page.evaluate(MEASURE)
+    print(f"| {name} | {rate:.0f} | {step:.0f} | {first_picture} |", flush=True)
+
+
+def main() -> None:
+    print("| Scene | Frames a second | Step (ms) | First picture (s) |\n| --- | --- | --- | --- |")
+    with driver.server() as app, driver.browser() as browser:
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.goto(app)
+        driver.player(page)
+        for address, scene in driver.scenes():
+            began = time.perf_counter()
+            page.goto(f"{app}/{address}?scene={scene}")
+            driver.player(page)
+            report(page, f"{address}: {scene}", f"{time.perf_counter() - began:.1f}")
+        words = {
+            "play": "Play",
+            "pause": "Pause",
+            "first": "First step",
+            "back": "Step back",
+            "forward": "Step forward",
+        }
+        page.evaluate(
+            MOUNT,
+            {
+                "scene": wire.encode(swarm()),
+                "mode": "scene",
+                "assets": assets.address(),
+                "words": words,
+            },
+        )
+        report(page, "1,000 moving points", "")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+"""The project's own rules, checked on its source."""
+
+import ast
+import sys
+import tomllib
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+LIBRARIES = {"sklearn", "xgboost", "lightgbm", "catboost"}
+
+
+def nodes(folder, kind):
+    for file in (ROOT / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, kind):
+                yield file.relative_to(ROOT).as_posix(), node
+
+
+def imports(folder):
+    for file, node in nodes(folder, ast.Import | ast.ImportFrom):
+        if isinstance(node, ast.Import):
+            yield from ((file, alias.name.split(".")[0]) for alias in node.names)
+        elif node.level == 0:
+            yield file, node.module.split(".")[0]
+
+
+def test_algorithms_need_only_numpy_and_import_themselves_relatively():
+    assert {name for _, name in imports("algorithms")} - sys.stdlib_module_names == {"numpy"}
+
+
+def test_lab_imports_no_page_and_no_real_library():
+    assert not {name for _, name in imports("lab")} & {"pages", "app", "tools", *LIBRARIES}
+
+
+def test_only_widgets_and_the_player_import_streamlit():
+    folders = {file.split("/")[1] for file, name in imports("lab") if name == "streamlit"}
+    assert folders == {"widgets", "player"}
+
+
+@pytest.mark.parametrize("folder", ["lab", "pages"])
+def test_messages_are_literal_with_named_placeholders(folder):
+    for file, call in nodes(folder, ast.Call):
+        if getattr(call.func, "id", "") in ("_", "ngettext"):
+            for message in call.args[:2]:
+                assert isinstance(message, ast.Constant), f"{file}:{call.lineno}"
+                names = [
+                    name for _, name, _, _ in Formatter().parse(message.value) if name is not None
+                ]
+                assert all(name.isidentifier() for name in names), f"{file}:{call.lineno}"
+
+
+@pytest.mark.parametrize("folder", ["lab/scenes", "lab/widgets", "pages"])
+def test_no_sentence_bypasses_translation(folder):
+    excused = set()
+    for file, node in nodes(folder, ast.Call | ast.Expr):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            excused.add((file, node.lineno))
+        elif getattr(getattr(node, "func", None), "id", "") in ("_", "ngettext"):
+            excused.update((file, message.lineno) for message in node.args)
+    for file, node in nodes(folder, ast.Constant):
+        prose = (
+            isinstance(node.value, str) and node.value[:1].isupper() and node.value[1:2].islower()
+        )
+        assert (
+            not prose
+            or node.value in ("Dataset", "Axis", "Surface", "Value", "Result")
+            or (file, node.lineno) in excused
+        ), f"{file}:{node.lineno}"
+
+
+def test_the_defaults_are_private():
+    config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text(encoding="utf-8"))
+    assert config["server"]["address"] == "127.0.0.1"
+    assert config["browser"]["gatherUsageStats"] is False
+    assert config["client"]["showErrorDetails"] == "none"
