@@ -1,0 +1,78 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.linear_model import Ridge
+
+from algorithms.linear import least_squares, normal_equation, polynomial
+
+NIST = Path(__file__).parents[3] / "shared" / "tables" / "nist"
+
+
+def theta(model):
+    return np.append(model.intercept, model.coefficients)
+
+
+if NIST.exists():
+
+    @pytest.mark.parametrize(
+        ("name", "certified"), json.loads((NIST / "certified.json").read_text()).items()
+    )
+    def test_seven_digits_on_nist(name, certified):
+        table, right = np.loadtxt(NIST / name, skiprows=60), certified["coefficients"]
+        X = table[:, 1:] if table.shape[1] > 2 else table[:, 1:] ** np.arange(1, len(right))
+        assert theta(least_squares.fit(X, table[:, 0])) == pytest.approx(right, rel=1e-7, abs=0)
+
+
+def test_an_ill_conditioned_polynomial_is_recovered():
+    X = np.arange(21.0)[:, None] ** np.arange(1, 7)
+    assert theta(least_squares.fit(X, 1 + X.sum(axis=1))) == pytest.approx(np.ones(7), rel=1e-7)
+
+
+@given(st.integers(1, 12), st.integers(1, 12), st.integers(0, 99))
+def test_any_shape_fits_as_well_as_the_pseudo_inverse(rows, columns, seed):
+    random = np.random.default_rng(seed)
+    X, y = random.normal(5, 2, (rows, columns)), random.normal(size=rows)
+    design = np.column_stack([np.ones(rows), X])
+    assert least_squares.fit(X, y).predict(X) == pytest.approx(
+        design @ np.linalg.pinv(design) @ y, abs=1e-8
+    )
+
+
+def test_copies_share_a_weight_and_a_constant_gets_none():
+    x = np.array([0.0, 1, 2, 5, 7, 3, 4])
+    model = least_squares.fit(np.column_stack([x, x, np.full(7, 0.1)]), 3 + 4 * x)
+    assert theta(model) == pytest.approx([3, 2, 2, 0])
+
+
+def test_ridge_matches_scikit_learn():
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(30, 4)) * [1, 10, 100, 0.1], random.normal(size=30)
+    oracle = Ridge(alpha=0.2 * 30 / 2).fit(X / X.std(axis=0), y)
+    model = least_squares.fit(X, y, least_squares.Settings(l2=0.2))
+    assert model.coefficients == pytest.approx(oracle.coef_ / X.std(axis=0))
+
+
+def test_the_normal_equation_by_hand():
+    X, y = np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([1.0, 3, 8])
+    working = normal_equation.work(X, y)
+    assert (working.gram.tolist(), working.moment.tolist()) == ([[3, 3], [3, 5]], [12, 19])
+    assert working.inverse == pytest.approx(np.array([[5, -3], [-3, 3]]) / 6)
+    assert working.theta == pytest.approx([0.5, 3.5]) == normal_equation.solve(X, y)
+    assert normal_equation.work(np.column_stack([X, 0.1 * X[:, 1]]), y).inverse is None
+
+
+def test_multiplications_by_hand():
+    # Solving two equations: one multiplier, two products to eliminate, three to substitute.
+    assert normal_equation.multiplications(m=10, n=2, steps=5) == (30, 20, 6, 100, 100)
+
+
+@pytest.mark.parametrize("degree", [1, 4, 9])
+def test_polynomials_match_numpy(degree):
+    x, y = np.random.default_rng(0).normal(2_000, 5, (2, 40))
+    assert polynomial.fit(x, y, degree).predict(x) == pytest.approx(
+        np.polynomial.Polynomial.fit(x, y, degree)(x), abs=1e-7
+    )
