@@ -22,9 +22,16 @@ def entries() -> dict[str, Entry]:
         "data": Entry(
             _("Your data"), _("Drop in a CSV, Excel or Parquet file. Every scene then runs on it.")
         ),
+        "linear-regression": Entry(
+            _("Linear regression"), _("Fit a line by hand, then solve for the best one exactly.")
+        ),
         "gradient-descent": Entry(
             _("Gradient descent"),
             _("Walk downhill to the best line, then race batch, mini-batch and SGD."),
+        ),
+        "schedules": Entry(
+            _("Schedules"),
+            _("Shrink the rate, hop out of local minima, and race Adam against momentum."),
         ),
     }
 

@@ -29,7 +29,9 @@ def page() -> None:
 
 def _card(address: str, entry: catalogue.Entry) -> None:
     target, query = catalogue.page(address), {} if address == "data" else {"play": "1"}
-    picture = remember(_poster, samples.dataset(POSTERS[address].sample), address)
+    picture = remember(
+        _poster, samples.dataset(POSTERS[address].sample, POSTERS[address].rows), address
+    )
     if play(picture, f"card-{address}", mode="poster"):
         st.switch_page(target, query_params=query)
     st.page_link(

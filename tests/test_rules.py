@@ -1,6 +1,7 @@
 """The project's own rules, checked on its source."""
 
 import ast
+import re
 import sys
 import tomllib
 from pathlib import Path
@@ -60,15 +61,10 @@ def test_no_sentence_bypasses_translation(folder):
             excused.add((file, node.lineno))
         elif getattr(getattr(node, "func", None), "id", "") in ("_", "ngettext"):
             excused.update((file, message.lineno) for message in node.args)
+    types = {node.name for _, node in nodes(folder, ast.ClassDef)} | {"Value", "Result"}
     for file, node in nodes(folder, ast.Constant):
-        prose = (
-            isinstance(node.value, str) and node.value[:1].isupper() and node.value[1:2].islower()
-        )
-        assert (
-            not prose
-            or node.value in ("Dataset", "Axis", "Surface", "Value", "Result")
-            or (file, node.lineno) in excused
-        ), f"{file}:{node.lineno}"
+        if isinstance(node.value, str) and re.match("[A-Z][a-z]", node.value):
+            assert node.value in types or (file, node.lineno) in excused, f"{file}:{node.lineno}"
 
 
 def test_the_defaults_are_private():

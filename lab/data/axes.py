@@ -97,7 +97,5 @@ def _in_order(codes: Floats, feature: Feature, y: Floats, learn: Bools) -> tuple
         counts, np.bincount(groups, y * learn) / np.maximum(counts, 1), y[learn].mean()
     )
     order = np.argsort(means, kind="stable")
-    names = [
-        _("(missing)") if np.isnan(code) else feature.levels[int(code)] for code in levels[order]
-    ]
+    names = [feature.level(code) for code in levels[order]]
     return np.argsort(order)[groups].astype(float), Feature(feature.name, tuple(names))

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from algorithms.arrays import Bools, Floats, Ints
+from algorithms.encoding import Term
 from lab.data.roles import Roles, Task, tasks
 from lab.data.table import Kind, Table, kind_of
 from lab.text import _, ngettext, number
@@ -24,6 +25,9 @@ class UnsuitableError(Exception):
 class Feature:
     name: str
     levels: tuple[str, ...] = ()  # the category that each code stands for; none for numbers
+
+    def level(self, code: float) -> str:
+        return self.levels[int(code)] if np.isfinite(code) else _("(missing)")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,6 +60,12 @@ class Dataset:
     @property
     def loss(self) -> str:
         return "log_loss" if self.classes else "squared_error"
+
+    def term_name(self, term: Term) -> str:
+        feature = self.features[term.column]
+        if term.level is None:
+            return feature.name
+        return f"{feature.name} = {feature.level(term.level)}"
 
     def take(self, chosen: Ints | Bools) -> "Dataset":
         return replace(self, X=self.X[chosen], y=self.y[chosen], rows=self.rows[chosen])
@@ -129,6 +139,14 @@ def one_against_rest(data: Dataset, positive: int) -> Dataset:
     name = data.classes[positive]
     binary = replace(data, y=(data.y == positive).astype(float), classes=_yes_and_no(name))
     return binary.noting(_("One class, {name}, is set against the rest.").format(name=name))
+
+
+def as_number(data: Dataset) -> Dataset:
+    """Two classes as 0 and 1, for a scene that can only fit numbers."""
+    if not data.classes:
+        return data
+    note = _("This scene fits numbers, so {yes} counts as 1 and {no} as 0.")
+    return replace(data, classes=()).noting(note.format(no=data.classes[0], yes=data.classes[1]))
 
 
 def _spread_evenly(data: Dataset, count: int, seed: int) -> tuple[Ints, Ints]:

@@ -30,6 +30,13 @@ def _wave(random: Generator, rows: int, noise: float) -> pd.DataFrame:
     )
 
 
+def _ripple(random: Generator, rows: int, noise: float) -> pd.DataFrame:
+    x = np.linspace(0, 10, rows)
+    return pd.DataFrame(
+        {"x": x, "y": np.sin(0.4 * np.pi * x) + random.normal(0, 0.7 * noise, rows)}
+    )
+
+
 def _flats(random: Generator, rows: int, noise: float) -> pd.DataFrame:
     area, distance = random.uniform(30, 110, rows), random.uniform(1, 16, rows)
     rent = 700 + 9 * area - 28 * distance + random.normal(0, 250 * noise, rows)
@@ -62,6 +69,7 @@ def _xor(random: Generator, rows: int, noise: float) -> pd.DataFrame:
 MADE_UP: dict[str, Callable[[Generator, int, float], pd.DataFrame]] = {
     "line": _line,
     "wave": _wave,
+    "ripple": _ripple,
     "flats": _flats,
     "moons": _moons,
     "blobs": _blobs,
@@ -84,6 +92,7 @@ def titles() -> dict[str, str]:
         "gapminder": _("Gapminder"),
         "line": _("Noisy line (made up)"),
         "wave": _("Wave (made up)"),
+        "ripple": _("Pure sine (made up)"),
         "flats": _("Flat rents (made up)"),
         "moons": _("Two moons (made up)"),
         "blobs": _("Three blobs (made up)"),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lab.scenes.scene import Axis, Plot, Solid
-from lab.text import number, shorten
+from lab.text import number, shorten, superscript
 
 LEVELS = 14
 # See-through, so that one scale serves both themes. The deepest colour is the lowest cost.
@@ -19,7 +19,7 @@ DEPTH = [
 RELIEF = [[0, "rgb(134,120,240)"], [1, "rgb(222,219,252)"]]
 
 
-def scale(axis: Axis) -> dict[str, Any]:
+def scale(axis: Axis, gutter: int | None = None) -> dict[str, Any]:
     """What the canvas needs in order to place marks as Plotly places ticks."""
     longest = max(map(len, _ticks(axis).values()), default=0)
     if axis.ticks is None and not axis.log:
@@ -31,7 +31,7 @@ def scale(axis: Axis) -> dict[str, Any]:
         "range": _range(axis),
         "log": axis.log,
         "bare": axis.ticks == {},
-        "longest": longest,
+        "longest": gutter or longest,
     }
 
 
@@ -48,7 +48,10 @@ def _ticks(axis: Axis) -> dict[float, str]:
     leads = (1,) if high - low > 2 else (1, 2, 5) if high - low > 0.7 else (1, 1.5, 2, 3, 4, 5, 7)
     every = math.ceil((high - low) / 5)
     places = [lead * 10.0**power for power in powers if power % every == 0 for lead in leads]
-    return {p: number(p).removeprefix("1×") for p in places if axis.low <= p <= axis.high}
+    shown = [place for place in places if axis.low <= place <= axis.high]
+    if len(leads) == 1 and (low < -5 or high > 6):
+        return {place: f"10{superscript(round(math.log10(place)))}" for place in shown}
+    return {place: number(place) for place in shown}
 
 
 def _axis(axis: Axis) -> dict[str, Any]:

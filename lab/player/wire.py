@@ -34,8 +34,12 @@ def poster(scene: Scene, panel: str, step: int) -> Json:
     """One panel at one step, with no axes and no other frames."""
     picture = _panel(scene.panels[panel], step % len(scene.steps))
     for axis in ("x", "y"):
-        picture[axis] |= {"title": "", "bare": True}
+        picture[axis] |= {"title": "", "bare": True, "longest": 0}
         picture["figure"]["layout"][f"{axis}axis"]["visible"] = False
+    picture["marks"] = [mark for mark in picture["marks"] if mark["kind"] != "Text"]
+    for mark in picture["marks"]:
+        mark["channels"].pop("label", None)
+        mark["hover"] = []
     still = Scene({}, scene.steps[:1], [panel])
     return encode(still) | {"panels": {panel: picture | {"aspect": None}}}
 
@@ -57,7 +61,7 @@ def _panel(panel: Panel, only: int | None) -> Json:
             "kind": "plot",
             "figure": figures.flat(panel),
             "x": figures.scale(panel.x),
-            "y": figures.scale(panel.y),
+            "y": figures.scale(panel.y, panel.gutter),
             "aspect": panel.aspect,
             "event": panel.event,
             "marks": [_mark(mark, only) for mark in panel.marks],

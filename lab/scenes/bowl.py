@@ -18,7 +18,7 @@ from lab.scenes import rows
 from lab.scenes.marks import ByStep, Line, Mark
 from lab.scenes.scene import Plot
 from lab.scenes.surface import Surface, window
-from lab.text import _, number, shorten
+from lab.text import _, number, operand, shorten
 
 PENALTY = 0.01
 START = (0.08, 0.3)  # across the valley and along it, so that the path bends
@@ -35,6 +35,7 @@ class Bowl:
     origin: float
     unit: float
     cost: LinearCost
+    reach: float = 1.8  # of the map, in spreads of a number target
 
     @cached_property
     def best(self) -> Floats:
@@ -52,7 +53,11 @@ class Bowl:
             what.format(column=name, origin=number(self.origin, 9)),
             _("θ₁: rise per {unit} of {column}").format(column=name, unit=number(self.unit)),
         ]
-        reach = max(2.5, np.abs(self.best).max()) if self.data.classes else 1.8 * self.data.y.std()
+        reach = (
+            max(2.5, np.abs(self.best).max())
+            if self.data.classes
+            else self.reach * self.data.y.std()
+        )
         axes = window(titles, self.best, (reach, reach))
         return Surface.of(self.cost.values, *axes, cost_name(self.data), self.best)
 
@@ -60,6 +65,11 @@ class Bowl:
         """A row of predictions for each θ."""
         scores = thetas[:, :1] + thetas[:, 1:] * (x - self.origin) / self.unit
         return sigmoid(scores) if self.data.classes else scores
+
+    def equation(self, theta: Floats) -> str:
+        slope = theta[1] / self.unit
+        height, name = theta[0] - slope * self.origin, shorten(self.data.features[0].name)
+        return f"ŷ = {number(height)} + {operand(slope)} × {name}"
 
     def line(self, thetas: Floats, colour: str = "model") -> Line:
         x = rows.column_axis(self.data, 0).spread(60 if self.data.classes else 2)

@@ -61,7 +61,8 @@ class Line(Mark):
     x: Numbers
     y: Numbers
     _: KW_ONLY
-    upto: Numbers | None = None  # the last vertex to draw; it gets a dot
+    upto: Numbers | None = None  # the last vertex to draw
+    tip: bool = True  # a dot on that vertex
     width: float = 2.0
     dashed: bool = False
     dots: bool = False

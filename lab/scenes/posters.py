@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from lab.data.dataset import Dataset
 from lab.scenes import bowl, overview
 from lab.scenes.descent import path, race
+from lab.scenes.regression import fit
 from lab.scenes.scene import Plot, Scene
+from lab.scenes.schedules import optimisers
 from lab.text import _
 
 
@@ -16,10 +18,20 @@ class Poster:
     build: Callable[[Dataset], Scene]
     panel: str
     step: int
+    rows: int = 200
 
 
 POSTERS = {
     "data": Poster("penguins", overview.build, "rows", 0),
+    "linear-regression": Poster(
+        "line", lambda data: fit.build(data, 0, fit.START), "fit", 10, rows=20
+    ),
+    "schedules": Poster(
+        "tips",
+        lambda data: optimisers.build(data, "ravine", 0, (0.05, 0.8), 1, "plain", False),
+        "map",
+        24,
+    ),
     "gradient-descent": Poster(
         "tips", lambda data: path.build(data, 0, 0.3, bowl.START, 40, False), "bowl", 9
     ),

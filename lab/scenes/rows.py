@@ -34,7 +34,7 @@ def target_axis(data: Dataset, *also: ArrayLike) -> Axis:
 def hover(data: Dataset) -> dict[str, Numbers | Words]:
     shown: dict[str, Numbers | Words] = {_("Row"): data.rows}
     for feature, values in zip(data.features, data.X.T, strict=True):
-        shown[feature.name] = [feature.levels[int(v)] for v in values] if feature.levels else values
+        shown[feature.name] = [feature.level(v) for v in values] if feature.levels else values
     shown[data.target] = [data.classes[int(code)] for code in data.y] if data.classes else data.y
     return shown
 

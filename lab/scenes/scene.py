@@ -1,7 +1,7 @@
 """A scene is plain data: panels of marks, and the words for each step."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -30,6 +30,14 @@ class Axis:
         return cls(title, 10**low, 10**high, log=True) if log else cls(title, low, high)
 
     @classmethod
+    def counting(cls, title: str, counts: ArrayLike) -> "Axis":
+        """For whole numbers, which get no ticks between them."""
+        values = np.asarray(counts)
+        few = range(int(values.min()), int(values.max()) + 1) if np.ptp(values) < 6 else None
+        ticks = None if few is None else {float(n): str(n) for n in few}
+        return replace(cls.around(title, values, pad=0.03), ticks=ticks)
+
+    @classmethod
     def hidden(cls, low: float = 0.0, high: float = 1.0) -> "Axis":
         return cls("", low, high, ticks={})
 
@@ -49,6 +57,7 @@ class Plot:
     contours: Floats | None = None  # heights on an even grid over the axes, a row for each y
     aspect: float | None = None  # the plot's width over its height, if that must not change
     event: str | None = None  # what Python hears when the background is clicked
+    gutter: int | None = None  # letters of room for y ticks, to line up plots above one another
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ class Surface:
     y: Axis
     costs: Floats
     name: str
-    best: Floats | None
+    best: Floats  # the minimum, or a row for each of several
 
     @classmethod
     def of(
@@ -28,7 +28,7 @@ class Surface:
         x: Axis,
         y: Axis,
         name: str,
-        best: Floats | None,
+        best: Floats,
         grid: int = 49,
     ) -> "Surface":
         across = x.spread(grid)
@@ -50,13 +50,9 @@ class Surface:
         self, title: str, marks: Sequence[Mark], event: str | None = None, power: float = 0.5
     ) -> Plot:
         """The square root spaces a bowl's contours evenly."""
-        star = (
-            []
-            if self.best is None
-            else [Points(*self.best, shape="star", size=7, key=_("minimum"))]
-        )
+        star = Points(*self.best.T, shape="star", size=7, key=_("minimum"))
         contours = (self.costs - self.costs.min()) ** power
-        return Plot(title, self.x, self.y, [*star, *marks], contours, ASPECT, event)
+        return Plot(title, self.x, self.y, [star, *marks], contours, ASPECT, event)
 
     def trail(
         self, thetas: Floats, values: Floats, upto: Numbers, colour: str, key: str = ""

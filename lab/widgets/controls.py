@@ -136,6 +136,8 @@ def keep(key: str, values: Sequence[float]) -> None:
     st.query_params[key] = ",".join(f"{round(value, 4):.10g}" for value in values)
 
 
-def clicked_point(key: str, default: Sequence[float]) -> tuple[tuple[float, ...], Listeners]:
+def clicked_point(
+    key: str, default: Sequence[float], event: str | None = None
+) -> tuple[tuple[float, ...], Listeners]:
     """A point set in the player, as shares of the axes so that a link holds none of the data."""
-    return numbers(key, default), {key: lambda event: keep(key, event.shares)}
+    return numbers(key, default), {event or key: lambda click: keep(key, click.shares)}

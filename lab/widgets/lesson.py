@@ -7,6 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.player import wire
 from lab.player.component import Listeners, play
@@ -26,6 +27,7 @@ class Run:
     data: Dataset
     settings: tuple[object, ...] = ()
     listeners: Listeners | None = None
+    about: str | None = None  # for the header, when the scene does not use the table
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Topic:
     sample: str
     controls: Callable[[Dataset], Run]
     code: Sequence[Callable[..., object]]
+    rows: int = samples.ROWS  # of a made-up sample
 
 
 def lesson(page: str, title: str, topics: Mapping[str, Topic]) -> None:
@@ -46,13 +49,13 @@ def lesson(page: str, title: str, topics: Mapping[str, Topic]) -> None:
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
-                data = pick_table(topic.sample)
+                data = pick_table(topic.sample, topic.rows)
                 run = topic.controls(data)
             source = _("{table} · predicting {target}")
             words = source.format(
                 table=shorten(run.data.name, 40), target=shorten(run.data.target, 40)
             )
-            header.caption(literal(words), text_alignment="right")
+            header.caption(literal(run.about or words), text_alignment="right")
             play(
                 remember(_encoded, run.data, run.build, *run.settings),
                 f"{page}-{scene}",

@@ -45,14 +45,14 @@ def load(table: Loaded) -> None:
     st.session_state["table"] = table
 
 
-def pick_table(sample: str) -> Dataset:
+def pick_table(sample: str, rows: int) -> Dataset:
     """The visitor's table if there is one, else the sample that shows the scene best."""
     mine = loaded()
     options = {"mine": _("Yours: {name}").format(name=mine.table.name)} if mine else {}
     code = controls.choice(
         "data", _("Table"), options | samples.titles(), "mine" if mine else sample
     )
-    return mine.for_scenes if mine and code == "mine" else samples.dataset(code)
+    return mine.for_scenes if mine and code == "mine" else samples.dataset(code, rows)
 
 
 def pick_columns(data: Dataset, count: int) -> tuple[int, ...]:

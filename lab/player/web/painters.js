@@ -40,7 +40,7 @@ function Line(pen, view) {
   pen.lineTo(tip[0], tip[1]);
   pen.stroke();
   for (let i = 0; view.options.dots && i <= whole; i++) dot(pen, x(i), y(i), 2.4);
-  if (growing) dot(pen, tip[0], tip[1], pen.lineWidth + 3);
+  if (growing && view.options.tip) dot(pen, tip[0], tip[1], pen.lineWidth + 3);
   view.label(0, tip[0], tip[1]);
 }
 

@@ -108,7 +108,7 @@ export class Plot {
 
 /** @param {PlotSpec} spec */
 function leftMargin({ y }) {
-  return (y.title ? 18 : 2) + (y.bare ? 0 : Math.ceil(y.longest * 5.8) + 3);
+  return (y.title ? 18 : 2) + (!y.longest ? 0 : Math.ceil(y.longest * 5.8) + 3);
 }
 
 /**
@@ -124,7 +124,12 @@ function plotArea(spec, width, height) {
   const down = height - top - (spec.x.title ? 17 : 2) - (spec.x.bare ? 0 : 17);
   const fitted = spec.aspect ? Math.min(across, Math.round(down * spec.aspect)) : across;
   const tall = spec.aspect ? Math.min(down, Math.round(fitted / spec.aspect)) : down;
-  return { left: left + Math.floor((across - fitted) / 2), top, width: fitted, height: tall };
+  return {
+    left: left + Math.floor((across - fitted) / 2),
+    top: top + Math.floor((down - tall) / 2),
+    width: fitted,
+    height: tall,
+  };
 }
 
 /** @param {HTMLCanvasElement} canvas */

@@ -109,7 +109,7 @@ def _curve(bowl: Bowl, run: Trace) -> Plot:
             hover={_("Step"): run.counts, name: run.values},
         ),
     ]
-    return Plot(_("The cost by step"), Axis.around(_("step"), run.counts, pad=0.02), height, marks)
+    return Plot(_("The cost by step"), Axis.counting(_("step"), run.counts), height, marks)
 
 
 def _step(bowl: Bowl, run: Trace, n: int) -> Step:

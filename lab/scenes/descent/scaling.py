@@ -150,7 +150,7 @@ def _curve(both: list[Side], moments: Ints) -> Plot:
     ]
     return Plot(
         _("Cost still to lose"),
-        Axis.around(_("step"), moments, pad=0.04),
+        Axis.counting(_("step"), moments),
         Axis(
             "",
             TOLERANCE / 10,

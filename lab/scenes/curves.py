@@ -1,0 +1,59 @@
+"""Training against held-out error, drawn the same way wherever it appears."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.arrays import Floats, Ints
+from lab.scenes.marks import ByStep, Line, Mark, Points
+from lab.scenes.scene import Axis, Plot
+from lab.text import _
+
+
+def learning(
+    title: str,
+    across: str,
+    up: str,
+    x: Ints,
+    errors: Floats,
+    upto: ArrayLike,
+    *,
+    shown: Floats | None = None,
+) -> Plot:
+    """`errors` has a row for training and, if any rows are held out, one for those.
+
+    With `shown`, the axis is logarithmic and holds just those values.
+    """
+    now = ByStep(upto)
+    styles = ((_("training"), "model"), (_("held out"), "held"))
+    marks: list[Mark] = [
+        Line(
+            x,
+            error,
+            upto=now,
+            colour=colour,
+            dashed=colour == "held",
+            key=name,
+            hover={across: x, up: error},
+        )
+        for error, (name, colour) in zip(errors, styles, strict=False)
+    ]
+    if len(errors) > 1:
+        best = int(errors[1].argmin())
+        reached = ByStep(np.asarray(upto) >= best)
+        marks.append(
+            Points(
+                x[best],
+                errors[1, best],
+                size=8,
+                hollow=True,
+                colour="held",
+                opacity=reached,
+                label=ByStep(np.where(np.asarray(upto) >= best, _("lowest"), "")),
+            )
+        )
+    height = (
+        Axis.around(up, errors, 0, pad=0.08)
+        if shown is None
+        else Axis.around(up, shown, log=True, pad=0.1)
+    )
+    return Plot(title, Axis.counting(across, x), height, marks)

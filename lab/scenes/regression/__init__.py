@@ -1,0 +1,1 @@
+"""The scenes of the linear regression page."""
