@@ -83,6 +83,11 @@ def not_negative(**values: float | None) -> None:
         setting(holds, name, value, "0 or more")
 
 
+def share(**values: float) -> None:
+    for name, value in values.items():
+        setting(isinstance(value, Real) and 0 < value <= 1, name, value, "above 0 and at most 1")
+
+
 def whole(least: int, **values: int | None) -> None:
     for name, value in values.items():
         holds = value is None or (isinstance(value, Integral) and value >= least)

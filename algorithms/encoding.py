@@ -34,11 +34,21 @@ class Encoding:
             encoded[:, place] = values if level is None else values == level
         return encoded
 
+    def in_float32(self, X: ArrayLike) -> Floats:
+        return single(self.apply(X))
 
-def learn(X: Floats, categorical: Sequence[int], *, baseline: bool) -> Encoding:
+
+def single(values: Floats) -> Floats:
+    """Rounded to float32, as scikit-learn's trees, XGBoost and CatBoost round their input."""
+    largest = float(np.finfo(np.float32).max) / 4
+    return values.clip(-largest, largest).astype(np.float32).astype(np.float64)
+
+
+def learn(X: Floats, categorical: Sequence[int], *, baseline: bool, fill: bool = True) -> Encoding:
     """Means for the gaps and indicators for the categories, from the training rows.
 
     With `baseline`, each category's commonest level gets no indicator: an intercept stands for it.
+    Without `fill`, gaps in numbers stay NaN.
     """
     checks.columns(categorical, X.shape[1])
     terms: list[Term] = []
@@ -48,7 +58,7 @@ def learn(X: Floats, categorical: Sequence[int], *, baseline: bool) -> Encoding:
             terms += [Term(column, level) for level in _levels(values, baseline)]
         else:
             terms.append(Term(column))
-            fills[column] = _mean(values[~np.isnan(values)])
+            fills[column] = _mean(values[~np.isnan(values)]) if fill else np.nan
     return Encoding(tuple(terms), fills)
 
 

@@ -1,5 +1,7 @@
 """A loss is a value, a gradient and a Hessian for each row, and the best constant score."""
 
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -30,6 +32,72 @@ class SquaredError:
 
     def best_constant(self, y: Floats) -> Floats:
         return np.asarray(y.mean())
+
+
+class Robust(ABC):
+    """A loss that grows only linearly for large residuals, so that an outlier pulls little."""
+
+    @abstractmethod
+    def best_shift(self, residuals: Floats) -> float:
+        """The constant to add to these rows' scores."""
+
+    def hessian(self, y: Floats, scores: Floats) -> Floats:
+        return np.zeros_like(scores)
+
+    def best_constant(self, y: Floats) -> Floats:
+        return np.asarray(np.median(y))
+
+
+class AbsoluteError(Robust):
+    def value(self, y: Floats, scores: Floats) -> Floats:
+        return np.abs(y - scores)
+
+    def gradient(self, y: Floats, scores: Floats) -> Floats:
+        return np.where(y >= scores, -1.0, 1.0)
+
+    def best_shift(self, residuals: Floats) -> float:
+        return quantile(residuals, 0.5)
+
+
+@dataclass(frozen=True)
+class Huber(Robust):
+    """Squared for residuals up to δ, and absolute beyond."""
+
+    delta: float = 1.0
+
+    def value(self, y: Floats, scores: Floats) -> Floats:
+        near = np.minimum(np.abs(y - scores), self.delta)
+        return np.asarray(near * (np.abs(y - scores) - near / 2))
+
+    def gradient(self, y: Floats, scores: Floats) -> Floats:
+        return np.clip(scores - y, -self.delta, self.delta)
+
+    def hessian(self, y: Floats, scores: Floats) -> Floats:
+        return np.where(np.abs(y - scores) <= self.delta, 1.0, 0.0)
+
+    def best_shift(self, residuals: Floats) -> float:
+        """One step from the median, as Friedman takes it."""
+        median = quantile(residuals, 0.5)
+        return median + float(np.clip(residuals - median, -self.delta, self.delta).mean())
+
+
+@dataclass(frozen=True)
+class Quantile(Robust):
+    """Too low a score costs α for each unit, and too high a score 1 − α."""
+
+    alpha: float
+
+    def value(self, y: Floats, scores: Floats) -> Floats:
+        return (scores - y) * self.gradient(y, scores)
+
+    def gradient(self, y: Floats, scores: Floats) -> Floats:
+        return np.where(y >= scores, -self.alpha, 1 - self.alpha)
+
+    def best_constant(self, y: Floats) -> Floats:
+        return np.asarray(np.quantile(y, self.alpha))
+
+    def best_shift(self, residuals: Floats) -> float:
+        return quantile(residuals, self.alpha)
 
 
 class LogLoss:
@@ -86,8 +154,23 @@ def probabilities(scores: Floats) -> Floats:
     return np.column_stack([sigmoid(-scores), sigmoid(scores)])
 
 
-def for_classes(y: ArrayLike, rows: int) -> tuple[Loss, Floats, Labels]:
-    """The log loss that suits these labels, the target in the form it takes, and the labels."""
+def quantile(values: Floats, share: float) -> float:
+    """One of the values themselves, never a blend of two."""
+    return float(np.quantile(values, share, method="inverted_cdf"))
+
+
+def named(
+    name: str, y: ArrayLike, rows: int, alpha: float = 0.9
+) -> tuple[Loss, Floats, Labels | None]:
+    """The loss, the target in the form that it takes, and the labels if the target is a class."""
+    if name != "log_loss":
+        for_numbers: dict[str, Loss] = {
+            "squared_error": SquaredError(),
+            "absolute_error": AbsoluteError(),
+            "huber": Huber(),
+            "quantile": Quantile(alpha),
+        }
+        return for_numbers[name], checks.numbers(y, rows), None
     labels, codes = checks.classes(y, rows)
     if len(labels) == 2:
         return LogLoss(), codes.astype(np.float64), labels

@@ -13,6 +13,8 @@ class Stop(StrEnum):
     CAP = "cap"
     CONVERGED = "converged"
     DIVERGED = "diverged"
+    PERFECT = "perfect"  # a tree made no mistake
+    CHANCE = "chance"  # no tree beat guessing
 
 
 class Stoppable(Protocol):
@@ -35,6 +37,13 @@ def walk(
 
 def finish(state: State, step: Callable[[State], tuple[State, Record]]) -> State:
     while state.stop is None:
+        state, _ = step(state)
+    return state
+
+
+def before_round(state: State, step: Callable[[State], tuple[State, Record]], number: int) -> State:
+    """The state that this round, counted from 1, starts from."""
+    for _ in range(number - 1):
         state, _ = step(state)
     return state
 

@@ -36,11 +36,7 @@ def pose(
     standardise: bool = True,
 ) -> Problem:
     table = checks.features(X)
-    measure: losses.Loss
-    if loss == "log_loss":
-        measure, target, classes = losses.for_classes(y, len(table))
-    else:
-        measure, target, classes = losses.SquaredError(), checks.numbers(y, len(table)), None
+    measure, target, classes = losses.named(loss, y, len(table))
     encoder = encoding.learn(table, categorical, baseline=True)
     columns = encoder.apply(table)
     standard = scaling.standardise(columns)

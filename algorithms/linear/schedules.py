@@ -37,7 +37,7 @@ class Step:
 
     def __post_init__(self) -> None:
         checks.whole(1, every=self.every)
-        checks.setting(0 < self.factor <= 1, "factor", self.factor, "above 0 and at most 1")
+        checks.share(factor=self.factor)
 
     def __call__(self, t: int) -> float:
         return self.factor ** ((t - 1) // self.every)

@@ -33,11 +33,13 @@ def random_rates(low: float, high: float, count: int, seed: int) -> Floats:
 def trial(start: descent.State, rate: float) -> Trial:
     """Descend at this rate until the gradient is within tolerance, blows up, or steps run out."""
     state = first = replace(start, plan=replace(start.plan, rate=rate))
-    norms = [descent.norm(first.gradient)]
+    norms, lowest = [descent.norm(first.gradient)], first.value
+    rose = False
     for state, _ in walk(first, descent.step):
         norms.append(descent.norm(state.gradient))
-    # Log loss has a bounded gradient: too large a rate shows as a cost above the first.
-    blew_up = state.stop is Stop.CAP and state.value > first.value
+        rose, lowest = rose or state.value > lowest * (1 + 1e-9), min(lowest, state.value)
+    # Log loss has a bounded gradient: too large a rate shows as a cost that bounces.
+    blew_up = state.stop is Stop.CAP and rose
     stop = Stop.DIVERGED if blew_up else state.stop or Stop.CAP
     return Trial(rate, stop, np.array(norms), state.value)
 

@@ -1,0 +1,1 @@
+"""Boosters. Each module is one algorithm, whole."""

@@ -1,0 +1,163 @@
+"""AdaBoost: fit a small tree, give it a say, and move the weight onto the rows that it missed.
+
+SAMME for classes (Zhu and others, 2009) and AdaBoost.R2 for numbers (Drucker, 1997).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import checks, encoding
+from ..arrays import Floats
+from ..stepping import Stop, finish, randomness
+from ..trees import exact
+from ..trees.gain import TINY, Gini, Rule
+from ..trees.tree import Tree
+from .vote import Vote
+
+FOR_CLASSES = ("exponential", "log_loss")  # both mean SAMME; the second is the other learners' word
+FOR_NUMBERS = ("absolute_error", "squared_error")  # scikit-learn's "linear" and "square"
+
+
+@dataclass(frozen=True)
+class Settings:
+    rounds: int = 50
+    learning_rate: float = 1.0
+    loss: str = "exponential"
+    max_depth: int | None = None  # 1 for classes, 3 for numbers
+    resample: bool | None = None  # draw rows by weight: no for classes, yes for numbers
+    categorical: Sequence[int] = ()
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        checks.whole(1, rounds=self.rounds, max_depth=self.max_depth)
+        checks.whole(0, seed=self.seed)
+        checks.positive(learning_rate=self.learning_rate)
+        checks.one_of(FOR_CLASSES + FOR_NUMBERS, loss=self.loss)
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    settings: Settings
+    X: Floats
+    y: Floats
+    columns: exact.Columns
+    model: Vote
+    log_weights: Floats  # as logarithms, so that no weight ever underflows to 0
+    stop: Stop | None = None
+
+    @property
+    def weights(self) -> Floats:
+        return np.exp(self.log_weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    tree: Tree
+    error: float
+    say: float  # α; 0 if the tree was dropped
+
+
+def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
+    table = checks.features(X)
+    if settings.loss in FOR_CLASSES:
+        classes, codes = checks.classes(y, len(table))
+        target, guess = codes.astype(np.float64), float(np.bincount(codes).argmax())
+    else:
+        target = checks.numbers(y, len(table))
+        classes, guess = None, float(np.median(target))
+    prepare = encoding.learn(table, settings.categorical, baseline=False).in_float32
+    table, equal = prepare(table), np.full(len(table), -np.log(len(table)))
+    return State(settings, table, target, exact.sort(table), Vote(prepare, classes, guess), equal)
+
+
+def step(state: State, counts: Floats | None = None) -> tuple[State, Round]:
+    """`counts` may say how often each row was drawn, in place of our own draws."""
+    model, settings = state.model, state.settings
+    tree = weak_learner(state, training_weights(state) if counts is None else counts)
+    misses = miss_sizes(state, tree)
+    if not misses.any():
+        return replace(state, model=model.plus(tree, 1.0), stop=Stop.PERFECT), Round(tree, 0.0, 1.0)
+    missed = misses > 0
+    log_error = log_sum(state.log_weights[missed] + np.log(misses[missed]))
+    error, classes = float(np.exp(log_error)), 2 if model.classes is None else len(model.classes)
+    if error >= 1 - 1 / classes - 1e-12:
+        alone = model.classes is None and not model.trees  # for numbers, any tree beats none
+        return replace(
+            state, model=model.plus(tree, 1.0) if alone else model, stop=Stop.CHANCE
+        ), Round(tree, error, float(alone))
+    say = settings.learning_rate * amount_of_say(log_error, classes)
+    grown = state.log_weights + say * misses
+    stop = Stop.CAP if len(model.trees) + 1 == settings.rounds else None
+    # Above a learning rate of 2 the say can double each round, until even logarithms overflow.
+    stop = Stop.DIVERGED if say > 1e290 else stop
+    after = replace(state, model=model.plus(tree, say), log_weights=normalise(grown), stop=stop)
+    return after, Round(tree, error, say)
+
+
+def amount_of_say(log_error: float, classes: int) -> float:
+    """α = ln((1 − e) / e) + ln(K − 1)."""
+    return float(np.log1p(-np.exp(log_error)) - log_error + np.log(classes - 1))
+
+
+def miss_sizes(state: State, tree: Tree) -> Floats:
+    """For classes, 1 for a miss and 0 for a hit. For numbers, a share of the largest miss."""
+    if state.model.classes is not None:
+        return np.where(tree.predict(state.X) == state.y, 0.0, 1.0)
+    distances = np.abs(tree.predict(state.X) - state.y)
+    if distances.max() <= 1e-12 * np.abs(state.y).max():
+        return np.zeros_like(distances)
+    return np.asarray(
+        (distances / distances.max()) ** (1 + (state.settings.loss == "squared_error"))
+    )
+
+
+def resamples(state: State) -> bool:
+    return (
+        state.model.classes is None if state.settings.resample is None else state.settings.resample
+    )
+
+
+def spins(state: State) -> Floats:
+    """Where each of this round's draws lands, on a wheel of length 1 that the weights share."""
+    return randomness(state.settings.seed, len(state.model.trees)).random(len(state.y))
+
+
+def training_weights(state: State) -> Floats:
+    """The weights themselves, or how often each row comes up in as many draws as there are rows."""
+    if not resamples(state):
+        return state.weights
+    drawn = np.searchsorted(state.weights.cumsum()[:-1], spins(state), side="right")
+    return np.bincount(drawn, minlength=len(state.y)).astype(np.float64)
+
+
+def weak_learner(state: State, weights: Floats) -> Tree:
+    y, classes, used = state.y, state.model.classes, weights > 0
+    columns, depth = state.columns.only(used), state.settings.max_depth
+    if classes is None:
+        search = exact.Search(weights * (y - y.mean()), weights, Rule())
+        tree, ends = exact.grow(columns, search, depth or 3, y)
+        return tree.with_values(
+            tree.totals(ends, weights * y) / np.maximum(tree.totals(ends, weights), TINY)
+        )
+    by_class = weights * (y == np.arange(len(classes))[:, None])
+    tree, ends = exact.grow(columns, exact.Search(by_class, weights, Gini()), depth or 1, y)
+    return tree.with_values(
+        np.argmax([tree.totals(ends, each) for each in by_class], axis=0).astype(np.float64)
+    )
+
+
+def log_sum(logs: Floats) -> float:
+    return float(logs.max() + np.log(np.exp(logs - logs.max()).sum()))
+
+
+def normalise(log_weights: Floats) -> Floats:
+    shifted = log_weights - log_weights.max()
+    return np.asarray(shifted - log_sum(shifted))
+
+
+def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> Vote:
+    state = finish(start(X, y, settings or Settings()), step)
+    return replace(state.model, stop=state.stop)

@@ -1,0 +1,62 @@
+"""The model that every gradient booster builds: a first score, plus a sum of trees."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import checks
+from ..arrays import Floats, Labels
+from ..losses import probabilities
+
+
+class Predictor(Protocol):
+    def predict(self, X: Floats) -> Floats: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    first: Floats  # one score, or one for each of three or more classes
+    prepare: Callable[
+        [ArrayLike], Floats
+    ]  # from the caller's columns to those that trees ask about
+    classes: Labels | None
+    rounds: tuple[Sequence[Predictor], ...] = ()  # a round may have a tree for each class
+
+    def plus(self, trees: Sequence[Predictor]) -> "Ensemble":
+        return replace(self, rounds=(*self.rounds, trees))
+
+    def first_scores(self, rows: int) -> Floats:
+        return np.full((rows, *np.shape(self.first)), self.first, order="F")
+
+    def staged_scores(self, X: ArrayLike) -> Iterator[Floats]:
+        """The scores before the first round, and after each."""
+        columns = self.prepare(X)
+        yield (scores := self.first_scores(len(columns)))
+        for trees in self.rounds:
+            yield (scores := added(scores, [tree.predict(columns) for tree in trees]))
+
+    def scores(self, X: ArrayLike) -> Floats:
+        for scores in self.staged_scores(X):  # noqa: B007
+            pass
+        return scores
+
+    def predict(self, X: ArrayLike) -> Labels:
+        if self.classes is None:
+            return self.scores(X)
+        return np.asarray(self.classes[self.predict_proba(X).argmax(axis=1)])
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        checks.setting(self.classes is not None, "loss", "for numbers", "log_loss")
+        return probabilities(self.scores(X))
+
+
+def by_output(values: Floats) -> Floats:
+    """A row for each score that the model has: one, or one a class."""
+    return np.ascontiguousarray(values.reshape(len(values), -1).T)
+
+
+def added(scores: Floats, steps: Sequence[Floats]) -> Floats:
+    return scores + (steps[0] if len(steps) == 1 else np.array(steps).T)

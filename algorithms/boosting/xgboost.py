@@ -1,0 +1,223 @@
+"""XGBoost (Chen and Guestrin, 2016): trees that minimise a penalised second-order loss."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import checks, encoding, losses
+from ..arrays import Bools, Floats, Ints
+from ..stepping import Stop, finish, randomness
+from ..trees import binning, exact, histograms, levelwise
+from ..trees.candidates import Candidates
+from ..trees.gain import Rule
+from ..trees.tree import LEAF, Tree
+from .ensemble import Ensemble, added, by_output
+
+LEAST_GAIN = 1e-6
+LEAST_HESSIAN = 1e-16
+
+
+@dataclass(frozen=True)
+class Settings:
+    rounds: int = 100
+    learning_rate: float = 0.3
+    loss: str = "squared_error"
+    max_depth: int = 6
+    reg_lambda: float = 1.0
+    reg_alpha: float = 0.0
+    gamma: float = 0.0
+    min_child_weight: float = 1.0
+    subsample: float = 1.0
+    colsample_bytree: float = 1.0
+    tree_method: str = "hist"
+    max_bin: int = 256  # for "approx", the paper's ε is 1 / max_bin
+    proposal: str = "global"  # for "approx": new buckets for each tree, or "local" for each node
+    categorical: Sequence[int] = ()
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        checks.whole(1, rounds=self.rounds, max_depth=self.max_depth)
+        checks.whole(2, max_bin=self.max_bin)
+        checks.whole(0, seed=self.seed)
+        checks.positive(learning_rate=self.learning_rate)
+        checks.not_negative(
+            reg_lambda=self.reg_lambda,
+            reg_alpha=self.reg_alpha,
+            gamma=self.gamma,
+            min_child_weight=self.min_child_weight,
+        )
+        checks.share(subsample=self.subsample, colsample_bytree=self.colsample_bytree)
+        checks.one_of(("squared_error", "log_loss"), loss=self.loss)
+        checks.one_of(("exact", "approx", "hist"), tree_method=self.tree_method)
+        checks.one_of(("global", "local"), proposal=self.proposal)
+
+    @property
+    def sorts(self) -> bool:
+        """Whether splits are found on sorted columns, and not on histograms."""
+        return self.tree_method == "exact" or (self.tree_method, self.proposal) == (
+            "approx",
+            "local",
+        )
+
+    @property
+    def rule(self) -> Rule:
+        """Exact search grows first and prunes by γ later. The others refuse a split at once."""
+        least = (
+            LEAST_GAIN
+            if self.tree_method == "exact"
+            else max(LEAST_GAIN, np.nextafter(self.gamma, 0))
+        )
+        # A side that subtraction has left with only rounding in it is empty.
+        return Rule(
+            self.reg_lambda, self.reg_alpha, max(self.min_child_weight, 1e-10), least, single=True
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    settings: Settings
+    X: Floats
+    y: Floats
+    loss: losses.Loss
+    prepared: exact.Columns | binning.Bins | None  # what can be done once for every tree
+    model: Ensemble
+    scores: Floats
+    stop: Stop | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    trees: list[Tree]
+    grown: list[Tree]  # before pruning
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """What one tree is grown from. Rows that were not drawn have g = h = 0."""
+
+    g: Floats
+    h: Floats
+    used: Bools
+    features: Ints
+
+
+def start(
+    X: ArrayLike, y: ArrayLike, settings: Settings, edges: Sequence[Floats] | None = None
+) -> State:
+    """`edges` may give each column's bin edges for "hist", in place of our own quantiles."""
+    table = checks.features(X)
+    loss, target, classes = losses.named(settings.loss, y, len(table))
+    prepare = encoding.learn(table, settings.categorical, baseline=False, fill=False).in_float32
+    table = prepare(table)
+    prepared: exact.Columns | binning.Bins | None = exact.sort(table) if settings.sorts else None
+    if settings.tree_method == "hist":
+        prepared = binning.apply(
+            table, edges or [binning.quantile_edges(column, settings.max_bin) for column in table.T]
+        )
+    first = loss.best_constant(target + 1e-6 if target.ndim == 2 else target)
+    model = Ensemble(first, prepare, classes)
+    return State(settings, table, target, loss, prepared, model, model.first_scores(len(table)))
+
+
+def step(state: State) -> tuple[State, Round]:
+    settings, trees, grown, steps = state.settings, [], [], []
+    for task in tasks(state):
+        tree, ends = grow(state, task)
+        G, H = tree.totals(ends, task.g), tree.totals(ends, task.h)
+        leaves = np.where(settings.min_child_weight > H, 0, settings.rule.leaf(G, H))
+        grown.append(tree := tree.with_values(settings.learning_rate * leaves))
+        trees.append(tree.without(cut := prunable(tree, settings.gamma)))
+        known = not cut and (task.used.all() or not settings.sorts)
+        steps.append(tree.value.take(ends) if known else trees[-1].predict(state.X))
+    model = state.model.plus(trees)
+    stop = Stop.CAP if len(model.rounds) == settings.rounds else None
+    return replace(state, model=model, scores=added(state.scores, steps), stop=stop), Round(
+        trees, grown
+    )
+
+
+def tasks(state: State) -> list[Task]:
+    """One for each of this round's trees."""
+    settings, (rows, width) = state.settings, state.X.shape
+    random = randomness(settings.seed, len(state.model.rounds))
+    gradients = by_output(state.loss.gradient(state.y, state.scores))
+    hessians = by_output(state.loss.hessian(state.y, state.scores))
+    hessians = np.maximum(2 * hessians if len(hessians) > 1 else hessians, LEAST_HESSIAN)
+    made = []
+    for g, h in zip(gradients, hessians, strict=True):
+        features = np.sort(
+            random.permutation(width)[: max(int(settings.colsample_bytree * width), 1)]
+        )
+        if settings.subsample < 1:
+            used = np.asarray(random.random(rows) < settings.subsample)
+            used[random.integers(rows)] |= not used.any()
+            made.append(Task(g * used, h * used, used, features))
+        else:
+            made.append(Task(g, h, np.ones(rows, dtype=bool), features))
+    return made
+
+
+def grow(state: State, task: Task) -> tuple[Tree, Ints]:
+    settings = state.settings
+    if isinstance(state.prepared, exact.Columns):
+        columns = state.prepared.select(task.features).only(task.used)
+        return exact.grow(columns, sorted_search(settings, task), settings.max_depth)
+    pairs = histograms.paired(task.g, task.h)
+    return levelwise.grow(
+        bins_for(state, task), task.features, pairs, settings.rule, settings.max_depth
+    )
+
+
+def sorted_search(settings: Settings, task: Task) -> exact.Search:
+    propose = (
+        None
+        if settings.tree_method == "exact"
+        else partial(local_proposal, buckets=settings.max_bin)
+    )
+    return exact.Search(task.g, task.h, settings.rule, xgboost=True, propose=propose)
+
+
+def bins_for(state: State, task: Task) -> binning.Bins:
+    """The bins made at the start, or a global proposal that weighs the rows by their Hessians."""
+    if isinstance(state.prepared, binning.Bins):
+        return state.prepared.select(task.features)
+    X, buckets = state.X[:, task.features], state.settings.max_bin
+    return binning.apply(X, [binning.quantile_edges(column, buckets, task.h) for column in X.T])
+
+
+def local_proposal(values: Floats, weights: Floats, buckets: int) -> Bools:
+    """Which gaps in a node's sorted columns end a bucket of equal Hessian."""
+    proposed = np.zeros((len(values), values.shape[1] - 1), dtype=bool)
+    for column, hessians, cuts in zip(values, weights, proposed, strict=True):
+        edges = binning.quantile_edges(column, buckets, hessians)
+        cuts[column.searchsorted(edges) - 1] = True
+    return proposed
+
+
+def prunable(tree: Tree, gamma: float) -> list[int]:
+    """The splits that gain less than γ and have no kept split below them, from the bottom up."""
+    cut: dict[int, None] = {}
+    for node in reversed(tree.splits() if gamma else []):
+        bare = all(tree.feature[child] == LEAF or child in cut for child in tree.children(node))
+        if bare and tree.gain[node] < gamma:
+            cut[node] = None
+    return list(cut)
+
+
+def candidates(state: State, task: Task, rows: Ints) -> Candidates:
+    """The table that the search fills for a node with these rows."""
+    if isinstance(state.prepared, exact.Columns):
+        columns = state.prepared.select(task.features).only(
+            task.used & np.isin(np.arange(len(task.g)), rows)
+        )
+        return sorted_search(state.settings, task).candidates(columns)
+    bins = bins_for(state, task)
+    sums = histograms.build(bins, histograms.paired(task.g[rows], task.h[rows]), rows)
+    return levelwise.candidates(sums, bins, task.features)
+
+
+def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> Ensemble:
+    return finish(start(X, y, settings or Settings()), step).model

@@ -1,0 +1,1 @@
+"""Decision trees: one table of candidate splits, several ways to fill it and to grow from it."""

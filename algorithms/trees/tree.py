@@ -1,0 +1,126 @@
+"""A tree as flat arrays with an entry for each node. Nodes are numbered as they were made."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+
+LEAF = -1
+
+
+class Split(NamedTuple):
+    """A row goes left if its value is at most `threshold` or, for a category, among `members`."""
+
+    feature: int
+    threshold: float
+    gain: float
+    missing_left: bool = True
+    members: Floats | None = None
+
+    def sends_left(self, values: Floats) -> Bools:
+        if self.members is not None:
+            return np.isin(values, self.members)
+        return ~(values > self.threshold) if self.missing_left else values <= self.threshold
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    feature: Ints  # LEAF where the node asks nothing
+    threshold: Floats
+    gain: Floats
+    missing_left: Bools
+    left: Ints  # the right child is the next node
+    value: Floats  # what a row that ends here adds to its score
+    members: Mapping[int, Floats] = field(default_factory=dict)
+
+    def split(self, node: int) -> Split:
+        feature, threshold, gain = self.feature[node], self.threshold[node], self.gain[node]
+        return Split(
+            int(feature),
+            float(threshold),
+            float(gain),
+            bool(self.missing_left[node]),
+            self.members.get(node),
+        )
+
+    def splits(self) -> list[int]:
+        """The nodes that ask a question, in the order in which they were split."""
+        asking = np.flatnonzero(self.feature != LEAF)
+        return [int(node) for node in asking[self.left[asking].argsort()]]
+
+    def children(self, node: int) -> tuple[int, int]:
+        return int(self.left[node]), int(self.left[node]) + 1
+
+    def leaves(self) -> list[int]:
+        made = [0, *(child for node in self.splits() for child in self.children(node))]
+        return [node for node in made if self.feature[node] == LEAF]
+
+    def route(self, X: Floats) -> dict[int, Ints]:
+        """The rows that pass through each node."""
+        rows = {0: np.arange(len(X))}
+        for node in self.splits():
+            split, (left, right) = self.split(node), self.children(node)
+            goes_left = split.sends_left(X[:, split.feature].take(rows[node]))
+            rows[left], rows[right] = (
+                rows[node].compress(goes_left),
+                rows[node].compress(~goes_left),
+            )
+        return rows
+
+    def apply(self, X: Floats) -> Ints:
+        """The leaf that each row ends in."""
+        ends, rows = np.zeros(len(X), dtype=np.intp), self.route(X)
+        for leaf in self.leaves():
+            ends[rows[leaf]] = leaf
+        return ends
+
+    def predict(self, X: Floats) -> Floats:
+        return self.value.take(self.apply(X), axis=0)
+
+    def totals(self, ends: Ints, amounts: Floats) -> Floats:
+        """For each node, the sum of `amounts` over its rows, given the leaf that each ends in."""
+        sums = np.bincount(ends, amounts, minlength=len(self.feature))
+        for node in reversed(self.splits()):
+            sums[node] = sums[self.left[node]] + sums[self.left[node] + 1]
+        return np.asarray(sums, dtype=np.float64)
+
+    def with_values(self, value: Floats) -> "Tree":
+        return replace(self, value=value)
+
+    def without(self, nodes: Sequence[int]) -> "Tree":
+        """These nodes become leaves. Every node keeps its number."""
+        feature = self.feature.copy()
+        feature[list(nodes)] = LEAF
+        return replace(self, feature=feature)
+
+
+class Sapling:
+    """A tree that is still growing."""
+
+    def __init__(self) -> None:
+        self.splits: dict[int, Split] = {}
+
+    def add(self, node: int, split: Split) -> int:
+        """Split a leaf, and return its left child."""
+        self.splits[node] = split
+        return 2 * len(self.splits) - 1
+
+    def tree(self) -> Tree:
+        size, nodes = 2 * len(self.splits) + 1, list(self.splits)
+        table = np.tile([LEAF, np.nan, 0, 1, LEAF], (size, 1))
+        for order, (node, split) in enumerate(self.splits.items()):
+            table[node] = (*split[:4], 2 * order + 1)
+        feature, threshold, gain, missing_left, left = table.T
+        members = {node: kept for node in nodes if (kept := self.splits[node].members) is not None}
+        return Tree(
+            feature.astype(np.intp),
+            threshold,
+            gain,
+            missing_left > 0,
+            left.astype(np.intp),
+            np.zeros(size),
+            members,
+        )

@@ -1,0 +1,104 @@
+"""The fast searches against a loop that tries every split."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from algorithms.trees import binning, exact, histograms, levelwise
+from algorithms.trees.gain import Gini, Rule
+
+SEEDS = st.integers(0, 10_000)
+
+
+def problem(seed, missing=0.0):
+    random = np.random.default_rng(seed)
+    rows = random.integers(2, 40)
+    X = random.integers(0, random.integers(2, 30), (rows, 3)).astype(float)
+    X[random.random(X.shape) < missing] = np.nan
+    return X, random.normal(size=rows), random.uniform(0.1, 2, rows)
+
+
+def partitions(X):
+    for column in X.T:
+        for value in np.unique(column[~np.isnan(column)]):
+            for left in (column <= value, ~(column > value)):
+                if 0 < left.sum() < len(left):
+                    yield left
+
+
+def naive_gain(left, g, h, rule):
+    def score(side):
+        return max(abs(g[side].sum()) - rule.reg_alpha, 0) ** 2 / (h[side].sum() + rule.reg_lambda)
+
+    return score(left) + score(~left) - score(left | ~left)
+
+
+def check(choice, X, g, h, rule):
+    allowed = [
+        left
+        for left in partitions(X)
+        if min(h[left].sum(), h[~left].sum()) >= rule.min_child_weight
+    ]
+    if not allowed:
+        assert choice is None
+        return
+    best = max(naive_gain(left, g, h, rule) for left in allowed)
+    taken = choice.split.sends_left(X[:, choice.split.feature])
+    assert choice.split.gain == pytest.approx(best, abs=1e-9) == naive_gain(taken, g, h, rule)
+
+
+RULES = st.builds(
+    Rule, st.sampled_from([0, 2.0]), st.sampled_from([0, 0.5]), st.sampled_from([1e-9, 3.0])
+)
+
+
+@given(SEEDS, RULES, st.sampled_from([(0, False), (0, True), (0.3, True)]))
+def test_exact_search(seed, rule, style):
+    X, g, h = problem(seed, style[0])
+    check(exact.Search(g, h, rule, xgboost=style[1]).choose(exact.sort(X)), X, g, h, rule)
+
+
+@given(SEEDS, RULES, st.sampled_from([0, 0.3]))
+def test_histogram_search_with_a_bin_for_every_value(seed, rule, missing):
+    X, g, h = problem(seed, missing)
+    bins = binning.apply(X, [binning.quantile_edges(column, 99) for column in X.T])
+    (choice,) = levelwise.choose(
+        histograms.build(bins, histograms.paired(g, h)), bins, np.arange(3), rule
+    )
+    check(choice, X, g, h, rule)
+
+
+@given(SEEDS)
+def test_gini(seed):
+    X, g, weights = problem(seed)
+    by_class = weights * (np.digitize(g, [-0.5, 0.5]) == np.arange(3)[:, None])
+
+    def impurity(side):
+        return weights[side].sum() * (
+            1 - ((by_class[:, side].sum(axis=1) / weights[side].sum()) ** 2).sum()
+        )
+
+    falls = [impurity(left | ~left) - impurity(left) - impurity(~left) for left in partitions(X)]
+    choice = exact.Search(by_class, weights, Gini()).choose(exact.sort(X))
+    assert (choice.split.gain if choice else 0) == pytest.approx(max(falls, default=0), abs=1e-9)
+
+
+@pytest.mark.parametrize("rows", [50, histograms.FEW_ROWS * 3])
+def test_histograms_are_plain_sums(rows):
+    random = np.random.default_rng(0)
+    X, g, h = random.integers(0, 5, (rows, 3)).astype(float), *random.random((2, rows))
+    some, bins = np.flatnonzero(g < 0.6), binning.apply(X, [np.arange(4.0)] * 3)
+    sums = histograms.build(bins, histograms.paired(g[some], h[some]), some, some % 2, 2)
+    for group, feature, value in np.ndindex(sums.shape):
+        own = some[(some % 2 == group) & (X[some, feature] == value)]
+        assert sums[group, feature, value] == pytest.approx(g[own].sum() + 1j * h[own].sum())
+
+
+def test_scanning_in_blocks_changes_nothing(monkeypatch):
+    X, g, h = problem(3)
+    whole, ends = exact.grow(exact.sort(X), exact.Search(g, h, Rule()), 4)
+    monkeypatch.setattr(exact, "CELLS", 1)
+    blocked, _ = exact.grow(exact.sort(X), exact.Search(g, h, Rule()), 4)
+    assert whole.feature.tolist() == blocked.feature.tolist()
+    assert whole.apply(X).tolist() == blocked.apply(X).tolist() == ends.tolist()

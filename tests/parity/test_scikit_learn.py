@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from sklearn.tree import DecisionTreeRegressor
+
+from algorithms.boosting import adaboost, gbm
+from algorithms.stepping import walk
+from lab.libraries import real
+
+SEEDS = range(5)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(("classes", "depth", "rate"), [(2, 1, 1.0), (3, 1, 0.5), (4, 2, 1.0)])
+def test_adaboost(made_up, seed, classes, depth, rate):
+    data = made_up(seed, classes)
+    settings = adaboost.Settings(rounds=25, learning_rate=rate, max_depth=depth)
+    theirs = real.adaboost_estimator(settings).fit(data.X, data.y)
+    states, rounds = zip(
+        *walk(adaboost.start(data.X, data.y, settings), adaboost.step), strict=True
+    )
+    assert [each.error for each in rounds] == pytest.approx(theirs.estimator_errors_, abs=1e-9)
+    assert [each.say for each in rounds] == pytest.approx(theirs.estimator_weights_, abs=1e-9)
+    rows = data.new if depth == 1 else data.X  # deeper trees tie between columns on a few rows
+    assert states[-1].model.predict_proba(rows) == pytest.approx(
+        theirs.predict_proba(rows), abs=1e-9
+    )
+    assert (states[-1].model.predict(rows) == theirs.predict(rows)).all()
+
+
+class Watched(DecisionTreeRegressor):
+    def fit(self, X, y):
+        self.drawn_ = X[:, 0]
+        return super().fit(X, y)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("loss", adaboost.FOR_NUMBERS)
+def test_adaboost_r2_given_the_librarys_draws(made_up, seed, loss):
+    data, settings = (
+        made_up(seed),
+        adaboost.Settings(rounds=20, loss=loss, max_depth=1, learning_rate=0.5),
+    )
+    theirs = (
+        real.adaboost_estimator(settings)
+        .set_params(estimator=Watched(max_depth=1))
+        .fit(data.X, data.y)
+    )
+    state = adaboost.start(data.X, data.y, settings)
+    for tree, say in zip(theirs.estimators_, theirs.estimator_weights_, strict=False):
+        state, record = adaboost.step(
+            state, (data.X[:, :1] == tree.drawn_).sum(axis=1).astype(float)
+        )
+        assert record.say == pytest.approx(say, abs=1e-9)
+    assert state.model.predict(data.new) == pytest.approx(theirs.predict(data.new), abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    ("loss", "classes"), [*((loss, 0) for loss in gbm.LOSSES[:4]), ("log_loss", 2), ("log_loss", 3)]
+)
+def test_gbm(made_up, follow, seed, loss, classes):
+    data, settings = made_up(seed, classes), gbm.Settings(rounds=25, loss=loss)
+    follow(
+        gbm.start(data.X, data.y, settings),
+        gbm.step,
+        real.train_gbm(data.X, data.y, settings),
+        1e-9,
+    )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_gbm_on_held_out_rows(made_up, seed, classes):
+    """Leaves of 20 rows leave no ties to break."""
+    data = made_up(seed, classes)
+    settings = gbm.Settings(rounds=25, loss=data.loss, min_samples_leaf=20, max_depth=2)
+    ours, theirs = gbm.fit(data.X, data.y, settings), real.train_gbm(data.X, data.y, settings)
+    assert np.abs(ours.scores(data.new) - theirs.scores(data.new)).max() < 1e-9

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from algorithms import losses
+from algorithms.boosting import xgboost
+from lab.libraries import real
+
+SEEDS = range(5)
+PENALTIES = [{}, {"reg_lambda": 7.0}, {"reg_alpha": 1.5}, {"gamma": 2.0}, {"min_child_weight": 6.0}]
+
+
+def check(follow, data, **options):
+    settings = xgboost.Settings(rounds=15, max_depth=3, loss=data.loss, **options)
+    twin, edges = real.train_xgboost(data.X, data.y, settings)
+    state, same = follow(xgboost.start(data.X, data.y, settings, edges), xgboost.step, twin, 1e-5)
+    if same:
+        assert np.abs(state.model.scores(data.new) - twin.scores(data.new)).max() < 1e-5
+    return same
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize("method", ["exact", "hist"])
+@pytest.mark.parametrize(("missing", "penalty"), [(0, {}), *((0.15, each) for each in PENALTIES)])
+def test_trees_match(made_up, follow, classes, method, missing, penalty):
+    identical = [
+        check(follow, made_up(seed, classes, missing), tree_method=method, **penalty)
+        for seed in SEEDS
+    ]
+    assert any(identical), "no run could be compared on held-out rows"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_with_few_values_our_own_bins_are_the_librarys(made_up, seed):
+    data, settings = made_up(seed, levels=30), xgboost.Settings(rounds=25, max_depth=3)
+    ours, (theirs, _) = (
+        xgboost.fit(data.X, data.y, settings),
+        real.train_xgboost(data.X, data.y, settings),
+    )
+    assert np.abs(ours.scores(data.new) - theirs.scores(data.new)).max() < 1e-5
+
+
+@pytest.mark.parametrize("classes", [0, 2])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"tree_method": "approx", "max_bin": 32}, {"subsample": 0.6}, {"colsample_bytree": 0.6}],
+)
+def test_sketches_and_random_draws_reach_the_same_loss(made_up, classes, options):
+    totals = np.zeros(2)
+    for seed in range(8):
+        data = made_up(seed, classes, 0.1, rows=2_000)
+        settings = xgboost.Settings(
+            rounds=50, max_depth=4, learning_rate=0.2, loss=data.loss, seed=seed, **options
+        )
+        loss, truth, _ = losses.named(data.loss, data.truth, len(data.truth))
+        models = (
+            xgboost.fit(data.X, data.y, settings),
+            real.train_xgboost(data.X, data.y, settings)[0],
+        )
+        totals += [loss.value(truth, model.scores(data.new)).mean() for model in models]
+    assert totals[0] == pytest.approx(totals[1], rel=0.03)
