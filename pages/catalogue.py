@@ -33,6 +33,10 @@ def entries() -> dict[str, Entry]:
             _("Schedules"),
             _("Shrink the rate, hop out of local minima, and race Adam against momentum."),
         ),
+        "adaboost": Entry(
+            _("AdaBoost"), _("Weak trees take turns, and the rows that they miss gain weight.")
+        ),
+        "gbm": Entry(_("GBM"), _("Each tree fits what the ones before it left over.")),
     }
 
 

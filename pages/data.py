@@ -36,9 +36,14 @@ def page() -> None:
         )
 
 
+def _upload_key() -> str:
+    """A new key empties the uploader, once a sample has taken the file's place."""
+    return f"upload-{st.session_state.get('samples_picked', 0)}"
+
+
 def _upload() -> None:
     label = _("Upload a table: CSV, TSV, Excel or Parquet")
-    file = st.file_uploader(label, key="upload", on_change=_read, args=({},))
+    file = st.file_uploader(label, key=_upload_key(), on_change=_read, args=({},))
     st.caption(
         _("Your file stays in this app's memory for this visit only. It is never saved or shared.")
     )
@@ -48,7 +53,7 @@ def _upload() -> None:
 
 
 def _read(answers: dict[str, str]) -> None:
-    file = st.session_state["upload"]
+    file = st.session_state[_upload_key()]
     st.session_state["problem"] = None
     if file is None:
         return
@@ -108,7 +113,7 @@ def _load_sample() -> None:
             state.get("seed", 0),
         )
         source.load(Loaded(*samples.load(code, *shape), sample=code))
-        state["problem"] = None
+        state["samples_picked"] = state.get("samples_picked", 0) + 1
 
 
 def _show(loaded: Loaded) -> None:

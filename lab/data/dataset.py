@@ -123,8 +123,7 @@ def _target(column: pd.Series, roles: Roles) -> tuple[Floats, tuple[str, ...]]:
         labels = [level if isinstance(level, str) else f"{level:.12g}" for level in levels]
         return codes.astype(float), tuple(labels)
     if kind_of(column) is Kind.NUMBER:
-        cut = min(column.median(), levels[-2])
-        return np.where(column > cut, 1.0, 0.0), (f"≤ {number(cut, 6)}", f"> {number(cut, 6)}")
+        return _cut(np.asarray(column, np.float64))
     positive = roles.positive or str(column.mode().iloc[0])
     return np.where(column == positive, 1.0, 0.0), _yes_and_no(positive)
 
@@ -147,6 +146,21 @@ def as_number(data: Dataset) -> Dataset:
         return data
     note = _("This scene fits numbers, so {yes} counts as 1 and {no} as 0.")
     return replace(data, classes=()).noting(note.format(no=data.classes[0], yes=data.classes[1]))
+
+
+def above_median(data: Dataset) -> Dataset:
+    """A number as two classes, for a scene that needs them."""
+    if data.classes:
+        return data
+    y, classes = _cut(data.y)
+    return replace(data, y=y, classes=classes).noting(
+        _("The target is cut at its median into two classes.")
+    )
+
+
+def _cut(values: Floats) -> tuple[Floats, tuple[str, str]]:
+    cut = min(np.median(values), values[values < values.max()].max())
+    return np.where(values > cut, 1.0, 0.0), (f"≤ {number(cut, 6)}", f"> {number(cut, 6)}")
 
 
 def _spread_evenly(data: Dataset, count: int, seed: int) -> tuple[Ints, Ints]:

@@ -69,7 +69,8 @@ def tasks(column: pd.Series) -> list[Task]:
     possible = {
         Task.NUMBER: kind is Kind.NUMBER,
         Task.BINARY: True,
-        Task.MULTICLASS: 2 < values <= MAX_CLASSES,
+        Task.MULTICLASS: 2 < values <= MAX_CLASSES
+        and (kind is Kind.CATEGORY or values <= max(10, column.count() / 5)),
     }
     return [task for task, fits in possible.items() if fits]
 

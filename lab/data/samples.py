@@ -66,6 +66,11 @@ def _xor(random: Generator, rows: int, noise: float) -> pd.DataFrame:
     return _plane(corners + random.normal(0, 1.3 * noise, (rows, 2)), np.arange(rows) % 2)
 
 
+def _ten() -> pd.DataFrame:
+    points = np.column_stack([np.arange(1, 11), [6, 4, 2, 7, 9, 5, 1, 8, 10, 3]])
+    return _plane(points, np.array([0, 0, 1, 1, 1, 1, 0, 0, 1, 0]))
+
+
 MADE_UP: dict[str, Callable[[Generator, int, float], pd.DataFrame]] = {
     "line": _line,
     "wave": _wave,
@@ -75,10 +80,11 @@ MADE_UP: dict[str, Callable[[Generator, int, float], pd.DataFrame]] = {
     "blobs": _blobs,
     "xor": _xor,
 }
-# Each real table, with its target and the columns that only repeat another.
-REAL: dict[str, tuple[Callable[[], pd.DataFrame], str, tuple[str, ...]]] = {
+# Each table of a fixed size, with its target and the columns that only repeat another.
+FIXED: dict[str, tuple[Callable[[], pd.DataFrame], str, tuple[str, ...]]] = {
     "penguins": (load_penguins, "species", ()),
     "tips": (plotly.data.tips, "tip", ()),
+    "ten": (_ten, "class", ()),
     "iris": (plotly.data.iris, "species", ("species_id",)),
     "gapminder": (plotly.data.gapminder, "lifeExp", ("iso_alpha", "iso_num")),
 }
@@ -90,6 +96,7 @@ def titles() -> dict[str, str]:
         "tips": _("Restaurant tips"),
         "iris": _("Iris flowers"),
         "gapminder": _("Gapminder"),
+        "ten": _("Ten points (made up)"),
         "line": _("Noisy line (made up)"),
         "wave": _("Wave (made up)"),
         "ripple": _("Pure sine (made up)"),
@@ -106,12 +113,12 @@ def credit(code: str) -> str:
         "tips": _("Data: Bryant and Smith (1995), as shipped with Plotly."),
         "iris": _("Data: Edgar Anderson and R. A. Fisher (1936), as shipped with Plotly."),
         "gapminder": _("Data: gapminder.org (CC BY), as shipped with Plotly."),
-    }.get(code, _("Made up from a formula and random noise."))
+    }.get(code, _("Made up, to be worked by hand."))
 
 
 def load(code: str, rows: int = ROWS, noise: float = NOISE, seed: int = 0) -> tuple[Table, Roles]:
-    if code in REAL:
-        read, target, repeats = REAL[code]
+    if code in FIXED:
+        read, target, repeats = FIXED[code]
         frame = read().drop(columns=list(repeats))
     else:
         frame = MADE_UP[code](np.random.default_rng(seed), rows, noise).round(3)

@@ -23,6 +23,7 @@ class Event:
     """`item` is the clicked item; `shares` are places along the axes, from 0 to 1."""
 
     item: int
+    step: int
     shares: tuple[float, ...]
 
 
@@ -44,7 +45,7 @@ def play(
         if (listen := (listeners or {}).get(heard.get("name", ""))) and all(
             map(math.isfinite, shares)
         ):
-            listen(Event(int(heard.get("item", 0)), shares))
+            listen(Event(int(heard.get("item", 0)), int(heard.get("step", 0)), shares))
 
     # Registered on each run, since every Streamlit runtime keeps its own registry.
     component = st.components.v2.component(

@@ -49,7 +49,8 @@ def _panel(panel: Panel, only: int | None) -> Json:
     if isinstance(panel, Sheet):
         return title | {
             "kind": "sheet",
-            "header": list(panel.header),
+            "header": panel.header and list(panel.header),
+            "width": len(panel.header or ()) or panel.width,
             "cells": _channel(panel.cells, only),
             "lit": _channel(panel.lit, only),
             "colours": list(panel.colours),
@@ -63,6 +64,7 @@ def _panel(panel: Panel, only: int | None) -> Json:
             "x": figures.scale(panel.x),
             "y": figures.scale(panel.y, panel.gutter),
             "aspect": panel.aspect,
+            "height": panel.height,
             "event": panel.event,
             "marks": [_mark(mark, only) for mark in panel.marks],
         }

@@ -69,7 +69,9 @@ class Bowl:
     def equation(self, theta: Floats) -> str:
         slope = theta[1] / self.unit
         height, name = theta[0] - slope * self.origin, shorten(self.data.features[0].name)
-        return f"ŷ = {number(height)} + {operand(slope)} × {name}"
+        shifted = f"({name} − {operand(self.origin, 9)})" if self.origin else name
+        drawn = f"{number(theta[0])} + {operand(theta[1])} × {shifted} ÷ {number(self.unit)}"
+        return f"ŷ = θ₀ + θ₁ × … = {drawn} = {number(height)} + {operand(slope)} × {name}"
 
     def line(self, thetas: Floats, colour: str = "model") -> Line:
         x = rows.column_axis(self.data, 0).spread(60 if self.data.classes else 2)

@@ -16,6 +16,7 @@ def learning(
     x: Ints,
     errors: Floats,
     upto: ArrayLike,
+    lowest: str | None = None,
     *,
     shown: Floats | None = None,
 ) -> Plot:
@@ -32,7 +33,7 @@ def learning(
             upto=now,
             colour=colour,
             dashed=colour == "held",
-            key=name,
+            key=name if len(errors) > 1 else "",
             hover={across: x, up: error},
         )
         for error, (name, colour) in zip(errors, styles, strict=False)
@@ -48,7 +49,7 @@ def learning(
                 hollow=True,
                 colour="held",
                 opacity=reached,
-                label=ByStep(np.where(np.asarray(upto) >= best, _("lowest"), "")),
+                label=ByStep(np.where(np.asarray(upto) >= best, lowest or _("lowest"), "")),
             )
         )
     height = (

@@ -42,6 +42,7 @@ class Mark:
     key: str | Sequence[str] = ()  # the legend's words for each colour
     hover: Mapping[str, Numbers | Words] = field(default_factory=dict)
     event: str | None = None  # what Python hears when an item is clicked
+    goto: Numbers | None = None  # or the step that a click on it jumps to
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class Boxes(Mark):
     y1: Numbers
     _: KW_ONLY
     fill: Numbers = 0.8
-    outline: float = 0.0
+    outline: Numbers = 0.0
     label: Words = ""  # written inside, when there is room
 
 
@@ -113,3 +114,25 @@ class Text(Mark):
     value: Numbers | None = None  # fills the "{value}" in the label
     align: str = "center"
     size: float = 13.0
+    bold: bool = True
+    room: Numbers | None = None  # in x units; a longer label loses its middle
+
+
+@dataclass(frozen=True)
+class Field(Mark):
+    """A grid of colour over a box, bottom row first. A cell is 32 × its tone + a strength to 31."""
+
+    cells: Numbers
+    across: int
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+
+@dataclass(frozen=True)
+class Wedges(Mark):
+    """Slices of the circle of radius 1, between shares of a turn clockwise from the top."""
+
+    start: Numbers
+    end: Numbers

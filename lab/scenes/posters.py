@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from algorithms.boosting import adaboost, gbm
 from lab.data.dataset import Dataset
 from lab.scenes import bowl, overview
+from lab.scenes.adaboost import noise
 from lab.scenes.descent import path, race
+from lab.scenes.gbm import residuals
 from lab.scenes.regression import fit
 from lab.scenes.scene import Plot, Scene
 from lab.scenes.schedules import optimisers
@@ -32,6 +35,20 @@ POSTERS = {
         "map",
         24,
     ),
+    "adaboost": Poster(
+        "moons",
+        lambda data: noise.build(data, (0, 1), adaboost.Settings(rounds=12), ()),
+        "rows",
+        12,
+        rows=120,
+    ),
+    "gbm": Poster(
+        "wave",
+        lambda data: residuals.build(data, (0,), gbm.Settings(3, 0.5, max_depth=2), 0),
+        "model",
+        12,
+        rows=70,
+    ),
     "gradient-descent": Poster(
         "tips", lambda data: path.build(data, 0, 0.3, bowl.START, 40, False), "bowl", 9
     ),
@@ -49,4 +66,12 @@ def hero(tips: Dataset) -> Scene:
         for name, panel in scene.panels.items()
         if name in titles and isinstance(panel, Plot)
     }
-    return replace(scene, panels=panels, layout=["bowl fit"], widths=(), heights=())
+    flat = panels["bowl"]
+    panels["bowl"] = replace(
+        flat,
+        x=replace(flat.x, title=_("the line's height")),
+        y=replace(flat.y, title=_("its slope")),
+    )
+    caption = _("Before each step, Batch reads every row, Mini-batch a handful and SGD just one.")
+    steps = [replace(step, caption=caption) for step in scene.steps]
+    return replace(scene, steps=steps, panels=panels, layout=["bowl fit"], widths=(), heights=())

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.linear import descent
-from lab.text import number, vector
+from lab.text import _, number, vector
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,13 @@ class Trace:
         update = self.updates[moment]
         if update is None:
             return f"θ = {vector(self.thetas[moment])}"
-        change = f"{number(update.rate)} × {vector(update.direction)}"
+        rate, size = number(update.rate), self.end.plan.size
+        if update.rows is not None and len(update.rows) < size:
+            short = _("{rate} × {rows}/{size} for a short batch")
+            rate = short.format(
+                rate=number(update.rate * size / len(update.rows)), rows=len(update.rows), size=size
+            )
+        change = f"{rate} × {vector(update.direction)}"
         return f"θ ← {vector(update.before)} − {change} = {vector(update.after)}"
 
 

@@ -58,6 +58,7 @@ class Plot:
     aspect: float | None = None  # the plot's width over its height, if that must not change
     event: str | None = None  # what Python hears when the background is clicked
     gutter: int | None = None  # letters of room for y ticks, to line up plots above one another
+    height: int = 240  # in pixels, on a phone
 
 
 @dataclass(frozen=True)
@@ -85,11 +86,12 @@ class Sheet:
     """A table of text. `cells` and `lit` run row by row; lit is 0 plain, 1 source, 2 result."""
 
     title: Words
-    header: Sequence[str]
+    header: Sequence[str] | None  # None if it changes, and is the first `width` cells
     cells: Words
     lit: Numbers = 0
     colours: Sequence[str] = ()  # a swatch before each row
     matrix: bool = False
+    width: int = 0
     event: str | None = None  # what Python hears when a row is clicked
 
 

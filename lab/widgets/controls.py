@@ -17,8 +17,7 @@ Value = TypeVar("Value", int, float)
 def _bind(key: str, value: object, default: object, shape: object) -> dict[str, Any]:
     """The keywords that make a widget show `value` and write its changes to the address."""
     widget = f"{key}-{hash(repr(shape))}"  # other options make another widget
-    if st.session_state.get(widget) != value:
-        st.session_state[widget] = value
+    st.session_state[widget] = value
 
     def changed() -> None:
         chosen = st.session_state[widget]
@@ -60,7 +59,7 @@ def scene(titles: Mapping[str, str]) -> str:
         "label_visibility": "collapsed",
         "wrap": True,
     }
-    return str(st.segmented_control(_("Scene"), required=True, **keywords))
+    return str(st.pills(_("Scene"), required=True, **keywords))
 
 
 def steps(
@@ -132,6 +131,17 @@ def numbers(
     return tuple(min(high, max(low, value)) for value in values)
 
 
+def whole_numbers(key: str, most: int) -> tuple[int, ...] | None:
+    """A list of places kept in the address, or None if it names none."""
+    if key not in st.query_params:
+        return None
+    return tuple(
+        int(part)
+        for part in st.query_params[key].split(",")[:most]
+        if part.isdecimal() and len(part) < 9
+    )
+
+
 def keep(key: str, values: Sequence[float]) -> None:
     st.query_params[key] = ",".join(f"{round(value, 4):.10g}" for value in values)
 
@@ -141,3 +151,20 @@ def clicked_point(
 ) -> tuple[tuple[float, ...], Listeners]:
     """A point set in the player, as shares of the axes so that a link holds none of the data."""
     return numbers(key, default), {event or key: lambda click: keep(key, click.shares)}
+
+
+def clicked_item(key: str) -> tuple[int | None, Listeners]:
+    """The item last clicked in the player. A second click lets it go."""
+    item = round(numbers(key, (-1,), -1, 1e9)[0])
+    return None if item < 0 else item, {
+        key: lambda click: keep(key, [-1 if click.item == item else click.item])
+    }
+
+
+def entry(key: str, label: str, low: int, high: int, help: str | None = None) -> int | None:
+    """A whole number to type in, or none."""
+    value = round(numbers(key, (low,), low, high)[0]) if key in st.query_params else None
+    st.number_input(
+        label, low, high, value=None, help=help, **_bind(key, value, None, (label, low, high))
+    )
+    return value

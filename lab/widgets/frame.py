@@ -1,5 +1,6 @@
 """What surrounds every page: the look, and a safe end to an unexpected error."""
 
+import json
 import logging
 import traceback
 from collections.abc import Callable
@@ -15,7 +16,9 @@ HERE = Path(__file__).parent
 def dress() -> None:
     st.set_page_config(page_icon=str(HERE / "logo.svg"), layout="wide", initial_sidebar_state=280)
     st.logo(str(HERE / "logo.svg"))
-    st.html(HERE / "page.css")
+    label = json.dumps(_("Pages and settings"), ensure_ascii=False)
+    css = (HERE / "page.css").read_text(encoding="utf-8")
+    st.html(f"<style>:root {{ --gl-menu: {label}; }} {css}</style>")
 
 
 def guarded(run: Callable[[], None]) -> None:

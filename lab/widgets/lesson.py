@@ -45,7 +45,7 @@ def lesson(page: str, title: str, topics: Mapping[str, Topic]) -> None:
     header.title(title, anchor=False, width="content")
     scene = controls.scene({code: topic.title for code, topic in topics.items()})
     topic = topics[scene]
-    st.markdown(topic.lead)
+    st.markdown(f"{topic.lead} [{_('Read more')}&nbsp;↓](#more)")
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
@@ -72,9 +72,10 @@ def _encoded(data: Dataset, build: Callable[..., Scene], *settings: object) -> w
 
 
 def _prose(file: Path, code: Sequence[Callable[..., object]]) -> None:
+    st.subheader(_("How it works"), anchor="more")
     for section in file.read_text(encoding="utf-8").split("## ")[1:]:
         heading, text = section.split("\n", 1)
-        st.expander(heading, type="compact").markdown(text)
-    with st.expander(_("The code"), type="compact"):
+        st.expander(heading).markdown(text)
+    with st.expander(_("The code")):
         st.caption(_("These are the functions that just ran."))
         st.code("\n\n".join(inspect.cleandoc("\n" + inspect.getsource(part)) for part in code))

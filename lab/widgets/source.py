@@ -48,7 +48,7 @@ def load(table: Loaded) -> None:
 def pick_table(sample: str, rows: int) -> Dataset:
     """The visitor's table if there is one, else the sample that shows the scene best."""
     mine = loaded()
-    options = {"mine": _("Yours: {name}").format(name=mine.table.name)} if mine else {}
+    options = {"mine": _("Loaded: {name}").format(name=mine.table.name)} if mine else {}
     code = controls.choice(
         "data", _("Table"), options | samples.titles(), "mine" if mine else sample
     )
@@ -59,11 +59,18 @@ def pick_columns(data: Dataset, count: int) -> tuple[int, ...]:
     """Up to `count` columns to draw. The address holds their places, never a user's names."""
     free = remember(axes.ranked, data)
     labels = [_("Column")] if count == 1 else [_("Column across"), _("Column up")]
+    if len(data.features) == 2 == count:
+        free = sorted(free)  # the table's own order, when there is nothing to choose
     chosen: list[int] = []
     for key, label in zip(("x", "y"), labels[: len(free)], strict=False):
         options = {str(place): data.features[place].name for place in free if place not in chosen}
         chosen.append(int(controls.choice(key, label, options)))
     return tuple(chosen)
+
+
+def pick_canvas(data: Dataset) -> tuple[int, ...]:
+    """Two columns for a map of classes, or one for a curve."""
+    return pick_columns(data, 2 if data.classes else 1)
 
 
 def pick_class(data: Dataset) -> Dataset:

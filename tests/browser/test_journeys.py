@@ -36,6 +36,13 @@ def test_a_sample_with_another_target_follows_the_visitor(visitor):
     expect(page.get_by_text("Penguins · predicting sex")).to_be_visible()
 
 
+def test_a_page_opens_on_its_own_sample_after_another_page(visitor):
+    page = visitor("/linear-regression?scene=cost")
+    with driver.new_run(page):
+        page.get_by_role("link", name="Gradient descent").click()
+    expect(page.get_by_text("Restaurant tips · predicting tip")).to_be_visible()
+
+
 def test_an_ambiguous_file_asks(visitor):
     page = visitor("/data")
     driver.upload(page, "days.csv", b"day,sold\n03/04/2025,5\n05/04/2025,8\n06/04/2025,9\n")

@@ -103,6 +103,16 @@ def test_marks_sit_on_plotlys_axes_and_answer_to_hover_after_a_resize(visitor):
     expect(page.locator("[data-panel=fit] .gl-tip")).to_have_text("Row171total_bill50.81tip10")
 
 
+def test_plots_fit_their_panels_after_a_new_run(visitor):
+    page = visitor("/gradient-descent?scene=race")
+    with driver.new_run(page):
+        page.get_by_text("Rows read").first.click()
+    drawn, room = page.locator("[data-panel=fit] .gl-layer").first.evaluate(
+        "p => [p.layout.height, p.clientHeight]"
+    )
+    assert drawn == room
+
+
 def test_the_theme_is_followed_as_it_changes(visitor):
     page = visitor(PATH, color_scheme="dark")
     expect(driver.player(page)).to_have_attribute("data-theme", "dark")

@@ -7,7 +7,12 @@ from streamlit.testing.v1 import AppTest
 def _one_page(address):
     from importlib import import_module
 
-    import_module(f"pages.{address.replace('-', '_')}").page()
+    import streamlit as st
+
+    try:
+        import_module(f"pages.{address.replace('-', '_')}").page()
+    except Exception as error:  # the app's own settings would hide it
+        st.session_state["error"] = error
 
 
 @pytest.fixture
@@ -20,9 +25,8 @@ def visit():
         if table:
             app.session_state["table"] = table
         app.run()
-        assert not app.exception, "\n".join(
-            [app.exception[0].message, *app.exception[0].stack_trace[-3:]]
-        )
+        if "error" in app.session_state:
+            raise app.session_state["error"]
         players = app.get("bidi_component")
         if not players:
             return app, None

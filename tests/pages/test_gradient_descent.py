@@ -22,7 +22,7 @@ def test_the_last_caption_says_how_the_run_ended(visit, rate, ending):
 def test_standardising_is_quicker_and_ends_at_the_same_model():
     raw, scaled = scaling.sides(samples.dataset("flats"), 1.0)
     assert raw.steps > 10 * scaled.steps
-    assert raw.thetas[-1] * raw.spreads == pytest.approx(scaled.thetas[-1], rel=0.04)
+    assert raw.thetas[-1] * raw.spreads == pytest.approx(scaled.thetas[-1], rel=0.005)
 
 
 @pytest.mark.parametrize("seed", range(5))

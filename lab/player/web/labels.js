@@ -4,7 +4,7 @@
 
 const HEIGHT = 14;
 /** Places to try, as sides of the mark: (right or left, lines up or down). */
-const PLACES = [-1, 1, -2.6, 2.6, -4.2, 4.2, -5.8, 5.8].flatMap((lines) => [
+const PLACES = [-1, 1, 0, -2.6, 2.6, -4.2, 4.2].flatMap((lines) => [
   [1, lines],
   [-1, lines],
 ]);
@@ -38,7 +38,9 @@ export function drawLabels(pen, theme, area, labels) {
   /** @type {Area[]} */
   const taken = visible.map(({ x, y }) => ({ left: x - 4, top: y - 4, width: 8, height: 8 }));
   Object.assign(pen, { font: `600 12px ${theme.font}`, textAlign: "left", textBaseline: "middle" });
-  for (const { text, x, y, gap, colour } of visible.filter((label) => label.text)) {
+  // From the top down, so that crowded labels keep the order of their marks.
+  const named = visible.filter((label) => label.text).sort((a, b) => a.y - b.y);
+  for (const { text, x, y, gap, colour } of named) {
     const { width } = pen.measureText(text);
     const boxes = PLACES.map(([side, lines]) => ({
       left: side > 0 ? x + gap : x - gap - width,
@@ -75,4 +77,20 @@ export function within(box, area, slack) {
 function overlap(a, b) {
   const apart = a.left + a.width < b.left || b.left + b.width < a.left;
   return !apart && a.top < b.top + b.height && b.top < a.top + a.height;
+}
+
+/**
+ * Cut from the middle, since a question's threshold is at its end. Too little room gets nothing.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} text
+ * @param {number} room
+ */
+export function shortened(pen, text, room) {
+  if (room === Infinity || pen.measureText(text).width <= room) return text;
+  const tail = text.slice(Math.max(text.search(/ [^ ]+ [^ ]+$/), 0));
+  for (let head = text.length - tail.length - 1; head > 1; head--) {
+    const cut = `${text.slice(0, head)}…${tail}`;
+    if (pen.measureText(cut).width <= room) return cut;
+  }
+  return "";
 }

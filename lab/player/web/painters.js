@@ -2,8 +2,10 @@
 /** @import { View } from "./view.js" */
 /** @typedef {(pen: CanvasRenderingContext2D, view: View) => void} Painter */
 import { number } from "./dom.js";
-import { outlined } from "./labels.js";
+import { picture } from "./fields.js";
+import { outlined, shortened } from "./labels.js";
 import { trace } from "./shapes.js";
+import { share } from "./view.js";
 
 /** @type {Painter} */
 function Points(pen, view) {
@@ -130,16 +132,53 @@ function Boxes(pen, view) {
 
 /** @type {Painter} */
 function Text(pen, view) {
-  const [x, y, { theme }] = [view.pixels("x"), view.pixels("y"), view.stage];
+  const [x, y, { theme, area }] = [view.pixels("x"), view.pixels("y"), view.stage];
   const value = "value" in view.mark.channels ? view.numbers("value") : undefined;
-  const font = `600 ${view.numbers("size")(0)}px ${theme.font}`;
+  const room = "room" in view.mark.channels ? view.numbers("room") : () => Infinity;
+  const unit = area.width / Math.abs(view.stage.x.range[1] - view.stage.x.range[0]);
+  const font = `${view.options.bold ? 600 : 400} ${view.numbers("size")(0)}px ${theme.font}`;
   Object.assign(pen, { font, textAlign: view.options.align, textBaseline: "middle" });
   for (let i = 0; i < view.count; i++) {
     if (!view.dip(pen, i)) continue;
     const text = value ? view.text(i).replace("{value}", number(value(i))) : view.text(i);
-    outlined(pen, theme, text, x(i), y(i));
+    outlined(pen, theme, shortened(pen, text, room(i) * unit), x(i), y(i));
+  }
+}
+
+/** @type {Painter} */
+function Field(pen, view) {
+  const [x0, y0, x1, y1] = ["x0", "y0", "x1", "y1"].map((name) => view.pixels(name)(0));
+  const { from, to, t } = view.stage.moment;
+  const { at } = view.mark.channels.cells;
+  const blend = at && at[from] !== at[to] ? t : 1;
+  pen.imageSmoothingEnabled = false;
+  for (const [step, share] of [
+    [from, 1 - blend],
+    [to, blend],
+  ]) {
+    pen.globalAlpha = share * view.opacity(0);
+    if (pen.globalAlpha > 0) pen.drawImage(picture(view, step), x0, y1, x1 - x0, y0 - y1);
+  }
+}
+
+/** @type {Painter} */
+function Wedges(pen, view) {
+  const [start, end, { area, x, y }] = [view.numbers("start"), view.numbers("end"), view.stage];
+  const [across, down] = [
+    area.left + area.width * share(x, 0),
+    area.top + area.height * (1 - share(y, 0)),
+  ];
+  const radius = area.width * (share(x, 1) - share(x, 0));
+  for (let i = 0; i < view.count; i++) {
+    if (!view.dip(pen, i)) continue;
+    pen.moveTo(across, down);
+    pen.arc(across, down, radius, (start(i) - 0.25) * 2 * Math.PI, (end(i) - 0.25) * 2 * Math.PI);
+    pen.closePath();
+    pen.fill();
+    pen.strokeStyle = view.stage.theme.colour("paper");
+    if (end(i) - start(i) > 0.004) pen.stroke();
   }
 }
 
 /** @type {Record<string, Painter>} */
-export const PAINTERS = { Points, Line, Segments, Rule, Boxes, Text };
+export const PAINTERS = { Points, Line, Segments, Rule, Boxes, Text, Field, Wedges };

@@ -17,7 +17,7 @@ export class Panel {
   #size = "";
   /** @type {Moment | undefined} */
   #moment;
-  #watcher = new ResizeObserver(() => this.#fit());
+  #watcher = new ResizeObserver(() => this.fit());
 
   /**
    * @param {string} name
@@ -47,10 +47,11 @@ export class Panel {
     this.#moment = undefined;
     write(this.#title, words(spec.title, 0)(0));
     this.#head.replaceChildren(this.#title, ...this.#body.keys(/** @type {any} */ (spec), theme));
-    if (spec.kind === "sheet") this.#fit(); // the room left for plots depends on it
+    if (spec.kind === "plot") this.node.style.setProperty("--gl-height", `${spec.height}px`);
+    if (spec.kind === "sheet") this.fit(); // the room left for plots depends on it
   }
 
-  #fit() {
+  fit() {
     const size = `${this.#body.node.clientWidth} ${this.#body.node.clientHeight}`;
     if (size === this.#size) return;
     this.#size = size;
@@ -60,7 +61,7 @@ export class Panel {
 
   /** @param {Moment} moment */
   draw(moment) {
-    if (!this.#size) this.#fit();
+    if (!this.#size) this.fit();
     this.#moment = moment;
     write(this.#title, words(this.#spec.title, moment.to)(0));
     this.#body.draw(moment);

@@ -59,6 +59,8 @@ export class Player {
     const place = first ? scene.opening : this.#clock.step;
     Object.assign(this.#clock, { seconds: scene.seconds, looping: mode === "loop" });
     this.#clock.load(scene.steps.length - 1, autoplay ? 0 : place);
+    // A sheet's text has only now taken up its room.
+    for (const panel of this.#panels.values()) panel.fit();
     if (autoplay) this.#clock.toggle();
     this.node.dataset.run = scene.id;
   }
@@ -81,7 +83,9 @@ export class Player {
 
   /** @type {Host} */
   #host = {
-    send: (event) => this.#data.mode !== "poster" && this.send(event),
+    send: (event) =>
+      this.#data.mode !== "poster" && this.send({ ...event, step: this.#clock.step }),
+    jump: (step) => this.#clock.jump(step),
     drag: (handles) => {
       this.#clock.jump(0);
       this.#handles = handles;

@@ -66,7 +66,12 @@ export class Pointer {
     if (!under) return;
     const { hit, spec, inside, x, y, box } = under;
     const options = hit?.view.options;
-    const plain = options?.event ? "pointer" : spec.event && inside ? "crosshair" : "";
+    const plain =
+      options?.event || hit?.view.mark.channels.goto
+        ? "pointer"
+        : spec.event && inside
+          ? "crosshair"
+          : "";
     this.#surface.style.cursor = options?.handle ? "ns-resize" : plain;
     this.tip.hidden = !hit?.view.mark.hover.length;
     if (!hit) return;
@@ -113,7 +118,8 @@ export class Pointer {
       this.#host.send({ name: held.name, shares: held.heights.map((y) => share(spec.y, y)) });
     } else if (event.type === "click" && under.inside && !hit?.view.options.handle) {
       const name = hit?.view.options.event ?? spec.event;
-      if (name) this.#host.send({ name, item: hit?.item, shares });
+      if (hit?.view.mark.channels.goto) this.#host.jump(hit.view.numbers("goto")(hit.item));
+      else if (name) this.#host.send({ name, item: hit?.item, shares });
     }
   }
 }
@@ -128,7 +134,9 @@ export class Pointer {
 function nearest(spec, stage, x, y) {
   let best;
   let least = REACH;
-  for (const mark of spec.marks.filter((mark) => mark.hover.length || mark.options.event)) {
+  for (const mark of spec.marks.filter(
+    (mark) => mark.hover.length || mark.options.event || mark.channels.goto,
+  )) {
     const view = new View(mark, stage);
     const distance = ruler(view, x, y);
     const last = mark.channels.upto ? view.numbers("upto")(0) : view.count - 1;

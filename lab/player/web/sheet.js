@@ -29,22 +29,22 @@ export class Sheet {
   load(spec, theme) {
     this.#spec = spec;
     this.#shown = -1;
-    const { header, colours, event: name } = spec;
-    this.#cells = Array.from({ length: spec.cells.size }, () => element("td", ""));
-    const rows = Array.from({ length: spec.cells.size / header.length }, (_, item) => {
-      const cells = this.#cells.slice(item * header.length, (item + 1) * header.length);
+    const { header, width, colours, event: name } = spec;
+    const skip = header ? 0 : width;
+    this.#cells = Array.from({ length: spec.cells.size }, (_, n) =>
+      element(n < skip ? "th" : "td", ""),
+    );
+    const rows = Array.from({ length: (spec.cells.size - skip) / width }, (_, item) => {
+      const cells = this.#cells.slice(skip + item * width, skip + (item + 1) * width);
       const row = element("tr", name ? "gl-choosable" : "", ...cells);
       if (colours[item]) row.style.setProperty("--gl-row", theme.colour(colours[item]));
       if (name) row.onclick = () => this.#host.send({ name, item });
       return row;
     });
-    const head = element(
-      "thead",
-      "",
-      element("tr", "", ...header.map((text) => element("th", "", text))),
-    );
+    const names = header?.map((text) => element("th", "", text)) ?? this.#cells.slice(0, width);
+    const head = element("thead", "", element("tr", "", ...names));
     const look = spec.matrix ? "gl-matrix" : colours.length ? "gl-coloured" : "";
-    head.hidden = !header.some(Boolean);
+    head.hidden = header?.every((text) => !text) ?? false;
     this.node.replaceChildren(element("table", look, head, element("tbody", "", ...rows)));
   }
 

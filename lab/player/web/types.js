@@ -35,6 +35,7 @@
  * @property {Scale} x
  * @property {Scale} y
  * @property {number | null} aspect
+ * @property {number} height
  * @property {string | null} event
  * @property {Mark[]} marks
  *
@@ -44,7 +45,8 @@
  * @typedef {object} SheetSpec
  * @property {"sheet"} kind
  * @property {Channel} title
- * @property {string[]} header
+ * @property {string[] | null} header  If null, the first row of cells.
+ * @property {number} width
  * @property {Channel} cells
  * @property {Channel} lit
  * @property {string[]} colours
@@ -68,10 +70,11 @@
  * @property {string} assets
  * @property {Record<string, string>} words
  *
- * @typedef {{name: string, item?: number, shares?: number[]}} PlayerEvent
+ * @typedef {{name: string, item?: number, step?: number, shares?: number[]}} PlayerEvent
  *
  * @typedef {object} Host  What a panel may ask of the player.
  * @property {(event: PlayerEvent) => void} send
+ * @property {(step: number) => void} jump
  * @property {(handles: number[]) => void} drag
  *
  * @typedef {object} Theme

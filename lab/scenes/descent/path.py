@@ -1,6 +1,7 @@
 """One run of batch descent: on the cost's map, over the data, and as a loss curve."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from lab.scenes.scene import Axis, Panel, Plot, Scene, Step
 from lab.text import _, apart, number, vector
 
 MOST_STICKS = 400
+RUNAWAY = 200  # times the first gradient; further out there is nothing left to see
 
 
 def build(
@@ -23,6 +25,7 @@ def build(
     bowl = bowls.of(data, column)
     tolerance = bowls.rounded(0.003 if data.classes else 0.01 * data.y.std(), 1)
     first = descent.start_at(bowl.surface.at(start), descent.Plan(bowl.cost, rate, cap, tolerance))
+    first = replace(first, runaway=RUNAWAY * max(descent.norm(first.gradient), data.y.std()))
     run = trace(first, range(trace(first, [cap]).end.updates + 1))
     return Scene(
         {"bowl": _bowl(bowl, run, solid), "fit": _fit(bowl, run), "curve": _curve(bowl, run)},
@@ -59,6 +62,7 @@ def _bowl(bowl: Bowl, run: Trace, solid: bool) -> Panel:
             colour="error",
             width=2.5,
             arrow=True,
+            opacity=ByStep(np.logical_not(away)),
             key=_("downhill: −gradient"),
         ),
         Points(
@@ -71,7 +75,7 @@ def _bowl(bowl: Bowl, run: Trace, solid: bool) -> Panel:
             label=_("off the map"),
         ),
     ]
-    return surface.plot(_("Every possible line: click to start"), marks, "start")
+    return surface.plot(_("Every possible line: click one to start from"), marks, "start")
 
 
 def _fit(bowl: Bowl, run: Trace) -> Plot:

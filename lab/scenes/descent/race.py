@@ -62,7 +62,7 @@ def build(data: Dataset, column: int, settings: Settings) -> Scene:
         notes.append(_("The clock speeds up, so a late frame covers many steps."))
     return Scene(
         {
-            "bowl": bowl.surface.plot(_("Three paths: click to start"), paths[::-1], "start"),
+            "bowl": bowl.surface.plot(_("Click to move the start"), paths[::-1], "start"),
             "fit": bowl.plot(_("Rows in this step"), field[0].run.thetas[0], [*lines, *lit]),
             "curve": _curve(clock, field, settings.by_rows),
             "table": _table(field, len(clock)),

@@ -19,7 +19,7 @@ from lab.scenes.surface import Surface, window
 from lab.text import _, number, percent, shorten, vector
 
 CAP = 2_000
-TOLERANCE = 1e-3  # of the cost that can be shed; a gradient's length would depend on the scale
+TOLERANCE = 1e-3  # of the first distance; a gradient's length would depend on the scale
 MOST_SQUEEZE = 7  # a valley thinner than this cannot be seen, so its axis is stretched
 
 
@@ -32,7 +32,7 @@ class Side:
     best: Floats
     rate: float
     thetas: Floats
-    left: Floats  # the share of the removable cost that remains, by step
+    left: Floats  # the share of the distance still to go, in standardised weights
 
     @property
     def steps(self) -> int:
@@ -93,17 +93,16 @@ def sides(data: Dataset, share: float) -> tuple[Side, Side]:
         # Not quite the limit: on a very thin valley the fastest rate rounds to it.
         rate = share * min(cost.curvature.fastest, 0.99 * cost.curvature.limit)
         states = [descent.start_at(np.zeros(2), descent.Plan(cost, rate, CAP))]
-        least = whole.value(best)
-        gap = states[0].value - least
-        if gap <= 1e-12 * least:
+        if not np.abs(best[1:]).max() > 1e-9 * data.y.std():
             raise UnsuitableError(
                 _("These two columns say nothing about the target. Choose others.")
             )
+        left = [1.0]
         for state, _update in walk(states[0], descent.step):
             states.append(state)
-            if state.value - least < TOLERANCE * gap:
+            left.append(descent.norm(state.theta * sizes - best[1:]) / descent.norm(best[1:]))
+            if left[-1] < TOLERANCE:
                 break
-        left = np.array([(state.value - least) / gap for state in states]).clip(0)
         return Side(
             name,
             colour,
@@ -112,7 +111,7 @@ def sides(data: Dataset, share: float) -> tuple[Side, Side]:
             best[1:] / sizes,
             rate,
             np.array([s.theta for s in states]),
-            left,
+            np.array(left),
         )
 
     return side(_("Raw"), RUN_COLOURS[2], spreads), side(
@@ -149,7 +148,7 @@ def _curve(both: list[Side], moments: Ints) -> Plot:
         for side in both
     ]
     return Plot(
-        _("Cost still to lose"),
+        _("Distance still to go"),
         Axis.counting(_("step"), moments),
         Axis(
             "",
@@ -180,7 +179,7 @@ def _table(both: list[Side], moments: Ints) -> Sheet:
         _("Their spreads"),
         _("Condition number"),
         _("Rate"),
-        _("Cost to lose"),
+        _("Distance to go"),
         _("Steps to tolerance"),
     ]
     cells = ByStep([[row(side, n) for side in both] for n in moments])
@@ -199,11 +198,11 @@ def _step(raw: Side, scaled: Side, n: int, last: int) -> Step:
     elif done[1]:
         words = _(
             "The standardised run arrived at step {scaled:,}; the raw run, held back by its steep "
-            "walls, has {raw_left} still to lose."
+            "walls, has {raw_left} of the way still to go."
         )
     else:
         words = _(
-            "The raw run has {raw_left} of its cost still to lose, and the standardised run "
+            "The raw run has {raw_left} of the way still to go, and the standardised run "
             "{scaled_left}."
         )
     raw_left, scaled_left = (percent(side.left[min(n, side.steps)]) for side in (raw, scaled))

@@ -64,7 +64,7 @@ def build(data: Dataset, settings: Settings) -> Scene:
 
 
 def _outcome_words() -> list[str]:
-    return [_("converged"), _("crawled"), _("blew up")]
+    return [_("converged"), _("crawled"), _("unstable")]
 
 
 def _outcomes(name: str, trials: list[Trial], colour: str, cap: int) -> Plot:
@@ -180,4 +180,8 @@ def _step(searches: dict[str, list[Trial]], n: int, tolerance: float) -> Step:
 def _outcome(trial: Trial) -> str:
     if trial.stop is Stop.CONVERGED:
         return _("converges at step {steps}").format(steps=trial.steps)
-    return _("blows up") if trial.stop is Stop.DIVERGED else _("has not settled by the cap")
+    return (
+        _("blows up or bounces")
+        if trial.stop is Stop.DIVERGED
+        else _("is still crawling at the cap")
+    )

@@ -24,15 +24,15 @@ MOST_SQUARES = 250
 def build(data: Dataset, column: int, heights: Sequence[float]) -> Scene:
     bowl = replace(bowls.of(as_number(data), column), reach=2.6)
     data, x, y = bowl.data, bowl.data.X[:, 0], bowl.data.y
-    x_axis, y_axis = rows.column_axis(data, 0), Axis.around(data.target, y, pad=0.15)
+    x_axis, best = rows.column_axis(data, 0), least_squares.fit(data.X, y)
     anchors = np.array([x_axis.at(share) for share in HANDLES])
+    y_axis = Axis.around(data.target, y, best.predict(anchors[:, None]), pad=0.15)
 
     def blend(places: Floats) -> Floats:
         """How much of each handle's height the line has at these places."""
         along = (places - anchors[0]) / (anchors[1] - anchors[0])
         return np.column_stack([1 - along, along])
 
-    best = least_squares.fit(data.X, y)
     mine = [y_axis.at(share) for share in heights]
     handles = np.linspace(mine, best.predict(anchors[:, None]), STEPS + 1)
 
@@ -54,7 +54,7 @@ def build(data: Dataset, column: int, heights: Sequence[float]) -> Scene:
             follow(blend(x[shown])),
             square=True,
             colour="error",
-            opacity=min(1, 6 / len(shown) ** 0.5),
+            opacity=min(1, (20 / len(shown)) ** 0.7),
             key=_("squared error"),
         ),
         rows.points(data, x, y, opacity=0.9),
@@ -137,9 +137,7 @@ def _step(n: int, line: str, errors: Floats, costs: Floats) -> Step:
     terms = " + ".join(f"{operand(error)}²" for error in errors[:4]) + (
         " + …" if len(errors) > 4 else ""
     )
-    mean = _("MSE = ({terms}) ÷ {rows} = {cost}").format(
-        terms=terms, rows=len(errors), cost=number(costs[n], 4)
-    )
+    mean = _("MSE = ({terms}) ÷ {rows} = {cost}").format(terms=terms, rows=len(errors), cost=now)
     return Step(
         _("Step {number} of {count}").format(number=n, count=STEPS),
         words.format(now=now, yours=yours),

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
 from algorithms.linear import least_squares, normal_equation
 from algorithms.linear.normal_equation import Working
 from algorithms.linear.scaling import with_ones
@@ -36,11 +36,7 @@ class Beat:
 def build(data: Dataset, columns: tuple[int, ...], repeat: bool) -> Scene:
     data = as_number(data)
     few = as_axes(data, columns)
-    few = few.take(
-        np.argsort(few.X[:, 0], kind="stable")[
-            np.linspace(0, len(few.y) - 1, min(ROWS, len(few.y))).astype(int)
-        ]
-    )
+    few = few.take(_spread(few))
     whole = narrowed(data, WIDTH)
     if repeat:
         few, whole = _with_copy(few, few, 0), _with_copy(whole, data, columns[0])
@@ -64,7 +60,7 @@ def build(data: Dataset, columns: tuple[int, ...], repeat: bool) -> Scene:
         "moment": _sheet("moment", "Xᵀy", working.moment[:, None], beats),
         "theta": _sheet("theta", "θ", theta[:, None], beats),
         "whole": Sheet(
-            _("All {rows:,} rows").format(rows=len(whole.y)),
+            _("The whole table: {rows:,} rows, every column").format(rows=len(whole.y)),
             [_("Column"), _("Coefficient")],
             ByStep(
                 [np.column_stack([terms, shown]) for shown in (["·"] * len(terms), coefficients)],
@@ -90,6 +86,15 @@ def build(data: Dataset, columns: tuple[int, ...], repeat: bool) -> Scene:
         seconds=1.8,
         notes=[rows, *whole.notes, *adapted],
     )
+
+
+def _spread(data: Dataset) -> Ints:
+    """A few rows from end to end of the first column, whose targets are not all alike."""
+    order = np.argsort(data.X[:, 0], kind="stable")
+    rows = order[np.linspace(0, len(order) - 1, min(ROWS, len(order))).astype(int)]
+    if np.ptp(data.y[rows]) == 0:
+        rows[-2] = order[data.y[order] != data.y[rows[0]]][-1]
+    return rows
 
 
 def _with_copy(data: Dataset, source: Dataset, column: int) -> Dataset:
@@ -208,8 +213,8 @@ def _whole_table(data: Dataset) -> tuple[list[str], list[str], Beat]:
     cost = np.mean((model.predict(data.X) - data.y) ** 2)
     beat = Beat(
         _(
-            "On the whole table, each coefficient is the change in {target} for one more unit of "
-            "its column, the others held still."
+            "The same equation on every row and column gives other numbers: each is the change in "
+            "{target} for one more unit of its column, the others held still."
         ).format(target=data.target),
         _("MSE = {cost}, against {variance} for always guessing the mean").format(
             cost=number(cost), variance=number(data.y.var())

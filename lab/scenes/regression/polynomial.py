@@ -137,10 +137,7 @@ def _step(n: int, model: Polynomial, errors: Floats, cost: LinearCost, l2: float
             *(terms if len(terms) < 7 else [*terms[:4], "…", terms[-1]]),
         ]
     )
-    bends = _(
-        "The cost's curvatures run from {least} to {most}: none is negative, so there is no second "
-        "valley."
-    )
+    bends = _("One valley only: the cost curves upwards in every direction, by {least} to {most}.")
     bowl = bends.format(least=number(cost.curvature.least), most=number(cost.curvature.most))
     return Step(
         _("Degree {number} of {count}").format(number=DEGREES[n], count=DEGREES[-1]),

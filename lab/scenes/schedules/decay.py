@@ -73,7 +73,8 @@ def race(bowl: Bowl, settings: Settings) -> tuple[Ints, dict[str, Runner]]:
     """The timeline and each chosen schedule's run, with the constant rate's as a yardstick."""
     cost = bowl.cost
     size = min(settings.batch_size, max(cost.rows // 4, 1))
-    safe = min(cost.safe_rate(size), cost.curvature.limit / 2)
+    # Log loss cannot run away, so its rate need not bow to the longest row.
+    safe = min(np.inf if bowl.data.classes else cost.safe_rate(size), cost.curvature.limit / 2)
     # Long enough for rates that fall like 1/√t to add up to a walk along the valley's floor.
     flattest = np.linalg.eigvalsh(cost.hessian(bowl.best))[0]
     length = int(bowls.rounded(np.clip((4 / (safe * flattest)) ** 2, 1_000, 10_000), 1))
@@ -149,7 +150,9 @@ def build(data: Dataset, column: int, settings: Settings) -> Scene:
     note = _("All start at a rate of {rate}, and see the same batches of {size}.")
     return Scene(
         {
-            "bowl": replace(wide.plot(_("Click to start"), [frame, *paths], "start"), aspect=None),
+            "bowl": replace(
+                wide.plot(_("Click to move the start"), [frame, *paths], "start"), aspect=None
+            ),
             "close": replace(close.plot(_("Close-up of the minimum"), paths), aspect=None),
             "rates": curves(_("Learning rate"), rates, settings.log_rates),
             "excess": curves(_("Cost above the minimum"), excess, True),
@@ -157,7 +160,7 @@ def build(data: Dataset, column: int, settings: Settings) -> Scene:
         [_step(bowl, field, constant, clock, n) for n in range(len(clock))],
         layout=["bowl close rates", "bowl close excess"],
         widths=(1, 1, 1.1),
-        opening=len(clock) * 2 // 3,
+        opening=len(clock) // 3,
         seconds=0.15,
         notes=[
             *bowl.data.notes,
@@ -168,7 +171,9 @@ def build(data: Dataset, column: int, settings: Settings) -> Scene:
 
 def _step(bowl: Bowl, field: list[Runner], constant: Runner, clock: Ints, frame: int) -> Step:
     words = {
-        "moving": _("“{name}” is on its way"),
+        "moving": _("“{name}” is on its way")
+        if frame < len(clock) - 1
+        else _("“{name}” needs a slower decay or more steps"),
         "hovering": _("“{name}” hovers around the minimum"),
         "settled": _("“{name}” has settled on the minimum"),
         "stalled": _("“{name}” has stalled short of the minimum"),

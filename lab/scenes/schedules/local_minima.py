@@ -120,7 +120,7 @@ def _cost(terrain: Terrain, methods: list[Method], seed: int) -> Plot:
                 label=method.name,
             )
         )
-    title = _("One run of each, with seed {seed}: click to start").format(seed=seed)
+    title = _("One run of each, with seed {seed}: click to move the start").format(seed=seed)
     return Plot(
         title,
         replace(terrain.axis, title=""),

@@ -163,7 +163,7 @@ def _map(ground: Course, runs: dict[str, Trace], solid: bool) -> Panel:
                 arrow=True,
             ),
         ]
-    return surface.plot(_("Click to start"), marks, "start", ground.power)
+    return surface.plot(_("Click to move the start"), marks, "start", ground.power)
 
 
 def _compass(runs: dict[str, Trace]) -> Plot:
@@ -208,6 +208,8 @@ def _step(runs: dict[str, Trace], followed: str, n: int) -> Step:
     lost = [names()[rule] for rule, run in runs.items() if run.states[n].stop is Stop.DIVERGED]
     if n == 0:
         words = _("All five feel the same gradient here, and each turns it into a different step.")
+    elif len({number(run.values[n]) for run in runs.values()}) == 1:
+        words = _("All five are level, at a cost of {low}.")
     elif lost:
         words = _("The rate is too large for {lost}, which diverged; {first} is lowest.")
     else:

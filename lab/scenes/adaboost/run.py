@@ -1,0 +1,141 @@
+"""An AdaBoost run on a canvas, and the words and marks that its scenes share."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.boosting import adaboost
+from algorithms.boosting.vote import Vote
+from algorithms.stepping import Stop, walk
+from lab.data.dataset import Dataset
+from lab.scenes.canvas import Canvas
+from lab.scenes.trees.questions import ask, subjects
+from lab.text import _, number
+
+
+@dataclass(frozen=True, eq=False)
+class Boosting:
+    canvas: Canvas
+    states: list[adaboost.State]  # before each round, and after the last
+    rounds: list[adaboost.Round]
+
+    @property
+    def model(self) -> Vote:
+        return self.states[-1].model
+
+    @cached_property
+    def weights(self) -> Floats:
+        return np.array([state.weights for state in self.states])
+
+    @cached_property
+    def misses(self) -> Floats:
+        return np.array([adaboost.miss_sizes(self.states[0], each.tree) for each in self.rounds])
+
+    @cached_property
+    def trees(self) -> list[Floats]:
+        """Each round's tree on the grid."""
+        answers = [each.tree.predict(self.canvas.grid) for each in self.rounds]
+        classes = np.eye(len(self.canvas.train.classes))
+        return [classes[each.astype(int)] for each in answers] if len(classes) else answers
+
+    def staged(self, X: Floats) -> list[Floats]:
+        """The vote before each round and after the last. A dropped tree changes nothing."""
+        scores = list(self.model.staged_scores(X))
+        return [*scores, scores[-1]][: len(self.states)]
+
+    def errors(self, *parts: Dataset | None) -> Floats:
+        """By round, the percentage of rows misclassified, or the MSE."""
+        return np.array(
+            [[_error(part, scores) for scores in self.staged(part.X)] for part in parts if part]
+        )
+
+    def sizes(self, weights: Floats) -> Floats:
+        """Areas in proportion to the weights, as far as they can be drawn."""
+        return np.asarray(self.canvas.radius * np.sqrt(weights * weights.shape[-1])).clip(1.2, 26)
+
+    def name(self, n: int) -> str:
+        tree = self.rounds[n].tree
+        if len(tree.splits()) != 1:
+            return _("a tree with {leaves} leaves").format(leaves=len(tree.leaves()))
+        return _("the stump “{question}”").format(
+            question=ask(subjects(self.canvas.train), tree.split(0))
+        )
+
+    def ending(self, n: int) -> str | None:
+        """Why the run stops at this round, if it is not for want of rounds."""
+        stop = self.states[n + 1].stop
+        if stop is Stop.PERFECT:
+            return _(
+                "This tree misses nothing, so there is no weight to move: it gets α = 1, and "
+                "boosting stops."
+            )
+        if stop is Stop.CHANCE and self.canvas.train.classes:
+            return _(
+                "No tree of this depth beats guessing on these weights, so boosting stops; try a "
+                "deeper tree."
+            )
+        if stop is Stop.CHANCE:
+            return _(
+                "The weighted error has reached one half, so another tree would earn no say, and "
+                "boosting stops."
+            )
+        return (
+            _("The learning rate has made α too large to compute with, so boosting stops.")
+            if stop is Stop.DIVERGED
+            else None
+        )
+
+    def say_arithmetic(self, n: int) -> str:
+        done, state = self.rounds[n], self.states[n + 1]
+        error, classes, rate = (
+            fraction(done.error),
+            len(self.canvas.train.classes),
+            state.settings.learning_rate,
+        )
+        if state.stop in (Stop.PERFECT, Stop.CHANCE):
+            return f"e = {error},  α = {number(done.say)}"
+        formula = f"ln((1 − {error}) ÷ {error})" + (f" + ln({classes} − 1)" if classes > 2 else "")
+        scaled = formula if rate == 1 else f"{number(rate)} × [{formula}]"
+        return f"α = {scaled} = {number(done.say)}"
+
+
+def boost(canvas: Canvas, settings: adaboost.Settings) -> Boosting:
+    data = canvas.train
+    first = adaboost.start(
+        data.X, data.y, replace(settings, loss="exponential" if data.classes else "absolute_error")
+    )
+    states, rounds = zip(*walk(first, adaboost.step), strict=True)
+    return Boosting(canvas, [first, *states], list(rounds))
+
+
+def notes(data: Dataset) -> list[str]:
+    if data.classes:
+        return list(data.notes)
+    return [
+        *data.notes,
+        _(
+            "The target is a number, so this is AdaBoost.R2: a miss counts by its size, and the "
+            "vote is a weighted median."
+        ),
+    ]
+
+
+def error_name(data: Dataset) -> str:
+    return _("% of rows wrong") if data.classes else _("MSE")
+
+
+def _error(data: Dataset, scores: Floats) -> float:
+    return float(
+        100 * np.mean(scores.argmax(axis=1) != data.y)
+        if data.classes
+        else np.mean((scores - data.y) ** 2)
+    )
+
+
+def fraction(value: float) -> str:
+    """3/14 if the value is exactly that, for checking by hand."""
+    near = Fraction(value).limit_denominator(99)
+    return str(near) if near and abs(near - Fraction(value)) < 1e-12 else number(value)

@@ -1,0 +1,54 @@
+"""Any round's tree on all columns, with the drill-down."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms import encoding
+from algorithms.arrays import Ints
+from algorithms.boosting import gbm
+from algorithms.boosting.ensemble import by_output
+from algorithms.stepping import before_round
+from lab.data.dataset import Dataset
+from lab.scenes.scene import Scene
+from lab.scenes.trees import drill, options
+from lab.scenes.trees.questions import subjects
+from lab.text import _, number, operand
+
+
+def build(data: Dataset, settings: gbm.Settings, choices: drill.Choices) -> Scene:
+    data = drill.affordable(data)
+    settings = replace(settings, loss=data.loss, categorical=data.categorical)
+    state = before_round(gbm.start(data.X, data.y, settings), gbm.step, choices.round)
+    g, h = (
+        by_output(of(state.y, state.scores))[choices.output]
+        for of in (state.loss.gradient, state.loss.hessian)
+    )
+    search, classes = gbm.search(-g, settings), len(data.classes)
+
+    def offered(rows: Ints) -> list[options.Option]:
+        here = state.columns.only(np.isin(np.arange(len(g)), rows))
+        return list(options.read(search.candidates(here), search.rule)) if len(rows) > 1 else []
+
+    def leaf_sum(rows: Ints) -> str:
+        words = (
+            _("rate × Σ residual ÷ Σ p(1 − p) = {rate} × {G} ÷ {H}")
+            if classes
+            else _("rate × Σ residual ÷ rows = {rate} × {G} ÷ {H}")
+        )
+        rate = number(settings.learning_rate) + (
+            f" × {classes - 1}/{classes}" if classes > 2 else ""
+        )
+        return words.format(rate=rate, G=operand(-g[rows].sum()), H=number(h[rows].sum()))
+
+    terms = encoding.learn(data.X, data.categorical, baseline=False).terms
+    tree = gbm.step(state)[1].trees[choices.output]
+    data = data.noting(_("Each term of the gain is (Σ residual)² ÷ rows."))
+    if np.isnan(np.delete(data.X, data.categorical, axis=1)).any():
+        data = data.noting(_("Gaps in numbers are filled with the column's mean."))
+    return drill.build(
+        drill.Inspection(
+            data, state.X, subjects(data, terms), tree, g, h, search.rule, offered, leaf_sum
+        ),
+        choices,
+    )

@@ -1,0 +1,32 @@
+"""How well a booster does on some rows, round by round."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from algorithms import losses
+from algorithms.arrays import Floats
+from algorithms.boosting.ensemble import Ensemble
+from lab.data.dataset import Dataset
+
+
+def loss(data: Dataset, scores: Floats) -> float:
+    """The MSE, or the mean log loss."""
+    if not data.classes:
+        return float(np.mean((scores - data.y) ** 2))
+    if scores.ndim == 1:
+        return float(losses.LogLoss().value(data.y, scores).mean())
+    return float(
+        losses.SoftmaxLoss().value(np.eye(len(data.classes))[data.y.astype(int)], scores).mean()
+    )
+
+
+def by_round(model: Ensemble, parts: Iterable[Dataset | None]) -> Floats:
+    """A row of losses for each part of the data, starting before the first round."""
+    return np.array(
+        [[loss(part, scores) for scores in model.staged_scores(part.X)] for part in parts if part]
+    )
+
+
+def answers(model: Ensemble, scores: Floats) -> Floats:
+    return scores if model.classes is None else losses.probabilities(scores)

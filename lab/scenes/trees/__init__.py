@@ -1,0 +1,1 @@
+"""The tree diagram and its drill-down, shared by the boosting pages."""

@@ -1,0 +1,56 @@
+"""A split in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.encoding import Term
+from algorithms.trees.tree import Split
+from lab.data.dataset import Dataset, Feature
+from lab.text import _, number, shorten
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A column that trees ask about: a feature itself, or the indicator of one of its levels."""
+
+    feature: Feature
+    level: float | None = None
+
+    @property
+    def name(self) -> str:
+        name = shorten(self.feature.name)
+        return (
+            name
+            if self.level is None
+            else f"{name} = {shorten(self.feature.level(self.level), 16)}"
+        )
+
+    def question(self, split: Split) -> str:
+        """Worded so that "yes" is the left branch."""
+        name, feature = shorten(self.feature.name), self.feature
+        if self.level is not None:
+            return f"{name} ≠ {shorten(feature.level(self.level), 16)}"
+        if split.members is not None:
+            levels = [shorten(feature.level(code), 12) for code in split.members]
+            return f"{name} ∈ {'/'.join(levels[:3])}{'/…' * (len(levels) > 3)}"
+        if not -1e37 < split.threshold < 1e37:
+            words = _("{column} is present") if split.threshold > 0 else _("{column} is missing")
+            return words.format(column=name)
+        if feature.levels:
+            last = np.clip(split.threshold, 0, len(feature.levels) - 1)
+            return _("{column} up to {level}").format(
+                column=name, level=shorten(feature.level(last), 12)
+            )
+        return f"{name} ≤ {number(split.threshold if abs(split.threshold) > 1e-30 else 0, 4)}"
+
+
+def subjects(data: Dataset, terms: Sequence[Term] | None = None) -> list[Subject]:
+    if terms is None:
+        return [Subject(feature) for feature in data.features]
+    return [Subject(data.features[column], level) for column, level in terms]
+
+
+def ask(subjects: Sequence[Subject], split: Split) -> str:
+    return subjects[split.feature].question(split)

@@ -1,0 +1,26 @@
+from playwright.sync_api import expect
+
+from tools import driver
+
+
+def click(page, panel, across, down):
+    box = page.locator(f"[data-panel={panel}] .gl-plot").bounding_box()
+    page.mouse.click(box["x"] + across * box["width"], box["y"] + down * box["height"])
+
+
+def test_a_node_leads_to_its_candidates_and_a_candidate_to_its_arithmetic(visitor):
+    page = visitor("/gbm?scene=tree")
+    driver.scrubber(page).fill(str(driver.last_step(page)))
+    expect(page.locator(".gl-caption")).to_contain_text("This leaf holds")
+    click(page, "tree", 0.5, 0.08)
+    expect(page.locator(".gl-caption")).to_contain_text("these 244 rows")
+    with driver.new_run(page):
+        click(page, "gains", 0.45, 0.85)
+    expect(page.locator(".gl-caption")).to_contain_text("Your pick")
+
+
+def test_a_row_of_the_weight_table_can_be_followed(visitor):
+    page = visitor("/adaboost")
+    with driver.new_run(page):
+        page.locator("[data-panel=weights] tbody tr").nth(3).click()
+    expect(page.locator("[data-panel=weights] td[data-lit='1']").first).to_have_text("4")
