@@ -10,7 +10,8 @@ from lab.scenes.adaboost import noise, resampling, reweighting, vote
 from lab.text import _
 from lab.widgets import controls
 from lab.widgets.lesson import Run, Topic, lesson
-from lab.widgets.source import pick_canvas, remember
+from lab.widgets.memory import remember
+from lab.widgets.source import pick_canvas
 
 MOST_FLIPS = 100
 

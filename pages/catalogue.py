@@ -37,6 +37,16 @@ def entries() -> dict[str, Entry]:
             _("AdaBoost"), _("Weak trees take turns, and the rows that they miss gain weight.")
         ),
         "gbm": Entry(_("GBM"), _("Each tree fits what the ones before it left over.")),
+        "xgboost": Entry(
+            _("XGBoost"),
+            _("Second-order gains, buckets, missing values and the system behind them."),
+        ),
+        "lightgbm": Entry(
+            _("LightGBM"), _("Bundle sparse features, sample rows, and grow the best leaf first.")
+        ),
+        "catboost": Entry(
+            _("CatBoost"), _("Symmetric trees, and an order that keeps the target from leaking.")
+        ),
     }
 
 

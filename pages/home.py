@@ -8,10 +8,10 @@ from lab.player import wire
 from lab.player.component import play
 from lab.scenes.posters import POSTERS, hero
 from lab.text import _
-from lab.widgets.source import remember
+from lab.widgets.memory import remember
 from pages import catalogue
 
-CARDS_A_ROW = 4
+CARDS_A_ROW = 5
 
 
 def page() -> None:

@@ -12,7 +12,8 @@ from lab.scenes.regression import cost, fit, normal_equation, polynomial
 from lab.text import _, number
 from lab.widgets import controls
 from lab.widgets.lesson import Run, Topic, lesson
-from lab.widgets.source import pick_class, pick_columns, remember
+from lab.widgets.memory import remember
+from lab.widgets.source import pick_class, pick_columns
 
 
 def _fit(data: Dataset) -> Run:

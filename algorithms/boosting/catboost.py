@@ -61,6 +61,7 @@ class State:
 @dataclass(frozen=True, eq=False)
 class Round:
     trees: list[SymmetricTree]  # one, which serves every class
+    prefix_values: list[Floats]  # the leaves that each prefix model gives the same tree
 
 
 def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
@@ -97,17 +98,16 @@ def step(state: State) -> tuple[State, Round]:
 
     # The model that we keep is fitted on every row. Prefix models only choose its questions.
     tree = replace(tree, value=fitted(state.scores, len(leaves)))
+    values = [fitted(each.scores, each.length) for each in state.prefixes]
     prefixes = tuple(
-        replace(
-            each,
-            scores=each.scores
-            + fitted(each.scores, each.length).take(leaves[: each.served], axis=0),
-        )
-        for each in state.prefixes
+        replace(each, scores=each.scores + own.take(leaves[: each.served], axis=0))
+        for each, own in zip(state.prefixes, values, strict=True)
     )
     model, scores = state.model.plus([tree]), state.scores + tree.value.take(leaves, axis=0)
     stop = Stop.CAP if len(model.rounds) == state.settings.rounds else None
-    return replace(state, model=model, scores=scores, prefixes=prefixes, stop=stop), Round([tree])
+    return replace(state, model=model, scores=scores, prefixes=prefixes, stop=stop), Round(
+        [tree], values
+    )
 
 
 def scorer(state: State) -> Scorer:
@@ -115,10 +115,8 @@ def scorer(state: State) -> Scorer:
     if state.prefixes:
         return ordered.scorer(state.bins, state.prefixes, state.loss, state.y, l2)
     residuals = by_output(-state.loss.gradient(state.y, state.scores))
-    tallies = [Tally(state.bins, each, slice(0, len(each))) for each in residuals]
-    return lambda leaves, depth: symmetric.total(
-        [symmetric.terms(tally.at(leaves, depth), None, l2) for tally in tallies]
-    )
+    tally = Tally(state.bins, [(0, each) for each in residuals])
+    return lambda leaves, depth: symmetric.terms(tally.at(leaves, depth), None, l2)
 
 
 def judge(settings: Settings) -> Callable[[Terms], Floats]:

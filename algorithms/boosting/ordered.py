@@ -7,11 +7,11 @@ there is one for each prefix of doubling length, which serves the rows up to twi
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..losses import Loss
 from ..trees import symmetric
 from ..trees.binning import Bins
-from ..trees.symmetric import Scorer, Tally, Terms
+from ..trees.symmetric import Scorer, Tally
 from .ensemble import by_output
 
 
@@ -38,23 +38,16 @@ def prefixes(first_scores: Floats) -> tuple[Prefix, ...]:
     return tuple(Prefix(length, first_scores[: 2 * length]) for length in lengths)
 
 
+def every_prefix(first_scores: Floats) -> tuple[Prefix, ...]:
+    """The paper's first form: each row is served by the model of all the rows before it."""
+    return tuple(Prefix(n, first_scores[: n + 1]) for n in range(1, len(first_scores)))
+
+
 def scorer(bins: Bins, models: Sequence[Prefix], loss: Loss, y: Floats, l2: float) -> Scorer:
     """Leaf estimates come from a prefix's own rows, and are held against the rows after them."""
-    tallies = [
-        (
-            Tally(bins, residuals, slice(0, model.length)),
-            Tally(bins, residuals, slice(model.length, model.served)),
-        )
-        for model in models
-        for residuals in by_output(model.residuals(loss, y))
+    runs = [
+        (model.length, each) for model in models for each in by_output(model.residuals(loss, y))
     ]
-
-    def score(leaves: Ints, depth: int) -> Terms:
-        return symmetric.total(
-            [
-                symmetric.terms(body.at(leaves, depth), tail.at(leaves, depth), l2)
-                for body, tail in tallies
-            ]
-        )
-
-    return score
+    own = Tally(bins, [(0, residuals[:length]) for length, residuals in runs])
+    later = Tally(bins, [(length, residuals[length:]) for length, residuals in runs])
+    return lambda leaves, depth: symmetric.terms(own.at(leaves, depth), later.at(leaves, depth), l2)

@@ -100,7 +100,7 @@ class Search:
                 allowed &= self.propose(values, weights[0])
             scans = [upwards._replace(allowed=allowed)]
             if self.xgboost:
-                scans = _both_ways(scans[0], values, columns.gaps[columns.features], Sums(G, H))
+                scans = both_ways(scans[0], values, columns.gaps[columns.features], Sums(G, H))
         return Candidates(
             scans,
             total,
@@ -140,7 +140,7 @@ def _downwards(scan: Scan) -> Scan:
     )
 
 
-def _both_ways(scan: Scan, values: Floats, gaps: Bools, running: Sums) -> list[Scan]:
+def both_ways(scan: Scan, values: Floats, gaps: Bools, running: Sums) -> list[Scan]:
     """Present values are scanned twice: with the missing rows all on the right, then the left."""
     if not gaps.any():
         return [_downwards(scan)]

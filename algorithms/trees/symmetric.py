@@ -1,6 +1,6 @@
 """Symmetric trees: one question a level. A row's answers, read as bits, are its leaf's index."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -95,34 +95,33 @@ def terms(fitted: Pairs, judged: Pairs | None, l2: float) -> Terms:
     return Terms(dot, square)
 
 
-def total(parts: list[Terms]) -> Terms:
-    return Terms(*np.sum(parts, axis=0))
-
-
 class Tally:
-    """The histograms of some rows' leaves, kept from one level to the next for subtraction."""
+    """Histograms by leaf for several runs of rows at once, kept between levels for subtraction.
 
-    def __init__(self, bins: Bins, residuals: Floats, rows: slice) -> None:
-        self.bins, self.rows, self.pairs = bins, rows, histograms.paired(residuals[rows], 1.0)
-        self.numbers = np.arange(rows.start, rows.stop)
+    A run is a first row and the residuals from there on: a class's, or a prefix's.
+    """
+
+    def __init__(self, bins: Bins, runs: Sequence[tuple[int, Floats]]) -> None:
+        self.bins, self.count = bins, len(runs)
+        self.rows = np.concatenate([np.arange(first, first + len(own)) for first, own in runs])
+        self.runs = np.arange(len(runs)).repeat([len(own) for _first, own in runs])
+        self.pairs = histograms.paired(np.concatenate([own for _first, own in runs]), 1.0)
+        self.whole = len(runs) == 1 and len(self.rows) == bins.codes.shape[1]
         self.sums = histograms.build(
-            bins, self.pairs, None if len(self.pairs) == bins.codes.shape[1] else self.numbers
+            bins, self.pairs, None if self.whole else self.rows, self.runs, len(runs)
         )
 
     def at(self, leaves: Ints, depth: int) -> Pairs:
-        """Call it for depths 0, 1, 2… in turn."""
+        """By run and leaf together, feature and bin. Call it for depths 0, 1, 2… in turn."""
         if depth:
-            own = leaves[self.rows]
-            smaller_side = np.bincount(own, minlength=2**depth).reshape(-1, 2).argmin(axis=1)
-            visited = np.flatnonzero((np.arange(2**depth) % 2 == smaller_side.repeat(2)).take(own))
+            keys = leaves if self.whole else (self.runs << depth) + leaves.take(self.rows)
+            sides = np.bincount(keys, minlength=self.count << depth).reshape(-1, 2).argmin(axis=1)
+            visited = np.flatnonzero((sides[:, None] == (0, 1)).take(keys))
+            rows = visited if self.whole else self.rows.take(visited)
             smaller = histograms.build(
-                self.bins,
-                self.pairs.take(visited),
-                visited + self.rows.start,
-                own.take(visited) >> 1,
-                len(smaller_side),
+                self.bins, self.pairs.take(visited), rows, keys.take(visited) >> 1, len(sides)
             )
-            self.sums = histograms.with_siblings(self.sums, smaller, smaller_side)
+            self.sums = histograms.with_siblings(self.sums, smaller, sides)
         return self.sums
 
 

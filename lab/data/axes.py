@@ -30,8 +30,8 @@ def ranked(data: Dataset) -> list[int]:
         # Adjusted for the number of groups, or a column of IDs would explain everything.
         spare = max(len(targets) - len(np.unique(groups[place])), 0.5)
         explained = 1 - left / spare / max(targets.var(axis=0, ddof=1).sum(), 1e-300)
-        spreads_out = not data.features[place].levels and len(np.unique(groups[place])) > 3
-        return float(explained * (1 if spreads_out else 0.1))
+        spreads_out = not data.features[place].levels and len(np.unique(data.X[:, place])) > 3
+        return float(max(explained, 1e-3) * (1 if spreads_out else 0.1))
 
     first = max(groups, key=lambda place: worth(place, targets))
     rest = _unexplained(groups[first], targets)

@@ -175,7 +175,10 @@ def _spread_evenly(data: Dataset, count: int, seed: int) -> tuple[Ints, Ints]:
 def sampled(data: Dataset, limit: int = SCENE_ROWS) -> Dataset:
     if len(data.y) <= limit:
         return data
-    chosen = np.union1d(*_spread_evenly(data, limit - len(data.classes), seed=0))
+    spread, one_of_each = _spread_evenly(data, limit, seed=0)
+    absent = one_of_each[~np.isin(data.y[one_of_each], data.y[spread])]
+    repeated = np.flatnonzero(np.diff(data.y[spread]) == 0)[: len(absent)]  # these make room
+    chosen = np.union1d(np.delete(spread, repeated), absent)
     note = _("Uses a stratified random sample of {count:,} of the {total:,} rows.")
     return data.take(chosen).noting(note.format(count=len(chosen), total=len(data.y)))
 

@@ -66,6 +66,51 @@ def _xor(random: Generator, rows: int, noise: float) -> pd.DataFrame:
     return _plane(corners + random.normal(0, 1.3 * noise, (rows, 2)), np.arange(rows) % 2)
 
 
+def _gappy(random: Generator, rows: int, noise: float) -> pd.DataFrame:
+    """Dear flats keep quiet about their size, so a gap says something."""
+    flats = _flats(random, rows, noise)
+    quiet = random.random(rows) < np.where(flats["area_m2"] > 80, 0.55, 0.04)
+    return flats.assign(area_m2=flats["area_m2"].mask(quiet))
+
+
+def _baskets(random: Generator, rows: int, noise: float) -> pd.DataFrame:
+    """Shoppers take one drink, one kind of bread and perhaps a pet's food; a few take a second."""
+    aisles = {
+        ("tea", "coffee", "juice"): 0.95,
+        ("rye", "bagel", "roll"): 0.85,
+        ("cat_food", "dog_food"): 0.5,
+    }
+    items = {}
+    for names, visits in aisles.items():
+        chosen = np.where(random.random(rows) < visits, random.integers(len(names), size=rows), -1)
+        for place, name in enumerate(names):
+            bought = (chosen == place) | (random.random(rows) < 0.06 * noise)
+            items[name] = bought * random.integers(1, 4, rows)
+    basket = pd.DataFrame(items)
+    return basket.assign(
+        spend=basket @ [3, 5, 2, 4, 1.5, 1, 6, 9] + random.normal(0, 5 * noise, rows)
+    )
+
+
+def _fraud(random: Generator, rows: int, noise: float) -> pd.DataFrame:
+    fraud = np.arange(rows) % 20 == 0
+    amount, distance, hour = random.normal(0, 0.7 + noise, (3, rows)) + np.outer(
+        [2.2, 1.6, 0], fraud
+    )
+    return pd.DataFrame(
+        {
+            "amount": 100 + 20 * amount,
+            "distance": 50 + 10 * distance,
+            "hour": 12 + 3 * hour,
+            "fraud": np.where(fraud, "yes", "no"),
+        }
+    )
+
+
+def _four() -> pd.DataFrame:
+    return pd.DataFrame({"x": [1, 2, 3, 4], "y": [1, 2, 6, 7]})
+
+
 def _ten() -> pd.DataFrame:
     points = np.column_stack([np.arange(1, 11), [6, 4, 2, 7, 9, 5, 1, 8, 10, 3]])
     return _plane(points, np.array([0, 0, 1, 1, 1, 1, 0, 0, 1, 0]))
@@ -76,6 +121,9 @@ MADE_UP: dict[str, Callable[[Generator, int, float], pd.DataFrame]] = {
     "wave": _wave,
     "ripple": _ripple,
     "flats": _flats,
+    "gappy": _gappy,
+    "baskets": _baskets,
+    "fraud": _fraud,
     "moons": _moons,
     "blobs": _blobs,
     "xor": _xor,
@@ -84,6 +132,7 @@ MADE_UP: dict[str, Callable[[Generator, int, float], pd.DataFrame]] = {
 FIXED: dict[str, tuple[Callable[[], pd.DataFrame], str, tuple[str, ...]]] = {
     "penguins": (load_penguins, "species", ()),
     "tips": (plotly.data.tips, "tip", ()),
+    "four": (_four, "y", ()),
     "ten": (_ten, "class", ()),
     "iris": (plotly.data.iris, "species", ("species_id",)),
     "gapminder": (plotly.data.gapminder, "lifeExp", ("iso_alpha", "iso_num")),
@@ -101,6 +150,10 @@ def titles() -> dict[str, str]:
         "wave": _("Wave (made up)"),
         "ripple": _("Pure sine (made up)"),
         "flats": _("Flat rents (made up)"),
+        "gappy": _("Rents with gaps (made up)"),
+        "baskets": _("Shopping baskets (made up)"),
+        "fraud": _("Rare fraud (made up)"),
+        "four": _("Four rows (made up)"),
         "moons": _("Two moons (made up)"),
         "blobs": _("Three blobs (made up)"),
         "xor": _("XOR (made up)"),

@@ -55,6 +55,7 @@ def _panel(panel: Panel, only: int | None) -> Json:
             "lit": _channel(panel.lit, only),
             "colours": list(panel.colours),
             "matrix": panel.matrix,
+            "roomy": panel.roomy,
             "event": panel.event,
         }
     if isinstance(panel, Plot):
@@ -88,7 +89,7 @@ def _mark(mark: Mark, only: int | None) -> Json:
             encoded[field.name] = [value] if isinstance(value, str) else list(value)
         elif isinstance(value, Mapping):
             encoded[field.name] = [[name, _channel(each, only)] for name, each in value.items()]
-        elif isinstance(value, bool) or field.name in ("event", "align"):
+        elif field.type is bool or field.name in ("event", "align"):
             encoded["options"][field.name] = value
         elif value is not None:
             encoded["channels"][field.name] = _channel(value, only)
@@ -102,13 +103,15 @@ def _channel(value: object, only: int | None) -> Json:
     frames = frames.reshape(len(frames), -1)
     at = np.arange(len(frames)) if moving.at is None else np.asarray(moving.at)
     if only is not None and isinstance(value, ByStep):
-        at = at[only : only + 1]
+        at = at[:1] if moving.hovered else at[only : only + 1]
     places: dict[bytes, int] = {}
     first = np.array([places.setdefault(frame.tobytes(), n) for n, frame in enumerate(frames)])
     kept, at = np.unique(first[at], return_inverse=True)
     encoded: Json = {"size": frames.shape[1], "smooth": moving.smooth}
     if isinstance(value, ByStep) and only is None:
         encoded["at"] = at.tolist()
+    if moving.hovered:
+        encoded["hovered"] = True
     if moving.live is not None:
         encoded["live"] = np.ravel(moving.live).tolist()
     if frames.dtype.kind == "U":

@@ -28,6 +28,7 @@ class ByStep:
     at: ArrayLike | None = None
     live: Floats | None = None
     smooth: bool = True
+    hovered: bool = False  # go by the `spotlight` item under the pointer, plus 1, not by step
 
 
 Numbers = ArrayLike | ByStep
@@ -42,6 +43,7 @@ class Mark:
     key: str | Sequence[str] = ()  # the legend's words for each colour
     hover: Mapping[str, Numbers | Words] = field(default_factory=dict)
     event: str | None = None  # what Python hears when an item is clicked
+    spotlight: bool = False  # hovering on an item drives the scene's `hovered` values
     goto: Numbers | None = None  # or the step that a click on it jumps to
 
 
@@ -115,6 +117,7 @@ class Text(Mark):
     align: str = "center"
     size: float = 13.0
     bold: bool = True
+    rim: bool = True  # of the background's colour, to stand out from lines
     room: Numbers | None = None  # in x units; a longer label loses its middle
 
 

@@ -7,11 +7,16 @@ from algorithms.boosting import adaboost, gbm
 from lab.data.dataset import Dataset
 from lab.scenes import bowl, overview
 from lab.scenes.adaboost import noise
+from lab.scenes.catboost import symmetric
 from lab.scenes.descent import path, race
 from lab.scenes.gbm import residuals
+from lab.scenes.lightgbm import efb
+from lab.scenes.lightgbm.sparse import Rules
 from lab.scenes.regression import fit
 from lab.scenes.scene import Plot, Scene
 from lab.scenes.schedules import optimisers
+from lab.scenes.trees.drill import Choices
+from lab.scenes.xgboost import buckets
 from lab.text import _
 
 
@@ -48,6 +53,11 @@ POSTERS = {
         "model",
         12,
         rows=70,
+    ),
+    "xgboost": Poster("moons", lambda data: buckets.build(data, 0, 10, 1), "lanes", -1, rows=40),
+    "lightgbm": Poster("baskets", lambda data: efb.build(data, Rules(3)), "graph", -1, rows=40),
+    "catboost": Poster(
+        "moons", lambda data: symmetric.build(data, (0, 1), 3, Choices()), "plane", 2
     ),
     "gradient-descent": Poster(
         "tips", lambda data: path.build(data, 0, 0.3, bowl.START, 40, False), "bowl", 9

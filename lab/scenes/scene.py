@@ -91,6 +91,7 @@ class Sheet:
     lit: Numbers = 0
     colours: Sequence[str] = ()  # a swatch before each row
     matrix: bool = False
+    roomy: bool = False  # spread the rows over the panel's height
     width: int = 0
     event: str | None = None  # what Python hears when a row is clicked
 

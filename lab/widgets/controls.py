@@ -74,6 +74,8 @@ def ladder(
     """A slider over a few numbers. Any other number in the address goes to the nearest."""
     wanted = numbers(key, (default,), min(values), max(values))[0]
     nearest = min(values, key=lambda value: abs(value - wanted))
+    if len(values) == 1:
+        return nearest
     bound = _bind(key, nearest, default, (label, values))
     st.select_slider(label, values, format_func=lambda value: number(value), help=help, **bound)
     return nearest

@@ -27,9 +27,13 @@ def pick_output(data: Dataset) -> int:
     )
 
 
-def pick_choices(data: Dataset) -> tuple[Choices, Listeners]:
+def pick_choices(data: Dataset, by_number: bool = True) -> tuple[Choices, Listeners]:
     number, output = pick_round(data)
-    row = controls.entry("row", _("Light the path of row"), 1, int(data.rows.max()))
+    row = (
+        controls.entry("row", _("Light the path of row"), 1, int(data.rows.max()))
+        if by_number
+        else None
+    )
     step, item = map(round, controls.numbers("pick", (-1, -1), -1, 1e6))
     choices = Choices(number, output, row, (step, item) if min(step, item) >= 0 else None)
     return choices, {

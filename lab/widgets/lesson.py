@@ -7,6 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from lab import progress
 from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.player import wire
@@ -14,7 +15,8 @@ from lab.player.component import Listeners, play
 from lab.scenes.scene import Scene
 from lab.text import _, literal, shorten
 from lab.widgets import controls
-from lab.widgets.source import pick_table, remember
+from lab.widgets.memory import remember
+from lab.widgets.source import pick_table
 
 LESSONS = Path(__file__).parent.parent / "lessons" / "en"
 
@@ -38,6 +40,7 @@ class Topic:
     controls: Callable[[Dataset], Run]
     code: Sequence[Callable[..., object]]
     rows: int = samples.ROWS  # of a made-up sample
+    any_table: bool = True
 
 
 def lesson(page: str, title: str, topics: Mapping[str, Topic]) -> None:
@@ -46,10 +49,14 @@ def lesson(page: str, title: str, topics: Mapping[str, Topic]) -> None:
     scene = controls.scene({code: topic.title for code, topic in topics.items()})
     topic = topics[scene]
     st.markdown(f"{topic.lead} [{_('Read more')}&nbsp;↓](#more)")
+    bar = st.container(key="gl-progress").empty()
+    progress.listener.set(lambda share: bar.progress(share, _("Running the experiment…")))
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
-                data = pick_table(topic.sample, topic.rows)
+                data = (pick_table if topic.any_table else samples.dataset)(
+                    topic.sample, topic.rows
+                )
                 run = topic.controls(data)
             source = _("{table} · predicting {target}")
             words = source.format(
@@ -64,6 +71,7 @@ def lesson(page: str, title: str, topics: Mapping[str, Topic]) -> None:
             )
         except UnsuitableError as reason:
             st.info(literal(str(reason)), icon=":material/info:")
+    bar.empty()
     _prose(LESSONS / page / f"{scene}.md", topic.code)
 
 

@@ -1,10 +1,9 @@
 """Which table a scene runs on, and which of its columns."""
 
-from collections.abc import Callable
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
-from typing import TypeVar
 
 import streamlit as st
 
@@ -14,8 +13,7 @@ from lab.data.roles import Roles
 from lab.data.table import Table
 from lab.text import _
 from lab.widgets import controls
-
-Result = TypeVar("Result")
+from lab.widgets.memory import remember
 
 
 @dataclass(frozen=True)
@@ -55,10 +53,12 @@ def pick_table(sample: str, rows: int) -> Dataset:
     return mine.for_scenes if mine and code == "mine" else samples.dataset(code, rows)
 
 
-def pick_columns(data: Dataset, count: int) -> tuple[int, ...]:
+def pick_columns(
+    data: Dataset, count: int, prefer: Collection[int] = (), labels: Sequence[str] = ()
+) -> tuple[int, ...]:
     """Up to `count` columns to draw. The address holds their places, never a user's names."""
-    free = remember(axes.ranked, data)
-    labels = [_("Column")] if count == 1 else [_("Column across"), _("Column up")]
+    free = sorted(remember(axes.ranked, data), key=lambda place: place not in prefer)
+    labels = labels or ([_("Column")] if count == 1 else [_("Column across"), _("Column up")])
     if len(data.features) == 2 == count:
         free = sorted(free)  # the table's own order, when there is nothing to choose
     chosen: list[int] = []
@@ -82,20 +82,3 @@ def pick_class(data: Dataset) -> Dataset:
     return one_against_rest(
         data, int(controls.choice("class", _("Class against the rest"), options, commonest))
     )
-
-
-def remember(compute: Callable[..., Result], data: Dataset, *settings: object) -> Result:
-    """Results on samples are shared between visitors. Results on uploads stay in the session."""
-    key = repr((compute.__module__, compute.__qualname__, data, settings))
-    result: Result = (_private if data.private else _shared)(key, lambda: compute(data, *settings))
-    return result
-
-
-@st.cache_resource(max_entries=128, show_spinner=False)
-def _shared(key: str, _compute: Callable[[], Result]) -> Result:
-    return _compute()
-
-
-@st.cache_resource(max_entries=16, show_spinner=False, scope="session")
-def _private(key: str, _compute: Callable[[], Result]) -> Result:
-    return _compute()

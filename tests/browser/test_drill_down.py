@@ -24,3 +24,13 @@ def test_a_row_of_the_weight_table_can_be_followed(visitor):
     with driver.new_run(page):
         page.locator("[data-panel=weights] tbody tr").nth(3).click()
     expect(page.locator("[data-panel=weights] td[data-lit='1']").first).to_have_text("4")
+
+
+def test_hovering_on_a_conflict_lights_its_rows(visitor):
+    page = visitor("/lightgbm")
+    driver.scrubber(page).fill(str(driver.last_step(page)))
+    table = page.locator("[data-panel=table] canvas.gl-layer").last
+    before = table.evaluate("c => c.toDataURL()")
+    page.locator("[data-panel=graph] .gl-plot").hover()
+    expect(page.locator("[data-panel=graph] .gl-tip")).to_contain_text("Rows in common")
+    assert table.evaluate("c => c.toDataURL()") != before

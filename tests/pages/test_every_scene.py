@@ -79,7 +79,9 @@ def check(scene):
         assert not re.search(r"\bnan\b|[{}]|∞", " ".join(step.values())), step
     for channel in channels(scene["panels"]):
         values = np.frombuffer(base64.b64decode(channel["data"]), channel["type"])
-        assert len(channel.get("at", scene["steps"])) == len(scene["steps"])
+        assert channel.get("hovered") or len(channel.get("at", scene["steps"])) == len(
+            scene["steps"]
+        )
         assert len(values) == channel["size"] * (max(channel.get("at", [0])) + 1)
     for panel in scene["panels"].values():
         go.Figure(panel.get("figure"))
@@ -98,7 +100,9 @@ class TestScene:
 
     @pytest.mark.parametrize("kind", USABLE)
     def test_on_every_kind_of_target(self, visit, address, name, kind):
-        check(visit(address, USABLE[kind], scene=name)[1])
+        app, scene = visit(address, USABLE[kind], scene=name)
+        assert scene, app.info[0].value
+        check(scene)
 
     @pytest.mark.parametrize("kind", DEGENERATE)
     def test_on_a_degenerate_table(self, visit, address, name, kind):
@@ -133,7 +137,11 @@ if SHARED.exists():
     def test_real_tables(visit, file):
         table = loaded(read_table((SHARED / file).read_bytes(), file))
         for address, name in scenes():
-            check(visit(address, table, scene=name)[1])
+            app, scene = visit(address, table, scene=name)
+            if scene:
+                check(scene)
+            else:
+                assert "Nothing can be bundled" in app.info[0].value, name
 
 
 @pytest.mark.parametrize("code", samples.titles())

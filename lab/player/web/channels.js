@@ -35,8 +35,14 @@ export function numbers(channel, moment, place = (value) => value) {
     const terms = [1, a, b, a * a, a * b, b * b];
     return (item) => place(terms.reduce((sum, t, k) => sum + t * live[(item % size) * 6 + k], 0));
   }
-  const to = frame(channel, moment.to);
-  if (!at || !channel.smooth || moment.t >= 1 || at[moment.from] === at[moment.to]) {
+  const to = frame(channel, channel.hovered ? (moment.spotlit ?? -1) + 1 : moment.to);
+  if (
+    !at ||
+    channel.hovered ||
+    !channel.smooth ||
+    moment.t >= 1 ||
+    at[moment.from] === at[moment.to]
+  ) {
     return (item) => place(to[item % size]);
   }
   const from = frame(channel, moment.from);

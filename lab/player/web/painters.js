@@ -141,7 +141,9 @@ function Text(pen, view) {
   for (let i = 0; i < view.count; i++) {
     if (!view.dip(pen, i)) continue;
     const text = value ? view.text(i).replace("{value}", number(value(i))) : view.text(i);
-    outlined(pen, theme, shortened(pen, text, room(i) * unit), x(i), y(i));
+    const fitted = shortened(pen, text, room(i) * unit);
+    if (view.options.rim) outlined(pen, theme, fitted, x(i), y(i));
+    else pen.fillText(fitted, x(i), y(i));
   }
 }
 

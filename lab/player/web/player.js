@@ -18,6 +18,8 @@ export class Player {
   #panels = new Map();
   /** @type {number[] | undefined} */
   #handles;
+  /** @type {number | undefined} */
+  #spotlit;
   #drawn = "";
   #loaded = "";
   #data;
@@ -46,7 +48,7 @@ export class Player {
     this.#loaded = loading;
     this.#data = data;
     this.#drawn = "";
-    this.#handles = undefined;
+    this.#handles = this.#spotlit = undefined;
     this.#arrange(scene);
     for (const [name, spec] of Object.entries(scene.panels)) {
       const panel = this.#panels.get(name) ?? new Panel(name, spec, theme, this.#host);
@@ -86,6 +88,10 @@ export class Player {
     send: (event) =>
       this.#data.mode !== "poster" && this.send({ ...event, step: this.#clock.step }),
     jump: (step) => this.#clock.jump(step),
+    spotlight: (item) => {
+      this.#spotlit = item;
+      this.#draw();
+    },
     drag: (handles) => {
       this.#clock.jump(0);
       this.#handles = handles;
@@ -96,7 +102,7 @@ export class Player {
   #draw() {
     const { step, playing } = this.#clock;
     if (step > 0) this.#handles = undefined;
-    const moment = { ...this.#clock.moment, handles: this.#handles };
+    const moment = { ...this.#clock.moment, handles: this.#handles, spotlit: this.#spotlit };
     const drawing = JSON.stringify([moment, playing]);
     if (drawing === this.#drawn) return;
     this.#drawn = drawing;

@@ -31,6 +31,7 @@ export class Pointer {
     surface.onpointermove = (event) => (this.#held ? this.#drag(event) : this.#hover(event));
     surface.onclick = surface.onpointercancel = (event) => this.#release(event);
     surface.onpointerleave = (event) => {
+      if (event.pointerType !== "touch") host.spotlight();
       this.tip.hidden ||= event.pointerType !== "touch";
     };
     // A finger on a handle drags it; anywhere else it scrolls the page.
@@ -73,6 +74,7 @@ export class Pointer {
           ? "crosshair"
           : "";
     this.#surface.style.cursor = options?.handle ? "ns-resize" : plain;
+    this.#host.spotlight(options?.spotlight ? hit?.item : undefined);
     this.tip.hidden = !hit?.view.mark.hover.length;
     if (!hit) return;
     const { moment } = under.stage;
@@ -161,6 +163,14 @@ function ruler(view, x, y) {
     return (item) => Math.hypot(xs(item) - x, ys(item) - y);
   }
   const [x0, y0, x1, y1] = ["x0", "y0", "x1", "y1"].map((name) => view.pixels(name));
+  if (view.mark.kind === "Segments") {
+    return (item) => {
+      const [across, down] = [x1(item) - x0(item), y1(item) - y0(item)];
+      const along = ((x - x0(item)) * across + (y - y0(item)) * down) / (across ** 2 + down ** 2);
+      const t = Math.max(0, Math.min(along, 1));
+      return Math.hypot(x0(item) + t * across - x, y0(item) + t * down - y);
+    };
+  }
   /** @type {(at: number, a: number, b: number) => number} */
   const outside = (at, a, b) => Math.max(Math.min(a, b) - at, at - Math.max(a, b), 0);
   return (item) => Math.hypot(outside(x, x0(item), x1(item)), outside(y, y0(item), y1(item)));

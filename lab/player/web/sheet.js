@@ -44,6 +44,7 @@ export class Sheet {
     const names = header?.map((text) => element("th", "", text)) ?? this.#cells.slice(0, width);
     const head = element("thead", "", element("tr", "", ...names));
     const look = spec.matrix ? "gl-matrix" : colours.length ? "gl-coloured" : "";
+    this.node.classList.toggle("gl-roomy", spec.roomy);
     head.hidden = header?.every((text) => !text) ?? false;
     this.node.replaceChildren(element("table", look, head, element("tbody", "", ...rows)));
   }

@@ -7,6 +7,7 @@
  * @property {number} size  Values in a frame; a single one stands for every item.
  * @property {boolean} smooth
  * @property {number[]} [at]  The frame for each step, if it changes.
+ * @property {boolean} [hovered]  `at` goes by the spotlit item plus 1, not by step.
  * @property {string[]} [words]  For text, the words that the numbers stand for.
  * @property {number[]} [live]  Six coefficients for each value, used during a drag.
  *
@@ -14,6 +15,7 @@
  * @property {number} from
  * @property {number} to
  * @property {number} t
+ * @property {number} [spotlit]  The item under the pointer.
  * @property {number[]} [handles]  The heights of the handles, during a drag.
  *
  * @typedef {object} Mark
@@ -51,6 +53,7 @@
  * @property {Channel} lit
  * @property {string[]} colours
  * @property {boolean} matrix
+ * @property {boolean} roomy
  * @property {string | null} event
  *
  * @typedef {object} Scene
@@ -75,6 +78,7 @@
  * @typedef {object} Host  What a panel may ask of the player.
  * @property {(event: PlayerEvent) => void} send
  * @property {(step: number) => void} jump
+ * @property {(item?: number) => void} spotlight
  * @property {(handles: number[]) => void} drag
  *
  * @typedef {object} Theme

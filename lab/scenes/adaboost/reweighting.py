@@ -109,6 +109,7 @@ def _table(run: Boosting, frames: list[tuple[int, int]], chosen: int | None) -> 
         ByStep(cells),
         ByStep(lit),
         width=TABLE_ROUNDS + 2,
+        roomy=True,
         event="row",
     )
 

@@ -13,7 +13,7 @@ from lab.text import _
 
 BARS = 9
 HEIGHT = 0.66  # of a box, in levels
-WIDEST = 0.3  # of a box, as a share of the diagram
+WIDEST = 0.4  # of a box, as a share of the diagram
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +110,7 @@ def draw(title: Words, diagram: Diagram) -> Plot:
             ByStep(np.where(asking, diagram.questions, idle)),
             opacity=seen,
             size=12,
+            rim=False,
             room=width,
         )
     )
@@ -122,6 +123,7 @@ def draw(title: Words, diagram: Diagram) -> Plot:
                 opacity=seen,
                 size=11,
                 bold=False,
+                rim=False,
                 colour="muted",
                 room=width,
             )

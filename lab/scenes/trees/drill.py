@@ -162,7 +162,7 @@ def _diagram(
         idle=ByStep(np.where(done, values, "?")),
         details=ByStep(np.where(asking, gains, sizes)),
         focus=focus,
-        spreads=diagram.spreads(-seen.g, rows),
+        spreads=diagram.spreads(-seen.g, rows) if diagram.layout(tree)[2].max() < 5 else None,
         path=path,
         defaults=seen.covers,
         goto=np.array(

@@ -91,6 +91,7 @@ def plot(
     marked: Sequence[Sequence[tuple[Option, str]]],
     measure: str,
     across: str,
+    from_worst: bool = False,
 ) -> Plot:
     """Heights are shares of each step's best, since deeper nodes gain far less.
 
@@ -107,15 +108,17 @@ def plot(
         np.full((len(by_step), 2), "", dtype=object),
     )
     for step, (options, picks) in enumerate(zip(by_step, marked, strict=True)):
-        top = max((option.split.gain for option in options), default=0) or 1.0
+        top = max((option.split.gain for option in options), default=0)
+        low = min((option.split.gain for option in options), default=0) if from_worst else 0
+        span = abs(top - low) or 1.0
         for item, option in enumerate(options):
             x[step, item], gains[step, item] = option.share, option.split.gain
             tones[step, item] = bool(picks) and option.split.feature == picks[0][0].split.feature
             words[step, item] = ask(subjects, option.split)
-        y[step] = (gains[step] / abs(top)).clip(-0.04)
+        y[step] = ((gains[step] - low) / span).clip(-0.04)
         for place, (option, label) in enumerate(picks):
             rings[:, step, place], labels[step, place] = (
-                (option.share, max(option.split.gain / abs(top), -0.04)),
+                (option.share, max((option.split.gain - low) / span, -0.04)),
                 label,
             )
 
@@ -147,4 +150,6 @@ def plot(
     up = Axis(
         _("{measure}, as a share of the best").format(measure=measure), -0.06, 1.14, ticks=percents
     )
+    if from_worst:
+        up = Axis(measure, -0.06, 1.3, ticks={0: _("worst"), 1: _("best")})
     return Plot(title, Axis(across, -0.03, 1.03, ticks=percents), up, marks)

@@ -43,6 +43,9 @@ class Subject:
             return _("{column} up to {level}").format(
                 column=name, level=shorten(feature.level(last), 12)
             )
+        above = np.nextafter(split.threshold, np.inf)
+        if np.float32(above) == above:  # XGBoost's edges lie just below a value of the data
+            return f"{name} < {number(above, 4)}"
         return f"{name} ≤ {number(split.threshold if abs(split.threshold) > 1e-30 else 0, 4)}"
 
 

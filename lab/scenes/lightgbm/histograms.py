@@ -1,0 +1,234 @@
+"""Values fall into bins, gradients add up into bars, and a sibling's bars come by subtraction."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.boosting import lightgbm
+from algorithms.trees import histograms
+from lab.data.axes import as_axes
+from lab.data.dataset import Dataset, UnsuitableError, sampled
+from lab.scenes import rows
+from lab.scenes.canvas import SIGNS
+from lab.scenes.lightgbm.sparse import scaled
+from lab.scenes.marks import Boxes, ByStep, Line, Mark, Points, Rule, Text
+from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.trees import options
+from lab.scenes.trees.options import Option
+from lab.scenes.trees.questions import ask, subjects
+from lab.text import _, number, operand
+
+ROWS = 200
+VALUES, EDGES, FALL, SUM = range(4)
+
+
+def build(data: Dataset, columns: tuple[int, ...], max_bin: int) -> Scene:
+    data = as_axes(sampled(data, ROWS), columns)
+    state = lightgbm.start(
+        data.X, data.y, scaled(lightgbm.Settings(max_bin=max_bin, enable_bundle=False), data)
+    )
+    (task,), bins, x = lightgbm.tasks(state), state.search.bins, data.X[:, 0]
+    pairs, other = histograms.paired(task.g, task.h), len(columns) - 1
+    parent = histograms.build(bins, pairs)
+    table = state.search.candidates(parent, np.array([[[len(x)]]]))
+    found = sorted(
+        (each for each in options.read(table, state.search.number_rule) if each.split.feature == 0),
+        key=lambda each: each.split.threshold,
+    )
+    if not found:
+        raise UnsuitableError(_("This column has too few rows or values to split. Choose another."))
+    best = max(found, key=lambda each: each.split.gain)
+    goes_left = best.split.sends_left(x)
+    side = int(goes_left.sum() > len(x) / 2)
+    visited = np.flatnonzero(goes_left != bool(side))
+    both = histograms.with_siblings(
+        parent, histograms.build(bins, pairs[visited], visited), np.array([side])
+    )
+    filled = [np.unique(codes) for codes in bins.codes]  # zero's bin is often empty
+    family = np.array([parent[0], both[side], both[1 - side]])[:, other, filled[other]].real
+    frames = np.arange(SUM + len(found) + 4)
+    scanned, chosen = (frames - SUM - 1).clip(-1, len(found) - 1), SUM + len(found) + 1
+    across = rows.column_axis(data, 0)
+    edges = np.concatenate([[across.low], bins.edges[0, filled[0][:-1]], [across.high]])
+    thresholds, gains = np.array([(each.split.threshold, each.split.gain) for each in found]).T
+    cursor = Rule(
+        x=ByStep(np.where(frames >= chosen, best.split.threshold, thresholds[scanned.clip(0)])),
+        opacity=ByStep(frames > SUM),
+    )
+    curve = [cursor, Line(thresholds, gains, upto=ByStep(scanned), dots=True, colour="model")]
+    steps = [
+        *_binning(data, task.g, bins.codes[0].astype(int), len(filled[0])),
+        *(_candidate(data, each, n, len(found)) for n, each in enumerate(found)),
+    ]
+    return Scene(
+        {
+            "rows": _rows(
+                data,
+                task.g,
+                parent[0, 0, filled[0]].real,
+                filled[0].searchsorted(bins.codes[0]),
+                edges,
+                frames,
+                cursor,
+            ),
+            "gains": Plot(
+                "", across, Axis.around(_("gain"), gains, 0, pad=0.12), curve, gutter=7, height=150
+            ),
+            "family": _family(family, data.features[other].name, frames - chosen),
+        },
+        [*steps, *_subtracting(data, best, family, len(visited), len(filled[0]))],
+        layout=["rows family", "gains family"],
+        widths=(1.6, 1),
+        heights=(1.7, 1),
+        opening=SUM + found.index(best) + 1,
+        seconds=1.3,
+        notes=data.notes,
+    )
+
+
+def _rows(
+    data: Dataset, g: Floats, sums: Floats, codes: Ints, edges: Floats, frames: Ints, cursor: Rule
+) -> Plot:
+    """From SUM onwards, each bin's gradients are laid end to end, so that the last ends at G."""
+    middles, stacked = (edges[:-1] + edges[1:]) / 2, np.zeros(len(g))
+    for code in range(len(sums)):
+        own = np.flatnonzero(codes == code)
+        stacked[own] = g[own].cumsum()
+    x = np.where(frames[:, None] >= FALL, middles[codes], data.X[:, 0])
+    y = np.where(frames[:, None] >= SUM, stacked, g)
+    inset = np.diff(edges) * 0.06
+    marks = [
+        Rule(x=edges[1:-1], colour="muted", opacity=ByStep(0.45 * (frames >= EDGES))),
+        Boxes(
+            edges[:-1] + inset,
+            0,
+            edges[1:] - inset,
+            ByStep(np.outer(frames >= SUM, sums)),
+            colour=SIGNS,
+            tone=sums < 0,
+            fill=0.45,
+            hover={"G": sums, _("Rows"): np.bincount(codes)},
+        ),
+        Points(
+            ByStep(x),
+            ByStep(y),
+            size=2.2,
+            colour="rows-of-data",
+            opacity=ByStep(np.where(frames > SUM, 0.3, 0.8)),
+        ),
+        cursor,
+    ]
+    return Plot(
+        _("From rows to a histogram"),
+        replace(rows.column_axis(data, 0), title=""),
+        Axis.around(_("gradient"), y, 0),
+        marks,
+        gutter=7,
+    )
+
+
+def _family(family: Floats, name: str, since: Ints) -> Plot:
+    x, scale = np.arange(family.shape[1]), 0.36 / (np.abs(family).max() or 1)
+    labels = [_("Parent"), _("− smaller child, from its rows"), _("= larger child, from no rows")]
+    marks: list[Mark] = []
+    for lane, (sums, label) in enumerate(zip(family, labels, strict=True)):
+        seen = since >= lane if lane else since >= -len(since)
+        marks += [
+            Boxes(
+                x + 0.08,
+                -lane,
+                x + 0.92,
+                ByStep(np.outer(seen, sums * scale) - lane),
+                colour=SIGNS,
+                tone=sums < 0,
+                hover={"G": sums},
+            ),
+            Rule(y=-lane, colour="muted", opacity=0.4),
+            Text(
+                0, 0.44 - lane, label, align="left", size=12, opacity=ByStep(np.where(seen, 1, 0.3))
+            ),
+        ]
+    return Plot(
+        _("Histograms for the next split"),
+        Axis(_("bins of {column}").format(column=name), 0, len(x), ticks={}),
+        Axis.hidden(-2.42, 0.55),
+        marks,
+    )
+
+
+def _binning(data: Dataset, g: Floats, codes: Ints, bins: int) -> list[Step]:
+    values, own = len(np.unique(data.X[:, 0])), g[codes == codes.min()]
+    terms = " + ".join(map(operand, own[:5])) + " + …" * (len(own) > 5)
+    return [
+        Step(
+            _("The rows"),
+            _(
+                "Each row has a value and a gradient, and exact search would try every gap between "
+                "values."
+            ),
+            _("{values} distinct values").format(values=values),
+        ),
+        Step(
+            _("The bins"),
+            _(
+                "Once, before any tree, the column is cut into bins that hold about equal numbers "
+                "of rows."
+            ),
+            _("{rows} rows ÷ {bins} bins ≈ {each} each").format(
+                rows=len(g), bins=bins, each=number(len(g) / bins, 2)
+            ),
+        ),
+        Step(
+            _("Falling in"),
+            _("From now on a row is known only by its bin's number, which fits in one byte."),
+            _("{values} values → {bins} bins").format(values=values, bins=bins),
+        ),
+        Step(
+            _("Adding up"),
+            _("One pass adds up each bin's gradients and Hessians: that is the histogram."),
+            _("first bin: G = {terms} = {total}").format(terms=terms, total=number(own.sum())),
+        ),
+    ]
+
+
+def _candidate(data: Dataset, option: Option, n: int, count: int) -> Step:
+    caption = _(
+        "The bars on each side of “{question}” add up to its G and H, with no row read again."
+    )
+    return Step(
+        _("Candidate {number} of {count}").format(number=n + 1, count=count),
+        caption.format(question=ask(subjects(data), option.split)),
+        options.arithmetic(option),
+    )
+
+
+def _subtracting(
+    data: Dataset, best: Option, family: Floats, visited: int, bins: int
+) -> list[Step]:
+    whole, small, large = family[:, np.abs(family[1]).argmax()]
+    return [
+        Step(
+            _("The split"),
+            _(
+                "“{question}” is this column's best, and now both children need histograms of "
+                "every column."
+            ).format(question=ask(subjects(data), best.split)),
+            options.arithmetic(best),
+        ),
+        Step(
+            _("The smaller child"),
+            _("Only the smaller child's histogram is added up from its rows."),
+            _("rows read: {visited} of {rows}").format(visited=visited, rows=len(data.y)),
+        ),
+        Step(
+            _("The larger child"),
+            _(
+                "The larger child's is the parent's less its sibling's, bar by bar, so {rows} rows "
+                "are never read."
+            ).format(rows=len(data.y) - visited),
+            _("one bar: {whole} − {small} = {large}").format(
+                whole=number(whole), small=operand(small), large=number(large)
+            ),
+        ),
+    ]

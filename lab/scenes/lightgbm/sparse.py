@@ -1,0 +1,93 @@
+"""A table as feature bundling sees it: one-hot columns, in bins, mostly zero."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from algorithms import encoding
+from algorithms.arrays import Bools, Floats
+from algorithms.boosting import efb, lightgbm
+from algorithms.trees.binning import Bins
+from lab.data.axes import narrowed
+from lab.data.dataset import Dataset
+from lab.scenes.trees.questions import subjects
+from lab.text import _, shorten
+
+WIDTH = 130
+SETTINGS = lightgbm.Settings(
+    rounds=30, learning_rate=0.2, num_leaves=8, max_bin=16, min_data_in_bin=1, enable_bundle=False
+)
+
+
+@dataclass(frozen=True)
+class Rules:
+    limit: int = 0
+    per_edge: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Sparse:
+    data: Dataset
+    encoder: encoding.Encoding
+    bins: Bins
+    attempts: list[efb.Attempt]
+
+    @cached_property
+    def busy(self) -> Bools:
+        return efb.non_zero(self.bins)
+
+    @cached_property
+    def bundles(self) -> efb.Bundles:
+        return efb.merge(self.bins, self.attempts)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [subject.name for subject in subjects(self.data, self.encoder.terms)]
+
+    def columns(self, data: Dataset) -> Floats:
+        return self.encoder.apply(data.X)
+
+    def sources(self, features: list[int]) -> list[str]:
+        """The table's own columns that these features came from."""
+        places = dict.fromkeys(self.encoder.terms[feature].column for feature in features)
+        return [shorten(self.data.features[place].name, 16) for place in places]
+
+    def why_nothing(self, rules: Rules) -> str:
+        graph = efb.conflict_graph(self.busy)
+        if len(graph) < 2:
+            return _("Nothing can be bundled, because the table has only one feature.")
+        least = graph[np.triu_indices(len(graph), 1)].min()
+        words = _(
+            "Nothing can be bundled: every two features are non-zero together in {least:,} or more "
+            "rows, and {limit:,} are allowed."
+        )
+        return words.format(least=least, limit=rules.limit)
+
+
+def of(data: Dataset, rules: Rules) -> Sparse:
+    data = narrowed(data, WIDTH)
+    encoder = encoding.learn(data.X, data.categorical, baseline=False, fill=False)
+    if data.categorical:
+        data = data.noting(_("Categories are one-hot encoded."))
+    bins, _levels = lightgbm.binned(encoder.apply(data.X), SETTINGS)
+    widths = efb.bins_in_use(bins).sum(axis=1)
+    return Sparse(
+        data,
+        encoder,
+        bins,
+        list(efb.colour(efb.non_zero(bins), widths, rules.limit, rules.per_edge)),
+    )
+
+
+def scaled(settings: lightgbm.Settings, data: Dataset) -> lightgbm.Settings:
+    """The library's 20 rows a leaf would leave a small table unsplit."""
+    least = int(np.clip(len(data.y) // 20, 1, settings.min_data_in_leaf))
+    return replace(
+        settings,
+        loss=data.loss,
+        min_data_in_leaf=least,
+        min_data_in_bin=min(least, settings.min_data_in_bin),
+        min_data_per_group=5 * least,
+        cat_smooth=least / 2,
+    )

@@ -1,0 +1,129 @@
+"""LightGBM: bundling features, sampling rows, histograms and leaf-wise growth."""
+
+from itertools import product
+
+from algorithms.boosting import efb as bundling
+from algorithms.boosting import goss as sampling
+from algorithms.trees import histograms as sums
+from algorithms.trees import leafwise
+from lab.data.dataset import Dataset
+from lab.player.component import Event
+from lab.scenes.lightgbm import efb, goss, histograms, leaf_wise, merge
+from lab.scenes.lightgbm.sparse import Rules
+from lab.text import _
+from lab.widgets import controls
+from lab.widgets.drill import pick_choices
+from lab.widgets.lesson import Run, Topic, lesson
+from lab.widgets.memory import remember
+from lab.widgets.source import pick_class, pick_columns
+
+
+def _rules(data: Dataset) -> Rules:
+    limits = [
+        limit
+        for limit in (0, 1, 2, 3, 5, 10, 20, 50, 100, 200, 500)
+        if limit <= max(len(data.y) // 4, 1)
+    ]
+    limit = controls.ladder(
+        "conflicts",
+        _("Conflicts allowed (rows)"),
+        limits,
+        0 if data.categorical else max(n for n in limits if n <= min(len(data.y) / 13, 10)),
+    )
+    kinds = {"budget": _("A budget for each bundle"), "edge": _("A cut-off for each edge")}
+    return Rules(limit, controls.choice("limit", _("Counted as"), kinds) == "edge")
+
+
+def _efb(data: Dataset) -> Run:
+    return Run(efb.build, data, (_rules(data),))
+
+
+def _merge(data: Dataset) -> Run:
+    data, rules = pick_class(data), _rules(data)
+    bundle = controls.choice("bundle", _("Bundle"), remember(merge.mergeable, data, rules))
+    return Run(merge.build, data, (rules, int(bundle)))
+
+
+def _goss(data: Dataset) -> Run:
+    data = pick_class(data)
+    a = controls.ladder("a", _("a: the share of rows kept"), goss.TOPS, 0.2)
+    b = controls.ladder("b", _("b: the share drawn from the rest"), goss.OTHERS, 0.1)
+    multiply = controls.switch("multiply", _("Multiply the drawn rows"), True)
+
+    def choose(click: Event) -> None:
+        for key, share in zip("ab", list(product(goss.TOPS, goss.OTHERS))[click.item], strict=True):
+            controls.keep(key, [share])
+
+    return Run(goss.build, data, (a, b, multiply, remember(goss.losses, data)), {"rates": choose})
+
+
+def _histograms(data: Dataset) -> Run:
+    data = pick_class(data)
+    columns = pick_columns(data, 2, labels=(_("Column to split"), _("Column to subtract")))
+    return Run(
+        histograms.build,
+        data,
+        (columns, controls.ladder("bins", _("Most bins"), (5, 8, 12, 16, 24, 32), 12)),
+    )
+
+
+def _leaf_wise(data: Dataset) -> Run:
+    leaves = controls.whole("leaves", _("Leaves"), 3, 12, 6)
+    choices, listeners = pick_choices(data)
+    return Run(leaf_wise.build, data, (leaves, choices), listeners)
+
+
+def topics() -> dict[str, Topic]:
+    return {
+        "efb": Topic(
+            _("Bundling"),
+            _(
+                "Features that are rarely non-zero together can share a column. Finding them is "
+                "graph colouring."
+            ),
+            "baskets",
+            _efb,
+            (bundling.conflict_graph, bundling.colour),
+            rows=40,
+        ),
+        "merge": Topic(
+            _("Merging"),
+            _("Offsets let one column hold several features, and still tell them apart."),
+            "baskets",
+            _merge,
+            (bundling.merge, bundling.Bundles),
+            rows=200,
+        ),
+        "goss": Topic(
+            _("GOSS"),
+            _(
+                "Keep the rows with most to learn, and sample the rest. The sample here is "
+                "unbalanced, where that pays."
+            ),
+            "fraud",
+            _goss,
+            (sampling.draw, sampling.Sample),
+            rows=goss.ROWS,
+        ),
+        "histograms": Topic(
+            _("Histograms"),
+            _(
+                "Most of LightGBM's speed comes from here: a search reads a few bars in place of "
+                "every row."
+            ),
+            "flats",
+            _histograms,
+            (sums.build, sums.with_siblings),
+        ),
+        "leaf-wise": Topic(
+            _("Leaf-wise growth"),
+            _("With only so many leaves to spend, spend each where it gains most."),
+            "gapminder",
+            _leaf_wise,
+            (leafwise.grow,),
+        ),
+    }
+
+
+def page() -> None:
+    lesson("lightgbm", _("LightGBM"), topics())
