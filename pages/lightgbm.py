@@ -118,7 +118,7 @@ def topics() -> dict[str, Topic]:
         "leaf-wise": Topic(
             _("Leaf-wise growth"),
             _("With only so many leaves to spend, spend each where it gains most."),
-            "gapminder",
+            "moons",
             _leaf_wise,
             (leafwise.grow,),
         ),

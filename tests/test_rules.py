@@ -61,7 +61,12 @@ def test_no_sentence_bypasses_translation(folder):
             excused.add((file, node.lineno))
         elif getattr(getattr(node, "func", None), "id", "") in ("_", "ngettext"):
             excused.update((file, message.lineno) for message in node.args)
-    types = {node.name for _, node in nodes(folder, ast.ClassDef)} | {"Value", "Result"}
+    types = {node.name for _, node in nodes(folder, ast.ClassDef)} | {
+        "Value",
+        "Result",
+        "Plain",
+        "Ordered",
+    }
     for file, node in nodes(folder, ast.Constant):
         if isinstance(node.value, str) and re.match("[A-Z][a-z]", node.value):
             assert node.value in types or (file, node.lineno) in excused, f"{file}:{node.lineno}"

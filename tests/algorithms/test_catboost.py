@@ -53,9 +53,10 @@ def test_a_prefix_models_prediction_ignores_its_rows_own_and_later_targets(seed,
     )
     altered = replace(honest, y=np.where(np.arange(40) >= row, y + 100, y))
     for _ in range(3):
-        honest, (tree,) = (stepped := catboost.step(honest))[0], stepped[1].trees
+        honest, record = catboost.step(honest)
+        grown = record.trees[0], record.trees[0].apply(honest.X)
         with pytest.MonkeyPatch.context() as patch:  # the same questions for both
-            patch.setattr(symmetric, "grow", lambda *_, tree=tree: (tree, tree.apply(altered.X)))
+            patch.setattr(symmetric, "grow", lambda *_, grown=grown: grown)
             altered, _ = catboost.step(altered)
     a, b = (
         next(each for each in state.prefixes if each.served > row) for state in (honest, altered)

@@ -82,6 +82,7 @@ def build(data: Dataset, column: int, prior: Prior, seed: int) -> Scene:
                 header,
                 ByStep(cells),
                 ByStep(lit),
+                roomy=True,
             ),
             "sums": Sheet(
                 _("(Σy + a × p) ÷ (count + a)"),
