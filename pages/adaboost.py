@@ -4,6 +4,7 @@ import streamlit as st
 
 from algorithms.boosting import adaboost
 from algorithms.boosting.vote import Vote
+from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
 from lab.player.component import Event
 from lab.scenes.adaboost import noise, resampling, reweighting, vote
@@ -12,6 +13,7 @@ from lab.widgets import controls
 from lab.widgets.lesson import Run, Topic, lesson
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_canvas
+from pages import catalogue
 
 MOST_FLIPS = 100
 
@@ -31,15 +33,30 @@ def _reweighting(data: Dataset) -> Run:
     columns = pick_canvas(data)
     settings = _settings(data, 3 if len(data.y) <= reweighting.BY_HAND else 10, 15)
     row, listeners = controls.clicked_item("row")
-    return Run(reweighting.build, data, (columns, settings, row), listeners)
+    return Run(
+        reweighting.build,
+        data,
+        (columns, settings, row),
+        listeners,
+        contenders=[contender("adaboost", vars(settings))],
+    )
 
 
 def _vote(data: Dataset) -> Run:
-    return Run(vote.build, data, (pick_canvas(data), _settings(data, 30, 80)))
+    columns, settings = pick_canvas(data), _settings(data, 30, 80)
+    return Run(
+        vote.build, data, (columns, settings), contenders=[contender("adaboost", vars(settings))]
+    )
 
 
 def _resampling(data: Dataset) -> Run:
-    return Run(resampling.build, data, (pick_canvas(data), _settings(data, 10, 20, seeded=True)))
+    columns, settings = pick_canvas(data), _settings(data, 10, 20, seeded=True)
+    return Run(
+        resampling.build,
+        data,
+        (columns, settings),
+        contenders=[contender("adaboost", vars(settings))],
+    )
 
 
 def _noise(data: Dataset) -> Run:
@@ -51,7 +68,13 @@ def _noise(data: Dataset) -> Run:
     def flip(click: Event) -> None:
         controls.keep("flip", sorted(set(rows) ^ {click.item}) or [-1])
 
-    return Run(noise.build, data, (columns, settings, rows), {"flip": flip})
+    return Run(
+        noise.build,
+        data,
+        (columns, settings, rows),
+        {"flip": flip},
+        contenders=[contender("adaboost", vars(settings))],
+    )
 
 
 def topics() -> dict[str, Topic]:
@@ -99,4 +122,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("adaboost", _("AdaBoost"), topics())
+    lesson("adaboost", _("AdaBoost"), topics(), (catalogue.page("compare"), "adaboost"))

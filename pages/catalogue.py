@@ -47,6 +47,9 @@ def entries() -> dict[str, Entry]:
         "catboost": Entry(
             _("CatBoost"), _("Symmetric trees, and an order that keeps the target from leaking.")
         ),
+        "compare": Entry(
+            _("Compare"), _("Which should you use on your table? Score them fairly, side by side.")
+        ),
     }
 
 

@@ -8,6 +8,7 @@ from algorithms import metrics
 from algorithms.boosting import catboost, target_statistics
 from algorithms.boosting import ordered as prefixes
 from algorithms.trees import symmetric as oblivious
+from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
 from lab.scenes.catboost import leakage, ordered, shift, statistics, symmetric
 from lab.text import _
@@ -16,6 +17,7 @@ from lab.widgets.drill import pick_choices
 from lab.widgets.lesson import Run, Topic, lesson
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_class, pick_columns
+from pages import catalogue
 
 
 def _symmetric(data: Dataset) -> Run:
@@ -24,13 +26,17 @@ def _symmetric(data: Dataset) -> Run:
     choices, listeners = pick_choices(data, by_number=False)
     row, clicks = controls.clicked_item("row")
     return Run(
-        symmetric.build, data, (columns, depth, replace(choices, row=row)), {**listeners, **clicks}
+        symmetric.build,
+        data,
+        (columns, depth, replace(choices, row=row)),
+        {**listeners, **clicks},
+        contenders=[contender("catboost", {"depth": depth})],
     )
 
 
-def _category(data: Dataset) -> int:
+def _category(data: Dataset, label: str) -> int:
     several = [column for column in data.categorical if len(data.features[column].levels) > 2]
-    return pick_columns(data, 1, prefer=several or data.categorical)[0]
+    return pick_columns(data, 1, prefer=several or data.categorical, labels=[label])[0]
 
 
 def _shuffle() -> int:
@@ -46,7 +52,7 @@ def _shuffle() -> int:
 
 def _statistics(data: Dataset) -> Run:
     data = pick_class(data)
-    column = _category(data)
+    column = _category(data, _("Column"))
     value = controls.ladder("p", _("p: the prior"), (0.0, 0.05, 0.25, 0.5, 0.75, 1.0), 0.5)
     weight = controls.ladder("a", _("a: the prior's weight"), (0.1, 0.5, 1.0, 2.0, 5.0, 10.0), 1.0)
     return Run(statistics.build, data, (column, target_statistics.Prior(value, weight), _shuffle()))
@@ -54,14 +60,21 @@ def _statistics(data: Dataset) -> Run:
 
 def _leakage(data: Dataset) -> Run:
     data = pick_class(data)
-    return Run(leakage.build, data, (_category(data), controls.seed()))
+    return Run(
+        leakage.build, data, (_category(data, _("Real column, tried last")), controls.seed())
+    )
 
 
 def _shift(data: Dataset) -> Run:
     data = pick_class(data)
     measured, sizes = remember(shift.gaps, data), shift.sizes(data)
     size = controls.ladder("rows", _("Training rows"), sizes, sizes[:3][-1])
-    return Run(shift.build, data, (size, controls.seed(), measured))
+    return Run(
+        shift.build,
+        data,
+        (size, controls.seed(), measured),
+        contenders=[contender("catboost", {"boosting_type": mode}) for mode in shift.MODES],
+    )
 
 
 def _ordered(data: Dataset) -> Run:
@@ -72,7 +85,12 @@ def _ordered(data: Dataset) -> Run:
         "doubling": _("Doubling lengths (the library)"),
     }
     doubling = controls.choice("prefixes", _("Prefix models"), kinds) == "doubling"
-    return Run(ordered.build, data, (columns, number, doubling, _shuffle()))
+    return Run(
+        ordered.build,
+        data,
+        (columns, number, doubling, _shuffle()),
+        contenders=[contender("catboost", {"boosting_type": mode}) for mode in shift.MODES],
+    )
 
 
 def topics() -> dict[str, Topic]:
@@ -90,7 +108,7 @@ def topics() -> dict[str, Topic]:
         "statistics": Topic(
             _("Target statistics"),
             _("Replace a category by the mean target of its rows. But which rows should count?"),
-            "tips",
+            "penguins",
             _statistics,
             (
                 target_statistics.Prior,
@@ -135,4 +153,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("catboost", _("CatBoost"), topics())
+    lesson("catboost", _("CatBoost"), topics(), (catalogue.page("compare"), "catboost"))

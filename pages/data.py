@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
@@ -63,7 +62,7 @@ def _read(answers: dict[str, str]) -> None:
         st.session_state["problem"] = (error.with_traceback(None), answers)
     else:
         source.load(Loaded(table, roles.suggest(table)))
-        st.session_state["sample"] = None
+        st.session_state.update(sample=None, answers=answers)
 
 
 def _explain(file: UploadedFile, error: TableError, answers: dict[str, str]) -> None:
@@ -123,9 +122,11 @@ def _show(loaded: Loaded) -> None:
         rows=len(table.frame), columns=table.frame.shape[1]
     )
     st.caption(literal(" ".join([size, *table.notes[:8]])))
-    chosen = _pick_roles(table.frame, loaded.roles, f"roles-{loaded.number}")
+    chosen = _pick_roles(loaded)
     if chosen != loaded.roles:
         source.load(loaded := replace(loaded, roles=chosen))
+    advice = loaded.advice(chosen.target)
+    _warn(advice, chosen)
     try:
         notes = loaded.dataset.notes
     except UnsuitableError as reason:
@@ -148,12 +149,33 @@ def _show(loaded: Loaded) -> None:
         "values": _("Values"),
         "role": _("Role"),
     }
-    columns.dataframe(summary.describe(table, chosen), column_config=config, hide_index=True)
+    columns.dataframe(
+        loaded.summary().assign(
+            role=[summary.role(name, chosen, advice) for name in table.frame.columns]
+        ),
+        column_config=config,
+        hide_index=True,
+    )
     head = table.frame.head(PREVIEW_ROWS)
     preview.dataframe(head.set_axis(head.index + 1), placeholder="")
 
 
-def _pick_roles(frame: pd.DataFrame, now: Roles, key: str) -> Roles:
+def _warn(advice: dict[str, tuple[bool, str]], chosen: Roles) -> None:
+    by_reason: dict[tuple[bool, str], list[str]] = {}
+    for name, (off, why) in advice.items():
+        if (name in chosen.left_out) <= off:
+            by_reason.setdefault((name in chosen.left_out, why), []).append(name)
+    words = _("Check {columns}: {reason}."), _("Switched off {columns}: {reason}.")
+    said = [
+        words[off].format(columns=", ".join(names[:6]) + "…" * (len(names) > 6), reason=why)
+        for (off, why), names in by_reason.items()
+    ]
+    if said:
+        st.info(literal(" ".join(said)), icon=":material/policy:")
+
+
+def _pick_roles(loaded: Loaded) -> Roles:
+    frame, now, key = loaded.table.frame, loaded.roles, f"roles-{loaded.number}"
     what, how, without = st.columns([1, 1, 1.2], gap="medium")
     names = list(frame.columns)
     target = what.selectbox(
@@ -180,11 +202,16 @@ def _pick_roles(frame: pd.DataFrame, now: Roles, key: str) -> Roles:
             )
         else:
             how.caption(_("Yes means above the median."))
+    before, after = (
+        {name for name, (off, _why) in loaded.advice(each).items() if off}
+        for each in (now.target, target)
+    )
+    off = now.left_out if same else now.left_out - before | after
     others = [name for name in names if name != target]
     left_out = without.multiselect(
         _("Columns to leave out"),
         others,
-        [name for name in others if name in now.left_out],
+        [name for name in others if name in off],
         placeholder=_("None"),
         key=f"{key}-out-{names.index(target)}",
     )

@@ -6,6 +6,7 @@ from algorithms import losses as loss_functions
 from algorithms.boosting import gbm
 from algorithms.trees import exact
 from algorithms.trees.gain import Rule
+from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
 from lab.scenes.gbm import losses, residuals, shrinkage, tree
 from lab.text import _
@@ -13,6 +14,7 @@ from lab.widgets import controls
 from lab.widgets.drill import pick_choices, pick_output
 from lab.widgets.lesson import Run, Topic, lesson
 from lab.widgets.source import pick_canvas, pick_class, pick_columns
+from pages import catalogue
 
 RATES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1.0)
 
@@ -29,7 +31,10 @@ def _residuals(data: Dataset) -> Run:
         depth = controls.whole("depth", _("Tree depth"), 1, 4, 2)
         rounds = controls.whole("rounds", _("Rounds"), 1, 30, 10)
     return Run(
-        residuals.build, data, (columns, gbm.Settings(rounds, rate, max_depth=depth), output)
+        residuals.build,
+        data,
+        (columns, gbm.Settings(rounds, rate, max_depth=depth), output),
+        contenders=[contender("gbm", {"learning_rate": rate, "max_depth": depth})],
     )
 
 
@@ -63,7 +68,12 @@ def _shrinkage(data: Dataset) -> Run:
         a = _side("a", 0.8, 2)
     with second:
         b = _side("b", 0.05, 2)
-    return Run(shrinkage.build, data, (columns, (a, b)))
+    return Run(
+        shrinkage.build,
+        data,
+        (columns, (a, b)),
+        contenders=[contender("gbm", vars(each)) for each in (a, b)],
+    )
 
 
 def _tree(data: Dataset) -> Run:
@@ -71,7 +81,11 @@ def _tree(data: Dataset) -> Run:
     depth = controls.whole("depth", _("Tree depth"), 1, 4, 3)
     rate = controls.ladder("rate", _("Learning rate"), RATES, 0.1)
     return Run(
-        tree.build, data, (gbm.Settings(learning_rate=rate, max_depth=depth), choices), listeners
+        tree.build,
+        data,
+        (gbm.Settings(learning_rate=rate, max_depth=depth), choices),
+        listeners,
+        contenders=[contender("gbm", {"learning_rate": rate, "max_depth": depth})],
     )
 
 
@@ -129,4 +143,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("gbm", _("Gradient boosting"), topics())
+    lesson("gbm", _("Gradient boosting"), topics(), (catalogue.page("compare"), "gbm"))

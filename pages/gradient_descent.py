@@ -6,6 +6,7 @@ from algorithms.linear import descent
 from algorithms.linear import search as rate_search
 from algorithms.linear.cost import Curvature, LinearCost
 from algorithms.linear.scaling import standardise
+from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
 from lab.scenes import bowl
 from lab.scenes.descent import path, race, scaling, search
@@ -14,6 +15,7 @@ from lab.widgets import controls
 from lab.widgets.lesson import Run, Topic, lesson
 from lab.widgets.rate import pick_rate
 from lab.widgets.source import pick_class, pick_columns
+from pages import catalogue
 
 
 def _path(data: Dataset) -> Run:
@@ -23,7 +25,13 @@ def _path(data: Dataset) -> Run:
     cap = controls.ladder("steps", _("Most steps"), (10, 20, 40, 80, 150, 300), 80)
     solid = controls.switch("3d", _("Show the bowl in 3-D"))
     start, listeners = controls.clicked_point("start", bowl.START)
-    return Run(path.build, data, (column, rate, start, cap, solid), listeners)
+    return Run(
+        path.build,
+        data,
+        (column, rate, start, cap, solid),
+        listeners,
+        contenders=[contender("batch", {"learning_rate": rate})],
+    )
 
 
 def _scaling(data: Dataset) -> Run:
@@ -53,6 +61,11 @@ def _race(data: Dataset) -> Run:
         data,
         (column, race.Settings(clock == "rows", size, boost, start, seed)),
         listeners,
+        contenders=[
+            contender("batch"),
+            contender("mini-batch", {"batch_size": size}),
+            contender("sgd"),
+        ],
     )
 
 
@@ -117,4 +130,6 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("gradient-descent", _("Gradient descent"), topics())
+    lesson(
+        "gradient-descent", _("Gradient descent"), topics(), (catalogue.page("compare"), "batch")
+    )

@@ -6,6 +6,7 @@ from algorithms.boosting import efb as bundling
 from algorithms.boosting import goss as sampling
 from algorithms.trees import histograms as sums
 from algorithms.trees import leafwise
+from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
 from lab.player.component import Event
 from lab.scenes.lightgbm import efb, goss, histograms, leaf_wise, merge
@@ -16,6 +17,7 @@ from lab.widgets.drill import pick_choices
 from lab.widgets.lesson import Run, Topic, lesson
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_class, pick_columns
+from pages import catalogue
 
 
 def _rules(data: Dataset) -> Rules:
@@ -35,42 +37,73 @@ def _rules(data: Dataset) -> Rules:
 
 
 def _efb(data: Dataset) -> Run:
-    return Run(efb.build, data, (_rules(data),))
+    rules = _rules(data)
+    return Run(
+        efb.build,
+        data,
+        (rules,),
+        contenders=[
+            contender("lightgbm", {"max_conflict_rate": round(rules.limit / len(data.y), 4)})
+        ],
+    )
 
 
 def _merge(data: Dataset) -> Run:
     data, rules = pick_class(data), _rules(data)
     bundle = controls.choice("bundle", _("Bundle"), remember(merge.mergeable, data, rules))
-    return Run(merge.build, data, (rules, int(bundle)))
+    return Run(
+        merge.build,
+        data,
+        (rules, int(bundle)),
+        contenders=[
+            contender("lightgbm", {"max_conflict_rate": round(rules.limit / len(data.y), 4)})
+        ],
+    )
 
 
 def _goss(data: Dataset) -> Run:
     data = pick_class(data)
     a = controls.ladder("a", _("a: the share of rows kept"), goss.TOPS, 0.2)
-    b = controls.ladder("b", _("b: the share drawn from the rest"), goss.OTHERS, 0.1)
+    b = controls.ladder("b", _("b: the share of rows drawn"), goss.OTHERS, 0.1)
     multiply = controls.switch("multiply", _("Multiply the drawn rows"), True)
 
     def choose(click: Event) -> None:
         for key, share in zip("ab", list(product(goss.TOPS, goss.OTHERS))[click.item], strict=True):
             controls.keep(key, [share])
 
-    return Run(goss.build, data, (a, b, multiply, remember(goss.losses, data)), {"rates": choose})
+    return Run(
+        goss.build,
+        data,
+        (a, b, multiply, remember(goss.losses, data)),
+        {"rates": choose},
+        contenders=[
+            contender("lightgbm", {"data_sample_strategy": "goss", "top_rate": a, "other_rate": b})
+        ],
+    )
 
 
 def _histograms(data: Dataset) -> Run:
     data = pick_class(data)
     columns = pick_columns(data, 2, labels=(_("Column to split"), _("Column to subtract")))
+    bins = controls.ladder("bins", _("Most bins"), (5, 8, 12, 16, 24, 32), 12)
     return Run(
         histograms.build,
         data,
-        (columns, controls.ladder("bins", _("Most bins"), (5, 8, 12, 16, 24, 32), 12)),
+        (columns, bins),
+        contenders=[contender("lightgbm", {"max_bin": bins})],
     )
 
 
 def _leaf_wise(data: Dataset) -> Run:
-    leaves = controls.whole("leaves", _("Leaves"), 3, 12, 6)
+    leaves = controls.whole("leaves", _("Leaves"), 3, 10, 6)
     choices, listeners = pick_choices(data)
-    return Run(leaf_wise.build, data, (leaves, choices), listeners)
+    return Run(
+        leaf_wise.build,
+        data,
+        (leaves, choices),
+        listeners,
+        contenders=[contender("lightgbm", {"num_leaves": leaves})],
+    )
 
 
 def topics() -> dict[str, Topic]:
@@ -126,4 +159,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("lightgbm", _("LightGBM"), topics())
+    lesson("lightgbm", _("LightGBM"), topics(), (catalogue.page("compare"), "lightgbm"))

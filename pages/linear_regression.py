@@ -7,6 +7,7 @@ from algorithms.linear import normal_equation as textbook
 from algorithms.linear import polynomial as powers
 from algorithms.linear.cost import LinearCost
 from lab import timing
+from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
 from lab.scenes.regression import cost, fit, normal_equation, polynomial
 from lab.text import _, number
@@ -14,6 +15,7 @@ from lab.widgets import controls
 from lab.widgets.lesson import Run, Topic, lesson
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_class, pick_columns
+from pages import catalogue
 
 
 def _fit(data: Dataset) -> Run:
@@ -39,7 +41,12 @@ def _polynomial(data: Dataset) -> Run:
     (column,) = pick_columns(data, 1)
     l2 = controls.ladder("ridge", _("Ridge penalty"), (0.0, 1e-6, 1e-4, 0.001, 0.01, 0.1, 1.0), 0.0)
     rows = controls.ladder("rows", _("Most rows to use"), (20, 30, 50, 100, 200, 1_000, 5_000), 50)
-    return Run(polynomial.build, data, (column, l2, rows, controls.seed()))
+    return Run(
+        polynomial.build,
+        data,
+        (column, l2, rows, controls.seed()),
+        contenders=[contender("least-squares", {"l2": l2})],
+    )
 
 
 def _cost(data: Dataset) -> Run:
@@ -117,4 +124,9 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("linear-regression", _("Linear regression"), topics())
+    lesson(
+        "linear-regression",
+        _("Linear regression"),
+        topics(),
+        (catalogue.page("compare"), "least-squares"),
+    )

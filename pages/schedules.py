@@ -5,6 +5,7 @@ import streamlit as st
 from algorithms.linear import optimisers as rules
 from algorithms.linear import schedules
 from algorithms.linear.landscapes import Wave
+from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
 from lab.scenes import bowl
 from lab.scenes.schedules import decay, local_minima, optimisers
@@ -12,6 +13,7 @@ from lab.text import _
 from lab.widgets import controls, source
 from lab.widgets.lesson import Run, Topic, lesson
 from lab.widgets.source import pick_class, pick_columns
+from pages import catalogue
 
 BOOSTS = (0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0)
 
@@ -38,6 +40,9 @@ def _decay(data: Dataset) -> Run:
         data,
         (column, decay.Settings(chosen, power, size, boost, log_rates, start, seed)),
         listeners,
+        contenders=[
+            contender("sgd") if size == 1 else contender("mini-batch", {"batch_size": size})
+        ],
     )
 
 
@@ -53,7 +58,15 @@ def _local_minima(data: Dataset) -> Run:
     seed = controls.seed()
     (start, _height), listeners = controls.clicked_point("start", (-1, -1))
     settings = local_minima.Settings(size, rate, start if start >= 0 else None, seed)
-    return Run(local_minima.build, data, (column, settings), listeners)
+    return Run(
+        local_minima.build,
+        data,
+        (column, settings),
+        listeners,
+        contenders=[
+            contender("sgd") if size == 1 else contender("mini-batch", {"batch_size": size})
+        ],
+    )
 
 
 def _optimisers(data: Dataset) -> Run:
@@ -75,7 +88,12 @@ def _optimisers(data: Dataset) -> Run:
     )
     about = _("A formula, with no table behind it") if layout else None
     return Run(
-        optimisers.build, data, (place, column, start, boost, followed, solid), listeners, about
+        optimisers.build,
+        data,
+        (place, column, start, boost, followed, solid),
+        listeners,
+        about,
+        contenders=[contender("batch", {"optimiser": followed})],
     )
 
 
@@ -116,4 +134,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("schedules", _("Schedules"), topics())
+    lesson("schedules", _("Schedules"), topics(), (catalogue.page("compare"), "mini-batch"))

@@ -9,6 +9,7 @@ from algorithms.boosting import xgboost
 from algorithms.trees import binning, blocks, exact
 from algorithms.trees import cache as simulated
 from algorithms.trees.gain import Rule
+from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
 from lab.scenes.bowl import rounded
 from lab.scenes.xgboost import buckets, cache, gain, missing, out_of_core, proposals, sorting, tree
@@ -18,6 +19,7 @@ from lab.widgets.drill import pick_choices
 from lab.widgets.lesson import Run, Topic, lesson
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_class, pick_columns
+from pages import catalogue
 
 PENALTIES = (0.0, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 
@@ -41,7 +43,10 @@ def _buckets(data: Dataset) -> Run:
     count = controls.whole("buckets", _("Buckets"), 2, 20, 10)
     later = _("Under log loss, the Hessians differ from the second round on.")
     return Run(
-        buckets.build, data, (column, count, controls.whole("round", _("Round"), 1, 6, 1, later))
+        buckets.build,
+        data,
+        (column, count, controls.whole("round", _("Round"), 1, 6, 1, later)),
+        contenders=[contender("xgboost", {"tree_method": "approx", "max_bin": count})],
     )
 
 
@@ -52,14 +57,24 @@ def _gain(data: Dataset) -> Run:
     gamma = _pick_gamma(
         remember(gain.top_gain, data, column, number_of_round), (0, 0.3, 0.6, 0.9, 1.2), 0
     )
-    return Run(gain.build, data, (column, number_of_round, penalty, gamma))
+    return Run(
+        gain.build,
+        data,
+        (column, number_of_round, penalty, gamma),
+        contenders=[contender("xgboost", {"reg_lambda": penalty, "gamma": gamma})],
+    )
 
 
 def _proposals(data: Dataset) -> Run:
     data = pick_class(data)
     (column,) = pick_columns(data, 1)
     count = controls.ladder("buckets", _("Buckets (1 ÷ ε)"), proposals.BUCKETS, 8)
-    return Run(proposals.build, data, (column, count, remember(proposals.losses, data)))
+    return Run(
+        proposals.build,
+        data,
+        (column, count, remember(proposals.losses, data)),
+        contenders=[contender("xgboost", {"tree_method": "approx", "max_bin": count})],
+    )
 
 
 def _missing(data: Dataset) -> Run:
@@ -84,7 +99,13 @@ def _tree(data: Dataset) -> Run:
         cover = controls.ladder("cover", _("Least cover in a child"), PENALTIES, 1.0)
         alpha = controls.ladder("alpha", _("α: the L1 penalty"), PENALTIES, 0.0)
     settings = replace(settings, max_depth=depth, min_child_weight=cover, reg_alpha=alpha)
-    return Run(tree.build, data, (settings, choices), listeners)
+    return Run(
+        tree.build,
+        data,
+        (settings, choices),
+        listeners,
+        contenders=[contender("xgboost", vars(settings))],
+    )
 
 
 def _blocks(data: Dataset) -> Run:
@@ -183,4 +204,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("xgboost", _("XGBoost"), topics())
+    lesson("xgboost", _("XGBoost"), topics(), (catalogue.page("compare"), "xgboost"))

@@ -176,10 +176,10 @@ def prepare(X: ArrayLike, y: ArrayLike, settings: Settings) -> Problem:
 
 
 def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
-    return _start(prepare(X, y, settings), settings)
+    return start_on(prepare(X, y, settings), settings)
 
 
-def _start(problem: Problem, settings: Settings) -> State:
+def start_on(problem: Problem, settings: Settings) -> State:
     cost = problem.cost
     size = min(settings.batch_size or cost.rows, cost.rows)
     rounds, closeness = (20_000, 1e-6) if size == cost.rows else (2_000, 1e-3)
@@ -203,7 +203,7 @@ def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> LinearM
     """The model's `stop` says whether descent converged or met the cap. Divergence is an error."""
     settings = settings or Settings()
     problem = prepare(X, y, settings)
-    state = finish(_start(problem, settings), step)
+    state = finish(start_on(problem, settings), step)
     if state.stop is Stop.DIVERGED:
         raise checks.InputError(checks.Fault.DIVERGED, "descent diverged; lower learning_rate")
     return problem.model(state.theta, state.stop or Stop.CAP)

@@ -10,11 +10,12 @@ import pandas as pd
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.encoding import Term
-from lab.data.roles import Roles, Task, tasks
+from lab.data.roles import Roles, Task, splits_by, tasks
 from lab.data.table import Kind, Table, kind_of
 from lab.text import _, ngettext, number
 
 SCENE_ROWS = 5_000
+MOST_MARKERS = 12
 
 
 class UnsuitableError(Exception):
@@ -25,9 +26,20 @@ class UnsuitableError(Exception):
 class Feature:
     name: str
     levels: tuple[str, ...] = ()  # the category that each code stands for; none for numbers
+    column: str = ""  # its name in the table, if that differs
 
     def level(self, code: float) -> str:
         return self.levels[int(code)] if np.isfinite(code) else _("(missing)")
+
+
+@dataclass(frozen=True, eq=False)
+class Marker:
+    """A column by which rows could be split into folds, whether or not it is a feature."""
+
+    name: str
+    values: Floats
+    is_time: bool
+    suspect: bool  # rows that share or neighbour a value are probably not independent
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +53,8 @@ class Dataset:
     rows: Ints  # places in the table, counted from 1
     notes: tuple[str, ...] = ()
     private: bool = True
+    markers: tuple[Marker, ...] = ()
+    sampled_from: int = 0  # rows, if these are a sample
 
     def __repr__(self) -> str:
         """Stands for the contents in cache keys, and shows none of them in a log."""
@@ -52,6 +66,11 @@ class Dataset:
         return hashlib.sha256(
             words + self.X.tobytes() + self.y.tobytes() + self.rows.tobytes()
         ).hexdigest()
+
+    @property
+    def stamp(self) -> str:
+        """Tells this kind of table from another in an address, and gives nothing of it away."""
+        return "".join("gt"[each.is_time] for each in self.markers) + "-"
 
     @property
     def categorical(self) -> tuple[int, ...]:
@@ -68,7 +87,10 @@ class Dataset:
         return f"{feature.name} = {feature.level(term.level)}"
 
     def take(self, chosen: Ints | Bools) -> "Dataset":
-        return replace(self, X=self.X[chosen], y=self.y[chosen], rows=self.rows[chosen])
+        markers = tuple(replace(each, values=each.values[chosen]) for each in self.markers)
+        return replace(
+            self, X=self.X[chosen], y=self.y[chosen], rows=self.rows[chosen], markers=markers
+        )
 
     def select(self, columns: Sequence[int]) -> "Dataset":
         features = tuple(self.features[column] for column in columns)
@@ -90,9 +112,18 @@ def from_table(table: Table, roles: Roles, *, private: bool = True) -> Dataset:
         raise UnsuitableError(message.format(target=roles.target))
     values, features = zip(*(_feature(frame[name]) for name in names), strict=True)
     y, classes = _target(frame[roles.target], roles)
-    rows = np.flatnonzero(known) + 1
+    rows, markers = np.flatnonzero(known) + 1, _markers(frame.drop(columns=roles.target))
     data = Dataset(
-        table.name, np.column_stack(values), y, features, roles.target, classes, rows, (), private
+        table.name,
+        np.column_stack(values),
+        y,
+        features,
+        roles.target,
+        classes,
+        rows,
+        (),
+        private,
+        markers,
     )
     if unknown := int((~known).sum()):
         note = ngettext(
@@ -104,6 +135,47 @@ def from_table(table: Table, roles: Roles, *, private: bool = True) -> Dataset:
     return data
 
 
+def _markers(frame: pd.DataFrame) -> tuple[Marker, ...]:
+    found = [
+        Marker(str(name), _feature(column)[0], *use)
+        for name, column in frame.items()
+        if (use := splits_by(column))
+    ]
+    return tuple(sorted(found, key=lambda each: not each.suspect)[:MOST_MARKERS])
+
+
+def like(data: Dataset, table: Table) -> Floats:
+    """Another table's rows in this dataset's columns and codes. An unseen category gets −1."""
+    columns = []
+    for feature in data.features:
+        name = feature.column or feature.name
+        if name not in table.frame:
+            raise UnsuitableError(_("The new table has no column “{column}”.").format(column=name))
+        column = table.frame[name]
+        values, found = _feature(column)
+        if feature.levels:
+            # Codes such as 12 and A7 are read as numbers in a table that happens to have only 12.
+            words = column.map(
+                lambda value: f"{value:.15g}" if isinstance(value, float) else str(value),
+                na_action="ignore",
+            ).astype(object)
+            codes = {level.lower(): n for n, level in enumerate(feature.levels)} | {
+                level: n for n, level in enumerate(feature.levels)
+            }
+            values = words.map(
+                lambda word, codes=codes: codes.get(word, codes.get(word.lower(), -1)),
+                na_action="ignore",
+            ).to_numpy(float)
+        elif column.count() and (found.levels or found.column != feature.column):
+            raise UnsuitableError(
+                _("In the new table, “{column}” does not hold the same kind of values.").format(
+                    column=name
+                )
+            )
+        columns.append(values)
+    return np.column_stack(columns)
+
+
 def _feature(column: pd.Series) -> tuple[Floats, Feature]:
     name, kind = str(column.name), kind_of(column)
     if kind is Kind.CATEGORY:
@@ -111,7 +183,9 @@ def _feature(column: pd.Series) -> tuple[Floats, Feature]:
         return np.where(codes < 0, np.nan, codes), Feature(name, tuple(column.cat.categories))
     if kind is Kind.DATE:
         years = 1970 + (column - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=365.2425)
-        return np.asarray(years, np.float64), Feature(_("{column} (in years)").format(column=name))
+        return np.asarray(years, np.float64), Feature(
+            _("{column} (in years)").format(column=name), column=name
+        )
     return column.to_numpy(float), Feature(name)
 
 
@@ -180,7 +254,13 @@ def sampled(data: Dataset, limit: int = SCENE_ROWS) -> Dataset:
     repeated = np.flatnonzero(np.diff(data.y[spread]) == 0)[: len(absent)]  # these make room
     chosen = np.union1d(np.delete(spread, repeated), absent)
     note = _("Uses a stratified random sample of {count:,} of the {total:,} rows.")
-    return data.take(chosen).noting(note.format(count=len(chosen), total=len(data.y)))
+    total = data.sampled_from or len(data.y)
+    others = tuple(
+        each for each in data.notes if each != note.format(count=len(data.y), total=total)
+    )
+    return replace(data.take(chosen), notes=others, sampled_from=total).noting(
+        note.format(count=len(chosen), total=total)
+    )
 
 
 def held_out(data: Dataset, share: float = 0.25, seed: int = 0) -> Bools:

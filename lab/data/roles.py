@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from algorithms.checks import MAX_CLASSES
+from lab.data import leaks
 from lab.data.table import Kind, Table, kind_of
 from lab.text import _
 
@@ -17,6 +18,8 @@ TARGET_NAMES = (
     r"species|(sale_?)?price",
 )
 CLASS_NAMES = r"target|label|class|type|species|category"
+ID_NAMES = r"(.*[ _-])?(?i:id|uuid)|.*[a-z]I[Dd]|(?i:customer|user|patient|subject|student|session)"
+TIME_NAMES = r"(?i)(.*[ _-])?(year|date|time|timestamp)"
 SIDE_NAMES = r"year|date|time|month|day|id|notes?|comments?"
 
 
@@ -36,14 +39,20 @@ class Roles:
 
 def suggest(table: Table) -> Roles:
     frame = table.frame
-    idle = frozenset(name for name in frame.columns if why_idle(frame[name]))
-    usable = [name for name in frame.columns if name not in idle and tasks(frame[name])]
+    usable = [name for name in frame.columns if not why_idle(frame[name]) and tasks(frame[name])]
     target = _target(frame[usable]) if usable else frame.columns[-1]
-    if set(frame.columns) - idle <= {
-        target
-    }:  # a counter that is the only column left is the x axis
-        idle = frozenset()
-    return Roles(target, suggest_task(frame[target]), idle - {target})
+    return Roles(target, suggest_task(frame[target]), frozenset(switched_off(table, target)))
+
+
+def switched_off(table: Table, target: str) -> dict[str, str]:
+    """The columns that start switched off for this target, each with its reason."""
+    frame = table.frame
+    idle = {
+        name: why for name in frame.columns if name != target and (why := why_idle(frame[name]))
+    }
+    found = idle | leaks.giveaways(frame.drop(columns=list(idle)), target)
+    # With nothing else to go by, a counter or an exact formula is what the table is about.
+    return {} if len(found) == frame.shape[1] - 1 else found
 
 
 def _target(frame: pd.DataFrame) -> str:
@@ -103,4 +112,20 @@ def why_idle(column: pd.Series) -> str | None:
         and (np.diff(column) == 1).all()
     ):
         return _("it only counts the rows")
+    if re.fullmatch(ID_NAMES, str(column.name)) and values == column.count() > 2:
+        return _("it only names the rows")
     return None
+
+
+def splits_by(column: pd.Series) -> tuple[bool, bool] | None:
+    """If rows could be split by this column: whether it is a time, and whether they should be."""
+    kind, name = kind_of(column), str(column.name)
+    named_id, named_time = re.fullmatch(ID_NAMES, name), re.fullmatch(TIME_NAMES, name)
+    if kind is Kind.NUMBER and not (named_id or named_time):
+        return None
+    if (values := column.nunique()) < 3:
+        return None
+    if kind is Kind.DATE or (kind is Kind.NUMBER and named_time):
+        return True, kind is Kind.DATE
+    repeats = values < 0.9 * column.count()
+    return (False, bool(named_id) or values >= 50) if repeats else None

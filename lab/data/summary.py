@@ -3,14 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from lab.data.roles import Roles, why_idle
+from lab.data import leaks
+from lab.data.roles import Roles, switched_off
 from lab.data.table import Kind, Table, kind_of
 from lab.text import _, number, shorten
 
 BARS = 14
 
 
-def describe(table: Table, roles: Roles) -> pd.DataFrame:
+def describe(table: Table) -> pd.DataFrame:
     kinds = {Kind.NUMBER: _("number"), Kind.CATEGORY: _("category"), Kind.DATE: _("date")}
     lines = [
         (
@@ -19,11 +20,10 @@ def describe(table: Table, roles: Roles) -> pd.DataFrame:
             int(column.isna().sum()),
             _bars(column),
             _values(column),
-            _role(column, roles),
         )
         for name, column in table.frame.items()
     ]
-    return pd.DataFrame(lines, columns=["column", "kind", "missing", "bars", "values", "role"])
+    return pd.DataFrame(lines, columns=["column", "kind", "missing", "bars", "values"])
 
 
 def _bars(column: pd.Series) -> list[int]:
@@ -49,10 +49,19 @@ def _values(column: pd.Series) -> str:
     return _("{low} to {high}").format(low=low, high=high)
 
 
-def _role(column: pd.Series, roles: Roles) -> str:
-    if column.name == roles.target:
+def advice(table: Table, target: str) -> dict[str, tuple[bool, str]]:
+    """For the columns that deserve a word: whether they start switched off, and why."""
+    off = {name: (True, why) for name, why in switched_off(table, target).items()}
+    strong = leaks.very_predictive(table.frame.drop(columns=list(off)), target)
+    return off | dict.fromkeys(
+        sorted(strong), (False, _("it predicts the target almost perfectly"))
+    )
+
+
+def role(name: str, roles: Roles, advice: dict[str, tuple[bool, str]]) -> str:
+    if name == roles.target:
         return _("target")
-    if column.name not in roles.left_out:
-        return _("used")
-    reason = why_idle(column)
-    return _("left out: {reason}").format(reason=reason) if reason else _("left out")
+    off, why = advice.get(name, (False, ""))
+    if name in roles.left_out:
+        return _("left out: {reason}").format(reason=why) if off else _("left out")
+    return _("used, though {reason}").format(reason=why) if why else _("used")

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
 from algorithms.boosting import adaboost, catboost, gbm, lightgbm, xgboost
+from algorithms.trees.symmetric import SymmetricTree
 from algorithms.trees.tree import Split, Tree
 from lab.libraries.twin import Twin, converted
 
@@ -198,12 +199,35 @@ def catboost_pool(X: Floats, y: Floats | None, categorical: Sequence[int]) -> An
     return import_module("catboost").Pool(table, y, cat_features=list(categorical))
 
 
-def train_catboost(X: Floats, y: Floats, settings: catboost.Settings, **more: Any) -> Twin:
+def train_catboost(
+    X: Floats, y: Floats, settings: catboost.Settings, seen_as: Floats | None = None, **more: Any
+) -> Twin:
+    """With `seen_as`, columns that sort as X's do, the trees are read back in terms of those."""
     model = import_module("catboost").CatBoost(
         catboost_options(settings, _classes(settings, y)) | more
     )
-    model.fit(catboost_pool(X, y, settings.categorical))
-    return Twin(lambda new: model.predict(catboost_pool(new, None, settings.categorical)), [])
+    model.fit(pool := catboost_pool(X, y, settings.categorical))
+    rounds = []
+    if seen_as is not None:
+        by_tree = zip(model.calc_leaf_indexes(pool).T, model.get_tree_leaf_counts(), strict=True)
+        rounds = [
+            [_from_leaves(seen_as, leaves, int(count).bit_length() - 1)]
+            for leaves, count in by_tree
+        ]
+    return Twin(lambda new: model.predict(catboost_pool(new, None, settings.categorical)), rounds)
+
+
+def _from_leaves(X: Floats, leaves: Ints, depth: int) -> Tree:
+    """The library shows its questions only in a file, so find those that give its leaves' bits."""
+    features, thresholds = [], []
+    for level in range(depth):
+        yes = leaves >> level & 1 == 1
+        below = X[~yes].max(axis=0, initial=-np.inf)
+        features.append(int(np.argmax(below < X[yes].min(axis=0, initial=np.inf))))
+        thresholds.append(below[features[-1]])
+    return SymmetricTree(
+        np.array(features), np.array(thresholds), np.full(depth, np.nan), np.zeros(2**depth)
+    ).unfolded()
 
 
 def _by_round(trees: list[Tree], classes: int) -> list[list[Tree]]:

@@ -42,7 +42,7 @@ def _range(axis: Axis) -> list[float]:
 def _ticks(axis: Axis) -> dict[float, str]:
     """The scene's own ticks, or round numbers on a log axis. Plotly chooses the rest."""
     if axis.ticks is not None or not axis.log:
-        return {place: shorten(word, 12) for place, word in (axis.ticks or {}).items()}
+        return {place: shorten(word, 16) for place, word in (axis.ticks or {}).items()}
     low, high = _range(axis)
     powers = range(math.floor(low), math.ceil(high) + 1)
     leads = (1,) if high - low > 2 else (1, 2, 5) if high - low > 0.7 else (1, 1.5, 2, 3, 4, 5, 7)

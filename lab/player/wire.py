@@ -102,13 +102,13 @@ def _channel(value: object, only: int | None) -> Json:
     frames = np.asarray(moving.values)
     frames = frames.reshape(len(frames), -1)
     at = np.arange(len(frames)) if moving.at is None else np.asarray(moving.at)
-    if only is not None and isinstance(value, ByStep):
+    if only is not None and len(at) > 1:
         at = at[:1] if moving.hovered else at[only : only + 1]
     places: dict[bytes, int] = {}
     first = np.array([places.setdefault(frame.tobytes(), n) for n, frame in enumerate(frames)])
     kept, at = np.unique(first[at], return_inverse=True)
     encoded: Json = {"size": frames.shape[1], "smooth": moving.smooth}
-    if isinstance(value, ByStep) and only is None:
+    if len(at) > 1:
         encoded["at"] = at.tolist()
     if moving.hovered:
         encoded["hovered"] = True

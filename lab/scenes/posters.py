@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from algorithms.boosting import adaboost, gbm
+from lab.compare.contenders import USUAL
 from lab.data.dataset import Dataset
 from lab.scenes import bowl, overview
 from lab.scenes.adaboost import noise
 from lab.scenes.catboost import symmetric
+from lab.scenes.compare import watch
 from lab.scenes.descent import path, race
 from lab.scenes.gbm import residuals
 from lab.scenes.lightgbm import efb
@@ -58,6 +60,9 @@ POSTERS = {
     "lightgbm": Poster("baskets", lambda data: efb.build(data, Rules(3)), "graph", -1, rows=40),
     "catboost": Poster(
         "moons", lambda data: symmetric.build(data, (0, 1), 3, Choices()), "plane", 2
+    ),
+    "compare": Poster(
+        "wave", lambda data: watch.build(data, (0,), USUAL, False, None), "curves", -1
     ),
     "gradient-descent": Poster(
         "tips", lambda data: path.build(data, 0, 0.3, bowl.START, 40, False), "bowl", 9

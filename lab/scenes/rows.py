@@ -19,7 +19,9 @@ def column_axis(data: Dataset, column: int) -> Axis:
     feature = data.features[column]
     if not feature.levels:
         return Axis.around(feature.name, data.X[:, column])
-    every = -(-len(feature.levels) // MOST_TICKS)
+    every = -(
+        -len(feature.levels) // (MOST_TICKS * (2 if max(map(len, feature.levels)) < 4 else 1))
+    )
     ticks = {float(n): level for n, level in enumerate(feature.levels) if n % every == 0}
     return Axis(feature.name, -0.5, len(feature.levels) - 0.5, ticks=ticks)
 

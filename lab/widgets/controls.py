@@ -13,6 +13,8 @@ from lab.text import _, number
 
 Value = TypeVar("Value", int, float)
 
+CARRIED = ("data", "lang", "with", "split")  # from one scene of a page to the next
+
 
 def _bind(key: str, value: object, default: object, shape: object) -> dict[str, Any]:
     """The keywords that make a widget show `value` and write its changes to the address."""
@@ -49,9 +51,7 @@ def scene(titles: Mapping[str, str]) -> str:
     bound = _among("scene", titles, None)
 
     def changed() -> None:
-        st.query_params.from_dict(
-            {k: v for k, v in st.query_params.items() if k in ("data", "lang")}
-        )
+        st.query_params.from_dict({k: v for k, v in st.query_params.items() if k in CARRIED})
         bound["on_change"]()
 
     keywords: dict[str, Any] = bound | {

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 
+import pandas as pd
 import streamlit as st
 
-from lab.data import axes, samples
+from lab.data import axes, samples, summary
 from lab.data.dataset import Dataset, from_table, one_against_rest, sampled
 from lab.data.roles import Roles
 from lab.data.table import Table
 from lab.text import _
 from lab.widgets import controls
-from lab.widgets.memory import remember
+from lab.widgets.memory import Recent, remember
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,13 @@ class Loaded:
     roles: Roles
     sample: str | None = None
     number: int = field(default_factory=count().__next__)  # a new table gets new controls
+    known: Recent = field(default_factory=lambda: Recent(8))  # facts that outlast a change of roles
+
+    def summary(self) -> pd.DataFrame:
+        return self.known.get("summary", lambda: summary.describe(self.table))
+
+    def advice(self, target: str) -> dict[str, tuple[bool, str]]:
+        return self.known.get(f"advice {target}", lambda: summary.advice(self.table, target))
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -43,14 +51,16 @@ def load(table: Loaded) -> None:
     st.session_state["table"] = table
 
 
-def pick_table(sample: str, rows: int) -> Dataset:
+def pick_table(sample: str, rows: int, every_row: bool) -> Dataset:
     """The visitor's table if there is one, else the sample that shows the scene best."""
     mine = loaded()
     options = {"mine": _("Loaded: {name}").format(name=mine.table.name)} if mine else {}
     code = controls.choice(
         "data", _("Table"), options | samples.titles(), "mine" if mine else sample
     )
-    return mine.for_scenes if mine and code == "mine" else samples.dataset(code, rows)
+    if mine and code == "mine":
+        return mine.dataset if every_row else mine.for_scenes
+    return samples.dataset(code, rows)
 
 
 def pick_columns(

@@ -1,13 +1,9 @@
 """Every scene, on every kind of table, gives a sound picture or a plain reason."""
 
-import base64
-import json
-import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import pytest
 
 from lab.data import roles, samples
@@ -63,49 +59,27 @@ DEGENERATE = {
 }
 
 
-def channels(part):
-    if isinstance(part, dict) and "size" in part and "data" in part:
-        yield part
-    elif isinstance(part, dict | list):
-        for child in part.values() if isinstance(part, dict) else part:
-            yield from channels(child)
-
-
-def check(scene):
-    assert set(" ".join(scene["layout"]).split()) - {"."} == set(scene["panels"])
-    for step in scene["steps"]:
-        assert step["caption"]
-        assert step["arithmetic"]
-        assert not re.search(r"\bnan\b|[{}]|∞", " ".join(step.values())), step
-    for channel in channels(scene["panels"]):
-        values = np.frombuffer(base64.b64decode(channel["data"]), channel["type"])
-        assert channel.get("hovered") or len(channel.get("at", scene["steps"])) == len(
-            scene["steps"]
-        )
-        assert len(values) == channel["size"] * (max(channel.get("at", [0])) + 1)
-    for panel in scene["panels"].values():
-        go.Figure(panel.get("figure"))
-        for mark in panel.get("marks", ()):
-            assert len({channel["size"] for channel in channels(mark)} - {1}) <= 1, mark["kind"]
-    assert len(json.dumps(scene)) < 3e6
-
-
 @pytest.mark.parametrize(("address", "name"), scenes())
 class TestScene:
-    def test_on_its_sample(self, visit, address, name):
+    def test_on_its_sample(self, visit, check, address, name):
         app, scene = visit(address, scene=name)
         check(scene)
         assert len(scene["steps"]) > 1
         assert {"The idea", "The maths", "The code"} <= {part.label for part in app.expander}
 
     @pytest.mark.parametrize("kind", USABLE)
-    def test_on_every_kind_of_target(self, visit, address, name, kind):
-        app, scene = visit(address, USABLE[kind], scene=name)
+    def test_on_every_kind_of_target(self, visit, check, address, name, kind):
+        app, scene = visit(
+            address,
+            USABLE[kind],
+            scene=name,
+            **({"split": "tg-0"} if kind != "categories only" else {}),
+        )
         assert scene, app.info[0].value
         check(scene)
 
     @pytest.mark.parametrize("kind", DEGENERATE)
-    def test_on_a_degenerate_table(self, visit, address, name, kind):
+    def test_on_a_degenerate_table(self, visit, check, address, name, kind):
         app, scene = visit(address, DEGENERATE[kind], scene=name)
         if scene:
             check(scene)
@@ -113,7 +87,7 @@ class TestScene:
             assert app.info[0].value
 
     @pytest.mark.parametrize("end", [0, -1])
-    def test_with_every_control_at_an_end(self, visit, address, name, end):
+    def test_with_every_control_at_an_end(self, visit, check, address, name, end):
         app, _ = visit(address, scene=name)
         keys = [w.key.rsplit("-", 1)[0] for w in (*app.slider, *app.select_slider)]
         query = dict.fromkeys(keys, "1e99" if end else "-5") | {
@@ -134,7 +108,7 @@ if SHARED.exists():
             "small/rare-class.csv",
         ],
     )
-    def test_real_tables(visit, file):
+    def test_real_tables(visit, check, file):
         table = loaded(read_table((SHARED / file).read_bytes(), file))
         for address, name in scenes():
             app, scene = visit(address, table, scene=name)
@@ -145,7 +119,7 @@ if SHARED.exists():
 
 
 @pytest.mark.parametrize("code", samples.titles())
-def test_a_link_can_name_any_sample(visit, code):
+def test_a_link_can_name_any_sample(visit, check, code):
     app, scene = visit("gradient-descent", scene="race", data=code)
     check(scene)
     assert app.selectbox[0].value == code

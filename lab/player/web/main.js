@@ -4,6 +4,8 @@ import { loadPlotly } from "./plotly.js";
 
 /** @type {WeakMap<HTMLElement, Player>} */
 const players = new WeakMap();
+/** @type {WeakMap<HTMLElement, object>} */
+const latest = new WeakMap();
 
 /**
  * Streamlit calls this on mounting, and again whenever the data or the theme changes.
@@ -13,8 +15,11 @@ const players = new WeakMap();
  * @param {(name: string, value: PlayerEvent) => void} component.setTriggerValue
  */
 export async function mount({ data, parentElement, setTriggerValue }) {
+  const call = {};
+  latest.set(parentElement, call);
   await loadPlotly(data.assets);
-  if (!parentElement.isConnected) return undefined;
+  // Streamlit cleans up after a call that was overtaken as it waited, so that one builds nothing.
+  if (!parentElement.isConnected || latest.get(parentElement) !== call) return undefined;
   const player = players.get(parentElement) ?? new Player(data);
   players.set(parentElement, player);
   if (!player.node.isConnected) parentElement.append(player.node);

@@ -94,7 +94,7 @@ def build(
         [_step(run, flipped, shares, n) for n in range(len(rounds))],
         layout=["rows pile", "rows errors"],
         widths=(1.4, 1),
-        opening=15,
+        opening=30,
         seconds=0.45,
         notes=[*notes(canvas.train), *adapted],
     )

@@ -63,7 +63,7 @@ def build(data: Dataset, columns: tuple[int, ...], settings: Settings, row: int 
         {
             "round": canvas.plot(_("This round: size is weight"), left),
             "vote": canvas.plot(
-                _("The vote so far"),
+                ByStep(np.where(voted > 0, _("The vote so far"), _("No tree has voted yet"))),
                 [
                     canvas.model(run.staged(canvas.grid), voted, opacity=ByStep(voted > 0)),
                     canvas.rows(key=()),
@@ -162,7 +162,7 @@ def _step(run: Boosting, n: int, phase: int) -> Step:
         sums = words.format(gain=number(max(done.tree.gain[0], 0)))
     elif phase == MISSES and data.classes:
         caption = _(
-            "It misses {count:,} of {rows:,} rows, which hold {share} of the weight."
+            "This tree misses {count:,} of {rows:,} rows, which hold {share} of the weight."
         ).format(count=count, rows=len(weights), share=percent(done.error))
         terms = " + ".join(map(fraction, weights[misses > 0][:6])) + " + …" * (count > 6)
         sums = f"e = {terms} = {fraction(done.error)}" if count else "e = 0"
@@ -186,7 +186,7 @@ def _step(run: Boosting, n: int, phase: int) -> Step:
             line.format(
                 row=data.rows[row],
                 old=fraction(weights[row]),
-                factor=f"e^{number(done.say * misses[row])}" if misses[row] else 1,
+                factor=f"exp({number(done.say * misses[row])})" if misses[row] else 1,
                 total=number(weights @ factors),
                 new=fraction(run.weights[n + 1, row]),
             )

@@ -102,6 +102,16 @@ def _step(run: Boosting, n: int, errors: Floats) -> Step:
             "With {count} trees, each aimed at the last one's misses, the MSE is {train} on "
             "training rows and {test} on held-out rows."
         )
+    guessing = (
+        100 * (1 - np.bincount(run.canvas.train.y.astype(int)).max() / len(run.canvas.train.y))
+        if classes
+        else np.inf
+    )
+    if n >= 4 and errors[0, n] > 0.95 * guessing:
+        words = _(
+            "The vote gets {train}% of training rows wrong, no better than always naming the "
+            "commonest class: these columns cannot part the classes."
+        )
     caption = run.ending(n) or words.format(
         count=n + 1, train=number(errors[0, n]), test=number(errors[1, n])
     )

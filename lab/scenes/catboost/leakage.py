@@ -16,7 +16,7 @@ from lab.scenes.catboost import categories
 from lab.scenes.marks import CLASS_COLOURS, CLASS_SHAPES, ByStep, Points
 from lab.scenes.marks import Rule as Cut
 from lab.scenes.scene import Axis, Panel, Plot, Scene, Sheet, Step
-from lab.text import _, number, percent
+from lab.text import _, number, percent, shorten
 
 ROWS, DOTS, ROWS_A_CATEGORY = 2_000, 200, 4
 EMPTY = 3  # columns that carry no information; the user's own comes after them
@@ -87,12 +87,15 @@ def build(data: Dataset, column: int, seed: int) -> Scene:
     frames = [*product(range(EMPTY), range(4)), (EMPTY - 1, 4), *product([EMPTY], range(4))]
     at, limit = np.array(frames)[:, 0], chance_gap(data.y, held)
     panels: dict[str, Panel] = {
-        f"way{way}": _strip(name, data, held, [own[way] for own in found], at)
+        f"way{way}": _strip(name, data, held, [own[way] for own in found], at, names)
         for way, name in enumerate(categories.names())
     }
     note = _(
         "AUC is that of one unbinned stump: 0.5 is chance and 1 is perfect. A gap above {limit} "
         "counts as a shift."
+    )
+    marked = _("Circles are “{no}”, and triangles “{yes}”.").format(
+        no=data.classes[0], yes=data.classes[1]
     )
     return Scene(
         panels | {"table": _table(found, frames, held, limit, names)},
@@ -101,11 +104,13 @@ def build(data: Dataset, column: int, seed: int) -> Scene:
         heights=(1, 0),
         opening=frames.index((1, 2)),
         seconds=2.2,
-        notes=[note.format(limit=number(limit, 2)), *data.notes],
+        notes=[note.format(limit=number(limit, 2)), marked, *data.notes],
     )
 
 
-def _strip(name: str, data: Dataset, held: Bools, own: list[Trial], at: np.ndarray) -> Plot:
+def _strip(
+    name: str, data: Dataset, held: Bools, own: list[Trial], at: np.ndarray, columns: list[str]
+) -> Plot:
     shown = np.random.default_rng(0).permutation(np.flatnonzero(own[0].trained | held))[:DOTS]
     lanes = (
         2.4 * ~held[shown]
@@ -133,14 +138,13 @@ def _strip(name: str, data: Dataset, held: Bools, own: list[Trial], at: np.ndarr
             colour=CLASS_COLOURS,
             shape=CLASS_SHAPES,
             tone=data.y[shown],
-            key=data.classes if name == categories.names()[0] else (),
             hover={_("Row"): data.rows[shown], _("Encoded as"): values},
         ),
-        Cut(x=ByStep(cuts, at, smooth=False), colour="muted"),
+        Cut(x=ByStep(cuts, at, smooth=False), colour="muted", label=_("stump")),
     ]
     across = Axis(_("encoded value, lowest to highest"), -0.08, 1.08, ticks={})
     return Plot(
-        name,
+        ByStep([f"{name}: {shorten(column)}" for column in columns], at),
         across,
         Axis("", -0.6, 4, ticks={0.5: _("held out"), 2.9: _("training")}),
         marks,
@@ -161,7 +165,7 @@ def _table(
 ) -> Sheet:
     cells, lit = [], np.zeros((len(frames), 5, 7), dtype=int)
     for frame, (column, way) in enumerate(frames):
-        rows = [[_("AUC, training / held out"), *names, _("No shift"), _("Uses all rows")]]
+        rows = [[_("AUC, training / held out"), *names, _("Free of shift"), _("Uses all rows")]]
         for own, name in enumerate(categories.names()):
             scores = [
                 f"{each[own].train_auc:.2f} / {each[own].test_auc:.2f}"

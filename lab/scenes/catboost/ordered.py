@@ -30,6 +30,7 @@ class Working:
     known: Ints  # how many earlier rows the row's model has seen
     predictions: Floats
     residuals: Floats
+    in_hindsight: list[Floats]  # for each row, the earlier rows' residuals under its model
     questions: list[str]
     right: Ints  # by candidate and row
     earlier: list[list[Floats]]  # the residuals of the earlier rows in the same leaf
@@ -71,6 +72,7 @@ def work(data: Dataset, number_of_round: int, doubling: bool, seed: int) -> Work
         known,
         sigmoid(scores) if data.classes else scores,
         residuals,
+        [np.zeros(0), *(own[: each.length] for each, own in zip(models, seen, strict=True))],
         questions,
         right,
         earlier,
@@ -184,6 +186,8 @@ def _table(seen: Working, frames: list[tuple[int, int, int, int]], current: Ints
         )
         if row := current[frame]:
             known = np.arange(count) < seen.known[row]
+            for n, residual in enumerate(seen.in_hindsight[row] if estimated else ()):
+                cells[-1][n][2:4] = number(seen.data.y[n] - residual), number(residual, 2)
             lit[
                 frame,
                 known & (seen.right[k] == seen.right[k, row]) if estimated else known,
@@ -300,10 +304,10 @@ def _estimate(seen: Working, n: int) -> Step:
             "0",
         )
     caption = _(
-        "Place {place}'s estimate is the mean residual, under its own model M{known}, of the "
-        "earlier rows in its leaf."
+        "Place {place}'s estimate is the mean residual of the earlier rows in its leaf, all now "
+        "predicted by its model, M{known}."
     )
-    terms = " + ".join(operand(each, 2) for each in earlier)
+    terms = " + ".join((operand if k else number)(each, 2) for k, each in enumerate(earlier))
     sums = f"({terms}) ÷ {len(earlier)} = {number(seen.estimates[0, n], 2)}"
     return Step(_("Estimates"), caption.format(place=n + 1, known=subscript(seen.known[n])), sums)
 

@@ -115,13 +115,14 @@ def build(
             dashed=bool(part),
             label="" if part else name,
         )
-        for each, colour, name in zip(both, RUN_COLOURS[1:], names, strict=False)
+        for each, colour, name in zip(both, RUN_COLOURS[2:], names, strict=False)
         for part, own in enumerate(each.sizes)
     ]
     height = Axis.around(_("root mean square"), *(each.sizes for each in both), 0)
     note = _(
-        "Trained on {size} rows. In ordered boosting, new rows go through the same prefix models "
-        "that serve the training rows."
+        "Trained on {size} rows. Compare each solid line with its dashed one. Ordered boosting's "
+        "are higher because they come from its helper models, which see fewer rows; its final "
+        "model sees all."
     )
     return Scene(
         {
@@ -179,7 +180,7 @@ def _spread(title: str, found: Residuals, edges: Floats) -> Plot:
 
 def _by_size(measured: Floats, counts: list[int], names: Sequence[str]) -> Plot:
     marks: list[Mark] = []
-    for own, colour, name in zip(100 * measured, RUN_COLOURS[1:], names, strict=False):
+    for own, colour, name in zip(100 * measured, RUN_COLOURS[2:], names, strict=False):
         marks += [
             Points(np.repeat(counts, SEEDS), own, size=2, opacity=0.4, colour=colour),
             Line(counts, own.mean(axis=1), dots=True, colour=colour, label=name),

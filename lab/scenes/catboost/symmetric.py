@@ -97,7 +97,7 @@ def build(data: Dataset, columns: tuple[int, ...], depth: int, choices: drill.Ch
     return Scene(
         {
             "plane": _plane(
-                _("Symmetric: click a row"), seen, unfolded, reached, row, answered > 0
+                _("Symmetric: click a row"), seen, unfolded, reached, row, answered >= 0
             ),
             "tree": _symmetric(seen, unfolded, reached, row, answered),
             "gains": options.plot(
@@ -118,7 +118,12 @@ def build(data: Dataset, columns: tuple[int, ...], depth: int, choices: drill.Ch
         widths=(0.95, 1.5, 0.95),
         opening=levels - 1,
         seconds=2.2,
-        notes=canvas.train.notes,
+        notes=[
+            _("G is the sum of a leaf's n residuals, and λ = {penalty:g}.").format(
+                penalty=SETTINGS.l2_leaf_reg
+            ),
+            *canvas.train.notes,
+        ],
     )
 
 
@@ -209,7 +214,7 @@ def _ordinary(seen: Grown, reached: Ints) -> Plot:
     asking = (diagram.layout(tree)[2] < reached[:, None]) & (tree.feature != LEAF)
     return diagram.draw(
         _("A question for each node"),
-        diagram.Diagram(tree, asking, _questions(seen, tree), "·", depth=int(reached.max())),
+        diagram.Diagram(tree, asking, _questions(seen, tree), _("leaf"), depth=int(reached.max())),
     )
 
 

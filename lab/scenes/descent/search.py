@@ -48,7 +48,7 @@ def build(data: Dataset, settings: Settings) -> Scene:
     }
     grid, random = (
         _outcomes(name, trials, colour, settings.cap)
-        for (name, trials), colour in zip(searches.items(), RUN_COLOURS[3:], strict=True)
+        for (name, trials), colour in zip(searches.items(), RUN_COLOURS[3:5], strict=True)
     )
     return Scene(
         {"grid": grid, "random": random, "norms": _norms(searches, start.plan)},
@@ -114,7 +114,7 @@ def _outcomes(name: str, trials: list[Trial], colour: str, cap: int) -> Plot:
 
 def _norms(searches: dict[str, list[Trial]], plan: descent.Plan) -> Plot:
     marks: list[Mark] = [Rule(y=plan.tolerance, colour="muted", key=_("tolerance"))]
-    for (name, trials), colour in zip(searches.items(), RUN_COLOURS[3:], strict=True):
+    for (name, trials), colour in zip(searches.items(), RUN_COLOURS[3:5], strict=True):
         frames = np.arange(len(trials) + 1)
         for n, trial in enumerate(trials):
             current = (frames == n) | ((frames == len(trials)) & (trial is search.best(trials)))

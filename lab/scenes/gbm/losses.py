@@ -87,7 +87,7 @@ def build(
         )
         for code in codes
     }
-    colours = dict(zip(names(), RUN_COLOURS, strict=True))
+    colours = dict(zip(names(), RUN_COLOURS, strict=False))
     (x, y), fit = canvas.places, fits[loss]
     asked = np.array(
         [-each.gradient(y, scores) for each, scores in zip(fit.losses, fit.scores, strict=True)]

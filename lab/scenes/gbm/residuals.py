@@ -241,13 +241,13 @@ def _step(story: Story, n: int, phase: int) -> Step:
         caption = _("A small tree, with {leaves} leaves, fits the residuals.").format(
             leaves=len(tree.leaves())
         )
-        words = _("largest leaf: mean residual = {total} ÷ {rows} = {mean}")
+        words = _("leaf with most rows: mean residual = {total} ÷ {rows} = {mean}")
         sums = words.format(
             total=number(residuals[own].sum()), rows=own.sum(), mean=number(residuals[own].mean())
         )
     elif phase == SHRINK and not data.classes:
         caption = _("The tree is shrunk by the learning rate, so that no one tree decides much.")
-        sums = _("largest leaf: {rate} × {mean} = {value}").format(
+        sums = _("leaf with most rows: {rate} × {mean} = {value}").format(
             rate=number(rate), mean=operand(residuals[own].mean()), value=number(tree.value[leaf])
         )
     elif phase == SHRINK:
@@ -257,7 +257,8 @@ def _step(story: Story, n: int, phase: int) -> Step:
         ).format(what=meaning(data, story.output))
         classes = len(data.classes)
         words = _(
-            "largest leaf: rate × Σ residual ÷ Σ p(1 − p) = {rate} × {total} ÷ {curve} = {value}"
+            "leaf with most rows: rate × Σ residual ÷ Σ p(1 − p) = {rate} × {total} ÷ {curve} = "
+            "{value}"
         )
         factor = number(rate) + (f" × {classes - 1}/{classes}" if classes > 2 else "")
         sums = words.format(
@@ -268,7 +269,7 @@ def _step(story: Story, n: int, phase: int) -> Step:
         )
     else:
         caption = _(
-            "The shrunk tree is added to the model, which leaves smaller residuals for the next."
+            "The shrunk tree is added to the model, and the residuals, measured again, are smaller."
         )
         sums = f"{cost_name(data)}: {number(story.losses[0, n])} → {number(story.losses[0, n + 1])}"
     return Step(

@@ -29,7 +29,7 @@ def build(data: Dataset, columns: tuple[int, ...], both: Sequence[gbm.Settings])
     ]
     losses = np.array([scoring.by_round(model, [train, canvas.test]) for model in models])
     moments = np.union1d(thinning(15, rounds, 30), losses[:, 1].argmin(axis=1))
-    floor = losses[:, 1].min() / 4 or losses.max() / 1e3  # a log axis shows a small rise
+    floor = losses[:, 1].min() / 3 or losses.max() / 1e3  # a log axis shows a small rise
     height = Axis.around(cost_name(data), losses.clip(floor, 2 * losses[..., 0].max()), log=True)
     panels: dict[str, Panel] = {}
     for side, settings, model, own in zip("AB", both, models, losses, strict=True):
@@ -66,10 +66,12 @@ def _step(losses: Floats, n: int, name: str) -> Step:
     clauses, sums = [], []
     for side, (train, test) in zip("AB", losses, strict=True):
         best = int(test.argmin())
-        if n < best or best == len(test) - 1:
-            words = _("{side} has more to learn")
+        if train[n] > train[0]:
+            words = _("{side} has blown up, since a leaf with almost no curvature took a huge step")
         elif test[n] <= 1.03 * test[best]:
             words = _("{side} is at about its best, which is round {round}")
+        elif n < best:
+            words = _("{side} has more to learn")
         else:
             words = _("{side} should have stopped at round {round}, and now fits noise")
         clauses.append(words.format(side=side, round=best))

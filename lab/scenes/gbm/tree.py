@@ -44,6 +44,13 @@ def build(data: Dataset, settings: gbm.Settings, choices: drill.Choices) -> Scen
     terms = encoding.learn(data.X, data.categorical, baseline=False).terms
     tree = gbm.step(state)[1].trees[choices.output]
     data = data.noting(_("Each term of the gain is (Σ residual)² ÷ rows."))
+    if classes > 2:
+        data = data.noting(
+            _(
+                "With K classes a leaf is also multiplied by (K − 1)/K, since K trees share the "
+                "work."
+            )
+        )
     if np.isnan(np.delete(data.X, data.categorical, axis=1)).any():
         data = data.noting(_("Gaps in numbers are filled with the column's mean."))
     return drill.build(

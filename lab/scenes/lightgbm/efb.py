@@ -358,7 +358,9 @@ def _attempt(table: Sparse, attempt: Attempt, graph: Ints, rules: Rules) -> tupl
         words = _("Bundle {bundle} refuses {name}: it has no bins to spare.")
     if opens:
         sums = _("its degree is {degree:,}")
-    elif rules.per_edge or not rules.limit:
+    elif not rules.limit:
+        sums = _("rows shared with one of the bundle's features: {conflicts:,}; none are allowed")
+    elif rules.per_edge:
         sums = _("heaviest edge into the bundle: {conflicts:,}; allowed: {limit:,}")
     else:
         sums = _("the bundle's conflicts in all, with it: {conflicts:,}; the budget: {limit:,}")

@@ -129,6 +129,8 @@ def build(data: Dataset, a: float, b: float, multiply: bool, measured: Sequence[
             "than uniform."
         ),
     ]
+    if not multiply:
+        notes.insert(0, _("The held-out losses are those of real GOSS, with its multiplier."))
     return Scene(
         {
             "rows": _rows(found, draws, multiply),

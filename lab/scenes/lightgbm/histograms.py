@@ -90,13 +90,17 @@ def build(data: Dataset, columns: tuple[int, ...], max_bin: int) -> Scene:
 def _rows(
     data: Dataset, g: Floats, sums: Floats, codes: Ints, edges: Floats, frames: Ints, cursor: Rule
 ) -> Plot:
-    """From SUM onwards, each bin's gradients are laid end to end, so that the last ends at G."""
+    """From SUM onwards, each bin's gradients are laid end to end, so that the last ends at G.
+
+    The sums are drawn to a smaller scale, or single rows would be too small to see.
+    """
+    scale = round(len(g) / len(sums))
     middles, stacked = (edges[:-1] + edges[1:]) / 2, np.zeros(len(g))
     for code in range(len(sums)):
         own = np.flatnonzero(codes == code)
         stacked[own] = g[own].cumsum()
     x = np.where(frames[:, None] >= FALL, middles[codes], data.X[:, 0])
-    y = np.where(frames[:, None] >= SUM, stacked, g)
+    y = np.where(frames[:, None] >= SUM, stacked / scale, g)
     inset = np.diff(edges) * 0.06
     marks = [
         Rule(x=edges[1:-1], colour="muted", opacity=ByStep(0.45 * (frames >= EDGES))),
@@ -104,7 +108,7 @@ def _rows(
             edges[:-1] + inset,
             0,
             edges[1:] - inset,
-            ByStep(np.outer(frames >= SUM, sums)),
+            ByStep(np.outer(frames >= SUM, sums / scale)),
             colour=SIGNS,
             tone=sums < 0,
             fill=0.45,
@@ -120,7 +124,13 @@ def _rows(
         cursor,
     ]
     return Plot(
-        _("From rows to a histogram"),
+        ByStep(
+            np.where(
+                frames >= SUM,
+                _("The histogram: each bar is G ÷ {scale}").format(scale=scale),
+                _("The rows"),
+            )
+        ),
         replace(rows.column_axis(data, 0), title=""),
         Axis.around(_("gradient"), y, 0),
         marks,
@@ -133,7 +143,7 @@ def _family(family: Floats, name: str, since: Ints) -> Plot:
     labels = [_("Parent"), _("− smaller child, from its rows"), _("= larger child, from no rows")]
     marks: list[Mark] = []
     for lane, (sums, label) in enumerate(zip(family, labels, strict=True)):
-        seen = since >= lane if lane else since >= -len(since)
+        seen = since >= lane
         marks += [
             Boxes(
                 x + 0.08,

@@ -62,7 +62,8 @@ def inspect(data: Dataset, state: lightgbm.State, tree: Tree, output: int) -> dr
 def build(data: Dataset, leaves: int, choices: drill.Choices) -> Scene:
     data = drill.affordable(data)
     settings = replace(
-        scaled(lightgbm.Settings(num_leaves=leaves), data), categorical=data.categorical
+        scaled(lightgbm.Settings(num_leaves=leaves, min_gain_to_split=1e-9), data),
+        categorical=data.categorical,
     )
     state = before_round(lightgbm.start(data.X, data.y, settings), lightgbm.step, choices.round)
     best_first = lightgbm.step(state)[1]

@@ -9,6 +9,7 @@ from algorithms import encoding
 from algorithms.arrays import Bools, Floats
 from algorithms.boosting import efb, lightgbm
 from algorithms.trees.binning import Bins
+from lab.compare.learners import for_small_tables
 from lab.data.axes import narrowed
 from lab.data.dataset import Dataset
 from lab.scenes.trees.questions import subjects
@@ -81,13 +82,4 @@ def of(data: Dataset, rules: Rules) -> Sparse:
 
 
 def scaled(settings: lightgbm.Settings, data: Dataset) -> lightgbm.Settings:
-    """The library's 20 rows a leaf would leave a small table unsplit."""
-    least = int(np.clip(len(data.y) // 20, 1, settings.min_data_in_leaf))
-    return replace(
-        settings,
-        loss=data.loss,
-        min_data_in_leaf=least,
-        min_data_in_bin=min(least, settings.min_data_in_bin),
-        min_data_per_group=5 * least,
-        cat_smooth=least / 2,
-    )
+    return for_small_tables(replace(settings, loss=data.loss), len(data.y))

@@ -144,7 +144,7 @@ def _moves(run: Trace) -> Floats:
 
 def _map(ground: Course, runs: dict[str, Trace], solid: bool) -> Panel:
     now, surface = ByStep(np.arange(STEPS + 1)), ground.surface
-    styled = list(zip(runs.values(), RUN_COLOURS, names().values(), strict=True))
+    styled = list(zip(runs.values(), RUN_COLOURS, names().values(), strict=False))
     if solid:
         trails = [
             surface.trail(run.thetas, run.values, now, colour) for run, colour, _name in styled

@@ -79,9 +79,13 @@ def arithmetic(option: Option, unsplit: Rule | None = None) -> str:
         term(GR, HR, option.rule),
         term(GL + GR, HL + HR, unsplit or option.rule),
     )
-    return _("gain = left + right − whole = {left} + {right} − {whole} = {gain}").format(
+    extra = _(" (each side of a category split adds a penalty to H)") * (
+        option.rule.reg_lambda != (unsplit or option.rule).reg_lambda
+    )
+    sums = _("gain = left + right − whole = {left} + {right} − {whole} = {gain}").format(
         left=parts[0], right=parts[1], whole=parts[2], gain=number(option.split.gain)
     )
+    return sums + extra
 
 
 def plot(

@@ -48,12 +48,10 @@ def searches(seen: Column, edges: Ints) -> list[Search]:
     return [
         Search(_("Exact greedy"), {left: n for n, left in enumerate(seen.options, 1)}),
         Search(
-            _("Bucket boundaries (XGBoost's approx)"),
+            _("Boundaries (XGBoost)"),
             {left: n for n, left in enumerate(edges.tolist(), 1)},
         ),
-        Search(
-            _("Inside all buckets at once"), dict(zip(inside.tolist(), turns.tolist(), strict=True))
-        ),
+        Search(_("Inside the buckets"), dict(zip(inside.tolist(), turns.tolist(), strict=True))),
     ]
 
 
@@ -62,6 +60,10 @@ def build(data: Dataset, column: int, buckets: int, number_of_round: int) -> Sce
     edges, even = (boundaries(seen, weights, buckets) for weights in (seen.h, np.ones(len(seen.h))))
     three = searches(seen, edges)
     clock = np.arange(-FIRST_SCAN + 1, three[0].steps + 1)
+    note = _(
+        "A row's Hessian is its weight, and gain is the loss that a split removes (λ = {penalty}; "
+        "see “The gain”). The third search is often taught, but is not XGBoost's."
+    )
     return Scene(
         {"lanes": _lanes(seen, three, edges, even, clock), "table": _table(seen, three, clock)},
         [_step(seen, three, edges, even, int(t)) for t in clock],
@@ -69,7 +71,7 @@ def build(data: Dataset, column: int, buckets: int, number_of_round: int) -> Sce
         heights=(1, 0),
         opening=FIRST_SCAN + 11,
         seconds=0.5,
-        notes=seen.data.notes,
+        notes=[note.format(penalty=SETTINGS.reg_lambda), *seen.data.notes],
     )
 
 
@@ -235,8 +237,10 @@ def _step(seen: Column, three: list[Search], edges: Ints, even: Ints, t: int) ->
         parallel=inside.steps,
         lost=percent(_lost(seen, chosen or left)),
     )
-    return Step(
-        _("Step {number} of {count}").format(number=t, count=exact.steps),
-        caption,
-        f"{seen.question(left)}: {options.arithmetic(seen.options[left])}",
-    )
+    sums = f"{seen.question(left)}: {options.arithmetic(seen.options[left])}"
+    if t == exact.steps and chosen:
+        found, best = (
+            number(seen.options[each].split.gain) for each in (chosen, seen.best() or chosen)
+        )
+        sums = f"1 − {found} ÷ {best} = {percent(_lost(seen, chosen))}"
+    return Step(_("Step {number} of {count}").format(number=t, count=exact.steps), caption, sums)

@@ -197,6 +197,8 @@ def _step(both: dict[str, Proposed], level: int) -> Step:
     }
     if level == 0:
         caption = _("At the root the two agree: both cut all the rows into the same buckets.")
+    elif not any(map(sum, counts.values())):
+        caption = _("At this depth no node has anything left to split on in this column.")
     else:
         words = _(
             "At depth {depth}, the nodes share the {few} global candidates that are left, while "
@@ -221,6 +223,11 @@ def _verdict(measured: Sequence[Sequence[float]], buckets: int) -> Step:
         "To come within 3% of exact search here, global proposals need {few} buckets and local "
         "ones {many}."
     )
+    if min(measured[0][0], measured[1][0]) < exact:
+        caption = _(
+            "On this table even 2 buckets do no worse than exact search, whose finer splits only "
+            "fit noise."
+        )
     sums = _("with {buckets} buckets: global {few}, local {many}, exact {exact}")
     return Step(
         _("The losses"),

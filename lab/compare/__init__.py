@@ -1,0 +1,1 @@
+"""Fair comparisons: contenders, folds, scores, the check against real libraries, exports."""

@@ -1,0 +1,24 @@
+"""The finished contenders of a comparison, for the scenes that look inside them."""
+
+from collections.abc import Sequence
+
+from lab.compare import folds, scores
+from lab.compare.folds import Split
+from lab.compare.jobs import Job
+from lab.compare.scores import Entry
+from lab.data.dataset import Dataset, UnsuitableError
+from lab.scenes.marks import RUN_COLOURS
+from lab.text import _
+
+
+def finished(data: Dataset, marker: int | None, jobs: Sequence[Job]) -> tuple[Split, list[Entry]]:
+    """Without the baseline, which is the last job."""
+    split = folds.make(data, marker)
+    entries = [entry for entry in scores.entries(data, split, jobs) if entry.place < len(jobs) - 1]
+    if not entries:
+        raise UnsuitableError(_("No contender has finished yet."))
+    return split, entries
+
+
+def colours(entries: Sequence[Entry]) -> list[str]:
+    return [RUN_COLOURS[entry.place] for entry in entries]

@@ -1,0 +1,189 @@
+"""Every contender on the same folds, and a verdict that admits when it is too close to call."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from lab.compare import contenders, folds, scores
+from lab.compare.contenders import BOOSTERS
+from lab.compare.folds import Split
+from lab.compare.jobs import Job
+from lab.compare.scores import Entry
+from lab.data.dataset import Dataset
+from lab.scenes.marks import RUN_COLOURS, ByStep, Mark, Points, Segments
+from lab.scenes.scene import Axis, Panel, Plot, Scene, Sheet, Step
+from lab.text import _, number
+
+
+def build(data: Dataset, marker: int | None, jobs: Sequence[Job]) -> Scene:
+    """The last job is the baseline."""
+    split = folds.make(data, marker)
+    entries, measures = scores.entries(data, split, jobs), scores.measures(data)
+    names = contenders.names([job.contender for job in jobs], bool(data.classes))
+    colours, count = [*RUN_COLOURS[: len(jobs) - 1], "muted"], len(split.folds)
+    panels: dict[str, Panel] = {}
+    for n, metric in enumerate(measures):
+        better = _("lower is better") if metric.lower_is_better else _("higher is better")
+        panels[f"metric{n}"] = _dots(
+            metric.name,
+            better,
+            {entry.place: entry.scores[n] for entry in entries},
+            names,
+            colours,
+            count,
+            labelled=n == 0,
+        )
+    layout = [" ".join(panels), " ".join(["table"] * len(panels))]
+    steps = [_fold(entries, split, n, measures[0].name) for n in range(count)]
+    stopping = _("Boosters keep a fifth of each fold's training rows to decide when to stop.")
+    return Scene(
+        panels
+        | {"table": _table(jobs, entries, names, colours, [metric.name for metric in measures])},
+        [*steps, _verdict(jobs, entries, split, measures[0].name)],
+        layout,
+        widths=(1.35,),
+        heights=(1, 0),
+        opening=count,
+        seconds=1.6,
+        notes=[split.note, stopping, *data.notes],
+    )
+
+
+def _dots(
+    title: str,
+    better: str,
+    by_place: dict[int, Floats],
+    names: list[str],
+    colours: list[str],
+    count: int,
+    labelled: bool,
+) -> Plot:
+    frames, marks = np.arange(count + 1)[:, None], list[Mark]()
+    for place, values in by_place.items():
+        mean = scores.mean(values)
+        marks += [
+            Points(
+                values,
+                -place,
+                size=ByStep(np.where(frames == np.arange(count), 5.5, 3.2)),
+                opacity=ByStep(0.65 * (frames >= np.arange(count))),
+                colour=colours[place],
+                hover={
+                    _("Contender"): names[place],
+                    _("Fold"): np.arange(1, count + 1),
+                    title: values,
+                },
+            ),
+            Segments(
+                mean,
+                -place - 0.36,
+                mean,
+                -place + 0.36,
+                width=2.5,
+                colour=colours[place],
+                opacity=ByStep(frames == count),
+            ),
+        ]
+    lanes = Axis(
+        "",
+        0.4 - len(names),
+        0.6,
+        ticks={-float(n): name if labelled else "" for n, name in enumerate(names)},
+    )
+    return Plot(
+        title, Axis.around(better, [], *by_place.values(), pad=0.08), lanes, marks, height=170
+    )
+
+
+def _table(
+    jobs: Sequence[Job],
+    entries: list[Entry],
+    names: list[str],
+    colours: list[str],
+    measures: list[str],
+) -> Sheet:
+    done, cells = {entry.place: entry for entry in entries}, []
+    for place, (job, name) in enumerate(zip(jobs, names, strict=True)):
+        if (entry := done.get(place)) is None:
+            cells += [name, *[""] * (len(measures) + 1), job.problem or _("running…")]
+            continue
+        rounds = number(np.median([result.rounds for result in entry.results]))
+        capped = sum(result.capped for result in entry.results)
+        if capped:
+            rounds = _("{rounds}, hit its cap in {folds} of {count}").format(
+                rounds=rounds, folds=capped, count=len(entry.results)
+            )
+        stepwise = job.contender.kind in (*BOOSTERS, "batch", "mini-batch", "sgd")
+        seconds = number(np.mean([result.seconds for result in entry.results]), 2)
+        cells += [
+            name,
+            *(number(scores.mean(own), 4) for own in entry.scores),
+            seconds,
+            rounds * stepwise,
+        ]
+    return Sheet(
+        "",
+        [_("Mean over folds"), *measures, _("Seconds to fit"), _("Rounds")],
+        cells,
+        colours=colours,
+    )
+
+
+def _fold(entries: list[Entry], split: Split, n: int, metric: str) -> Step:
+    fold, label = (
+        split.folds[n],
+        _("Fold {number} of {count}").format(number=n + 1, count=len(split.folds)),
+    )
+    caption = _(
+        "Every contender trains on the same {train:,} rows, and is scored on {test:,} that it has "
+        "not seen."
+    )
+    sums = "      ".join(f"{entry.name} {number(entry.scores[0, n])}" for entry in entries)
+    return Step(
+        label, caption.format(train=len(fold.train), test=len(fold.test)), f"{metric}:  {sums}"
+    )
+
+
+def _verdict(jobs: Sequence[Job], entries: list[Entry], split: Split, metric: str) -> Step:
+    label = _("The verdict")
+    if not all(job.done for job in jobs) or len(entries) < 2 or not jobs[-1].results:
+        waiting = _("The verdict waits for the contenders to finish.")
+        return Step(
+            label,
+            waiting,
+            _("finished: {done} of {count}").format(
+                done=sum(bool(job.results) for job in jobs[:-1]), count=len(jobs) - 1
+            ),
+        )
+    found = scores.verdict(entries[:-1], entries[-1], split)
+    if not found.beats_baseline:
+        words = _(
+            "No contender clearly beats the baseline, which ignores the columns: on this evidence "
+            "it is too close to call."
+        )
+    elif found.level:
+        words = _("{best} has the best mean, but against {others} it is too close to call.")
+    else:
+        words = _("{best} is the best here, by more than the folds' noise can explain.")
+    caption = words.format(
+        best=found.best.name, others=", ".join(entry.name for entry in found.level)
+    )
+    differences = found.best.scores[0] - found.rival.scores[0]
+    sums = _(
+        "{metric} of {a} − {b} by fold: {differences}; mean {mean}, corrected t-test p = {p} "
+        "(clear below {level})"
+    )
+    return Step(
+        label,
+        caption,
+        sums.format(
+            metric=metric,
+            a=found.best.name,
+            b=found.rival.name,
+            differences=", ".join(number(each, 2) for each in differences),
+            mean=number(differences.mean(), 2),
+            p=number(scores.p_value(found.best, found.rival, split), 2),
+            level=scores.LEVEL,
+        ),
+    )

@@ -1,0 +1,129 @@
+"""The worst-predicted rows, and one row's prediction built up round by round."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms import metrics
+from lab.compare import scores
+from lab.compare.jobs import Job
+from lab.data.dataset import Dataset
+from lab.scenes.compare import field
+from lab.scenes.marks import ByStep, Line, Mark, Rule
+from lab.scenes.runs import thinning
+from lab.scenes.scene import Axis, Plot, Scene, Sheet, Step
+from lab.text import _, number, shorten
+
+LISTED = 12
+
+
+def build(
+    data: Dataset, marker: int | None, jobs: Sequence[Job], listed: int | None, typed: int | None
+) -> Scene:
+    """The row followed is the one at `listed` in the table of the worst, or else row `typed`."""
+    split, entries = field.finished(data, marker, jobs)
+    places = scores.scored_rows(split)
+    scored, answers = data.take(places), [entry.answers for entry in entries]
+    misses = [
+        metrics.surprise(scored.y, own) if data.classes else np.abs(scored.y - own)
+        for own in answers
+    ]
+    worst = np.argsort(-np.mean(misses, axis=0), kind="stable")[:LISTED]
+    known = typed is not None and typed in scored.rows
+    row = (
+        int(np.argmax(scored.rows == typed))
+        if known and listed is None
+        else int(worst[min(listed or 0, len(worst) - 1)])
+    )
+
+    def actual(n: int) -> str:
+        return shorten(data.classes[int(scored.y[n])], 12) if data.classes else number(scored.y[n])
+
+    def answer(own: np.ndarray, n: int) -> float:
+        return float(own[int(scored.y[n])] if data.classes else own)
+
+    fold = next(n for n, each in enumerate(split.folds) if places[row] in each.test)
+    paths = [
+        np.array(
+            [
+                answer(own[0], row)
+                for own in entry.results[fold].fitted.staged(scored.X[row : row + 1])
+            ]
+        )
+        for entry in entries
+    ]
+    last = max(max(map(len, paths)) - 1, 1)
+    clock, truth = thinning(20, last, 30), 1.0 if data.classes else scored.y[row]
+    marks: list[Mark] = [Rule(y=truth, key=_("the truth"))]
+    for entry, path, colour in zip(entries, paths, field.colours(entries), strict=True):
+        marks.append(
+            Line(
+                np.arange(last + 1),
+                np.pad(path, (0, last + 1 - len(path)), "edge"),
+                upto=ByStep(clock),
+                colour=colour,
+                label=entry.name,
+            )
+        )
+    up = _("chance of {name}").format(name=actual(row)) if data.classes else data.target
+    cells = [
+        cell
+        for n in worst
+        for cell in (
+            str(scored.rows[n]),
+            actual(n),
+            *(number(answer(own[n], n)) for own in answers),
+        )
+    ]
+    title = (
+        _("Worst rows, with the chance given to the truth: click one")
+        if data.classes
+        else _("Worst rows: click one")
+    )
+    caption = _(
+        "Row {row} is really {actual}; each booster moves towards its answer a tree at a time, "
+        "until it stops."
+    ).format(row=scored.rows[row], actual=actual(row))
+    values = ", ".join(
+        f"{shorten(f.name, 16)} = {shorten(f.level(v), 12) if f.levels else number(v)}"
+        for f, v in list(zip(data.features, scored.X[row], strict=True))[:8]
+    )
+    steps = [
+        Step(
+            _("Round {number} of {count}").format(number=n, count=last),
+            caption,
+            "      ".join(
+                f"{entry.name} {number(path[min(n, len(path) - 1)])}"
+                for entry, path in zip(entries, paths, strict=True)
+            ),
+        )
+        for n in clock
+    ]
+    unknown = (
+        [_("Row {row} was not scored in any fold.").format(row=typed)]
+        if typed is not None and not known
+        else []
+    )
+    return Scene(
+        {
+            "worst": Sheet(
+                title,
+                [_("Row"), _("Actual"), *(entry.name for entry in entries)],
+                cells,
+                (worst == row).repeat(len(entries) + 2),
+                roomy=True,
+                event="worst",
+            ),
+            "path": Plot(
+                _("Row {row}, round by round").format(row=scored.rows[row]),
+                Axis.counting(_("round"), clock),
+                Axis.around(up, *paths, truth, pad=0.1),
+                marks,
+            ),
+        },
+        steps,
+        ["worst path"],
+        opening=len(clock) - 1,
+        seconds=0.25,
+        notes=[*unknown, _("Row {row}: {values}.").format(row=scored.rows[row], values=values)],
+    )

@@ -1,0 +1,135 @@
+"""Compare: any contenders side by side, scored fairly, and checked against the real libraries."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from algorithms import metrics
+from lab.compare import contenders, folds, learners, training
+from lab.compare import verify as measuring
+from lab.data.dataset import Dataset, UnsuitableError, sampled
+from lab.player.component import Event
+from lab.scenes.compare import columns, errors, score, verify, watch, worst
+from lab.scenes.scene import Scene
+from lab.text import _
+from lab.widgets import comparison, controls, line_up
+from lab.widgets.comparison import Comparison, UndecidedError
+from lab.widgets.drill import pick_output
+from lab.widgets.lesson import Run, Topic, lesson
+from lab.widgets.source import pick_canvas, pick_columns
+
+
+def _watch(data: Dataset) -> Run:
+    chosen = line_up.pick(bool(data.classes))
+    by_seconds = (
+        controls.buttons(
+            "clock", _("Count time in"), {"rounds": _("Rounds"), "seconds": _("Seconds")}
+        )
+        == "seconds"
+    )
+    pair = None
+    if controls.switch("pair", _("Look at two in detail")):
+        names = {
+            str(n): name for n, name in enumerate(contenders.names(chosen, bool(data.classes)))
+        }
+        first = controls.choice("a", _("This one"), names, str(len(names) - 2))
+        others = {code: name for code, name in names.items() if code != first}
+        pair = int(first), int(controls.choice("b", _("Against"), others, list(others)[-1]))
+    with st.expander(_("Columns to draw")):
+        drawn = pick_canvas(data)
+    return Run(watch.build, data, (drawn, chosen, by_seconds, pair))
+
+
+def _refuse(_data: Dataset, reason: str) -> Scene:
+    raise UnsuitableError(reason)
+
+
+def _compared(data: Dataset, look: Callable[[Comparison], Run]) -> Run:
+    try:
+        running = comparison.start(data, line_up.pick(bool(data.classes)))
+    except UndecidedError as question:
+        return Run(_refuse, data, (str(question),), below=partial(comparison.ask_for_split, data))
+    run = look(running)
+    return Run(
+        run.build,
+        data,
+        (running.marker, running.jobs, *run.settings),
+        run.listeners,
+        status=running.status,
+        below=running.downloads,
+    )
+
+
+def _score(data: Dataset) -> Run:
+    return _compared(data, lambda _running: Run(score.build, data))
+
+
+def _diagnose(data: Dataset) -> Run:
+    view = controls.buttons(
+        "view", _("Look at"), {"errors": _("Errors"), "columns": _("Columns"), "rows": _("Rows")}
+    )
+    run = Run(errors.build, data)
+    if view == "columns":
+        (column,) = pick_columns(sampled(data), 1)
+        run = Run(columns.build, data, (column, 1 if len(data.classes) == 2 else pick_output(data)))
+    elif view == "rows":
+        typed = controls.entry("row", _("Follow row"), 1, int(data.rows.max()))
+        listed = None if typed else round(controls.numbers("worst", (0,), 0, worst.LISTED)[0])
+
+        def choose(click: Event) -> None:
+            st.query_params.pop("row", None)
+            controls.keep("worst", [click.item])
+
+        run = Run(worst.build, data, (listed, typed), {"worst": choose})
+    return _compared(data, lambda _running: run)
+
+
+def _verify(data: Dataset) -> Run:
+    chosen = line_up.pick(bool(data.classes))
+    why = _("XGBoost and CatBoost cut columns into bins in ways of their own.")
+    return Run(
+        verify.build,
+        data,
+        (chosen, controls.switch("bins", _("Give both sides the same bins"), True, why)),
+    )
+
+
+def topics() -> dict[str, Topic]:
+    return {
+        "watch": Topic(
+            _("Watch"),
+            _("The same rows, the same axes, one clock. See how differently each contender draws."),
+            "moons",
+            _watch,
+            (learners.learn,),
+            rows=400,
+        ),
+        "score": Topic(
+            _("Score"),
+            _("All rows and all columns, on the same folds for all. Each dot is one fold."),
+            "tips",
+            _score,
+            (folds.make, training.train, metrics.corrected_t_test),
+            every_row=True,
+        ),
+        "diagnose": Topic(
+            _("Diagnose"),
+            _("Where does each contender go wrong, and on what does it rely? Step through them."),
+            "tips",
+            _diagnose,
+            (columns.importance, columns.dependence),
+            every_row=True,
+        ),
+        "verify": Topic(
+            _("Verify"),
+            _("Are these the real algorithms? Train the libraries beside ours, and measure."),
+            "tips",
+            _verify,
+            (measuring.check,),
+        ),
+    }
+
+
+def page() -> None:
+    lesson("compare", _("Compare"), topics())

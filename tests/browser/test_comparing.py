@@ -1,0 +1,37 @@
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tools import driver
+
+
+def test_settings_are_sent_scored_and_downloaded(visitor):
+    page = visitor("/gbm?scene=tree&depth=2")
+    page.get_by_role("link", name="Send to Compare").click()
+    expect(page).to_have_url(re.compile("gbm~max_depth%3A2"))
+    page.get_by_text("Score", exact=True).first.click()
+    expect(page.locator(".gl-caption")).to_contain_text(
+        re.compile("too close to call|is the best"), timeout=120_000
+    )
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Out-of-fold predictions").click()
+    assert pd.read_csv(download.value.path())["Row"].tolist() == list(range(1, 245))
+    driver.upload(
+        page,
+        "new.csv",
+        b"total_bill,sex,smoker,day,time,size\n20,Male,No,Mon,Lunch,2\n45,Male,No,Sun,Dinner,4\n",
+    )
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Predictions for its 2 rows").click()
+    assert pd.read_csv(download.value.path())["Least squares"].is_monotonic_increasing
+
+
+def test_a_long_run_can_be_cancelled(visitor):
+    page = visitor(
+        "/compare?scene=score&data=gapminder&rounds=1000&with=catboost~learning_rate:0.001,gbm"
+    )
+    page.get_by_role("button", name="Shuffle anyway").click()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("[data-panel=table]")).to_contain_text("cancelled")
+    expect(page.get_by_role("button", name="Run the rest")).to_be_visible()
