@@ -3,14 +3,15 @@
 import streamlit as st
 
 from lab.player import assets
-from lab.widgets import frame
+from lab.widgets import frame, privacy
 from pages import catalogue
 
 
 def main() -> None:
+    privacy.note_visitor()
     frame.dress()
     pages = [catalogue.page(address) for address in catalogue.entries()]
     frame.guarded(st.navigation(pages, position="top").run)
 
 
-app = st.App(main, routes=assets.routes())
+app = st.App(main, routes=assets.routes(), lifespan=privacy.lifespan)

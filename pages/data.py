@@ -4,15 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from algorithms.checks import MAX_CLASSES
 from lab.data import roles, samples, summary
 from lab.data.dataset import UnsuitableError
-from lab.data.reading import read_table
 from lab.data.roles import Roles, Task
-from lab.data.table import AmbiguityError, Kind, TableError, kind_of
+from lab.data.table import Kind, kind_of
 from lab.text import _, literal
-from lab.widgets import source
+from lab.widgets import source, upload
 from lab.widgets.source import Loaded
 from pages import catalogue
 
@@ -21,10 +20,10 @@ PREVIEW_ROWS = 200
 
 def page() -> None:
     st.title(_("Your data"), anchor=False)
-    upload, sample = st.columns(2, gap="medium")
-    with upload:
-        _upload()
-    with sample:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        upload.uploader()
+    with right:
         _sample()
     if loaded := source.loaded():
         _show(loaded)
@@ -33,47 +32,6 @@ def page() -> None:
             _("Until you load a table, each scene runs on a sample chosen to show its idea."),
             icon=":material/lightbulb:",
         )
-
-
-def _upload_key() -> str:
-    """A new key empties the uploader, once a sample has taken the file's place."""
-    return f"upload-{st.session_state.get('samples_picked', 0)}"
-
-
-def _upload() -> None:
-    label = _("Upload a table: CSV, TSV, Excel or Parquet")
-    file = st.file_uploader(label, key=_upload_key(), on_change=_read, args=({},))
-    st.caption(
-        _("Your file stays in this app's memory for this visit only. It is never saved or shared.")
-    )
-    problem = st.session_state.get("problem")
-    if file and problem:
-        _explain(file, *problem)
-
-
-def _read(answers: dict[str, str]) -> None:
-    file = st.session_state[_upload_key()]
-    st.session_state["problem"] = None
-    if file is None:
-        return
-    try:
-        table = read_table(file.getvalue(), file.name, answers)
-    except TableError as error:
-        st.session_state["problem"] = (error.with_traceback(None), answers)
-    else:
-        source.load(Loaded(table, roles.suggest(table)))
-        st.session_state.update(sample=None, answers=answers)
-
-
-def _explain(file: UploadedFile, error: TableError, answers: dict[str, str]) -> None:
-    if isinstance(error, AmbiguityError):
-        st.warning(literal(str(error)), icon=":material/help:")
-        choices = st.container(horizontal=True)
-        for answer, words in error.choices.items():
-            choices.button(words, on_click=_read, args=(answers | {error.topic: answer},))
-    else:
-        message = _("{name} was not loaded. {reason}").format(name=file.name, reason=error)
-        st.error(literal(message), icon=":material/error:")
 
 
 def _sample() -> None:
@@ -112,7 +70,7 @@ def _load_sample() -> None:
             state.get("seed", 0),
         )
         source.load(Loaded(*samples.load(code, *shape), sample=code))
-        state["samples_picked"] = state.get("samples_picked", 0) + 1
+        upload.drop()
 
 
 def _show(loaded: Loaded) -> None:
@@ -121,7 +79,10 @@ def _show(loaded: Loaded) -> None:
     size = _("{rows:,} rows × {columns:,} columns.").format(
         rows=len(table.frame), columns=table.frame.shape[1]
     )
-    st.caption(literal(" ".join([size, *table.notes[:8]])))
+    st.caption(literal(" ".join([size, upload.decided(table), *table.notes[:8]])))
+    if loaded.upload:
+        with st.expander(_("Change how the file is read"), type="compact"):
+            upload.overrules(loaded, loaded.upload)
     chosen = _pick_roles(loaded)
     if chosen != loaded.roles:
         source.load(loaded := replace(loaded, roles=chosen))
@@ -192,6 +153,10 @@ def _pick_roles(loaded: Loaded) -> Roles:
         format_func=words.__getitem__,
         key=f"{key}-task-{names.index(target)}",
     )
+    if kind_of(column) is Kind.CATEGORY and column.nunique() > MAX_CLASSES:
+        how.caption(
+            _("It has more than {limit} classes, which is the limit.").format(limit=MAX_CLASSES)
+        )
     positive = None
     if task is Task.BINARY and column.nunique() > 2:
         if kind_of(column) is Kind.CATEGORY:

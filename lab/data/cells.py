@@ -1,92 +1,127 @@
-"""From a file's bytes to a grid of text cells, with no guess yet at what they mean."""
+"""From a text file's bytes to a grid of cells, with no guess yet at what they mean."""
 
 import csv
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import islice
 
 import chardet
 import clevercsv
+import numpy as np
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+import pyarrow as pa
+import pyarrow.csv
 
-from lab.data.table import TableError, check_size
+from lab.data.table import MARGIN, Reading, TableError, check_size
 from lab.text import _
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252"]
 SEPARATORS = [",", ";", "\t", "|", " "]
 
 
-@dataclass(frozen=True, eq=False)
-class Grid:
-    cells: pd.DataFrame
-    separator: str | None = None  # None for a workbook
-    notes: tuple[str, ...] = ()
-
-
-def from_text(content: bytes) -> Grid:
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
-    if found["encoding"] is None:
+def from_text(content: bytes, asked: Reading) -> tuple[pd.DataFrame, Reading]:
+    """A row for each line, blank ones too, and the encoding and separator that were used."""
+    encoding = (
+        asked.encoding
+        or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)[
+            "encoding"
+        ]
+    )
+    if encoding is None:
         raise TableError(_("This is not text that we can read. Save it as CSV in UTF-8."))
-    text = content.decode(found["encoding"], errors="replace")
+    text = content.decode(encoding, errors="replace").removeprefix("\ufeff")
     text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
-    if declared := re.match(r'"?sep=(.)"?.*\n', text):  # Excel's own first line
-        separator, text = declared[1], text[declared.end() :]
-    else:
-        separator = _separator(text)
-    if separator == " ":
-        text = re.sub(r"(?m)^ +| +$", "", text)
-    return Grid(_split(text, separator), separator)
+    if declared := re.match(r'"?sep=([,;\t| ])"?.*\n', text):  # Excel's own first line
+        text = text[declared.end() - 1 :]
+    separator = asked.separator or (declared[1] if declared else _separator(text))
+    return _split(_without_padding(text, separator), separator), replace(
+        asked, encoding=encoding, separator=separator
+    )
 
 
 def _separator(text: str) -> str:
     lines = (" ".join(filter(None, line.split(" "))) for line in text[:30_000].split("\n"))
-    sample = "\n".join(islice(filter(None, lines), 60))
+    sample = "\n".join(islice(filter(None, lines), 60)).replace("\\", "")
     dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS, method="consistency")
     return str((dialect and dialect.delimiter) or ",")
 
 
+def _without_padding(text: str, separator: str) -> str:
+    """Spaces that align columns would make empty cells, and hide an opening quotation mark."""
+    if separator == " ":
+        return re.sub(r'(?m)("[^"]*")|^ +|( ) +(?! |$)|(?<! ) +$', r"\1\2", text)
+    if f'{separator} "' in text[:30_000]:
+        return re.sub(r'("[^"]*")|(?<! ) +("[^"]*")', r"\1\2", text)
+    return text
+
+
 def _split(text: str, separator: str) -> pd.DataFrame:
-    try:
-        head = csv.reader(io.StringIO(text[:2_000_000]), delimiter=separator, skipinitialspace=True)
-        width = max(map(len, islice(head, 1_000)), default=0)
-        if width == 0:
-            raise TableError(_("The file is empty."))
-        check_size(max(text.count("\n") - 100, 0), width)  # less a margin for titles and notes
-        return pd.read_csv(
-            io.StringIO(text),
-            sep=separator,
-            names=range(width),
-            dtype="str",
-            na_filter=False,
-            skipinitialspace=True,
-            skip_blank_lines=False,
-        )
-    except (csv.Error, pd.errors.ParserError) as error:
-        if long_row := re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", str(error)):
-            message = _("Line {line} has {found} cells, but the lines above it have {expected}.")
-            expected, line, found = long_row.groups()
-            raise TableError(message.format(line=line, found=found, expected=expected)) from None
-        raise TableError(_("A cell opens a quotation mark that is never closed.")) from None
+    head = _rows(text[:2_000_000], separator, 1_000)
+    widths = [len(row) for row in head if row]
+    if not widths:
+        raise TableError(_("The file is empty."))
+    check_size(max(text.count("\n") - text.count("\n\n") - MARGIN, 0), max(widths))
+    uneven: dict[int, str] = {}
 
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        uneven[row.number - 1] = row.text
+        return "skip"
 
-def from_workbook(content: bytes) -> Grid:
-    """The visible sheet with the most cells."""
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in shown)
-        sheet = max(sheets, key=lambda s: s.height * s.width)
-    except (CalamineError, ValueError):
+    usual, content = (
+        int(np.bincount(widths).argmax()),
+        (text if text.endswith("\n") else text + "\n").encode(),
+    )
+    names = list(map(str, range(usual)))
+    even = pyarrow.csv.read_csv(
+        pa.BufferReader(content),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
+        ),
+    ).to_pandas()
+    cells = _with_uneven(even.set_axis(range(usual), axis=1), uneven, separator, max(widths))
+    # An open quotation mark swallows the rest of the file, down to its last line break.
+    if (
+        cells.iloc[-1].str.endswith("\n").any()
+        and not text.rstrip().endswith('"')
+        and text.count('"') % 2
+    ):
         raise TableError(
-            _("This workbook cannot be opened. It may be damaged or have a password.")
+            _("Line {line} opens a quotation mark that is never closed.").format(line=len(cells))
+        )
+    return cells
+
+
+def _rows(text: str, separator: str, most: int) -> list[list[str]]:
+    try:
+        return list(islice(csv.reader(io.StringIO(text), delimiter=separator), most))
+    except csv.Error:
+        raise TableError(
+            _(
+                "A cell is longer than 131,072 letters, or opens a quotation mark that is never "
+                "closed."
+            )
         ) from None
-    check_size(max(sheet.height - 100, 0), sheet.width)
-    rows = [[_as_text(cell) for cell in row] for row in sheet.to_python()]
-    note = _("Read the largest sheet, “{sheet}”.").format(sheet=sheet.name)
-    return Grid(pd.DataFrame(rows, dtype="str"), notes=(note,) if len(shown) > 1 else ())
 
 
-def _as_text(cell: object) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+def _with_uneven(
+    even: pd.DataFrame, uneven: dict[int, str], separator: str, width: int
+) -> pd.DataFrame:
+    """Put back the lines that have more or fewer cells than most: titles, notes and short rows."""
+    if not uneven:
+        return even
+    rows = [_rows(line + "\n", separator, 1)[0] for line in uneven.values()]
+    for place, row in zip(uneven, rows, strict=True):
+        if any(row[width:]):
+            message = _("Line {line} has {found} cells, but the lines above it have {expected}.")
+            raise TableError(message.format(line=place + 1, found=len(row), expected=width))
+    others = pd.DataFrame([(row + [""] * width)[:width] for row in rows], list(uneven), dtype="str")
+    even.index = pd.Index(np.delete(np.arange(len(even) + len(others)), list(uneven)))
+    return pd.concat([even, others]).sort_index().astype("str").fillna("")

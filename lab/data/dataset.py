@@ -27,6 +27,7 @@ class Feature:
     name: str
     levels: tuple[str, ...] = ()  # the category that each code stands for; none for numbers
     column: str = ""  # its name in the table, if that differs
+    part: str = ""  # of a date: an attribute of pandas' `.dt`
 
     def level(self, code: float) -> str:
         return self.levels[int(code)] if np.isfinite(code) else _("(missing)")
@@ -110,7 +111,9 @@ def from_table(table: Table, roles: Roles, *, private: bool = True) -> Dataset:
     if not names:
         message = _("There is no column to predict “{target}” from. At least one more is needed.")
         raise UnsuitableError(message.format(target=roles.target))
-    values, features = zip(*(_feature(frame[name]) for name in names), strict=True)
+    values, features = zip(
+        *(each for name in names for each in _features(frame[name])), strict=True
+    )
     y, classes = _target(frame[roles.target], roles)
     rows, markers = np.flatnonzero(known) + 1, _markers(frame.drop(columns=roles.target))
     data = Dataset(
@@ -152,7 +155,7 @@ def like(data: Dataset, table: Table) -> Floats:
         if name not in table.frame:
             raise UnsuitableError(_("The new table has no column “{column}”.").format(column=name))
         column = table.frame[name]
-        values, found = _feature(column)
+        values, found = _feature(column, feature.part)
         if feature.levels:
             # Codes such as 12 and A7 are read as numbers in a table that happens to have only 12.
             words = column.map(
@@ -176,11 +179,29 @@ def like(data: Dataset, table: Table) -> Floats:
     return np.column_stack(columns)
 
 
-def _feature(column: pd.Series) -> tuple[Floats, Feature]:
+def _features(column: pd.Series) -> list[tuple[Floats, Feature]]:
+    """A date also gives each cycle that the table goes round at least twice."""
+    found = [_feature(column)]
+    if kind_of(column) is Kind.DATE and column.count():
+        days = (column.max() - column.min()).days
+        for part, title, cycle in (
+            ("month", _("{column} (month)"), 364),
+            ("day_of_week", _("{column} (weekday)"), 7),
+            ("hour", _("{column} (hour)"), 1),
+        ):
+            values, feature = _feature(column, part)
+            if days >= 2 * cycle and np.nanstd(values):
+                found.append((values, replace(feature, name=title.format(column=column.name))))
+    return found
+
+
+def _feature(column: pd.Series, part: str = "") -> tuple[Floats, Feature]:
     name, kind = str(column.name), kind_of(column)
     if kind is Kind.CATEGORY:
         codes = column.cat.codes.to_numpy()
         return np.where(codes < 0, np.nan, codes), Feature(name, tuple(column.cat.categories))
+    if kind is Kind.DATE and part:
+        return getattr(column.dt, part).to_numpy(float), Feature(name, column=name, part=part)
     if kind is Kind.DATE:
         years = 1970 + (column - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=365.2425)
         return np.asarray(years, np.float64), Feature(

@@ -17,7 +17,7 @@ def look_like(cells: pd.Series) -> pd.Series:
 
 
 def order_shown(cells: pd.Series) -> str | None:
-    """ "day" or "month", if some cell can only be read with that first."""
+    """The word "day" or "month", if some cell can only be read with that first."""
     year_last = cells[cells.str.fullmatch(YEAR_LAST)]
     if year_last.str.match(r"(1[3-9]|[23]\d)\D|\d+\.").any():  # dots are never month-first
         return "day"
@@ -33,13 +33,16 @@ def parse(cells: pd.Series, order: str | None) -> pd.Series:
             "date_order",
             {"day": _("Day first"), "month": _("Month first")},
         )
+    places, distinct = pd.factorize(cells)  # each spelling is parsed once
+    spellings = pd.Series(distinct, dtype="str")
+    year_last = spellings.str.fullmatch(YEAR_LAST)
     parts = [
         pd.to_datetime(part, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
         .dt.tz_localize(None)
         .dt.as_unit("us")
         for part, day_first in (
-            (cells[year_last], order == "day"),
-            (cells[~year_last & look_like(cells)], False),
+            (spellings[year_last], order == "day"),
+            (spellings[~year_last & look_like(spellings)], False),
         )
     ]
-    return pd.concat(parts).reindex(cells.index)
+    return pd.concat(parts).reindex(places).set_axis(cells.index)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lab.data import missing
-from lab.data.table import TableError
+from lab.data.table import Reading, TableError
 from lab.text import _, ngettext
 
 HEAD = 200  # rows enough to tell what each column holds
@@ -17,30 +17,43 @@ FIGURE = r"^[^\pL\d]{0,4}\d[\d\s\pP\pSTZeE]*$"  # a number or a date, however it
 TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|합계|총계):?", re.IGNORECASE)
 
 
-def find_table(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """The data rows under their column names, and a note on each thing that was left out."""
-    cells = cells.apply(lambda column: column.str.strip())
-    filled = cells.ne("")
-    cells = cells.loc[filled.any(axis=1), filled.any(axis=0)]
-    if cells.empty:
+def find_table(cells: pd.DataFrame, asked: Reading) -> tuple[pd.DataFrame, int, list[str]]:
+    """The data under their column names, the header's row or 0, and notes on what was left out."""
+    cells = pd.DataFrame({place: column.str.strip() for place, column in cells.items()})
+    filled = cells.ne("").to_numpy(dtype=bool)
+    if not filled.any():
         raise TableError(_("The file is empty."))
-    titles, has_header = _top(cells.head(HEAD))
+    if not (filled.any(axis=1).all() and filled.any(axis=0).all()):
+        cells = cells.iloc[np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))]
+    if asked.header is None:
+        titles, has_header = _top(cells.head(HEAD))
+    else:
+        titles, has_header = (
+            min(int((cells.index < asked.header - 1).sum()), len(cells) - 1),
+            asked.header > 0,
+        )
     header = cells.iloc[titles].tolist() if has_header else [""] * cells.shape[1]
     below = cells.iloc[titles + has_header :]
-    body = _without_asides(below, header) if len(below) else below
+    body = below if below.empty or asked.keep_asides else _without_asides(below, header)
     if body.empty:
         raise TableError(_("The file has column names but no rows of data."))
     used = [
-        bool(name) or body[place].ne("").any() for place, name in zip(body, header, strict=True)
+        bool(name or body[place].ne("").any()) for place, name in zip(body, header, strict=True)
     ]
-    body = body.loc[:, used].set_axis(unique_names(compress(header, used)), axis=1)
-    return body.reset_index(drop=True), _notes(titles, has_header, len(below) - len(body))
+    body = (body if all(used) else body.loc[:, used]).set_axis(
+        unique_names(compress(header, used)), axis=1
+    )
+    row = int(cells.index[titles]) + 1 if has_header else 0
+    return body.reset_index(drop=True), row, _notes(titles, len(below) - len(body))
 
 
 def _figure_columns(rows: pd.DataFrame) -> pd.Series:
-    figures = rows.apply(lambda column: column.str.contains(FIGURE)).sum()
-    present = rows.apply(lambda column: ~missing.possible(column)).sum()
-    return pd.Series(figures > present / 2)
+    cells = pd.Series(rows.to_numpy().ravel(), dtype="str")
+    figures, present = (
+        each.to_numpy().reshape(rows.shape).sum(axis=0)
+        for each in (cells.str.contains(FIGURE), ~missing.possible(cells))
+    )
+    return pd.Series(figures > present / 2, rows.columns)
 
 
 def _words(row: pd.Series) -> pd.Series:
@@ -92,25 +105,37 @@ def _without_asides(body: pd.DataFrame, header: list[str]) -> pd.DataFrame:
     """Leave out a row of units, repeats of the header, a total and notes at the foot."""
     figures = _figure_columns(body.head(HEAD))
     first = body.iloc[0][figures]
-    units = figures.sum() > 1 and _words(first).any() and not first.str.contains(FIGURE).any()
-    if units:
+    dashes = body.iloc[0].isin(["", "-"]).all()
+    if dashes or (
+        figures.sum() > 1 and _words(first).any() and not first.str.contains(FIGURE).any()
+    ):
         body = body.iloc[1:]
-    body = body[body.ne(header).any(axis=1)]
+    if body.empty:
+        return body
+    suspects = body[body.iloc[:, -1] == header[-1]] if any(header) else body.iloc[:0]
+    if len(repeats := suspects.index[suspects.eq(header).all(axis=1)]):
+        body = body.drop(repeats)
     end = len(body)
-    while end > max(1, len(body) - HEAD) and _is_footer(body.iloc[:end], bool(figures.iloc[0])):
+    while end > max(1, len(body) - HEAD) and _is_footer(
+        body.iloc[max(end - HEAD, 0) : end], figures
+    ):
         end -= 1
     return body.iloc[:end]
 
 
-def _is_footer(body: pd.DataFrame, figures_first: bool) -> bool:
+def _is_footer(body: pd.DataFrame, figures: pd.Series) -> bool:
+    """Whether the last row is a total, or a lone remark."""
     last = body.iloc[-1]
-    label = last.iloc[0]
-    if body.shape[1] == 1 or not _words(last).iloc[0] or body.iloc[:-1, 0].eq(label).any():
+    place = int(last.ne("").argmax())
+    label = str(last.iloc[place])
+    if body.shape[1] == 1 or not _words(last).iloc[place] or body.iloc[:-1, place].eq(label).any():
         return False
     alone = last.ne("").sum() == 1
     set_apart = body.index[-1] - body.index[-2] > 1
     sentence = bool(re.search(r"^[#*`(]|:|(\S+ ){4}", label))
-    return bool(TOTAL.fullmatch(label)) or (alone and (figures_first or set_apart or sentence))
+    return bool(
+        TOTAL.fullmatch(label) or (alone and (figures.iloc[place] or set_apart or sentence))
+    )
 
 
 def unique_names(names: Iterable[str]) -> list[str]:
@@ -130,7 +155,7 @@ def unique_names(names: Iterable[str]) -> list[str]:
     return unique
 
 
-def _notes(titles: int, has_header: bool, asides: int) -> list[str]:
+def _notes(titles: int, asides: int) -> list[str]:
     notes = []
     if titles:
         skipped = ngettext(
@@ -139,8 +164,6 @@ def _notes(titles: int, has_header: bool, asides: int) -> list[str]:
             titles,
         )
         notes.append(skipped.format(count=titles))
-    if not has_header:
-        notes.append(_("Found no header row, so the columns are numbered."))
     if asides:
         left_out = ngettext(
             "Left out {count} row that is not data (units, a total or a note).",

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 PLAIN = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 SHAPES = {
@@ -9,6 +11,22 @@ SHAPES = {
     ",": r"[+-]?(\d+,?\d*|,\d+)([eE][+-]?\d+)?|[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?|(?i:[+-]?inf)",
 }
 CURRENCY = r"\p{Sc}|^(R\$|US\$|USD|EUR|GBP|KRW|CHF)|(USD|EUR|GBP|KRW|CHF|원)$"
+
+
+def plain(cells: pd.Series) -> pd.Series | None:
+    """The quick way, for a column of nothing but blanks and numbers as a program writes them."""
+    text = pa.array(cells)
+    try:
+        for part in (text[:50], text):  # a cast that fails has still read every cell
+            blank = pc.equal(part, "")
+            values = pc.cast(
+                pc.if_else(blank, None, part) if pc.any(blank).as_py() else part, pa.float64()
+            ).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+    shown = fits(cells.head(50))
+    unsure = shown["."] == shown[","] and pc.any(pc.match_substring(text, ".")).as_py()  # 1.234
+    return None if unsure or np.isinf(values).any() else pd.Series(values, cells.index)
 
 
 def bare(cells: pd.Series) -> pd.Series:
@@ -34,6 +52,6 @@ def parse(cells: pd.Series, digits: pd.Series, decimal: str) -> pd.Series:
     """Floats, with NaN for whatever is not a finite number."""
     thousands = "," if decimal == "." else "."
     valid = digits.where(digits.str.fullmatch(SHAPES[decimal]) & digits.str.isascii())
-    plain = valid.str.replace(thousands, "", regex=False).str.replace(",", ".", regex=False)
-    values = plain.astype("float64[pyarrow]").astype("float64")
+    written = valid.str.replace(thousands, "", regex=False).str.replace(",", ".", regex=False)
+    values = written.astype("float64[pyarrow]").astype("float64")
     return values.mask(cells.str.endswith("%"), values / 100).where(np.isfinite(values))

@@ -1,6 +1,7 @@
 """A table as it was read, and what can go wrong in reading one."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 import pandas as pd
@@ -11,12 +12,29 @@ MAX_BYTES = 200 * 2**20
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 50_000_000
+MAX_UNPACKED = 1_000 * 2**20
+MARGIN = 100  # rows allowed for titles and notes, before those have been found
 
 
 class Kind(StrEnum):
     NUMBER = "number"
     CATEGORY = "category"
     DATE = "date"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file. None leaves a matter to be decided from the file."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    header: int | None = None  # its row, counted from 1; 0 for none
+    decimal: str | None = None
+    date_order: str | None = None  # "day" or "month" first
+    keep_asides: bool = False
+    missing: tuple[str, ...] = ()  # more codes that mean missing
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +44,8 @@ class Table:
     name: str
     frame: pd.DataFrame
     notes: tuple[str, ...] = ()
+    reading: Reading = field(default_factory=Reading)
+    sheets: tuple[str, ...] = ()
 
 
 class TableError(Exception):
@@ -33,7 +53,7 @@ class TableError(Exception):
 
 
 class AmbiguityError(TableError):
-    """The file can be read in two ways. `choices` maps each answer to the words for it."""
+    """The file can be read in two ways. `choices` has words for each value of Reading's `topic`."""
 
     def __init__(self, message: str, topic: str, choices: dict[str, str]) -> None:
         super().__init__(message)
@@ -47,12 +67,18 @@ def kind_of(column: pd.Series) -> Kind:
     return Kind.DATE if pd.api.types.is_datetime64_any_dtype(column) else Kind.NUMBER
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED:
+        message = _("Unpacked, the file is larger than {limit:,} MB, which is the limit.")
+        raise TableError(message.format(limit=MAX_UNPACKED // 2**20))
+
+
+def check_size(rows: int, columns: int, cells: int = 0) -> None:
     for count, limit, message in (
         (columns, MAX_COLUMNS, _("The table has more than {limit:,} columns, which is the limit.")),
         (rows, MAX_ROWS, _("The table has more than {limit:,} rows, which is the limit.")),
         (
-            rows * columns,
+            max(rows * columns, cells),
             MAX_CELLS,
             _("The table has more than {limit:,} cells, which is the limit."),
         ),

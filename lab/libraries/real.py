@@ -186,6 +186,7 @@ def catboost_options(settings: catboost.Settings, classes: int) -> dict[str, Any
     }
     statistics = {
         "simple_ctr": ["Borders:CtrBorderCount=15:Prior=0.5"],
+        "combinations_ctr": ["Borders"],
         "max_ctr_complexity": 1,
         "model_size_reg": 0,
     }

@@ -14,9 +14,9 @@ from lab.compare.folds import Split
 from lab.compare.jobs import Desk, Job
 from lab.data.dataset import Dataset, UnsuitableError, like
 from lab.data.reading import read_table
-from lab.data.table import TableError
+from lab.data.table import Reading, TableError
 from lab.text import _, literal
-from lab.widgets import controls
+from lab.widgets import controls, source
 from lab.widgets.memory import remember
 
 FIRST_WAIT = 1.5  # seconds, so that a small table opens with its answer
@@ -74,9 +74,7 @@ class Comparison:
             row.download_button(label, make, name, on_click="ignore", icon=":material/download:")
         if file := st.file_uploader(_("Predict for another table with the same columns")):
             try:
-                X = like(
-                    data, read_table(file.getvalue(), file.name, st.session_state.get("answers"))
-                )
+                X = like(data, read_table(file.getvalue(), file.name, _as_before()))
             except (TableError, UnsuitableError) as reason:
                 st.error(literal(str(reason)))
             else:
@@ -89,6 +87,15 @@ class Comparison:
                     icon=":material/download:",
                 )
                 st.caption(_("Each contender answers with the mean of its models from the folds."))
+
+
+def _as_before() -> Reading:
+    """A second file's columns are read as the first's were."""
+    first = source.loaded()
+    asked = first.upload.asked if first and first.upload else Reading()
+    return Reading(
+        decimal=asked.decimal, date_order=asked.date_order, missing=asked.missing, kinds=asked.kinds
+    )
 
 
 def _desk() -> Desk:

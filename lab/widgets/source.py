@@ -11,10 +11,17 @@ import streamlit as st
 from lab.data import axes, samples, summary
 from lab.data.dataset import Dataset, from_table, one_against_rest, sampled
 from lab.data.roles import Roles
-from lab.data.table import Table
+from lab.data.table import Reading, Table
 from lab.text import _
 from lab.widgets import controls
 from lab.widgets.memory import Recent, remember
+
+
+@dataclass(frozen=True, repr=False)
+class Upload:
+    name: str
+    content: bytes
+    asked: Reading = field(default_factory=Reading)
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,7 @@ class Loaded:
     table: Table
     roles: Roles
     sample: str | None = None
+    upload: Upload | None = None
     number: int = field(default_factory=count().__next__)  # a new table gets new controls
     known: Recent = field(default_factory=lambda: Recent(8))  # facts that outlast a change of roles
 

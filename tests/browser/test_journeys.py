@@ -72,3 +72,16 @@ def test_a_users_words_stay_text(visitor, app):
     expect(page.locator("[data-panel=fit] .gl-axis-title")).to_have_text(names[1:])
     expect(page.get_by_text(f"predicting {names[2]}")).to_be_visible()
     assert not [url for url in fetched if url.endswith("x.png")]
+
+
+def test_the_way_a_file_was_read_is_said_and_can_be_changed(visitor):
+    page = visitor("/data")
+    driver.upload(page, "houses.csv", b"Homes\n" + HOUSES + b"50;2;-999\n")
+    expect(page.get_by_text("semicolons, header in row 2")).to_be_visible()
+    page.get_by_text("Change how the file is read").click()
+    page.get_by_label("Other codes that mean missing").fill("-999")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("1 row has no price")).to_be_visible()
+    page.get_by_label("Header row").fill("3")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("30 rows × 3 columns. Read as")).to_contain_text("header in row 3")

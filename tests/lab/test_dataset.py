@@ -77,3 +77,11 @@ def test_a_dataset_is_known_by_its_contents_and_shows_none():
     data = samples.dataset("tips")
     assert repr(data) == repr(replace(data)) != repr(replace(data, y=data.y + 1))
     assert "tip" not in repr(data)
+
+
+def test_a_date_gives_the_cycles_that_the_table_covers():
+    days = pd.date_range("2024-01-01", periods=30)
+    data = dataset.from_table(table(day=days, y=np.arange(30) % 7), Roles("y", Task.NUMBER))
+    assert [feature.name for feature in data.features] == ["day (in years)", "day (weekday)"]
+    assert data.X[:, 1].tolist() == data.y.tolist()
+    assert dataset.like(data, table(day=days[5:6])).tolist() == data.X[5:6].tolist()

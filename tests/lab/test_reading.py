@@ -4,10 +4,12 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lab.data import table as limits
 from lab.data.reading import TableError, read_table
-from lab.data.table import AmbiguityError
+from lab.data.table import AmbiguityError, Kind, Reading
 
 CLEAN = """town,area,rent
 Aachen,58.5,1210
@@ -19,7 +21,7 @@ Celle,80,880
 
 
 def read(text, encoding="utf-8", **answers):
-    return read_table(text.encode(encoding), "table.csv", answers).frame
+    return read_table(text.encode(encoding), "table.csv", Reading(**answers)).frame
 
 
 def column(*cells, separator=";", **answers):
@@ -42,6 +44,9 @@ def test_a_clean_file():
         CLEAN.replace(",", "|"),
         CLEAN.replace(",", "    "),
         CLEAN.replace(",", ", "),
+        CLEAN.replace("town,", "town, ").replace("58.5", ' "58.5"'),
+        CLEAN + ",,Source: a survey\n",
+        CLEAN.rstrip(),
         CLEAN.replace(",", ";").replace(".", ","),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
@@ -133,3 +138,109 @@ def test_no_header_repeated_names_and_years_as_names():
 def test_a_file_that_cannot_be_read_gets_a_reason(content, name, reason):
     with pytest.raises(TableError, match=reason):
         read_table(content, name)
+
+
+def test_the_table_says_what_was_decided_and_each_matter_can_be_overruled():
+    content = "Köln 2025\n\nzip;größe\n01067;1,5\n50667;-999,0\n80331;x\nTotal;9\n".encode("cp1252")
+    decided = read_table(content, "t.csv").reading
+    assert (decided.encoding.lower(), decided.separator, decided.header) == ("windows-1252", ";", 3)
+    asked = Reading(missing=("−999",), kinds={"zip": Kind.CATEGORY, "größe": Kind.NUMBER})
+    table = read_table(content, "t.csv", asked)
+    assert table.frame["zip"].tolist() == ["01067", "50667", "80331"]
+    assert table.frame["größe"].tolist() == pytest.approx([1.5, np.nan, np.nan], nan_ok=True)
+    assert "“x”" in table.notes[-1]
+    assert read_table(content, "t.csv", Reading(keep_asides=True)).frame.shape == (4, 2)
+    assert read_table(content, "t.csv", Reading(header=4)).frame.columns.tolist() == [
+        "01067",
+        "1,5",
+    ]
+    assert read_table(content, "t.csv", Reading(separator="|", header=0)).frame.shape == (6, 1)
+    assert read_table(content, "t.csv", Reading(encoding="cp1251")).frame.columns[1] == "grцЯe"
+
+
+def test_the_largest_sheet_is_read_unless_another_is_asked_for():
+    with pd.ExcelWriter(file := io.BytesIO()) as writer:
+        pd.DataFrame({"about": ["rents"]}).to_excel(writer, sheet_name="Notes", index=False)
+        read(CLEAN).to_excel(writer, sheet_name="Data", index=False, startrow=2, startcol=1)
+    table = read_table(file.getvalue(), "t.xlsx")
+    assert (table.sheets, table.reading.sheet, table.reading.header) == (
+        ("Notes", "Data"),
+        "Data",
+        3,
+    )
+    assert read_table(file.getvalue(), "t.xlsx", Reading(sheet="Notes")).frame.shape == (1, 1)
+
+
+def test_parquet_columns_can_change_their_kind():
+    pd.DataFrame({"zip": [1067, -9], "n": ["1.5", "2"]}).to_parquet(file := io.BytesIO())
+    asked = Reading(missing=("-9",), kinds={"zip": Kind.CATEGORY, "n": Kind.NUMBER})
+    frame = read_table(file.getvalue(), "t.parquet", asked).frame
+    assert (frame["zip"].cat.categories.tolist(), frame["n"].tolist()) == (["1067"], [1.5, 2])
+
+
+def test_short_rows_are_padded_and_a_long_one_far_down_is_named():
+    assert read(CLEAN + "Bonn,50\nBonn,60,700\n")["rent"].isna().tolist()[-3:] == [
+        False,
+        True,
+        False,
+    ]
+    with pytest.raises(TableError, match="Line 1502 has 3 cells"):
+        read("a,b\n" + "1,2\n" * 1_500 + "1,2,3\n")
+
+
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(".,"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.booleans(),
+    st.booleans(),
+)
+def test_a_random_table_in_a_random_dialect_reads_back(
+    seed, separator, decimal, encoding, quote_all, title
+):
+    random = np.random.default_rng(seed)
+    rows = random.integers(8, 40)
+    words = ["São Paulo", "a, b", 'say "hi"', "x;y|z", "서울", "two\nlines"]
+    frame = pd.DataFrame(
+        {
+            "amount €": (random.normal(size=rows) * 10.0 ** random.integers(5)).round(2),
+            "place": pd.Categorical(random.choice(words, rows)),
+            "count": np.where(np.arange(rows) % 7 == 3, np.nan, random.integers(-99, 9_999, rows)),
+            "day": pd.date_range("2024-12-13", periods=rows, unit="us"),
+        }
+    ).iloc[:, random.permutation(4)]
+    spelling = random.choice(["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y"])
+    text = frame.to_csv(
+        sep=separator,
+        decimal=decimal,
+        index=False,
+        quoting=int(quote_all),
+        date_format=str(spelling),
+        na_rep=random.choice(["", "n/a", "?"]),
+        lineterminator=random.choice(["\n", "\r\n"]),
+    )
+    pd.testing.assert_frame_equal(read("A report\n\n" * title + text, encoding), frame)
+
+
+@given(
+    st.one_of(st.binary(max_size=200), st.text('ab1.,;" \n\t-/:%€', max_size=60).map(str.encode)),
+    st.sampled_from([b"", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"]),
+)
+def test_any_bytes_give_a_table_or_a_reason(content, mark):
+    try:
+        assert read_table(mark + content, "t").frame.size
+    except TableError as error:
+        assert str(error)
+
+
+def test_in_a_workbook_a_number_is_itself_and_text_like_1_234_is_asked_about():
+    pd.DataFrame({"a": [1.234, 5.678], "b": ["1.234", "5.678"]}).to_excel(
+        file := io.BytesIO(), index=False
+    )
+    with pytest.raises(AmbiguityError, match="“b”"):
+        read_table(file.getvalue(), "t.xlsx")
+    assert read_table(file.getvalue(), "t.xlsx", Reading(decimal=",")).frame.iloc[0].tolist() == [
+        1.234,
+        1234,
+    ]

@@ -1,0 +1,108 @@
+"""From an Excel workbook to a grid of cells."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from lab.data.table import MARGIN, Reading, TableError, check_size, check_unpacked
+from lab.text import _
+
+ZIP_MARK, OLD_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+PIECE = 4_000_000
+CELL = re.compile(rb"<(?:\w+:)?c\b([^<>]*)(?<!/)>")
+PLACE = re.compile(rb"""\br\s*=\s*["']([A-Za-z]+)(\d{1,9})""")
+SHARED = re.compile(rb"""\bt\s*=\s*["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})""")
+
+
+def from_workbook(content: bytes, asked: Reading) -> tuple[pd.DataFrame, Reading, tuple[str, ...]]:
+    """The sheet asked for, or else the visible one with the most cells; and all their names."""
+    try:
+        if content.startswith(ZIP_MARK):
+            _check_before_unpacking(zipfile.ZipFile(io.BytesIO(content)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        shown = [
+            each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
+        ]
+        names = [asked.sheet] if asked.sheet in shown else shown
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        sheet = max(sheets, key=lambda each: each.height * each.width)
+        check_size(max(sheet.height - MARGIN, 0), sheet.width)
+        rows = [[_as_text(cell) for cell in row] for row in sheet.to_python()]
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        ValueError,
+        OSError,
+        EOFError,
+        RuntimeError,
+        OverflowError,
+    ):
+        raise TableError(
+            _(
+                "This workbook cannot be opened. It may be damaged or have a password; save it as "
+                ".xlsx."
+            )
+        ) from None
+    cells = pd.DataFrame(rows, dtype="str")
+    first_row = sheet.start[0] if sheet.start else 0
+    return cells.set_axis(cells.index + first_row), replace(asked, sheet=sheet.name), tuple(shown)
+
+
+def _as_text(cell: object) -> str:
+    if not isinstance(cell, float):
+        return str(cell)
+    text = str(cell).removesuffix(".0")
+    # A true number must not be taken for the text 1.234, which could be in the thousands.
+    return f"{text}0" if text[-4:-3] == "." and "e" not in text else text
+
+
+def _check_before_unpacking(archive: zipfile.ZipFile) -> None:
+    """The reader makes room for every cell up to the furthest, and copies a text for each use."""
+    if "xl/workbook.xml" not in map(str.lower, archive.namelist()):
+        raise ValueError
+    check_unpacked(sum(member.file_size for member in archive.infolist()))
+    lengths = [
+        len(text)
+        for name in archive.namelist()
+        if name.lower().endswith("sharedstrings.xml")
+        for piece in _pieces(archive, name, b"si>")
+        for text in re.split(rb"</(?:\w+:)?si>", piece)[:-1]
+    ]
+    for name in archive.namelist():
+        rows = columns = letters = cells = 0
+        for piece in (
+            _pieces(archive, name, b"c>")
+            if name.lower().endswith(".xml") and "chain" not in name.lower()
+            else ()
+        ):
+            found = CELL.findall(piece)
+            places = PLACE.findall(b" ".join(found))
+            rows = max(rows, *(int(row) for _column, row in places), 0)
+            columns = max(columns, *map(_column_number, {column for column, _row in places}), 0)
+            letters += sum(lengths[n] for n in map(int, SHARED.findall(piece)) if n < len(lengths))
+            cells += len(found)
+            check_size(max(rows - MARGIN, 0), columns, cells)
+            check_unpacked(letters)
+
+
+def _pieces(archive: zipfile.ZipFile, name: str, ending: bytes) -> Iterator[bytes]:
+    with archive.open(name) as member:
+        rest = b""
+        while piece := member.read(PIECE):
+            whole, mark, tail = piece.rpartition(ending)
+            yield rest + whole + mark if mark else b""
+            rest = tail if mark else rest + tail
+        yield rest
+
+
+def _column_number(letters: bytes) -> int:
+    return sum(
+        (letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:7]))
+    )

@@ -1,0 +1,66 @@
+import json
+import time
+from pathlib import Path
+from urllib.request import urlopen
+
+from playwright.sync_api import expect
+
+from tools import driver
+
+WORDS = ["![x](http://127.0.0.1:9/x.png)", "<img src=//127.0.0.1:9/y>", "%{y} $a$ **b**", "=1+1"]
+
+
+def table(target, rows):
+    return f"x,z,{target}\n".encode() + b"".join(
+        b"%d,%d,%d\n" % (n % 89, n % 7, n % 89 + n % 5) for n in range(rows)
+    )
+
+
+def test_an_upload_never_touches_the_disk_and_is_freed_after_its_visitor_leaves(browser):
+    command = [*driver.FROM_SOURCE[:-1], str(Path(__file__).with_name("watched_app.py"))]
+    with driver.server(command) as app:
+        page = browser.new_page()
+        page.goto(f"{app}/data")
+        driver.upload(page, "mine.csv", table("y", 300_000))
+        page.get_by_role("link", name="Watch descent race").click()
+        driver.player(page)
+        assert json.load(urlopen(f"{app}/look")) == {"tables": ["mine.csv"], "spilled": 0}
+        page.close()
+        deadline = time.monotonic() + 90
+        while (left := json.load(urlopen(f"{app}/look"))["tables"]) and time.monotonic() < deadline:
+            time.sleep(1)
+        assert not left
+
+
+def test_two_visitors_with_files_of_one_name_see_only_their_own(visitor):
+    pages = {target: visitor("/data") for target in ("wages", "debts")}
+    for (target, page), rows in zip(pages.items(), (40, 60), strict=True):
+        driver.upload(page, "same.csv", table(target, rows))
+        expect(page.get_by_text(f"{rows} rows × 3 columns")).to_be_visible()
+    for (target, page), rows in zip(pages.items(), (32, 48), strict=True):
+        driver.go(page, "/compare?scene=score")
+        driver.scrubber(page).fill("0")
+        expect(page.locator(".gl-caption")).to_contain_text(f"the same {rows} rows")
+        expect(page.get_by_text(f"predicting {target}")).to_be_visible()
+
+
+def test_markup_in_names_cells_and_the_files_name_stays_text_in_every_scene(visitor):
+    """The `visitor` fixture fails the test on any request beyond the app."""
+    rows = [
+        f"{n % 23},{WORDS[n % 3]},{n % 5},{WORDS[(n % 23 > 9) + (n % 7 == 0)]}\n" for n in range(90)
+    ]
+    page = visitor("/data")
+    driver.upload(
+        page,
+        "![a](x) <b>c.csv",
+        (",".join([WORDS[0], WORDS[1], WORDS[3], WORDS[2]]) + "\n" + "".join(rows)).encode(),
+    )
+    expect(page.get_by_text("90 rows × 4 columns")).to_be_visible()
+    driver.go(page, "/gradient-descent?scene=race")
+    for address, scene in driver.scenes():
+        with driver.new_run(page):
+            driver.go(page, f"/{address}?scene={scene}")
+        driver.scrubber(page).fill(str(driver.last_step(page)))
+        if scene != "out-of-core":
+            expect(page.get_by_text(f"![a](x) <b>c.csv · predicting {WORDS[2]}")).to_be_visible()
+        assert page.locator("[data-testid=stMain] img, .gl-player a").count() == 0

@@ -1,0 +1,82 @@
+"""Small files that unpack to something huge, read in a process with 2 GB to spend."""
+
+import io
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+READ = """
+import sys
+if sys.platform == "linux":
+    import resource
+    resource.setrlimit(resource.RLIMIT_DATA, (2 * 2**30, 2 * 2**30))
+from lab.data.reading import TableError, read_table
+try:
+    print(read_table(sys.stdin.buffer.read(), "file").frame.shape)
+except TableError as error:
+    print(error)
+"""
+
+
+def workbook(cells):
+    book = openpyxl.Workbook()
+    for place, value in cells.items():
+        book.active[place] = value
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def one_long_text_in_every_cell():
+    rows = "".join(f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(1, 100_000))
+    parts = {
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+        "xl/sharedStrings.xml": f"<sst><si><t>{'x' * 32_000}</t></si></sst>",
+    }
+    old = zipfile.ZipFile(io.BytesIO(workbook({"A1": "a"})))
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as new:
+        for name, content in ({name: old.read(name) for name in old.namelist()} | parts).items():
+            new.writestr(name, content)
+    return file.getvalue()
+
+
+def parquet(columns):
+    pq.write_table(pa.table(columns), file := io.BytesIO(), store_schema=False)
+    return file.getvalue()
+
+
+def repeated(text, rows):
+    return pa.DictionaryArray.from_arrays(np.zeros(rows, np.int8), [text])
+
+
+@pytest.mark.parametrize(
+    ("make", "answer"),
+    [
+        (lambda: workbook({"A1": "a", "XFD1048576": 1}), "2,000 columns"),
+        (lambda: workbook({"A1": "a", "AZZ900000": 1}), "50,000,000 cells"),
+        (one_long_text_in_every_cell, "1,000 MB"),
+        (lambda: parquet({"a": np.zeros(2_000_001, bool)}), "2,000,000 rows"),
+        (
+            lambda: parquet(dict.fromkeys(map(str, range(60)), np.zeros(10**6, bool))),
+            "50,000,000 cells",
+        ),
+        (lambda: parquet({"a": repeated("x" * 30_000, 10**6)}), "(1000000, 1)"),
+        (lambda: b"a,b\n" + b"1,2\n" * 2_000_200, "2,000,000 rows"),
+        (lambda: b"1" * (200 * 2**20 + 1), "200 MB"),
+    ],
+)
+def test_a_limit_is_named(make, answer):
+    run = subprocess.run(
+        [sys.executable, "-c", READ],
+        input=make(),
+        capture_output=True,
+        cwd=Path(__file__).parents[2],
+        check=True,
+    )
+    assert answer in run.stdout.decode()
