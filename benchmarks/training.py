@@ -106,7 +106,8 @@ def measure(name: str, rows: int, table: str) -> str:
     )
     all_cores = "–"
     if module not in (gbm, adaboost):
-        all_cores = f"{timed(lambda: library(module, settings, given[:rows], y[:rows], -1), time.perf_counter)[1]:.2f}"
+        every_core = partial(library, module, settings, given[:rows], y[:rows], -1)
+        all_cores = f"{timed(every_core, time.perf_counter)[1]:.2f}"
     own = model.predict_proba if module is adaboost and table == TABLES[1] else model.scores
     (a, our_answer), (b, their_answer) = (
         timed(lambda: own(X[rows:])),

@@ -146,7 +146,7 @@ def topics() -> dict[str, Topic]:
             ),
             "flats",
             _histograms,
-            (sums.build, sums.with_siblings),
+            (sums.build, sums.running, leafwise.grow),
         ),
         "leaf-wise": Topic(
             _("Leaf-wise growth"),

@@ -129,7 +129,7 @@ def training_weights(state: State) -> Floats:
     """The weights themselves, or how often each row comes up in as many draws as there are rows."""
     if not resamples(state):
         return state.weights
-    drawn = np.searchsorted(state.weights.cumsum()[:-1], spins(state), side="right")
+    drawn = np.searchsorted(state.weights.cumsum()[:-1], np.sort(spins(state)), side="right")
     return np.bincount(drawn, minlength=len(state.y)).astype(np.float64)
 
 
@@ -143,7 +143,10 @@ def weak_learner(state: State, weights: Floats) -> Tree:
             tree.totals(ends, weights * y) / np.maximum(tree.totals(ends, weights), TINY)
         )
     by_class = weights * (y == np.arange(len(classes))[:, None])
-    tree, ends = exact.grow(columns, exact.Search(by_class, weights, Gini()), depth or 1, y)
+    search = exact.Search(by_class, weights, Gini())
+    if len(classes) == 2:  # the same gains, from one sum in place of two
+        search = exact.Search((by_class[1] - by_class[0]) / 2**0.5, weights, Rule())
+    tree, ends = exact.grow(columns, search, depth or 1, y)
     return tree.with_values(
         np.argmax([tree.totals(ends, each) for each in by_class], axis=0).astype(np.float64)
     )

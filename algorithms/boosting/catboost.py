@@ -111,12 +111,12 @@ def step(state: State) -> tuple[State, Round]:
 
 
 def scorer(state: State) -> Scorer:
-    l2 = state.settings.l2_leaf_reg
+    depth, l2 = state.settings.depth, state.settings.l2_leaf_reg
     if state.prefixes:
-        return ordered.scorer(state.bins, state.prefixes, state.loss, state.y, l2)
+        return ordered.scorer(state.bins, state.prefixes, state.loss, state.y, depth, l2)
     residuals = by_output(-state.loss.gradient(state.y, state.scores))
-    tally = Tally(state.bins, [(0, each) for each in residuals])
-    return lambda leaves, depth: symmetric.terms(tally.at(leaves, depth), None, l2)
+    tally = Tally(state.bins, list(residuals), depth)
+    return lambda leaves, level: symmetric.terms(tally.at(leaves, level), l2)
 
 
 def judge(settings: Settings) -> Callable[[Terms], Floats]:

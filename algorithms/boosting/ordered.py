@@ -43,11 +43,13 @@ def every_prefix(first_scores: Floats) -> tuple[Prefix, ...]:
     return tuple(Prefix(n, first_scores[: n + 1]) for n in range(1, len(first_scores)))
 
 
-def scorer(bins: Bins, models: Sequence[Prefix], loss: Loss, y: Floats, l2: float) -> Scorer:
+def scorer(
+    bins: Bins, models: Sequence[Prefix], loss: Loss, y: Floats, depth: int, l2: float
+) -> Scorer:
     """Leaf estimates come from a prefix's own rows, and are held against the rows after them."""
-    runs = [
-        (model.length, each) for model in models for each in by_output(model.residuals(loss, y))
-    ]
-    own = Tally(bins, [(0, residuals[:length]) for length, residuals in runs])
-    later = Tally(bins, [(length, residuals[length:]) for length, residuals in runs])
-    return lambda leaves, depth: symmetric.terms(own.at(leaves, depth), later.at(leaves, depth), l2)
+    lengths, runs = zip(
+        *((model.length, each) for model in models for each in by_output(model.residuals(loss, y))),
+        strict=True,
+    )
+    tally = Tally(bins, runs, depth, lengths)
+    return lambda leaves, level: symmetric.terms(tally.at(leaves, level), l2)

@@ -216,7 +216,7 @@ def candidates(state: State, task: Task, rows: Ints) -> Candidates:
         return sorted_search(state.settings, task).candidates(columns)
     bins = bins_for(state, task)
     sums = histograms.build(bins, histograms.paired(task.g[rows], task.h[rows]), rows)
-    return levelwise.candidates(sums, bins, task.features)
+    return levelwise.candidates(histograms.running(sums), bins, task.features)
 
 
 def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> Ensemble:

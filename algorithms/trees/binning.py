@@ -31,6 +31,9 @@ class Bins:
         """The bins that hold present values."""
         return self.edges.shape[1]
 
+    def threshold(self, feature: int, cut: int) -> float:
+        return float(self.edges[feature, cut]) if cut < self.cuts else np.inf
+
     def select(self, features: Ints) -> "Bins":
         if len(features) == len(self.codes):
             return self

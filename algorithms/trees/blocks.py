@@ -58,7 +58,9 @@ def grow(store: Store, pairs: Pairs, rule: Rule, max_depth: int) -> Tree:
         sums = np.zeros((len(level), len(features), layout.width), dtype=np.complex128)
         for block in store.blocks:
             sums += _histograms(store.read(block), pairs[block.rows], made, level)
-        choices = zip(level, levelwise.choose(sums, layout, features, rule), strict=True)
+        choices = zip(
+            level, levelwise.choose(histograms.running(sums), layout, features, rule), strict=True
+        )
         new = {
             node: (choice, sapling.add(node, choice.split)) for node, choice in choices if choice
         }
@@ -72,7 +74,7 @@ def _histograms(
     bins: Bins, pairs: Pairs, made: dict[int, tuple[Choice, int]], level: list[int]
 ) -> Pairs:
     rows = {0: np.arange(len(pairs))}
-    for node, ((split, cut), left) in made.items():
+    for node, ((split, cut, _slot), left) in made.items():
         goes_left = bins.sends_left(split.feature, cut, split.missing_left, rows[node])
         rows[left], rows[left + 1] = rows[node][goes_left], rows[node][~goes_left]
     return np.concatenate([histograms.build(bins, pairs[rows[node]], rows[node]) for node in level])

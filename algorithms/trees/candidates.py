@@ -19,18 +19,18 @@ class Scan(NamedTuple):
     left: Sums
     right: Sums
     allowed: Bools | None
-    cuts: Ints  # the bin or sorted place that each slot cuts after
     missing_left: bool
+    from_top: bool = False  # the highest of equal cuts wins, not the lowest
 
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """Among equal gains the first column wins, then the first scan, then the first slot."""
+    """Among equal gains the first column wins, then the first scan, then the first cut met."""
 
     scans: Sequence[Scan]
     total: Sums
     features: Ints
-    threshold: Callable[[int, Ints], Floats]  # from a column of this table, and cuts
+    threshold: Callable[[int, int], float]  # from a column of this table, and a cut
 
     def scores(self, rule: Rule) -> Floats:
         """Both children's scores added, for the scans end to end; −∞ where a split is barred."""
@@ -43,54 +43,67 @@ class Candidates:
     def unsplit(self, rule: Rule) -> Floats:
         return rule.score(self.total.G, np.maximum(self.total.H, TINY))
 
+    @property
+    def cuts(self) -> int:
+        return int(self.scans[0].left.G.shape[-1])
+
     def locate(self, slot: int) -> tuple[Scan, int]:
-        scan, place = divmod(slot, len(self.scans[0].cuts))
-        return self.scans[scan], place
+        """The scan and the cut at this place in `scores`."""
+        return self.scans[slot // self.cuts], slot % self.cuts
 
 
 class Choice(NamedTuple):
     split: Split
     cut: int
+    slot: int
 
 
 def _scores(scan: Scan, rule: Rule) -> Floats:
-    with np.errstate(
-        divide="ignore", invalid="ignore", over="ignore"
-    ):  # empty sides are barred below
+    with np.errstate(all="ignore"):  # an empty side divides by 0, and is barred below
         scores = rule.score(*scan.left)
         scores += rule.score(*scan.right)
-    barred = np.minimum(scan.left.H, scan.right.H) < rule.min_child_weight
+    barred = rule.min_child_weight > scan.left.H
+    barred |= rule.min_child_weight > scan.right.H
     if scan.allowed is not None:
         barred = barred | ~scan.allowed
-    if barred.any():
+    if barred.shape == scores.shape or barred.any():
         np.copyto(scores, -np.inf, where=barred)
     return scores
 
 
-def best(table: Candidates, rule: Rule, scores: Floats | None = None) -> list[Choice | None]:
-    """Each node's best split, or None if it has none that gains enough."""
+def best(
+    table: Candidates, rule: Rule, scores: Floats | None = None, by_column: Floats | None = None
+) -> list[Choice | None]:
+    """Each node's best split, or None if it has none that gains enough.
+
+    A caller that already has the scores, or each column's best, may pass them in.
+    """
     scores = table.scores(rule) if scores is None else scores
-    by_column = scores.max(axis=2)
-    tops = by_column.max(axis=1)
-    enough = (tops * (1 - TIE))[:, None]
-    columns = (by_column >= enough).argmax(axis=1)
-    slots = (scores[np.arange(len(scores)), columns] >= enough).argmax(axis=1)
-    gains = tops - table.unsplit(rule).ravel()
+    by_column = scores.max(axis=2) if by_column is None else by_column
     choices: list[Choice | None] = []
-    for column, slot, gain in zip(columns.tolist(), slots.tolist(), gains.tolist(), strict=True):
-        scan, place = table.locate(slot)
-        if gain > rule.min_gain:
-            cut = scan.cuts[place]
-            split = Split(
-                int(table.features[column]),
-                float(table.threshold(column, cut)),
-                gain,
-                scan.missing_left,
-            )
-            choices.append(Choice(split, int(cut)))
-        else:
-            choices.append(None)
+    for own, tops, unsplit in zip(
+        scores, by_column.tolist(), table.unsplit(rule).ravel().tolist(), strict=True
+    ):
+        top = max(tops)
+        gain = float(np.float32(top - unsplit)) if rule.single else top - unsplit
+        choices.append(
+            _first(table, own, tops, top * (1 - TIE), gain) if gain > rule.min_gain else None
+        )
     return choices
+
+
+def _first(
+    table: Candidates, scores: Floats, tops: list[float], enough: float, gain: float
+) -> Choice:
+    column = next(place for place, top in enumerate(tops) if top >= enough)
+    tied = scores[column] >= enough
+    scan, cut = table.locate(slot := int(tied.argmax()))
+    if scan.from_top:
+        cut = table.cuts - 1 - int(tied[slot - cut : slot - cut + table.cuts][::-1].argmax())
+    split = Split(
+        int(table.features[column]), table.threshold(column, cut), gain, scan.missing_left
+    )
+    return Choice(split, cut, slot)
 
 
 def better(first: Choice | None, second: Choice | None) -> Choice | None:

@@ -33,14 +33,12 @@ class Groupings:
     def bins(self, node: int, column: int, slot: int) -> Ints:
         if self.orders is None:
             return np.array([slot])
-        scan, place = divmod(slot, len(self.table.scans[0].cuts))
+        scan, place = divmod(slot, self.table.cuts)
         return self.orders[scan][node, column, : place + 1]
 
 
 def _table(scans: list[Scan], whole: Pairs, features: Ints) -> Candidates:
-    return Candidates(
-        scans, histograms.as_sums(whole), features, lambda _column, cut: cut.astype(np.float64)
-    )
+    return Candidates(scans, histograms.as_sums(whole), features, lambda _column, _cut: np.nan)
 
 
 def one_against_rest(
@@ -57,7 +55,6 @@ def one_against_rest(
         histograms.as_sums(sums),
         histograms.as_sums(whole - sums),
         allowed,
-        np.arange(sums.shape[2]),
         False,
     )
     return Groupings(_table([scan], whole, features), rule, None)
@@ -89,7 +86,6 @@ def sorted_groups(
                 histograms.as_sums(left),
                 histograms.as_sums(whole - left),
                 allowed,
-                places + (sign < 0) * len(places),
                 False,
             )
         )
@@ -122,7 +118,7 @@ def choose(groupings: Groupings, rule: Rule) -> list[tuple[Choice, Ints] | None]
         and (
             choice,
             groupings.bins(
-                node, int(table.features.searchsorted(choice.split.feature)), choice.cut
+                node, int(table.features.searchsorted(choice.split.feature)), choice.slot
             ),
         )
         for node, choice in enumerate(best(table, rule, scores))

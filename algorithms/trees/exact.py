@@ -1,18 +1,21 @@
 """Exact greedy search: sort each column once, then try every gap between neighbouring values."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Labels
 from .candidates import Candidates, Choice, Scan, best, better
 from .gain import Rule, Sums
+from .histograms import Pairs, paired
 from .tree import Sapling, Tree
 
 CELLS = 40_000  # scanned at a time, so that the work stays in the processor's cache
+RARE = 0.05
 
 Proposer = Callable[[Floats, Floats], Bools]  # from sorted values and weights, the cuts to try
 
@@ -24,19 +27,19 @@ class Columns:
     values: Floats  # by feature and row, for the whole table
     order: Ints
     features: Ints
-    repeats: Bools  # by feature: whether two rows may share a value
+    repeats: Floats  # by feature: the share of rows whose value is missing or repeats another's
     gaps: Bools  # and whether any is missing
 
     def only(self, keep: Bools) -> "Columns":
         """The rows marked in `keep`. Filtering leaves them in order, so nothing is sorted again."""
-        return self.halves(keep)[0] if not keep.all() else self
+        return self if keep.all() else self._filtered(keep.take(self.order).ravel())
 
     def halves(self, goes_left: Bools) -> tuple["Columns", "Columns"]:
         left = goes_left.take(self.order).ravel()
-        one, other = (
-            self.order.compress(side).reshape(len(self.order), -1) for side in (left, ~left)
-        )
-        return replace(self, order=one), replace(self, order=other)
+        return self._filtered(left), self._filtered(~left)
+
+    def _filtered(self, kept: Bools) -> "Columns":
+        return replace(self, order=self.order.compress(kept).reshape(len(self.order), -1))
 
     def select(self, columns: Ints | slice) -> "Columns":
         return replace(self, order=self.order[columns], features=self.features[columns])
@@ -47,19 +50,26 @@ class Columns:
             self.select(slice(first, first + width)) for first in range(0, len(self.order), width)
         )
 
+    def rises_after(self, feature: int, place: int) -> bool:
+        below, above = self.values[
+            feature, self.order[self.features.searchsorted(feature), place : place + 2]
+        ]
+        return bool(below < above)
+
     def sorted_values(self) -> Floats:
         return self.values.take(self.order + self.features[:, None] * self.values.shape[1])
 
 
 def sort(X: Floats) -> Columns:
     values = np.ascontiguousarray(X.T)
-    order = values.argsort(axis=1, kind="stable")
-    rises = np.diff(np.take_along_axis(values, order, axis=1), axis=1) > 0
+    order = values.argsort(axis=1)
+    in_order = np.sort(values, axis=1)
+    rises = in_order[:, :-1] < in_order[:, 1:]
     return Columns(
         values,
         order,
         np.arange(len(values)),
-        np.asarray(~rises.all(axis=1)),
+        (~rises).sum(axis=1) / len(X),
         np.asarray(np.isnan(values).any(axis=1)),
     )
 
@@ -74,30 +84,18 @@ class Search:
     xgboost: bool = False  # follow its scan order, and its float32 thresholds
     propose: Proposer | None = None
 
-    def candidates(self, columns: Columns) -> Candidates:
+    def candidates(self, columns: Columns, check_repeats: bool = True) -> Candidates:
         order = columns.order[None]
-        G = self.g.take(order, axis=-1).cumsum(axis=-1)
-        weights = None if self.h is None else self.h.take(order)
-        H = (
-            np.arange(1.0, order.size // order.shape[1] + 1)[None, None]
-            if weights is None
-            else weights.cumsum(axis=-1)
-        )
+        G, H = self._running(order)
         total = Sums(G[..., :1, -1:], H[..., :1, -1:])
         left = Sums(G[..., :-1], H[..., :-1])
-        upwards = Scan(
-            left,
-            _rest(Sums(G[..., -1:], H[..., -1:]), left),
-            None,
-            np.arange(order.shape[2] - 1),
-            False,
-        )
+        upwards = Scan(left, _rest(Sums(G[..., -1:], H[..., -1:]), left), None, False)
         scans = [_downwards(upwards) if self.xgboost else upwards]
-        if self.propose or columns.repeats[columns.features].any():
+        if self.propose or (check_repeats and columns.repeats[columns.features].any()):
             values = columns.sorted_values()
             allowed = (values[:, :-1] < values[:, 1:])[None]
-            if self.propose and weights is not None:
-                allowed &= self.propose(values, weights[0])
+            if self.propose and self.h is not None:
+                allowed &= self.propose(values, self.h.take(columns.order))
             scans = [upwards._replace(allowed=allowed)]
             if self.xgboost:
                 scans = both_ways(scans[0], values, columns.gaps[columns.features], Sums(G, H))
@@ -108,21 +106,42 @@ class Search:
             lambda column, cut: self._threshold(columns, column, cut),
         )
 
-    def _threshold(self, columns: Columns, column: int, cut: Ints) -> Floats:
-        values, order = columns.values[columns.features[column]], columns.order[column]
-        below, above = values[order[cut]], values[order[cut + 1]]
-        if not self.xgboost:
-            return np.asarray(below / 2 + above / 2)
-        middle = np.where(np.isnan(above), below + np.abs(below) + 1e-6, below / 2 + above / 2)
-        # XGBoost asks whether x < t, which for float32 values is whether x ≤ the float before t.
-        return np.maximum(
-            np.nextafter(middle.astype(np.float32).astype(np.float64), -np.inf), below
+    @cached_property
+    def _pairs(self) -> Pairs | None:
+        return paired(self.g, self.h) if self.h is not None and self.g.ndim == 1 else None
+
+    def _running(self, order: Ints) -> Sums:
+        """The sums up to each row, in this order."""
+        if self._pairs is not None:
+            both = self._pairs.take(order).cumsum(axis=-1)
+            return Sums(both.real.copy(), both.imag.copy())
+        H = (
+            np.arange(1.0, order.shape[-1] + 1)[None, None]
+            if self.h is None
+            else self.h.take(order).cumsum(axis=-1)
         )
+        return Sums(self.g.take(order, axis=-1).cumsum(axis=-1), H)
+
+    def _threshold(self, columns: Columns, column: int, cut: int) -> float:
+        below, above = columns.values[
+            columns.features[column], columns.order[column, cut : cut + 2]
+        ].tolist()
+        if not self.xgboost:
+            return below / 2 + above / 2
+        middle = below + abs(below) + 1e-6 if math.isnan(above) else below / 2 + above / 2
+        # XGBoost asks whether x < t, which for float32 values is whether x ≤ the float before t.
+        return max(math.nextafter(float(np.float32(middle)), -math.inf), below)
 
     def choose(self, columns: Columns) -> Choice | None:
-        return reduce(
-            better, (best(self.candidates(block), self.rule)[0] for block in columns.blocks())
-        )
+        return reduce(better, map(self._choose_in, columns.blocks()))
+
+    def _choose_in(self, block: Columns) -> Choice | None:
+        """No cut may part equal values. Where those are rare, only the winner is checked."""
+        if block.repeats[block.features].max() < RARE and not block.gaps[block.features].any():
+            choice = best(self.candidates(block, check_repeats=False), self.rule)[0]
+            if choice is None or block.rises_after(choice.split.feature, choice.cut):
+                return choice
+        return best(self.candidates(block), self.rule)[0]
 
 
 def _rest(total: Sums, part: Sums) -> Sums:
@@ -130,14 +149,7 @@ def _rest(total: Sums, part: Sums) -> Sums:
 
 
 def _downwards(scan: Scan) -> Scan:
-    left, right = (Sums(side.G[..., ::-1], side.H[..., ::-1]) for side in (scan.left, scan.right))
-    return Scan(
-        left,
-        right,
-        None if scan.allowed is None else scan.allowed[..., ::-1],
-        scan.cuts[::-1],
-        True,
-    )
+    return scan._replace(missing_left=True, from_top=True)
 
 
 def both_ways(scan: Scan, values: Floats, gaps: Bools, running: Sums) -> list[Scan]:

@@ -45,43 +45,48 @@ def build(
     return sums.reshape(count, features, width)
 
 
-def with_siblings(parents: Pairs, smaller: Pairs, smaller_is_right: Ints) -> Pairs:
-    """Both children's histograms, left then right. The larger is the parent less the smaller."""
-    both = np.empty((len(parents), 2, *parents.shape[1:]), dtype=np.complex128)
-    for family, parent, child, side in zip(
-        both, parents, smaller, smaller_is_right.tolist(), strict=True
-    ):
-        family[side] = child
-        np.subtract(parent, child, out=family[1 - side])
-    return both.reshape(-1, *parents.shape[1:])
+def running(histograms: Pairs, out: Floats | None = None) -> Floats:
+    """Sums up to each bin, by (node, G or H, feature, bin): the left side of every cut.
+
+    A sibling's running sums come by subtraction just as its histogram does, so only these are kept.
+    """
+    out = np.empty((len(histograms), 2, *histograms.shape[1:])) if out is None else out
+    summed = histograms.cumsum(axis=2)
+    out[:, 0], out[:, 1] = summed.real, summed.imag
+    return out
+
+
+def bars(sums: Floats) -> Pairs:
+    """The histogram that these running sums came from."""
+    return np.diff(sums[:, 0] + 1j * sums[:, 1], prepend=0)
+
+
+def total(sums: Floats) -> Sums:
+    return Sums(sums[:, 0, :1, -1:], sums[:, 1, :1, -1:])
 
 
 def as_sums(pairs: Pairs) -> Sums:
     return Sums(pairs.real, pairs.imag)
 
 
-def total(histograms: Pairs) -> Pairs:
-    return np.asarray(histograms[:, :1].sum(axis=2, keepdims=True))
-
-
-def upwards(histograms: Pairs, bins: Bins, whole: Pairs) -> Scan:
-    """Bins pour into the left side from the lowest up, so missing rows stay on the right."""
-    left = histograms[..., : bins.cuts].cumsum(axis=2)
-    return Scan(as_sums(left), as_sums(whole - left), None, np.arange(bins.cuts), False)
-
-
-def downwards(histograms: Pairs, bins: Bins, whole: Pairs) -> Scan:
-    """Bins pour into the right side from the highest down, so missing rows stay on the left."""
-    right = histograms[..., bins.cuts - 1 :: -1].cumsum(axis=2)
+def scan(sums: Floats, bins: Bins, missing_left: bool) -> Scan:
+    """A cut after every bin. The missing rows' bin is the last, so they start on the right."""
+    left = (
+        sums + (sums[..., -1:] - sums[..., -2:-1])
+        if missing_left and bins.width > bins.cuts
+        else sums
+    )
+    right = sums[:, :, :1, -1:] - left
+    if left is not sums:
+        right[..., -1] = 0  # no cut follows the missing rows' own bin
     return Scan(
-        as_sums(whole - right), as_sums(right), None, np.arange(bins.cuts - 2, -2, -1), True
+        Sums(left[:, 0], left[:, 1]),
+        Sums(right[:, 0], right[:, 1]),
+        None,
+        missing_left,
+        missing_left,
     )
 
 
-def table(scans: list[Scan], bins: Bins, whole: Pairs, features: Ints) -> Candidates:
-    def threshold(column: int, cut: Ints) -> Floats:
-        if np.ndim(cut) == 0:
-            return bins.edges[column, cut] if cut >= 0 else np.asarray(-np.inf)
-        return np.where(cut < 0, -np.inf, bins.edges[column, cut])
-
-    return Candidates(scans, as_sums(whole), features, threshold)
+def table(scans: list[Scan], sums: Floats, bins: Bins, features: Ints) -> Candidates:
+    return Candidates(scans, total(sums), features, bins.threshold)

@@ -11,9 +11,9 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from . import categories, histograms
 from .binning import Bins
-from .candidates import Candidates, Choice, best, better
+from .candidates import Candidates, Choice, Scan, best, better
 from .categories import Groupings, Limits
-from .gain import Rule
+from .gain import TINY, Rule
 from .histograms import Pairs
 from .tree import Sapling, Split, Tree
 
@@ -30,37 +30,49 @@ class Search:
     counted: bool  # whether every Hessian is 1, and so counts its row
 
     @cached_property
+    def features(self) -> Ints:
+        return np.arange(len(self.bins.codes))
+
+    @cached_property
     def numeric(self) -> Bools:
-        return np.isin(np.arange(len(self.bins.codes)), list(self.levels), invert=True)
+        return np.isin(self.features, list(self.levels), invert=True)
 
     @cached_property
     def number_rule(self) -> Rule:
         least = self.limits.min_data_in_leaf - 0.5 if self.counted else 0
         return replace(self.rule, min_child_weight=max(self.rule.min_child_weight, least))
 
-    def counts(self, sums: Pairs, whole: Pairs, rows: Floats) -> Floats:
-        """Histograms keep no counts, so the library estimates them from the Hessians."""
-        return np.asarray(np.floor(sums.imag * (rows / np.maximum(whole.imag, 1e-300)) + 0.5))
-
-    def candidates(self, sums: Pairs, rows: Floats) -> Candidates:
-        bins, whole = self.bins, histograms.total(sums)
-        scans = [histograms.downwards(sums, bins, whole)]
-        if bins.gaps.any():
+    def candidates(self, sums: Floats, sizes: Sequence[int]) -> Candidates:
+        bins = self.bins
+        scans = [histograms.scan(sums, bins, missing_left=True)]
+        if bins.width > bins.cuts:
             scans.append(
-                histograms.upwards(sums, bins, whole)._replace(allowed=bins.gaps[None, :, None])
+                histograms.scan(sums, bins, False)._replace(allowed=bins.gaps[None, :, None])
             )
         if not self.counted:
-            counts = self.counts(sums[..., : bins.cuts], whole, rows)
-            for place, scan in enumerate(scans):
-                seen = (counts[..., ::-1] if scan.missing_left else counts).cumsum(axis=2)
-                enough = np.minimum(seen, rows - seen) >= self.limits.min_data_in_leaf
-                scans[place] = scan._replace(
-                    allowed=enough if scan.allowed is None else enough & scan.allowed
-                )
-        return histograms.table(scans, bins, whole, np.arange(len(bins.codes)))
+            scans = self._with_rows_enough(scans, sums[:, 1], sizes)
+        return histograms.table(scans, sums, bins, self.features)
 
-    def groupings(self, sums: Pairs, rows: Floats) -> list[Groupings]:
-        whole, found = histograms.total(sums), []
+    def _with_rows_enough(self, scans: list[Scan], H: Floats, sizes: Sequence[int]) -> list[Scan]:
+        """Histograms keep no counts, so the library estimates each bin's from its Hessian."""
+        rows, least = np.array(sizes, dtype=np.int32)[:, None, None], self.limits.min_data_in_leaf
+        running = H * (rows / np.maximum(H[:, :1, -1:], TINY))
+        counts = running + 0.5
+        counts.ravel()[1:] -= running.ravel()[:-1]  # as one long row, which is far quicker
+        counts[..., 0] = running[..., 0] + 0.5
+        below = counts.astype(np.int32).cumsum(axis=2, dtype=np.int32)
+        limited = []
+        for scan in scans:
+            seen = below[..., self.bins.cuts - 1, None] - below if scan.from_top else below
+            enough = (seen >= least) & (seen <= rows - least)
+            limited.append(
+                scan._replace(allowed=enough if scan.allowed is None else enough & scan.allowed)
+            )
+        return limited
+
+    def groupings(self, sums: Floats, sizes: Sequence[int]) -> list[Groupings]:
+        (G, H), found = histograms.total(sums), []
+        rows = np.array(sizes, dtype=np.float64)[:, None, None]
         for few, search in ((True, categories.one_against_rest), (False, categories.sorted_groups)):
             # The library counts a spare bin for missing and unseen values.
             features = [
@@ -69,40 +81,45 @@ class Search:
                 if (len(codes) < self.max_cat_to_onehot) == few
             ]
             if features:
-                own = sums[:, features, : max(len(self.levels[feature]) for feature in features)]
-                sizes = np.array([len(self.levels[feature]) for feature in features])
-                counts = self.counts(own, whole, rows) * (np.arange(own.shape[2]) < sizes[:, None])
+                widths = np.array([len(self.levels[feature]) for feature in features])
+                own = histograms.bars(sums[:, :, features, : widths.max()])
+                counts = np.floor(own.imag * rows / np.maximum(H, TINY) + 0.5) * (
+                    np.arange(widths.max()) < widths[:, None]
+                )
                 found.append(
-                    search(own, counts, whole, rows, np.array(features), self.rule, self.limits)
+                    search(
+                        own, counts, G + 1j * H, rows, np.array(features), self.rule, self.limits
+                    )
                 )
         return found
 
     def choose(
-        self, sums: Pairs, sizes: Sequence[int], alive: Bools
+        self, sums: Floats, sizes: Sequence[int], alive: Bools
     ) -> tuple[list[Choice | None], Bools]:
         """Each node's best split, and which number columns are still worth trying below it."""
-        rows = np.array(sizes, dtype=np.float64)[:, None, None]
-        table = self.candidates(sums, rows)
+        table = self.candidates(sums, sizes)
         scores = table.scores(self.number_rule)
-        if not alive.all():
-            scores[:, ~alive] = -np.inf
+        by_column = np.where(alive, scores.max(axis=2), -np.inf)
         choices = [
-            choice and self._unseen_as_zero(choice) for choice in best(table, self.rule, scores)
+            choice and self._unseen_as_zero(choice)
+            for choice in best(table, self.rule, scores, by_column)
         ]
-        for groupings in self.groupings(sums, rows) if self.levels else ():
+        for groupings in self.groupings(sums, sizes) if self.levels else ():
             for node, found in enumerate(categories.choose(groupings, self.rule)):
                 if found:
-                    (split, cut), chosen = found
-                    grouped = split._replace(members=self.levels[split.feature][chosen])
-                    choices[node] = better(choices[node], Choice(grouped, cut))
-        return choices, scores.max(axis=2) > table.unsplit(self.rule)[:, 0] + self.rule.min_gain
+                    choice, chosen = found
+                    grouped = choice.split._replace(
+                        members=self.levels[choice.split.feature][chosen]
+                    )
+                    choices[node] = better(choices[node], choice._replace(split=grouped))
+        return choices, by_column > table.unsplit(self.rule)[:, 0] + self.rule.min_gain
 
     def _unseen_as_zero(self, choice: Choice) -> Choice:
         split = choice.split
         return (
             choice
             if self.bins.gaps[split.feature]
-            else Choice(split._replace(missing_left=split.threshold >= 0), choice.cut)
+            else Choice(split._replace(missing_left=split.threshold >= 0), *choice[1:])
         )
 
     def sends_left(self, choice: Choice, rows: Ints) -> Bools:
@@ -121,7 +138,7 @@ class Waiting(NamedTuple):
     node: int
     depth: int
     rows: Ints
-    sums: Pairs
+    sums: Floats
     alive: Bools
     choice: Choice
 
@@ -146,7 +163,7 @@ def grow(
     ends = np.zeros(search.bins.codes.shape[1], dtype=np.intp)
     members = {0: rows}
 
-    def offer(first: int, depth: int, sums: Pairs, alive: Bools) -> None:
+    def offer(first: int, depth: int, sums: Floats, alive: Bools) -> None:
         nodes = range(first, first + len(sums))
         choices, still = search.choose(sums, [len(members[node]) for node in nodes], alive)
         for node, choice, own, hopeful in zip(nodes, choices, sums, still, strict=True):
@@ -157,7 +174,7 @@ def grow(
                     queue, Waiting(priority, node, depth, members[node], own, hopeful, choice)
                 )
 
-    offer(0, 0, histogram(rows), search.numeric)
+    offer(0, 0, histograms.running(histogram(rows)), search.numeric)
     while queue and len(members) < num_leaves:
         leaf = heapq.heappop(queue)
         goes_left = search.sends_left(leaf.choice, leaf.rows)
@@ -168,9 +185,9 @@ def grow(
         big_enough = max(map(len, halves)) >= 2 * search.limits.min_data_in_leaf
         if leaf.depth + 1 != max_depth and big_enough and len(members) < num_leaves:
             side = int(len(halves[1]) < len(halves[0]))
-            both = histograms.with_siblings(
-                leaf.sums[None], histogram(halves[side]), np.array([side])
-            )
+            both = np.empty((2, *leaf.sums.shape))
+            smaller = histograms.running(histogram(halves[side]), both[side : side + 1])
+            np.subtract(leaf.sums, smaller[0], out=both[1 - side])
             offer(left, leaf.depth + 1, both, leaf.alive)
     for node, own in members.items():
         ends[own] = node

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from . import histograms
 from .binning import Bins
 from .candidates import Candidates, Choice, best
@@ -10,18 +10,17 @@ from .gain import Rule
 from .histograms import Pairs
 from .tree import Sapling, Tree
 
-CELLS = 24_000  # of histograms scanned at a time, so that the work stays in the cache
+CELLS = 45_000  # of histograms scanned at a time, so that the work stays in the cache
 
 
-def candidates(sums: Pairs, bins: Bins, features: Ints) -> Candidates:
-    whole = histograms.total(sums)
-    scans = [histograms.upwards(sums, bins, whole)]
-    if bins.gaps.any():
-        scans.append(histograms.downwards(sums, bins, whole))
-    return histograms.table(scans, bins, whole, features)
+def candidates(sums: Floats, bins: Bins, features: Ints) -> Candidates:
+    sides = (False, True) if bins.width > bins.cuts else (False,)
+    return histograms.table(
+        [histograms.scan(sums, bins, side) for side in sides], sums, bins, features
+    )
 
 
-def choose(sums: Pairs, bins: Bins, features: Ints, rule: Rule) -> list[Choice | None]:
+def choose(sums: Floats, bins: Bins, features: Ints, rule: Rule) -> list[Choice | None]:
     size = max(CELLS // sums[0].size, 1)
     tables = (
         candidates(sums[first : first + size], bins, features)
@@ -33,39 +32,44 @@ def choose(sums: Pairs, bins: Bins, features: Ints, rule: Rule) -> list[Choice |
 def grow(bins: Bins, features: Ints, pairs: Pairs, rule: Rule, max_depth: int) -> tuple[Tree, Ints]:
     """The tree, and each row's leaf. `features` names the columns of `bins`."""
     sapling, ends = Sapling(), np.zeros(len(pairs), dtype=np.intp)
-    level, sums = [(0, np.arange(len(pairs)))], histograms.build(bins, pairs)
+    level, sums = [(0, np.arange(len(pairs)))], histograms.running(histograms.build(bins, pairs))
     for depth in range(1, max_depth + 1):
-        parents, children = [], []
-        for place, ((node, rows), choice) in enumerate(
-            zip(level, choose(sums, bins, features, rule), strict=True)
-        ):
+        parents, larger, smaller = [], [], []
+        choices = choose(sums[: len(level)], bins, features, rule)
+        for place in sorted(range(len(level)), key=lambda place: level[place][0]):
+            (node, rows), choice = level[place], choices[place]
             if choice is None:
                 ends[rows] = node
                 continue
             column = int(features.searchsorted(choice.split.feature))
             goes_left = bins.sends_left(column, choice.cut, choice.split.missing_left, rows)
             left = sapling.add(node, choice.split)
+            few, many = sorted(
+                [(left, rows.compress(goes_left)), (left + 1, rows.compress(~goes_left))],
+                key=lambda child: len(child[1]),
+            )
             parents.append(place)
-            children += [(left, rows.compress(goes_left)), (left + 1, rows.compress(~goes_left))]
-        level = children
+            smaller.append(few)
+            larger.append(many)
+        level = larger + smaller
         if not level or depth == max_depth:
             break
-        sums = _children(
-            bins,
-            pairs,
-            sums if len(parents) == len(sums) else sums[parents],
-            [rows for _, rows in level],
-        )
+        sums = _children(bins, pairs, sums, parents, [rows for _node, rows in smaller])
     for node, rows in level:
         ends[rows] = node
     return sapling.tree(), ends
 
 
-def _children(bins: Bins, pairs: Pairs, parents: Pairs, rows: list[Ints]) -> Pairs:
-    """Only the smaller child of each parent is summed from its rows."""
-    sizes = np.array([len(each) for each in rows]).reshape(-1, 2)
-    sides = sizes.argmin(axis=1)
-    visited = np.concatenate([rows[2 * family + side] for family, side in enumerate(sides)])
-    groups = np.arange(len(sides)).repeat(sizes.min(axis=1))
-    smaller = histograms.build(bins, pairs.take(visited), visited, groups, len(sides))
-    return histograms.with_siblings(parents, smaller, sides)
+def _children(
+    bins: Bins, pairs: Pairs, sums: Floats, parents: list[int], smaller: list[Ints]
+) -> Floats:
+    """The larger children's sums, then the smaller's. Only those are summed from rows."""
+    visited, count = np.concatenate(smaller), len(smaller)
+    groups = np.arange(count).repeat([len(rows) for rows in smaller])
+    children = np.empty((2 * count, *sums.shape[1:]))
+    histograms.running(
+        histograms.build(bins, pairs.take(visited), visited, groups, count), children[count:]
+    )
+    for place, parent in enumerate(parents):
+        np.subtract(sums[parent], children[count + place], out=children[place])
+    return children

@@ -13,7 +13,7 @@ from .candidates import TIE
 from .histograms import Pairs
 from .tree import Sapling, Split, Tree
 
-CELLS = 24_000  # of histograms scored at a time, so that the work stays in the cache
+CELLS = 45_000  # of histograms scored at a time, so that the work stays in the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,55 +74,73 @@ class Scorer(Protocol):
     def __call__(self, leaves: Ints, depth: int) -> Terms: ...
 
 
-def sides(sums: Pairs) -> Iterator[tuple[Floats, Floats]]:
-    """G and n on the left of every cut, then on the right."""
-    left = sums.cumsum(axis=-1)
-    for side in (left, left[..., -1:] - left):
-        yield side.real, side.imag
+def terms(sums: Floats, l2: float) -> Terms:
+    """From running sums by (leaf, part, G or n, feature, bin).
 
-
-def terms(fitted: Pairs, judged: Pairs | None, l2: float) -> Terms:
-    """Leaf estimates v = G / (n + λ) from `fitted`, held against `judged` or else the same rows."""
-    dot, square = np.zeros((2, *fitted.shape[1:]))
-    size = max(CELLS // dot.size, 1)
-    for first in range(0, len(fitted), size):
-        own = list(sides(fitted[first : first + size]))
-        other = own if judged is None else sides(judged[first : first + size])
-        for (G, n), (judged_G, judged_n) in zip(own, other, strict=True):
-            v = G / (n + l2) if l2 else G / np.maximum(n, 1)
-            dot += np.einsum("ijk,ijk->jk", v, judged_G)
-            square += np.einsum("ijk,ijk,ijk->jk", v, v, judged_n)
+    Leaf estimates v = G / (n + λ) come from the first part's rows, and are held against the last's.
+    """
+    dot, square = np.zeros((2, *sums.shape[-2:]))
+    size = max(CELLS // sums[0].size, 1)
+    for first in range(0, len(sums), size):
+        left = sums[first : first + size]
+        for side in (left, left[..., :1, -1:] - left):
+            v = side[:, 0, 1] + l2 if l2 else np.maximum(side[:, 0, 1], 1)
+            np.divide(side[:, 0, 0], v, out=v)
+            dot += np.einsum("ijk,ijk->jk", v, side[:, -1, 0])
+            square += np.einsum("ijk,ijk->jk", np.square(v, out=v), side[:, -1, 1])
     return Terms(dot, square)
 
 
 class Tally:
-    """Histograms by leaf for several runs of rows at once, kept between levels for subtraction.
+    """Running sums by leaf for several runs of rows at once, kept between levels for subtraction.
 
-    A run is a first row and the residuals from there on: a class's, or a prefix's.
+    A run is the residuals of the first rows: a class's, or a prefix model's. With `lengths`, each
+    is in two parts, the rows before that length and those after.
     """
 
-    def __init__(self, bins: Bins, runs: Sequence[tuple[int, Floats]]) -> None:
-        self.bins, self.count = bins, len(runs)
-        self.rows = np.concatenate([np.arange(first, first + len(own)) for first, own in runs])
-        self.runs = np.arange(len(runs)).repeat([len(own) for _first, own in runs])
-        self.pairs = histograms.paired(np.concatenate([own for _first, own in runs]), 1.0)
-        self.whole = len(runs) == 1 and len(self.rows) == bins.codes.shape[1]
-        self.sums = histograms.build(
-            bins, self.pairs, None if self.whole else self.rows, self.runs, len(runs)
+    def __init__(
+        self, bins: Bins, runs: Sequence[Floats], depth: int, lengths: Sequence[int] = ()
+    ) -> None:
+        self.bins, self.count, self.parts = bins, len(runs), 2 if lengths else 1
+        self.pairs = histograms.paired(np.concatenate(runs), 1.0)
+        self.slots = np.arange(len(runs)).repeat([len(run) for run in runs])
+        self.rows = (
+            np.concatenate([np.arange(len(run)) for run in runs])
+            if len(runs) > 1 or lengths
+            else None
+        )
+        self.later = (
+            None if self.rows is None or not lengths else self.rows >= np.take(lengths, self.slots)
+        )
+        self.sums = np.empty((len(runs) << depth - 1, self.parts, 2, len(bins.codes), bins.width))
+        groups = self.slots if self.later is None else 2 * self.slots + self.later
+        self._add(self.pairs, self.rows, groups, 0)
+
+    def _add(self, pairs: Pairs, rows: Ints | None, groups: Ints, first: int) -> None:
+        found = histograms.build(self.bins, pairs, rows, groups, self.count * self.parts)
+        histograms.running(
+            found, self.sums[first : first + self.count].reshape(len(found), 2, *found.shape[1:])
         )
 
-    def at(self, leaves: Ints, depth: int) -> Pairs:
-        """By run and leaf together, feature and bin. Call it for depths 0, 1, 2… in turn."""
+    def at(self, leaves: Ints, depth: int) -> Floats:
+        """For the leaves in any order. Call it for depths 0, 1, 2… in turn."""
         if depth:
-            keys = leaves if self.whole else (self.runs << depth) + leaves.take(self.rows)
-            sides = np.bincount(keys, minlength=self.count << depth).reshape(-1, 2).argmin(axis=1)
-            visited = np.flatnonzero((sides[:, None] == (0, 1)).take(keys))
-            rows = visited if self.whole else self.rows.take(visited)
-            smaller = histograms.build(
-                self.bins, self.pairs.take(visited), rows, keys.take(visited) >> 1, len(sides)
+            keys = 2 * self.slots + ((leaves if self.rows is None else leaves.take(self.rows)) & 1)
+            smaller = np.bincount(keys, minlength=2 * self.count).reshape(-1, 2).argmin(axis=1)
+            visited = np.flatnonzero((smaller[:, None] == (0, 1)).take(keys))
+            slots = self.slots.take(visited)
+            groups = slots if self.later is None else 2 * slots + self.later.take(visited)
+            self._add(
+                self.pairs.take(visited),
+                visited if self.rows is None else self.rows.take(visited),
+                groups,
+                self.count,
             )
-            self.sums = histograms.with_siblings(self.sums, smaller, sides)
-        return self.sums
+            # Each smaller child takes a new slot, and the larger keeps its parent's.
+            self.sums[: self.count] -= self.sums[self.count : 2 * self.count]
+            self.slots[visited] = slots + self.count
+            self.count *= 2
+        return self.sums[: self.count]
 
 
 def levels(

@@ -64,7 +64,10 @@ def test_histogram_search_with_a_bin_for_every_value(seed, rule, missing):
     X, g, h = problem(seed, missing)
     bins = binning.apply(X, [binning.quantile_edges(column, 99) for column in X.T])
     (choice,) = levelwise.choose(
-        histograms.build(bins, histograms.paired(g, h)), bins, np.arange(3), rule
+        histograms.running(histograms.build(bins, histograms.paired(g, h))),
+        bins,
+        np.arange(3),
+        rule,
     )
     check(choice, X, g, h, rule)
 

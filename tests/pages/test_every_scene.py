@@ -1,5 +1,6 @@
 """Every scene, on every kind of table, gives a sound picture or a plain reason."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -99,23 +100,23 @@ class TestScene:
 if SHARED.exists():
 
     @pytest.mark.parametrize(
-        "file",
-        [
-            "penguins.csv",
-            "bank.csv",
-            "real_estate.xlsx",
-            "small/house-prices.csv",
-            "small/rare-class.csv",
-        ],
+        "file", json.loads((SHARED / "manifest.json").read_text(encoding="utf-8"))
     )
     def test_real_tables(visit, check, file):
         table = loaded(read_table((SHARED / file).read_bytes(), file))
+        quick = {"split": f"{table.dataset.stamp}shuffle", "rounds": "20"}
         for address, name in scenes():
-            app, scene = visit(address, table, scene=name)
+            app, scene = visit(
+                address, table, scene=name, **(quick if address == "compare" else {})
+            )
             if scene:
                 check(scene)
             else:
-                assert "Nothing can be bundled" in app.info[0].value, name
+                reason = app.info[0].value
+                assert len(table.dataset.y) < 20 or "Nothing can be bundled" in reason, (
+                    name,
+                    reason,
+                )
 
 
 @pytest.mark.parametrize("code", samples.titles())

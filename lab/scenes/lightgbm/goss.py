@@ -81,7 +81,9 @@ def estimate(
     def gains(weights: Floats, features: Ints) -> Floats:
         own = bins.select(features)
         table = levelwise.candidates(
-            histograms.build(own, histograms.paired(g * weights, h * weights)), own, features
+            histograms.running(histograms.build(own, histograms.paired(g * weights, h * weights))),
+            own,
+            features,
         )
         return np.asarray(
             table.gains(Rule(settings.lambda_l2, min_child_weight=0))[0, :, : own.cuts]

@@ -31,7 +31,7 @@ def build(data: Dataset, columns: tuple[int, ...], max_bin: int) -> Scene:
     (task,), bins, x = lightgbm.tasks(state), state.search.bins, data.X[:, 0]
     pairs, other = histograms.paired(task.g, task.h), len(columns) - 1
     parent = histograms.build(bins, pairs)
-    table = state.search.candidates(parent, np.array([[[len(x)]]]))
+    table = state.search.candidates(histograms.running(parent), [len(x)])
     found = sorted(
         (each for each in options.read(table, state.search.number_rule) if each.split.feature == 0),
         key=lambda each: each.split.threshold,
@@ -42,11 +42,9 @@ def build(data: Dataset, columns: tuple[int, ...], max_bin: int) -> Scene:
     goes_left = best.split.sends_left(x)
     side = int(goes_left.sum() > len(x) / 2)
     visited = np.flatnonzero(goes_left != bool(side))
-    both = histograms.with_siblings(
-        parent, histograms.build(bins, pairs[visited], visited), np.array([side])
-    )
+    smaller = histograms.build(bins, pairs[visited], visited)
     filled = [np.unique(codes) for codes in bins.codes]  # zero's bin is often empty
-    family = np.array([parent[0], both[side], both[1 - side]])[:, other, filled[other]].real
+    family = np.array([parent[0], smaller[0], (parent - smaller)[0]])[:, other, filled[other]].real
     frames = np.arange(SUM + len(found) + 4)
     scanned, chosen = (frames - SUM - 1).clip(-1, len(found) - 1), SUM + len(found) + 1
     across = rows.column_axis(data, 0)

@@ -33,7 +33,7 @@ def inspect(data: Dataset, state: lightgbm.State, tree: Tree, output: int) -> dr
     routes, extra = tree.route(state.X), lightgbm.extra_penalty(tree, search)
 
     def offered(rows: Ints) -> list[options.Option]:
-        sums, size = lightgbm.histogram(state, pairs, rows), np.array([[[len(rows)]]])
+        sums, size = histograms.running(lightgbm.histogram(state, pairs, rows)), [len(rows)]
         table = search.candidates(sums, size)
         gains = np.where(search.numeric[:, None], table.gains(search.number_rule), -np.inf)
         found = list(options.read(table, search.rule, gains))

@@ -40,7 +40,7 @@ def read(
 ) -> Iterator[Option]:
     """The first node's candidates. `members` gives a category split's levels by column and slot."""
     gains = (table.gains(rule) if gains is None else gains)[0]
-    shape = (1, len(gains), len(table.scans[0].cuts))
+    shape = (1, len(gains), table.cuts)
     sums = np.concatenate(
         [
             [np.broadcast_to(part, shape)[0] for part in (*scan.left, *scan.right)]
@@ -51,10 +51,10 @@ def read(
     wide = np.isfinite(gains).sum(axis=1) > 4
     for column, own in enumerate(gains):
         # Empty bins repeat the split before them.
-        own = np.where(np.diff(sums[1, column], prepend=np.nan) == 0, -np.inf, own)
+        own = np.where(np.abs(np.diff(sums[1, column], prepend=np.nan)) < 1e-11, -np.inf, own)
         for slot in thinned(own, max(MOST // max(int(wide.sum()), 1), 4)).tolist():
-            scan, place = table.locate(slot)
-            threshold = float(table.threshold(column, scan.cuts[place]))
+            scan, cut = table.locate(slot)
+            threshold = table.threshold(column, cut)
             split = Split(
                 int(table.features[column]),
                 threshold,
