@@ -87,7 +87,10 @@ def _diagnose(data: Dataset) -> Run:
 
 def _verify(data: Dataset) -> Run:
     chosen = line_up.pick(bool(data.classes))
-    why = _("XGBoost and CatBoost cut columns into bins in ways of their own.")
+    why = _(
+        "XGBoost and CatBoost make bins in ways of their own. Those of XGBoost's approx cannot be "
+        "shared."
+    )
     return Run(
         verify.build,
         data,

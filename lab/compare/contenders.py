@@ -147,8 +147,17 @@ def titles(classes: bool = False) -> dict[str, str]:
 def names(line_up: Sequence[Contender], classes: bool) -> list[str]:
     """Contenders of one kind are numbered."""
     kinds = [each.kind for each in line_up]
-    known = titles(classes) | {"baseline": _("Class shares") if classes else _("Mean")}
+    known = titles(classes) | {"baseline": _("Baseline")}
     return [
         known[kind] + (f" {kinds[: n + 1].count(kind)}" if kinds.count(kind) > 1 else "")
         for n, kind in enumerate(kinds)
+    ]
+
+
+def described(line_up: Sequence[Contender], classes: bool) -> list[str]:
+    """A note for each contender whose settings are not the usual ones."""
+    return [
+        f"{name}: {', '.join(f'{knob} = {value}' for knob, value in each.changes)}."
+        for name, each in zip(names(line_up, classes), line_up, strict=True)
+        if each.changes
     ]

@@ -22,6 +22,12 @@ def typed(cells: pd.DataFrame, reading: Reading) -> tuple[pd.DataFrame, Reading,
     open_to = {
         kind: [name for name in text if reading.kinds.get(name, kind) is kind] for kind in Kind
     }
+    for name in [
+        name
+        for name in open_to[Kind.NUMBER]
+        if name not in reading.kinds and _are_codes(text[name])
+    ]:
+        open_to[Kind.NUMBER].remove(name)
     plain = {
         name: values
         for name in open_to[Kind.NUMBER]
@@ -72,6 +78,13 @@ def _nearly_all(count: int, total: int) -> bool:
 
 def _glance(column: pd.Series) -> pd.Series:
     return column.iloc[:: len(column) // GLANCE + 1]
+
+
+def _are_codes(column: pd.Series) -> bool:
+    """Such as postcodes: whole numbers of one length, some of which begin with a zero."""
+    few = _glance(column)
+    padded = few.str.fullmatch(r"0\d{4,}")
+    return bool(padded.any() and few[few != ""].str.len().nunique() == 1)
 
 
 def _present(column: pd.Series) -> pd.Series:
@@ -142,11 +155,14 @@ def _dates(
     }
     orders = {name: dates.order_shown(column) for name, column in found.items()}
     shared = reading.date_order or next(filter(None, orders.values()), None)
-    parsed = {name: dates.parse(column, orders[name] or shared) for name, column in found.items()}
+    parsed = {
+        name: dates.parse(column, reading.date_order or orders[name] or shared)
+        for name, column in found.items()
+    }
     return {
         name: days
         for name, days in parsed.items()
-        if name in reading.kinds or _nearly_all(days.count(), len(days))
+        if name in reading.kinds or reading.date_order or _nearly_all(days.count(), len(days))
     }, shared
 
 

@@ -16,6 +16,7 @@ from lab.text import _, ngettext, number
 
 SCENE_ROWS = 5_000
 MOST_MARKERS = 12
+YEAR = 365.2425
 
 
 class UnsuitableError(Exception):
@@ -28,6 +29,18 @@ class Feature:
     levels: tuple[str, ...] = ()  # the category that each code stands for; none for numbers
     column: str = ""  # its name in the table, if that differs
     part: str = ""  # of a date: an attribute of pandas' `.dt`
+
+    @property
+    def is_date(self) -> bool:
+        return bool(self.column) and not self.part
+
+    def show(self, value: float) -> str:
+        """A value as the table had it, with digits enough to tell thresholds apart."""
+        if self.levels or np.isnan(value):
+            return self.level(value)
+        if self.is_date:
+            return str(np.datetime64(round((value - 1970) * YEAR), "D"))
+        return number(value, 4 if abs(value) < 100 else 6)
 
     def level(self, code: float) -> str:
         return self.levels[int(code)] if np.isfinite(code) else _("(missing)")
@@ -149,11 +162,14 @@ def _markers(frame: pd.DataFrame) -> tuple[Marker, ...]:
 
 def like(data: Dataset, table: Table) -> Floats:
     """Another table's rows in this dataset's columns and codes. An unseen category gets −1."""
+    needed = dict.fromkeys(feature.column or feature.name for feature in data.features)
+    if absent := [name for name in needed if name not in table.frame]:
+        raise UnsuitableError(
+            _("The new table lacks these columns: {columns}.").format(columns=", ".join(absent))
+        )
     columns = []
     for feature in data.features:
         name = feature.column or feature.name
-        if name not in table.frame:
-            raise UnsuitableError(_("The new table has no column “{column}”.").format(column=name))
         column = table.frame[name]
         values, found = _feature(column, feature.part)
         if feature.levels:
@@ -203,7 +219,7 @@ def _feature(column: pd.Series, part: str = "") -> tuple[Floats, Feature]:
     if kind is Kind.DATE and part:
         return getattr(column.dt, part).to_numpy(float), Feature(name, column=name, part=part)
     if kind is Kind.DATE:
-        years = 1970 + (column - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=365.2425)
+        years = 1970 + (column - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=YEAR)
         return np.asarray(years, np.float64), Feature(
             _("{column} (in years)").format(column=name), column=name
         )

@@ -33,6 +33,8 @@ def find_table(cells: pd.DataFrame, asked: Reading) -> tuple[pd.DataFrame, int, 
             asked.header > 0,
         )
     header = cells.iloc[titles].tolist() if has_header else [""] * cells.shape[1]
+    if titles and has_header:
+        header = _under_groups(cells.iloc[titles - 1], cells.iloc[titles])
     below = cells.iloc[titles + has_header :]
     body = below if below.empty or asked.keep_asides else _without_asides(below, header)
     if body.empty:
@@ -45,6 +47,14 @@ def find_table(cells: pd.DataFrame, asked: Reading) -> tuple[pd.DataFrame, int, 
     )
     row = int(cells.index[titles]) + 1 if has_header else 0
     return body.reset_index(drop=True), row, _notes(titles, len(below) - len(body))
+
+
+def _under_groups(above: pd.Series, header: pd.Series) -> list[str]:
+    """A header takes in the row above it, if that names a column which it leaves blank."""
+    if above.ne("").sum() < 2 or not (above.ne("") & header.eq("")).any():
+        return header.tolist()
+    groups = above.mask(above.eq("") & header.ne("")).ffill().fillna("")
+    return (groups + " " + header).str.strip().tolist()
 
 
 def _figure_columns(rows: pd.DataFrame) -> pd.Series:

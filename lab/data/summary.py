@@ -9,6 +9,7 @@ from lab.data.table import Kind, Table, kind_of
 from lab.text import _, number, shorten
 
 BARS = 14
+MISSING_CODES = (-99, -999, -9_999, -99_999)
 
 
 def describe(table: Table) -> pd.DataFrame:
@@ -53,8 +54,20 @@ def advice(table: Table, target: str) -> dict[str, tuple[bool, str]]:
     """For the columns that deserve a word: whether they start switched off, and why."""
     off = {name: (True, why) for name, why in switched_off(table, target).items()}
     strong = leaks.very_predictive(table.frame.drop(columns=list(off)), target)
-    return off | dict.fromkeys(
-        sorted(strong), (False, _("it predicts the target almost perfectly"))
+    odd = {
+        str(name): (
+            False,
+            _("its {code} may mean missing; if so, add it as a code above").format(
+                code=number(column.min())
+            ),
+        )
+        for name, column in table.frame.select_dtypes("number").items()
+        if column.min() in MISSING_CODES and column[column > column.min()].min() > column.min() / 2
+    }
+    return (
+        odd
+        | off
+        | dict.fromkeys(sorted(strong), (False, _("it predicts the target almost perfectly")))
     )
 
 

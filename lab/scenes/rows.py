@@ -18,7 +18,11 @@ MOST_TICKS = 6
 def column_axis(data: Dataset, column: int) -> Axis:
     feature = data.features[column]
     if not feature.levels:
-        return Axis.around(feature.name, data.X[:, column])
+        axis = Axis.around(feature.name, data.X[:, column])
+        if not feature.is_date:
+            return axis
+        days = {axis.at(share): feature.show(axis.at(share)) for share in (0.15, 0.5, 0.85)}
+        return replace(axis, title=feature.column, ticks=days)
     every = -(
         -len(feature.levels) // (MOST_TICKS * (2 if max(map(len, feature.levels)) < 4 else 1))
     )
@@ -36,7 +40,9 @@ def target_axis(data: Dataset, *also: ArrayLike) -> Axis:
 def hover(data: Dataset) -> dict[str, Numbers | Words]:
     shown: dict[str, Numbers | Words] = {_("Row"): data.rows}
     for feature, values in zip(data.features, data.X.T, strict=True):
-        shown[feature.name] = [feature.level(v) for v in values] if feature.levels else values
+        shown[feature.name] = (
+            [feature.show(v) for v in values] if feature.levels or feature.is_date else values
+        )
     shown[data.target] = [data.classes[int(code)] for code in data.y] if data.classes else data.y
     return shown
 

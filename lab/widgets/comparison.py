@@ -50,7 +50,7 @@ class Comparison:
         if not all(job.done for job in self.jobs):
             watch()
         elif any(job.stopped for job in self.jobs):
-            st.button(_("Run the rest"), on_click=_desk().resume, type="tertiary")
+            st.button(_("Run the rest"), on_click=_desk().resume, icon=":material/play_arrow:")
 
     def downloads(self) -> None:
         data, split = self.data, self.split
@@ -133,9 +133,15 @@ def start(data: Dataset, line_up: Sequence[Contender]) -> Comparison:
     """An answer about one table's split must not carry over to another, hence the stamp."""
     suspects = [each.name for each in data.markers if each.suspect]
     ways = {f"{data.stamp}{code}": words for code, words in _ways(data).items()}
-    code = controls.choice(
-        "split", _("Split the rows"), ({"ask": _("Choose…")} if suspects else {}) | ways
+    asking, answers = (
+        {"ask": _("Choose…")} if suspects else {},
+        st.session_state.setdefault("splits", {}),
     )
+    if repr(data) in answers and st.query_params.get("split") not in ways:
+        st.query_params["split"] = answers[repr(data)]
+    code = controls.choice("split", _("Split the rows"), asking | ways)
+    if suspects and code in ways:
+        answers[repr(data)] = code
     rounds = controls.ladder(
         "rounds", _("Most rounds for each booster"), (20, 50, 100, 200, 500, 1_000), 200
     )

@@ -16,8 +16,6 @@ def _last() -> str:
 def joined(new: Sequence[Contender]) -> str:
     """The visitor's last line-up with these in it, as Compare's address takes it."""
     kept = [each for each in contenders.read(_last()) if each not in new]
-    if not _last():  # the usual line-up makes way for the same kind with the page's settings
-        kept = [each for each in kept if each.kind not in {one.kind for one in new}]
     return contenders.write([*kept[: MOST - len(new)], *new])
 
 

@@ -169,7 +169,7 @@ def overrules(loaded: Loaded, upload: Upload) -> None:
         )
     st.text_input(
         _("Other codes that mean missing, with semicolons between"),
-        placeholder="-999; unknown",
+        placeholder=_("None yet. For example, -999; unknown"),
         **bound(
             "missing",
             "; ".join(asked.missing),

@@ -259,7 +259,7 @@ def test_a_second_table_is_matched_by_name_and_by_category():
     data = made(size=[1, 2, 5], town=["a", "12", "c"], y=[1, 2, 4])
     new = read_table(b"extra,town,size\n0,C,7\n0,zz,\n0,12,1\n", "new.csv")
     np.testing.assert_equal(dataset.like(data, new), [[7, 2], [np.nan, -1], [1, 0]])
-    with pytest.raises(dataset.UnsuitableError, match="no column “size”"):
+    with pytest.raises(dataset.UnsuitableError, match="lacks these columns: size"):
         dataset.like(data, read_table(b"town,b\na,1\n", "new.csv"))
 
 
@@ -305,3 +305,16 @@ if SHARED.exists():
             for marker in (None, 0)
         )
         assert forward > 1.4 * shuffled
+
+
+def test_the_script_ignores_a_column_that_is_constant_in_the_past():
+    n = np.arange(90)
+    data = made(
+        day=pd.date_range("2025-01-01", periods=90),
+        level=np.where(n < 70, 0.1, 0.7),
+        y=n % 7 + n / 10,
+    )
+    split, line = folds.make(data, 0), Contender("least-squares")
+    assert published.theirs(data, split, [line], 5) == pytest.approx(
+        [published.ours(data, split, line, 5)], abs=1e-4
+    )

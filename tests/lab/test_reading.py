@@ -244,3 +244,13 @@ def test_in_a_workbook_a_number_is_itself_and_text_like_1_234_is_asked_about():
         1.234,
         1234,
     ]
+
+
+def test_a_header_of_two_rows_keeps_both():
+    frame = read("Store,Size,,Sales\n,m2,staff,EUR\nA,50,3,900\nB,70,4,1200\nC,65,2,800\n")
+    assert frame.columns.tolist() == ["Store", "Size m2", "Size staff", "Sales EUR"]
+
+
+def test_padded_codes_are_categories_and_a_date_that_breaks_the_order_is_not_swapped():
+    assert column("01067", "50667").tolist() == ["01067", "50667"]
+    assert column("03/04/2025", "24/12/2023", date_order="month").isna().tolist() == [False, True]

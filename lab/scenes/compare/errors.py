@@ -28,7 +28,14 @@ def build(data: Dataset, marker: int | None, jobs: Sequence[Job]) -> Scene:
         steps,
         [" ".join(panels)],
         seconds=2.5,
-        notes=[_("Every prediction is from a model that had not seen the row."), split.note],
+        notes=[
+            _(
+                "Every prediction is from a model that had not seen the row. Folds are pooled "
+                "here, as are three or more classes in the curves, so figures differ from Score's "
+                "means."
+            ),
+            split.note,
+        ],
     )
 
 

@@ -36,7 +36,10 @@ def build(data: Dataset, marker: int | None, jobs: Sequence[Job]) -> Scene:
         )
     layout = [" ".join(panels), " ".join(["table"] * len(panels))]
     steps = [_fold(entries, split, n, measures[0].name) for n in range(count)]
-    stopping = _("Boosters keep a fifth of each fold's training rows to decide when to stop.")
+    stopping = _(
+        "Boosters keep a fifth of the training rows to decide when to stop. The baseline ignores "
+        "the columns."
+    )
     return Scene(
         panels
         | {"table": _table(jobs, entries, names, colours, [metric.name for metric in measures])},
@@ -46,8 +49,24 @@ def build(data: Dataset, marker: int | None, jobs: Sequence[Job]) -> Scene:
         heights=(1, 0),
         opening=count,
         seconds=1.6,
-        notes=[split.note, stopping, *data.notes],
+        notes=[
+            *_cautions(data),
+            split.note,
+            stopping,
+            *contenders.described([job.contender for job in jobs], bool(data.classes)),
+            *data.notes,
+        ],
     )
+
+
+def _cautions(data: Dataset) -> list[str]:
+    counts = np.bincount(data.y.astype(int)) if data.classes else ()
+    rare = [name for name, count in zip(data.classes, counts, strict=True) if count < folds.FOLDS]
+    cautions = [
+        _("With only {rows} rows, these scores are mostly luck.").format(rows=len(data.y))
+    ] * (len(data.y) < 50)
+    words = _("Too rare to be in every fold, and scored only where present: {classes}.")
+    return cautions + [words.format(classes=", ".join(rare[:5]))] * bool(rare)
 
 
 def _dots(
@@ -111,7 +130,7 @@ def _table(
         rounds = number(np.median([result.rounds for result in entry.results]))
         capped = sum(result.capped for result in entry.results)
         if capped:
-            rounds = _("{rounds}, hit its cap in {folds} of {count}").format(
+            rounds = _("{rounds}; {folds} of {count} folds hit the cap").format(
                 rounds=rounds, folds=capped, count=len(entry.results)
             )
         stepwise = job.contender.kind in (*BOOSTERS, "batch", "mini-batch", "sgd")
@@ -124,7 +143,7 @@ def _table(
         ]
     return Sheet(
         "",
-        [_("Mean over folds"), *measures, _("Seconds to fit"), _("Rounds")],
+        [_("Mean over folds"), *measures, _("Seconds to fit"), _("Median rounds")],
         cells,
         colours=colours,
     )
@@ -157,10 +176,11 @@ def _verdict(jobs: Sequence[Job], entries: list[Entry], split: Split, metric: st
             ),
         )
     found = scores.verdict(entries[:-1], entries[-1], split)
-    if not found.beats_baseline:
+    if found.best.scores[0].mean() >= entries[-1].scores[0].mean():
+        words = _("No contender does better than the baseline, which ignores the columns.")
+    elif not found.beats_baseline:
         words = _(
-            "No contender clearly beats the baseline, which ignores the columns: on this evidence "
-            "it is too close to call."
+            "{best} has the best mean, but even against the baseline it is too close to call."
         )
     elif found.level:
         words = _("{best} has the best mean, but against {others} it is too close to call.")
@@ -169,10 +189,12 @@ def _verdict(jobs: Sequence[Job], entries: list[Entry], split: Split, metric: st
     caption = words.format(
         best=found.best.name, others=", ".join(entry.name for entry in found.level)
     )
+    if len(entries) < len(jobs):
+        caption = _("Of those that finished: {verdict}").format(verdict=caption)
     differences = found.best.scores[0] - found.rival.scores[0]
     sums = _(
-        "{metric} of {a} − {b} by fold: {differences}; mean {mean}, corrected t-test p = {p} "
-        "(clear below {level})"
+        "{metric} of {a} − {b} by fold: {differences}; mean {mean}, corrected t-test p = {p} (a "
+        "clear lead needs p < {level})"
     )
     return Step(
         label,

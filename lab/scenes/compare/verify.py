@@ -79,7 +79,11 @@ def build(data: Dataset, line_up: Sequence[Contender], share_bins: bool) -> Scen
         ["table scatter"],
         widths=(1.3, 1),
         seconds=3,
-        notes=[note.format(rounds=verify.ROUNDS), *data.notes],
+        notes=[
+            note.format(rounds=verify.ROUNDS),
+            *contenders.described(line_up, bool(data.classes)),
+            *data.notes,
+        ],
     )
 
 

@@ -82,7 +82,11 @@ def race(
             notes.append(_("{name} is left out: {reason}.").format(name=name, reason=reason))
     if not field:
         raise UnsuitableError(" ".join(notes))
-    return canvas, field, [*canvas.train.notes, *notes]
+    return (
+        canvas,
+        field,
+        [*contenders.described(line_up, bool(data.classes)), *canvas.train.notes, *notes],
+    )
 
 
 def build(

@@ -85,8 +85,8 @@ def build(
         "until it stops."
     ).format(row=scored.rows[row], actual=actual(row))
     values = ", ".join(
-        f"{shorten(f.name, 16)} = {shorten(f.level(v), 12) if f.levels else number(v)}"
-        for f, v in list(zip(data.features, scored.X[row], strict=True))[:8]
+        f"{shorten(f.name)} = {shorten(f.show(v))}"
+        for f, v in list(zip(data.features, scored.X[row], strict=True))[:16]
     )
     steps = [
         Step(

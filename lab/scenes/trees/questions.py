@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.encoding import Term
 from algorithms.trees.tree import Split
 from lab.data.dataset import Dataset, Feature
-from lab.text import _, number, shorten
+from lab.text import _, shorten
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,8 @@ class Subject:
 
     def question(self, split: Split) -> str:
         """Worded so that "yes" is the left branch."""
-        name, feature = shorten(self.feature.name), self.feature
+        feature = self.feature
+        name = shorten(feature.column if feature.is_date else feature.name)
         if self.level is not None:
             return f"{name} ≠ {shorten(feature.level(self.level), 16)}"
         if split.members is not None:
@@ -45,8 +46,8 @@ class Subject:
             )
         above = np.nextafter(split.threshold, np.inf)
         if np.float32(above) == above:  # XGBoost's edges lie just below a value of the data
-            return f"{name} < {number(above, 4)}"
-        return f"{name} ≤ {number(split.threshold if abs(split.threshold) > 1e-30 else 0, 4)}"
+            return f"{name} < {feature.show(above)}"
+        return f"{name} ≤ {feature.show(split.threshold if abs(split.threshold) > 1e-30 else 0)}"
 
 
 def subjects(data: Dataset, terms: Sequence[Term] | None = None) -> list[Subject]:
