@@ -7,7 +7,7 @@ run: .venv/run.done
 	$(BIN)/streamlit run app.py $(ARGS)
 
 test: chromium
-	$(BIN)/pytest -q -n 2 $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
 
 check: .venv/dev.done node_modules/done
 	$(BIN)/ruff check
@@ -24,7 +24,11 @@ screenshots: chromium
 	$(BIN)/python -m tools.screenshots $(ARGS)
 
 bench: chromium
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.training
+	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.player
+	$(BIN)/python -m benchmarks.player large
+	$(BIN)/python -m benchmarks.classroom
 
 chromium: .venv/dev.done
 	$(BIN)/python -m tools.chromium

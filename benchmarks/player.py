@@ -1,10 +1,13 @@
 """How fast the player draws, in headless Chromium: every scene, then 1,000 moving points."""
 
+import sys
 import time
 
 import numpy as np
+import pandas as pd
 from playwright.sync_api import Page
 
+from benchmarks.training import TABLES, friedman
 from lab.player import assets, wire
 from lab.scenes.marks import ByStep, Points
 from lab.scenes.scene import Axis, Plot, Scene, Step
@@ -16,8 +19,8 @@ MEASURE = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
   const steps = [];
   press("First step");
-  for (let n = 0; n < 7; n++) {
-    await new Promise((done) => setTimeout(done, 260));
+  for (let n = 0; n < 5; n++) {
+    await new Promise((done) => setTimeout(done, 240));
     const began = performance.now();
     press(n % 2 ? "Step back" : "Step forward");
     await frame(); await frame();
@@ -26,9 +29,9 @@ MEASURE = """async () => {
   press("First step"); press("Play");
   const began = performance.now();
   let frames = 0;
-  while (performance.now() - began < 2500) { await frame(); frames++; }
+  while (performance.now() - began < 1500) { await frame(); frames++; }
   press("Pause");
-  return [frames / 2.5, steps.sort((a, b) => a - b)[3]];
+  return [frames / 1.5, steps.sort((a, b) => a - b)[2]];
 }"""
 MOUNT = """async (data) => {
   const { mount } = await import(`${data.assets}/player/main.js`);
@@ -45,21 +48,37 @@ def swarm(points: int = 1_000, steps: int = 60) -> Scene:
     return Scene({"swarm": plot}, [Step(str(n), str(n), "") for n in range(steps)], ["swarm"])
 
 
-def report(page: Page, name: str, first_picture: str) -> None:
+def report(page: Page, name: str, first_picture: str = "") -> None:
     rate, step = page.evaluate(MEASURE)
     print(f"| {name} | {rate:.0f} | {step:.0f} | {first_picture} |", flush=True)
 
 
-def main() -> None:
+def main(large: bool) -> None:
+    """With `large`, on an uploaded table of 100,000 × 20 in place of the samples."""
     print("| Scene | Frames a second | Step (ms) | First picture (s) |\n| --- | --- | --- | --- |")
     with driver.server() as app, driver.browser() as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.goto(app)
-        driver.player(page)
+        page.goto(f"{app}/data")
+        if large:
+            X, y, _categorical = friedman(100_000, TABLES[0])
+            driver.upload(
+                page,
+                "large.csv",
+                pd.DataFrame(X[:, :19])
+                .add_prefix("x")
+                .assign(y=y)
+                .round(5)
+                .to_csv(index=False)
+                .encode(),
+            )
+        page.get_by_text("rows ×" if large else "Until you load").wait_for()
+        driver.go(page, "/gradient-descent?scene=search&trials=3")
         for address, scene in driver.scenes():
+            if large and scene in ("merge", "diagnose"):  # nothing to bundle; waits on `score`
+                continue
             began = time.perf_counter()
-            page.goto(f"{app}/{address}?scene={scene}")
-            driver.player(page)
+            with driver.new_run(page):
+                driver.go(page, f"/{address}?scene={scene}")
             report(page, f"{address}: {scene}", f"{time.perf_counter() - began:.1f}")
         words = {
             "play": "Play",
@@ -77,8 +96,8 @@ def main() -> None:
                 "words": words,
             },
         )
-        report(page, "1,000 moving points", "")
+        report(page, "1,000 moving points")
 
 
 if __name__ == "__main__":
-    main()
+    main("large" in sys.argv)
