@@ -3,12 +3,14 @@
 import streamlit as st
 
 from lab.player import assets
-from lab.widgets import frame, privacy
+from lab.widgets import frame, language, privacy, source
 from pages import catalogue
 
 
 def main() -> None:
     privacy.note_visitor()
+    language.choose()
+    frame.guarded(source.translate)
     frame.dress()
     pages = [catalogue.page(address) for address in catalogue.entries()]
     frame.guarded(st.navigation(pages, position="top").run)

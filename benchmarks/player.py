@@ -8,7 +8,8 @@ import pandas as pd
 from playwright.sync_api import Page
 
 from benchmarks.training import TABLES, friedman
-from lab.player import assets, wire
+from lab.player import wire
+from lab.player.component import Setting, payload
 from lab.scenes.marks import ByStep, Points
 from lab.scenes.scene import Axis, Plot, Scene, Step
 from tools import driver
@@ -80,22 +81,7 @@ def main(large: bool) -> None:
             with driver.new_run(page):
                 driver.go(page, f"/{address}?scene={scene}")
             report(page, f"{address}: {scene}", f"{time.perf_counter() - began:.1f}")
-        words = {
-            "play": "Play",
-            "pause": "Pause",
-            "first": "First step",
-            "back": "Step back",
-            "forward": "Step forward",
-        }
-        page.evaluate(
-            MOUNT,
-            {
-                "scene": wire.encode(swarm()),
-                "mode": "scene",
-                "assets": assets.address(),
-                "words": words,
-            },
-        )
+        page.evaluate(MOUNT, payload(wire.encode(swarm()), Setting(), "scene"))
         report(page, "1,000 moving points")
 
 

@@ -1,23 +1,43 @@
 """Words and numbers as the reader sees them."""
 
 import gettext
+import io
 import math
 import re
 from collections.abc import Iterable
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
 from typing import SupportsFloat
 
-DOMAIN = "gradient_lens"
+from babel.messages import mofile, pofile
+
+LANGUAGES = {"en": "English", "ko": "한국어"}
+CATALOGUES = Path(__file__).with_name("locale")
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+language = ContextVar("language", default="en")
+
+
+@cache
+def _translations(code: str) -> gettext.NullTranslations:
+    """Compiled in memory, so that no binary catalogue can fall behind its source."""
+    if code == "en":
+        return gettext.NullTranslations()
+    compiled = io.BytesIO()
+    with (CATALOGUES / f"{code}.po").open("rb") as source:
+        mofile.write_mo(compiled, pofile.read_po(source))
+    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
 
 
 def _(message: str) -> str:
     """Every visible string passes through here as it is shown, never at import."""
-    return gettext.NullTranslations().gettext(message)
+    return _translations(language.get()).gettext(message)
 
 
 def ngettext(one: str, many: str, count: int) -> str:
-    return gettext.NullTranslations().ngettext(one, many, count)
+    return _translations(language.get()).ngettext(one, many, count)
 
 
 def number(value: SupportsFloat, digits: int = 3) -> str:

@@ -10,7 +10,7 @@ from lab.player.component import Event
 from lab.scenes.adaboost import noise, resampling, reweighting, vote
 from lab.text import _
 from lab.widgets import controls
-from lab.widgets.lesson import Run, Topic, lesson
+from lab.widgets.lesson import Run, Topic
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_canvas
 from pages import catalogue
@@ -122,4 +122,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("adaboost", _("AdaBoost"), topics(), (catalogue.page("compare"), "adaboost"))
+    catalogue.teach("adaboost", topics(), "adaboost")

@@ -1,5 +1,6 @@
 """The pages that exist, in the order of the navigation."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -7,12 +8,15 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from lab.text import _
+from lab.widgets import lesson
+from lab.widgets.lesson import Topic
 
 
 @dataclass(frozen=True)
 class Entry:
     title: str
     blurb: str = ""
+    heading: str = ""  # on the page itself, where there is more room
 
 
 def entries() -> dict[str, Entry]:
@@ -36,7 +40,9 @@ def entries() -> dict[str, Entry]:
         "adaboost": Entry(
             _("AdaBoost"), _("Weak trees take turns, and the rows that they miss gain weight.")
         ),
-        "gbm": Entry(_("GBM"), _("Each tree fits what the ones before it left over.")),
+        "gbm": Entry(
+            _("GBM"), _("Each tree fits what the ones before it left over."), _("Gradient boosting")
+        ),
         "xgboost": Entry(
             _("XGBoost"),
             _("Second-order gains, buckets, missing values and the system behind them."),
@@ -58,3 +64,11 @@ def page(address: str) -> Page:
     return st.Page(
         show, title=entries()[address].title, url_path=address, default=address == "home"
     )
+
+
+def teach(address: str, topics: Mapping[str, Topic], kind: str | None = None) -> None:
+    """Show a page of scenes. `kind` is the contender that it sends to Compare."""
+    order, entry = list(entries()), entries()[address]
+    after = [*order, "data"][order.index(address) + 1]
+    title = entry.heading or entry.title
+    lesson.teach(lesson.Lesson(address, title, topics, page(after), page("compare"), kind))

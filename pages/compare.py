@@ -16,8 +16,9 @@ from lab.text import _
 from lab.widgets import comparison, controls, line_up
 from lab.widgets.comparison import Comparison, UndecidedError
 from lab.widgets.drill import pick_output
-from lab.widgets.lesson import Run, Topic, lesson
+from lab.widgets.lesson import Run, Topic
 from lab.widgets.source import pick_canvas, pick_columns
+from pages import catalogue
 
 
 def _watch(data: Dataset) -> Run:
@@ -135,4 +136,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("compare", _("Compare"), topics())
+    catalogue.teach("compare", topics())

@@ -8,10 +8,11 @@ import streamlit as st
 from algorithms.checks import MAX_CLASSES
 from lab.data import roles, samples, summary
 from lab.data.dataset import UnsuitableError
+from lab.data.recipes import Sample
 from lab.data.roles import Roles, Task
 from lab.data.table import Kind, kind_of
 from lab.text import _, literal
-from lab.widgets import source, upload
+from lab.widgets import frame, language, source, upload
 from lab.widgets.source import Loaded
 from pages import catalogue
 
@@ -19,7 +20,7 @@ PREVIEW_ROWS = 200
 
 
 def page() -> None:
-    st.title(_("Your data"), anchor=False)
+    frame.heading(_("Your data"))
     left, right = st.columns(2, gap="medium")
     with left:
         upload.uploader()
@@ -50,7 +51,7 @@ def _sample() -> None:
         size, noise, seed = st.columns(3)
         size.select_slider(
             _("Rows"),
-            (20, 50, 100, 200, 500, 1_000, 5_000, 20_000, 100_000),
+            samples.SIZES,
             samples.ROWS,
             key="rows",
             **kept,
@@ -62,14 +63,13 @@ def _sample() -> None:
 
 
 def _load_sample() -> None:
+    language.speak()
     state = st.session_state
     if code := state["sample"]:
-        shape = (
-            state.get("rows", samples.ROWS),
-            state.get("noise", samples.NOISE),
-            state.get("seed", 0),
+        sample = Sample(
+            code, **{key: state[key] for key in ("rows", "noise", "seed") if key in state}
         )
-        source.load(Loaded(*samples.load(code, *shape), sample=code))
+        source.load(Loaded(*sample.load(), sample))
         upload.drop()
 
 

@@ -12,7 +12,7 @@ from lab.scenes.gbm import losses, residuals, shrinkage, tree
 from lab.text import _
 from lab.widgets import controls
 from lab.widgets.drill import pick_choices, pick_output
-from lab.widgets.lesson import Run, Topic, lesson
+from lab.widgets.lesson import Run, Topic
 from lab.widgets.source import pick_canvas, pick_class, pick_columns
 from pages import catalogue
 
@@ -143,4 +143,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("gbm", _("Gradient boosting"), topics(), (catalogue.page("compare"), "gbm"))
+    catalogue.teach("gbm", topics(), "gbm")

@@ -12,7 +12,7 @@ from lab.scenes import bowl
 from lab.scenes.descent import path, race, scaling, search
 from lab.text import _
 from lab.widgets import controls
-from lab.widgets.lesson import Run, Topic, lesson
+from lab.widgets.lesson import Broken, Run, Topic
 from lab.widgets.rate import pick_rate
 from lab.widgets.source import pick_class, pick_columns
 from pages import catalogue
@@ -32,6 +32,15 @@ def _path(data: Dataset) -> Run:
         listeners,
         contenders=[contender("batch", {"learning_rate": rate})],
     )
+
+
+def _too_fast(data: Dataset) -> Run:
+    data = pick_class(data)
+    (column,) = pick_columns(data, 1)
+    # Log loss flattens far from its minimum, so it takes far more to throw descent off.
+    rate = bowl.of(data, column).cost.curvature.limit * (16 if data.classes else 1.15)
+    start, listeners = controls.clicked_point("start", bowl.START)
+    return Run(path.build, data, (column, bowl.rounded(rate, 2), start, 40, False), listeners)
 
 
 def _scaling(data: Dataset) -> Run:
@@ -95,6 +104,11 @@ def topics() -> dict[str, Topic]:
             "tips",
             _path,
             (LinearCost.gradient, descent.step),
+            broken=Broken(
+                _("too large a rate"),
+                _("the rate is above the limit, so the steps overshoot the valley."),
+                _too_fast,
+            ),
         ),
         "scaling": Topic(
             _("Scaling"),
@@ -130,6 +144,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson(
-        "gradient-descent", _("Gradient descent"), topics(), (catalogue.page("compare"), "batch")
-    )
+    catalogue.teach("gradient-descent", topics(), "batch")

@@ -14,7 +14,7 @@ from lab.scenes.lightgbm.sparse import Rules
 from lab.text import _
 from lab.widgets import controls
 from lab.widgets.drill import pick_choices
-from lab.widgets.lesson import Run, Topic, lesson
+from lab.widgets.lesson import Run, Topic
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_class, pick_columns
 from pages import catalogue
@@ -159,4 +159,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("lightgbm", _("LightGBM"), topics(), (catalogue.page("compare"), "lightgbm"))
+    catalogue.teach("lightgbm", topics(), "lightgbm")

@@ -12,7 +12,7 @@ from lab.data.dataset import Dataset
 from lab.scenes.regression import cost, fit, normal_equation, polynomial
 from lab.text import _, number
 from lab.widgets import controls
-from lab.widgets.lesson import Run, Topic, lesson
+from lab.widgets.lesson import Run, Topic
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_class, pick_columns
 from pages import catalogue
@@ -124,9 +124,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson(
-        "linear-regression",
-        _("Linear regression"),
-        topics(),
-        (catalogue.page("compare"), "least-squares"),
-    )
+    catalogue.teach("linear-regression", topics(), "least-squares")

@@ -11,7 +11,7 @@ from lab.scenes import bowl
 from lab.scenes.schedules import decay, local_minima, optimisers
 from lab.text import _
 from lab.widgets import controls, source
-from lab.widgets.lesson import Run, Topic, lesson
+from lab.widgets.lesson import Run, Topic
 from lab.widgets.source import pick_class, pick_columns
 from pages import catalogue
 
@@ -134,4 +134,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("schedules", _("Schedules"), topics(), (catalogue.page("compare"), "mini-batch"))
+    catalogue.teach("schedules", topics(), "mini-batch")

@@ -16,7 +16,7 @@ from lab.scenes.xgboost import buckets, cache, gain, missing, out_of_core, propo
 from lab.text import _, number
 from lab.widgets import controls
 from lab.widgets.drill import pick_choices
-from lab.widgets.lesson import Run, Topic, lesson
+from lab.widgets.lesson import Run, Topic
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_class, pick_columns
 from pages import catalogue
@@ -204,4 +204,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    lesson("xgboost", _("XGBoost"), topics(), (catalogue.page("compare"), "xgboost"))
+    catalogue.teach("xgboost", topics(), "xgboost")

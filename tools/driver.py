@@ -11,6 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
+from lab.widgets.lesson import Topic
 from pages import catalogue
 from tools import chromium
 
@@ -20,17 +21,17 @@ PHONE = {"width": 390, "height": 844}
 FROM_SOURCE = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
 
 
+def _topics(address: str) -> dict[str, Topic]:
+    return getattr(import_module(f"pages.{address.replace('-', '_')}"), "topics", dict)()
+
+
 def scenes() -> list[tuple[str, str]]:
     """Every page's address with each of its scenes."""
-    modules = {
-        address: import_module(f"pages.{address.replace('-', '_')}")
-        for address in catalogue.entries()
-    }
-    return [
-        (address, scene)
-        for address, module in modules.items()
-        for scene in getattr(module, "topics", dict)()
-    ]
+    return [(address, scene) for address in catalogue.entries() for scene in _topics(address)]
+
+
+def topic(address: str, scene: str) -> Topic:
+    return _topics(address)[scene]
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar
@@ -94,7 +95,8 @@ class Desk:
                 continue
             job = self.jobs[key] = Job(contender, [Future() for _fold in split.folds])
             for fold, future in zip(split.folds, job.futures, strict=True):
-                self.waiting.append(partial(self._run, key, job, future, data, fold, rounds))
+                work = partial(self._run, key, job, future, data, fold, rounds)
+                self.waiting.append(partial(copy_context().run, work))  # in the asker's language
         self._hand_out()
         return [self.jobs[key] for key in keys]
 

@@ -13,9 +13,10 @@ from lab.data.dataset import Dataset, from_table
 from lab.data.reading import from_frame
 from lab.data.roles import Roles, suggest_task
 from lab.data.table import Table
-from lab.text import _
+from lab.text import _, language
 
 ROWS, NOISE = 200, 0.3
+SIZES = (20, 50, 100, 200, 500, 1_000, 5_000, 20_000, 100_000)
 
 
 def _line(random: Generator, rows: int, noise: float) -> pd.DataFrame:
@@ -180,6 +181,10 @@ def load(code: str, rows: int = ROWS, noise: float = NOISE, seed: int = 0) -> tu
     return table, Roles(target, suggest_task(table.frame[target]))
 
 
-@lru_cache(maxsize=32)
 def dataset(code: str, rows: int = ROWS) -> Dataset:
+    return _dataset(code, rows, language.get())
+
+
+@lru_cache(maxsize=64)
+def _dataset(code: str, rows: int, _language: str) -> Dataset:
     return from_table(*load(code, rows), private=False)

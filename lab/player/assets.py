@@ -10,6 +10,7 @@ from starlette.staticfiles import StaticFiles
 
 WEB = Path(__file__).parent / "web"
 PLOTLY = Path(str(files("plotly") / "package_data"))
+MODULES = sorted(file.name for file in WEB.glob("*.js"))
 # A new address for each version, so that a browser never mixes old modules with new ones.
 VERSION = hashlib.sha256(
     repr([file.stat().st_mtime for file in (*sorted(WEB.iterdir()), PLOTLY)]).encode()

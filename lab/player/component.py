@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 import streamlit as st
 
 from lab.player import assets
-from lab.text import _
+from lab.text import _, language
 
 LOADER = """
 export default async function (component) {
@@ -27,15 +27,28 @@ class Event:
     shares: tuple[float, ...]
 
 
+@dataclass(frozen=True)
+class Setting:
+    """Where a scene stands on its page. Links and saved copies say the same."""
+
+    title: str = ""
+    about: str = ""
+    private: bool = False  # it runs on an upload
+    warning: str = ""
+    step: int = -1  # to open on, in place of the scene's own choice
+
+
 Listeners = Mapping[str, Callable[[Event], None]]
+Mode = Literal["scene", "autoplay", "loop", "poster"]
 
 
 def play(
     scene: Mapping[str, Any],
     key: str,
+    setting: Setting | None = None,
     *,
     listeners: Listeners | None = None,
-    mode: Literal["scene", "autoplay", "loop", "poster"] = "scene",
+    mode: Mode = "scene",
 ) -> bool:
     """Whether it was just clicked. It keeps its place for as long as `key` stays the same."""
 
@@ -54,8 +67,20 @@ def play(
         css=(assets.WEB / "player.css").read_text(encoding="utf-8"),
         isolate_styles=False,
     )
-    data = {"scene": scene, "mode": mode, "assets": assets.address(), "words": _words()}
+    data = payload(scene, setting or Setting(), mode)
     return bool(component(key=key, data=data, on_event_change=dispatch).get("event"))
+
+
+def payload(scene: Mapping[str, Any], setting: Setting, mode: Mode) -> dict[str, Any]:
+    return {
+        "scene": scene,
+        "setting": asdict(setting),
+        "mode": mode,
+        "language": language.get(),
+        "assets": assets.address(),
+        "modules": assets.MODULES,
+        "words": _words(),
+    }
 
 
 def _words() -> dict[str, str]:
@@ -69,4 +94,19 @@ def _words() -> dict[str, str]:
         "step": _("Step"),
         "speed": _("Speed"),
         "dragging": _("Let go to set the line here."),
+        "explore": _("Arrow keys move about this picture. Enter chooses."),
+        "link": _("Copy link"),
+        "copied": _("Link copied. It opens on this step."),
+        "copiedWithout": _(
+            "Link copied. It does not carry your table, so others will see a sample."
+        ),
+        "copyByHand": _("Copy this link:"),
+        "download": _("Download"),
+        "png": _("This frame (PNG)"),
+        "csv": _("The steps' numbers (CSV)"),
+        "html": _("The scene, to play offline (HTML)"),
+        "savedWith": _("The file holds values from your table."),
+        "saved": _(
+            "A saved run from Gradient Lens. Clicks that need a new run work only in the app."
+        ),
     }

@@ -27,6 +27,7 @@ def encode(scene: Scene) -> Json:
         "opening": min(int(scene.opening), len(scene.steps) - 1),
         "seconds": scene.seconds,
         "notes": list(scene.notes),
+        "quiz": scene.quiz and asdict(scene.quiz) | {"answer": int(scene.quiz.answer)},
     }
 
 

@@ -107,6 +107,16 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Quiz:
+    """A prediction to make before watching. The run decides which option is right."""
+
+    question: str
+    options: Sequence[str]
+    answer: int
+    because: str  # the run's own numbers, and where to see them
+
+
+@dataclass(frozen=True)
 class Scene:
     """`layout` names the panel in each cell, a string a row. On a phone the panels stack."""
 
@@ -118,3 +128,4 @@ class Scene:
     opening: int = 0
     seconds: float = 0.3  # a step's length at normal speed
     notes: Sequence[str] = ()
+    quiz: Quiz | None = None

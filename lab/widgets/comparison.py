@@ -1,6 +1,7 @@
 """A running comparison on the page: how rows are split, its progress, and its downloads."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,7 +17,7 @@ from lab.data.dataset import Dataset, UnsuitableError, like
 from lab.data.reading import read_table
 from lab.data.table import Reading, TableError
 from lab.text import _, literal
-from lab.widgets import controls, source
+from lab.widgets import controls, language, source
 from lab.widgets.memory import remember
 
 FIRST_WAIT = 1.5  # seconds, so that a small table opens with its answer
@@ -40,6 +41,7 @@ class Comparison:
 
         @st.fragment(run_every=0.7)
         def watch() -> None:
+            language.speak()
             share = jobs.progress(self.jobs)
             if repr(self.jobs) != seen:
                 st.rerun()
@@ -71,7 +73,8 @@ class Comparison:
                 lambda: exports.bundle(data, split, self.line_up, self.rounds),
             ),
         ):
-            row.download_button(label, make, name, on_click="ignore", icon=":material/download:")
+            with row:
+                _offer(label, make, name)
         if file := st.file_uploader(_("Predict for another table with the same columns")):
             try:
                 X = like(data, read_table(file.getvalue(), file.name, _as_before()))
@@ -79,14 +82,16 @@ class Comparison:
                 st.error(literal(str(reason)))
             else:
                 label = _("Predictions for its {rows:,} rows").format(rows=len(X))
-                st.download_button(
-                    label,
-                    lambda: exports.predictions(data, entries, X),
-                    "new-predictions.csv",
-                    on_click="ignore",
-                    icon=":material/download:",
-                )
+                _offer(label, lambda: exports.predictions(data, entries, X), "new-predictions.csv")
                 st.caption(_("Each contender answers with the mean of its models from the folds."))
+
+
+def _offer(label: str, make: Callable[[], bytes], name: str) -> None:
+    """The file is made only when asked for, on another thread, in the page's language."""
+    context = copy_context()
+    st.download_button(
+        label, lambda: context.copy().run(make), name, on_click="ignore", icon=":material/download:"
+    )
 
 
 def _as_before() -> Reading:

@@ -46,16 +46,16 @@ def buttons(key: str, label: str, options: Mapping[str, str], default: str | Non
     return str(st.segmented_control(label, required=True, **_among(key, options, default)))
 
 
-def scene(titles: Mapping[str, str]) -> str:
+def open_scene(name: str, **settings: str) -> None:
     """Leaving a scene drops its settings, since the next may mean something else by their keys."""
+    kept = {key: value for key, value in st.query_params.items() if key in CARRIED}
+    st.query_params.from_dict(({"scene": name} if name else {}) | kept | settings)
+
+
+def scene(titles: Mapping[str, str]) -> str:
     bound = _among("scene", titles, None)
-
-    def changed() -> None:
-        st.query_params.from_dict({k: v for k, v in st.query_params.items() if k in CARRIED})
-        bound["on_change"]()
-
     keywords: dict[str, Any] = bound | {
-        "on_change": changed,
+        "on_change": lambda: open_scene(st.session_state[bound["key"]]),
         "label_visibility": "collapsed",
         "wrap": True,
     }

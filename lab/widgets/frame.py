@@ -7,8 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from lab import text
 from lab.text import _
+from lab.widgets import language
 
 HERE = Path(__file__).parent
 
@@ -19,6 +22,18 @@ def dress() -> None:
     label = json.dumps(_("Pages and settings"), ensure_ascii=False)
     css = (HERE / "page.css").read_text(encoding="utf-8")
     st.html(f"<style>:root {{ --gl-menu: {label}; }} {css}</style>")
+    # So that a screen reader takes the right voice, and Korean breaks between words.
+    script = f"<script>document.documentElement.lang = '{text.language.get()}'</script>"
+    st.container(key="gl-unseen").html(script, unsafe_allow_javascript=True)
+
+
+def heading(title: str) -> DeltaGenerator:
+    """The page's first line. Returns the room between its title and the language switch."""
+    with st.container(horizontal=True, vertical_alignment="bottom", key="gl-header"):
+        st.title(title, anchor=False, width="content")
+        room = st.container(horizontal=True, vertical_alignment="bottom", key="gl-about")
+        language.switch()
+    return room
 
 
 def guarded(run: Callable[[], None]) -> None:

@@ -1,9 +1,7 @@
 """The frame of every algorithm page: a row of scenes, the player, and the prose beneath."""
 
-import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import Page
@@ -13,14 +11,12 @@ from lab.compare.contenders import Contender
 from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.player import wire
-from lab.player.component import Listeners, play
+from lab.player.component import Listeners, Mode, Setting, play
 from lab.scenes.scene import Scene
 from lab.text import _, literal, shorten
-from lab.widgets import controls, line_up
+from lab.widgets import controls, frame, line_up, prose
 from lab.widgets.memory import remember
-from lab.widgets.source import pick_table
-
-LESSONS = Path(__file__).parent.parent / "lessons" / "en"
+from lab.widgets.source import loaded, pick_table
 
 
 @dataclass(frozen=True)
@@ -38,6 +34,16 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Broken:
+    """A scene with a fault put in on purpose. Its controls replace the usual ones."""
+
+    name: str  # on the button, in two to four words
+    fault: str  # what is wrong, and what to look for
+    controls: Callable[[Dataset], Run]
+    code: Sequence[Callable[..., object]] = ()  # where the fault is, if not in a setting
+
+
+@dataclass(frozen=True)
 class Topic:
     title: str
     lead: str
@@ -47,51 +53,103 @@ class Topic:
     rows: int = samples.ROWS  # of a made-up sample
     any_table: bool = True
     every_row: bool = False
+    broken: Broken | None = None
 
 
-def lesson(
-    page: str, title: str, topics: Mapping[str, Topic], compare: tuple[Page, str] | None = None
-) -> None:
-    """`compare` is that page, and the kind of contender that this one is about."""
-    header = st.container(horizontal=True, vertical_alignment="bottom", key="gl-header")
-    header.title(title, anchor=False, width="content")
-    scene = controls.scene({code: topic.title for code, topic in topics.items()})
-    topic = topics[scene]
+@dataclass(frozen=True)
+class Lesson:
+    address: str
+    title: str
+    topics: Mapping[str, Topic]
+    after: Page  # the next on the learning path
+    compare: Page
+    kind: str | None  # of contender that this page is about
+
+
+def teach(lesson: Lesson) -> None:
+    header = frame.heading(lesson.title)
+    name = controls.scene({code: topic.title for code, topic in lesson.topics.items()})
+    topic = lesson.topics[name]
+    broken = topic.broken if st.query_params.get("broken") == "1" else None
     st.markdown(f"{topic.lead} [{_('Read more')}&nbsp;↓](#more)")
     bar = st.container(key="gl-progress").empty()
     progress.listener.set(lambda share: bar.progress(share, _("Running the experiment…")))
-    run = None
+    run = quiz = None
+    if st.query_params.get("made-on") == "upload" and not loaded():
+        elsewhere = _(
+            "This link was made on an uploaded table, which links never carry. It shows a sample "
+            "instead."
+        )
+        st.container(key="gl-link-note").info(elsewhere, icon=":material/link:")
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
-                data = (
-                    pick_table(topic.sample, topic.rows, topic.every_row)
-                    if topic.any_table
-                    else samples.dataset(topic.sample, topic.rows)
-                )
-                run = topic.controls(data)
-                if compare:
-                    _send(compare[0], run.contenders or [Contender(compare[1])])
+                run = _settings(lesson, topic, broken)
             with header:
-                if run.status:
-                    run.status()
-            source = _("{table} · predicting {target}")
-            words = source.format(
-                table=shorten(run.data.name, 40), target=shorten(run.data.target, 40)
+                about = _about(run)
+            scene = remember(_encoded, run.data, run.build, *run.settings)
+            setting = Setting(
+                f"{lesson.title} · {topic.title}",
+                about,
+                run.data.private,
+                _("Broken on purpose: {fault}").format(fault=broken.fault) if broken else "",
+                round(controls.numbers("step", (-1,), -1, 1e6)[0]),
             )
-            header.caption(literal(run.about or words), text_alignment="right")
-            play(
-                remember(_encoded, run.data, run.build, *run.settings),
-                f"{page}-{scene}",
-                listeners=run.listeners,
-                mode="autoplay" if st.query_params.pop("play", None) else "scene",
-            )
+            mode: Mode = "autoplay" if st.query_params.pop("play", None) else "scene"
+            key = f"{lesson.address}-{name}" + "-broken" * bool(broken)
+            play(scene, key, setting, listeners=run.listeners, mode=mode)
+            quiz = scene["quiz"]
         except UnsuitableError as reason:
             st.info(literal(str(reason)), icon=":material/info:")
     bar.empty()
     if run and run.below:
         run.below()
-    _prose(LESSONS / page / f"{scene}.md", topic.code)
+    prose.explain(lesson.address, name, [*(broken.code if broken else ()), *topic.code], quiz)
+    _onwards(lesson, name)
+
+
+def _settings(lesson: Lesson, topic: Topic, broken: Broken | None) -> Run:
+    if broken:
+        st.button(
+            _("Mend it"),
+            on_click=controls.open_scene,
+            args=(st.query_params.get("scene", ""),),
+            icon=":material/build:",
+            type="primary",
+        )
+    data = (
+        pick_table(topic.sample, topic.rows, topic.every_row)
+        if topic.any_table
+        else samples.dataset(topic.sample, topic.rows)
+    )
+    if broken:
+        return broken.controls(data)
+    run = topic.controls(data)
+    with st.container(gap=None):
+        if lesson.kind:
+            _send(lesson.compare, run.contenders or [Contender(lesson.kind)])
+        for name, each in lesson.topics.items():
+            if each.broken:
+                st.button(
+                    _("Break it: {fault}").format(fault=each.broken.name),
+                    key=f"gl-break-{name}",
+                    on_click=controls.open_scene,
+                    args=(name,),
+                    kwargs={"broken": "1"},
+                    icon=":material/bomb:",
+                    type="tertiary",
+                )
+    return run
+
+
+def _about(run: Run) -> str:
+    if run.status:
+        run.status()
+    words = run.about or _("{table} · predicting {target}").format(
+        table=shorten(run.data.name, 40), target=shorten(run.data.target, 40)
+    )
+    st.caption(literal(words), text_alignment="right")
+    return words
 
 
 def _send(compare: Page, contenders: Sequence[Contender]) -> None:
@@ -106,11 +164,19 @@ def _encoded(data: Dataset, build: Callable[..., Scene], *settings: object) -> w
     return wire.encode(build(data, *settings))
 
 
-def _prose(file: Path, code: Sequence[Callable[..., object]]) -> None:
-    st.subheader(_("How it works"), anchor="more")
-    for place, section in enumerate(file.read_text(encoding="utf-8").split("## ")[1:]):
-        heading, text = section.split("\n", 1)
-        st.expander(heading, expanded=place == 0).markdown(text)
-    with st.expander(_("The code")):
-        st.caption(_("These are the functions that just ran."))
-        st.code("\n\n".join(inspect.cleandoc("\n" + inspect.getsource(part)) for part in code))
+def _onwards(lesson: Lesson, name: str) -> None:
+    names = list(lesson.topics)
+    row = st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
+    for following in names[names.index(name) + 1 :][:1]:
+        row.button(
+            _("Next scene: {title}").format(title=lesson.topics[following].title),
+            key="gl-next-scene",
+            on_click=controls.open_scene,
+            args=(following,),
+        )
+    row.page_link(
+        lesson.after,
+        label=_("Next page: {title}").format(title=lesson.after.title),
+        icon=":material/arrow_forward:",
+        icon_position="right",
+    )

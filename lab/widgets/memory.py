@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from lab.data.dataset import Dataset
+from lab.text import language
 
 Result = TypeVar("Result")
 
@@ -41,4 +42,6 @@ def remember(compute: Callable[..., Result], data: Dataset, *settings: object) -
     A setting's `repr` must tell it from any other.
     """
     memory: Recent = st.session_state.setdefault("results", Recent(24)) if data.private else SHARED
-    return memory.get(repr((compute, data, settings)), lambda: compute(data, *settings))
+    return memory.get(
+        repr((compute, data, settings, language.get())), lambda: compute(data, *settings)
+    )

@@ -1,18 +1,20 @@
 """Which table a scene runs on, and which of its columns."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from itertools import count
 
 import pandas as pd
 import streamlit as st
 
-from lab.data import axes, samples, summary
+from lab.data import axes, recipes, samples, summary
 from lab.data.dataset import Dataset, from_table, one_against_rest, sampled
+from lab.data.reading import read_table
+from lab.data.recipes import Sample
 from lab.data.roles import Roles
 from lab.data.table import Reading, Table
-from lab.text import _
+from lab.text import _, language
 from lab.widgets import controls
 from lab.widgets.memory import Recent, remember
 
@@ -30,16 +32,22 @@ class Loaded:
 
     table: Table
     roles: Roles
-    sample: str | None = None
+    sample: Sample | None = None
     upload: Upload | None = None
     number: int = field(default_factory=count().__next__)  # a new table gets new controls
     known: Recent = field(default_factory=lambda: Recent(8))  # facts that outlast a change of roles
+    language: str = field(default_factory=language.get)  # of the table's notes
 
     def summary(self) -> pd.DataFrame:
         return self.known.get("summary", lambda: summary.describe(self.table))
 
     def advice(self, target: str) -> dict[str, tuple[bool, str]]:
         return self.known.get(f"advice {target}", lambda: summary.advice(self.table, target))
+
+    @property
+    def code(self) -> str:
+        """For the address. A sample can be made again from it; an upload cannot."""
+        return recipes.write(self.sample, self.table, self.roles) if self.sample else "mine"
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -59,16 +67,47 @@ def load(table: Loaded) -> None:
     st.session_state["table"] = table
 
 
+def translate() -> None:
+    """Read the table again if its notes are in another language. Its roles stay."""
+    if not (old := loaded()) or old.language == language.get():
+        return
+    table = old.sample.load()[0] if old.sample else old.table
+    if old.upload:
+        table = read_table(old.upload.content, old.upload.name, old.upload.asked)
+    renamed = dict(zip(old.table.frame, table.frame, strict=True))  # nameless columns' names change
+    left_out = frozenset(str(renamed[name]) for name in old.roles.left_out)
+    roles = replace(old.roles, target=str(renamed[old.roles.target]), left_out=left_out)
+    load(Loaded(table, roles, old.sample, old.upload))
+
+
+@lru_cache(maxsize=8)
+def _linked(recipe: str, _language: str) -> Loaded | None:
+    made = recipes.read(recipe)
+    return Loaded(made[1], made[2], made[0]) if made else None
+
+
 def pick_table(sample: str, rows: int, every_row: bool) -> Dataset:
-    """The visitor's table if there is one, else the sample that shows the scene best."""
-    mine = loaded()
-    options = {"mine": _("Loaded: {name}").format(name=mine.table.name)} if mine else {}
+    """The address's table, else the visitor's, else the sample that shows the scene best."""
+    mine, wanted = loaded(), st.query_params.get("data", "")
+    tables, options = {}, {}
+    if linked := _linked(wanted, language.get()):
+        tables[wanted], options[wanted] = (
+            linked,
+            _("From the link: {name}").format(name=linked.table.name),
+        )
+    if mine:
+        tables[mine.code], options[mine.code] = (
+            mine,
+            _("Loaded: {name}").format(name=mine.table.name),
+        )
     code = controls.choice(
-        "data", _("Table"), options | samples.titles(), "mine" if mine else sample
+        "data", _("Table"), options | samples.titles(), mine.code if mine else sample
     )
-    if mine and code == "mine":
-        return mine.dataset if every_row else mine.for_scenes
-    return samples.dataset(code, rows)
+    if code not in tables:
+        return samples.dataset(code, rows)
+    if tables[code].sample and code != wanted:
+        st.query_params["data"] = code
+    return tables[code].dataset if every_row else tables[code].for_scenes
 
 
 def pick_columns(

@@ -9,7 +9,7 @@ from lab.data import roles
 from lab.data.reading import read_table
 from lab.data.table import AmbiguityError, Kind, Table, TableError, kind_of
 from lab.text import _, literal
-from lab.widgets import source
+from lab.widgets import language, source
 from lab.widgets.source import Loaded, Upload
 
 ENCODINGS = {
@@ -42,6 +42,7 @@ def drop() -> None:
 
 def _read(upload: Upload) -> None:
     """A table that is read again keeps its roles, as far as they still fit."""
+    language.speak()
     st.session_state.pop("problem", None)
     try:
         table = read_table(upload.content, upload.name, upload.asked)

@@ -15,7 +15,10 @@ def _one_page(address):
 
     import streamlit as st
 
+    from lab.widgets import language
+
     try:
+        language.choose()
         import_module(f"pages.{address.replace('-', '_')}").page()
     except Exception as error:  # the app's own settings would hide it
         st.session_state["error"] = error
@@ -59,6 +62,10 @@ def _check(scene):
         assert step["caption"]
         assert step["arithmetic"]
         assert not re.search(r"\bnan\b|[{}]|∞", " ".join(step.values())), step
+    quiz = scene["quiz"]
+    assert 2 <= len(quiz["options"]) == len(set(quiz["options"])) <= 7
+    assert 0 <= quiz["answer"] < len(quiz["options"])
+    assert not re.search(r"\bnan\b|[{}]|∞", " ".join([quiz["question"], quiz["because"]])), quiz
     for channel in channels(scene["panels"]):
         values = np.frombuffer(base64.b64decode(channel["data"]), channel["type"])
         assert channel.get("hovered") or len(channel.get("at", scene["steps"])) == len(

@@ -10,7 +10,7 @@ import pytest
 from lab.data import roles, samples
 from lab.data.reading import from_frame, read_table
 from lab.widgets.source import Loaded
-from tools.driver import scenes
+from tools.driver import scenes, topic
 
 SHARED = Path(__file__).parents[3] / "shared" / "tables"
 
@@ -66,7 +66,7 @@ class TestScene:
         app, scene = visit(address, scene=name)
         check(scene)
         assert len(scene["steps"]) > 1
-        assert {"The idea", "The maths", "The code"} <= {part.label for part in app.expander}
+        assert {"The idea", "The maths", "The code", "Try this"} <= {e.label for e in app.expander}
 
     @pytest.mark.parametrize("kind", USABLE)
     def test_on_every_kind_of_target(self, visit, check, address, name, kind):
@@ -95,6 +95,25 @@ class TestScene:
             w.key.rsplit("-", 1)[0]: str(-end) for w in app.toggle
         }
         check(visit(address, scene=name, **query)[1])
+
+
+BROKEN = [(address, name) for address, name in scenes() if topic(address, name).broken]
+
+
+def test_every_page_can_be_broken():
+    assert {address for address, _ in BROKEN} == {address for address, _ in scenes()}
+
+
+@pytest.mark.parametrize(("address", "name"), BROKEN)
+@pytest.mark.parametrize("kind", ["sample", *USABLE, *DEGENERATE])
+def test_a_broken_scene_is_sound_and_marked(visit, check, address, name, kind):
+    table = (USABLE | DEGENERATE).get(kind)
+    split = {"split": f"{table.dataset.stamp}shuffle"} if kind in USABLE else {}
+    app, scene = visit(address, table, scene=name, broken="1", **split)
+    assert scene or (kind in DEGENERATE and app.info[0].value)
+    if scene:
+        check(scene)
+        assert "Broken on purpose" in str(app.get("bidi_component")[0].proto)
 
 
 if SHARED.exists():

@@ -12,7 +12,7 @@ from lab.scenes import bowl as bowls
 from lab.scenes.bowl import Bowl
 from lab.scenes.marks import ByStep, Line, Mark, Points, Rule, Segments
 from lab.scenes.runs import Trace, trace
-from lab.scenes.scene import Axis, Panel, Plot, Scene, Step
+from lab.scenes.scene import Axis, Panel, Plot, Quiz, Scene, Step
 from lab.text import _, apart, number, vector
 
 MOST_STICKS = 400
@@ -36,6 +36,36 @@ def build(
         opening=2,
         seconds=0.22,
         notes=bowl.data.notes,
+        quiz=_quiz(first, run),
+    )
+
+
+def _quiz(first: descent.State, run: Trace) -> Quiz:
+    plan = first.plan
+    twice = replace(first, plan=replace(plan, rate=2 * plan.rate))
+    now, then = run.end, trace(twice, [plan.rounds]).end
+    if then.stop is Stop.CONVERGED:
+        answer = int(now.stop is Stop.CONVERGED and then.updates >= now.updates)
+        because = _("At a rate of {rate}, descent converges in {steps} steps.")
+    else:
+        answer = 2
+        because = _(
+            "At a rate of {rate}, the cost is {cost} after {steps} steps; it began at {start}."
+        )
+    return Quiz(
+        _("What would descent do at twice this rate?"),
+        [
+            _("Converge sooner"),
+            _("Converge, but no sooner"),
+            _("Not converge in the steps allowed"),
+        ],
+        answer,
+        because.format(
+            rate=number(then.plan.rate),
+            steps=then.updates,
+            cost=number(then.value),
+            start=number(first.value),
+        ),
     )
 
 

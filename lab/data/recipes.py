@@ -1,0 +1,55 @@
+"""A sample with its size, noise, seed and roles, as one code for the address.
+
+`moons~500~0.3~7~2~binary~~0.1` is 500 rows at noise 0.3 from seed 7, predicting column 2 as yes/no
+with no class named as the yes, and leaving out columns 0 and 1.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from lab.data import samples
+from lab.data.roles import Roles, Task, tasks
+from lab.data.table import Table
+from lab.text import language
+
+
+@dataclass(frozen=True)
+class Sample:
+    code: str
+    rows: int = samples.ROWS
+    noise: float = samples.NOISE
+    seed: int = 0
+
+    def load(self) -> tuple[Table, Roles]:
+        return _load(self, language.get())
+
+
+@lru_cache(maxsize=8)
+def _load(sample: Sample, _language: str) -> tuple[Table, Roles]:
+    return samples.load(sample.code, sample.rows, sample.noise, sample.seed)
+
+
+def write(sample: Sample, table: Table, roles: Roles) -> str:
+    names = list(table.frame)
+    yes = table.frame[roles.target].cat.categories.get_loc(roles.positive) if roles.positive else ""
+    without = ".".join(str(place) for place, name in enumerate(names) if name in roles.left_out)
+    return "~".join(
+        map(str, (*vars(sample).values(), names.index(roles.target), roles.task, yes, without))
+    )
+
+
+def read(recipe: str) -> tuple[Sample, Table, Roles] | None:
+    """None if it is no recipe. Its numbers are held to the ranges of the data page's controls."""
+    try:
+        code, rows, noise, seed, target, task, yes, without = recipe.split("~")
+        size = min(samples.SIZES, key=lambda each: abs(each - int(rows)))
+        sample = Sample(code, size, min(1.0, max(0.0, float(noise))), min(99, max(0, int(seed))))
+        table, _usual = sample.load()
+        names = list(table.frame)
+        column = table.frame[names[int(target)]]
+        positive = str(column.cat.categories[int(yes)]) if yes else None
+        left_out = frozenset(str(names[int(place)]) for place in without.split(".") if place)
+        roles = Roles(str(column.name), Task(task), left_out, positive)
+    except (ValueError, LookupError, AttributeError):
+        return None
+    return (sample, table, roles) if roles.task in tasks(column) else None

@@ -1,0 +1,43 @@
+"""What stands under a scene: its idea, its maths, its code, and a prediction to try."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from lab.text import _, language, literal
+
+LESSONS = Path(__file__).parent.parent / "lessons"
+
+
+def explain(
+    page: str, scene: str, code: Sequence[Callable[..., object]], quiz: Mapping[str, Any] | None
+) -> None:
+    st.subheader(_("How it works"), anchor="more")
+    lesson = (LESSONS / language.get() / page / f"{scene}.md").read_text(encoding="utf-8")
+    for place, section in enumerate(lesson.split("## ")[1:]):
+        heading, text = section.split("\n", 1)
+        st.expander(heading, expanded=place == 0).markdown(text)
+    with st.expander(_("The code")):
+        st.caption(_("These are the functions that just ran."))
+        st.code("\n\n".join(inspect.cleandoc("\n" + inspect.getsource(part)) for part in code))
+    if quiz:
+        with st.expander(_("Try this"), expanded=True):
+            _ask(**quiz)
+
+
+def _ask(question: str, options: Sequence[str], answer: int, because: str) -> None:
+    """Another run is another question. A class may predict aloud, so Reveal needs no choice."""
+    key = f"quiz-{hash((question, because))}"
+    guess = st.radio(
+        literal(question), range(len(options)), None, lambda n: literal(options[n]), key
+    )
+    if not st.button(_("Reveal"), key=f"{key}-reveal", icon=":material/visibility:"):
+        return
+    if guess == answer:
+        st.success(literal(_("Right. {because}").format(because=because)), icon=":material/check:")
+    else:
+        words = _("The answer: {answer}. {because}")
+        st.info(literal(words.format(answer=options[answer], because=because)))
