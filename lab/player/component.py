@@ -31,6 +31,7 @@ class Event:
 class Setting:
     """Where a scene stands on its page. Links and saved copies say the same."""
 
+    name: str = ""  # for files
     title: str = ""
     about: str = ""
     private: bool = False  # it runs on an upload
@@ -97,9 +98,7 @@ def _words() -> dict[str, str]:
         "explore": _("Arrow keys move about this picture. Enter chooses."),
         "link": _("Copy link"),
         "copied": _("Link copied. It opens on this step."),
-        "copiedWithout": _(
-            "Link copied. It does not carry your table, so others will see a sample."
-        ),
+        "withoutTable": _("It does not carry your table, so others will see a sample."),
         "copyByHand": _("Copy this link:"),
         "download": _("Download"),
         "png": _("This frame (PNG)"),

@@ -88,7 +88,9 @@ def teach(lesson: Lesson) -> None:
             with header:
                 about = _about(run)
             scene = remember(_encoded, run.data, run.build, *run.settings)
+            key = f"{lesson.address}-{name}" + "-broken" * bool(broken)
             setting = Setting(
+                key,
                 f"{lesson.title} · {topic.title}",
                 about,
                 run.data.private,
@@ -96,7 +98,6 @@ def teach(lesson: Lesson) -> None:
                 round(controls.numbers("step", (-1,), -1, 1e6)[0]),
             )
             mode: Mode = "autoplay" if st.query_params.pop("play", None) else "scene"
-            key = f"{lesson.address}-{name}" + "-broken" * bool(broken)
             play(scene, key, setting, listeners=run.listeners, mode=mode)
             quiz = scene["quiz"]
         except UnsuitableError as reason:

@@ -21,6 +21,13 @@ export function write(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/** @param {string} shape  A path on a 24 × 24 grid. */
+export function icon(shape) {
+  const holder = element("span", "");
+  holder.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${shape}"/></svg>`;
+  return holder.children[0];
+}
+
 const SUPERSCRIPT = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /**

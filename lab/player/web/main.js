@@ -20,7 +20,12 @@ export async function mount({ data, parentElement, setTriggerValue }) {
   await loadPlotly(data.assets);
   // Streamlit cleans up after a call that was overtaken as it waited, so that one builds nothing.
   if (!parentElement.isConnected || latest.get(parentElement) !== call) return undefined;
-  const player = players.get(parentElement) ?? new Player(data);
+  const old = players.get(parentElement);
+  const player = old?.language === data.language ? old : new Player(data);
+  if (old && old !== player) {
+    data = { ...data, setting: { ...data.setting, step: old.step } };
+    old.remove();
+  }
   players.set(parentElement, player);
   if (!player.node.isConnected) parentElement.append(player.node);
   player.send = (event) => setTriggerValue("event", event);

@@ -2,6 +2,7 @@
 import { Clock } from "./clock.js";
 import { element, write } from "./dom.js";
 import { Panel } from "./panel.js";
+import { share } from "./share.js";
 import { readTheme } from "./theme.js";
 import { Transport } from "./transport.js";
 
@@ -10,6 +11,7 @@ export class Player {
   /** @type {(event: PlayerEvent) => void} */
   send = () => {};
   #clock = new Clock(() => this.#draw());
+  #warning = element("p", "gl-warning");
   #stage = element("div", "gl-stage");
   #caption = element("p", "gl-caption");
   #arithmetic = element("p", "gl-arithmetic");
@@ -28,20 +30,35 @@ export class Player {
   /** @param {Data} data */
   constructor(data) {
     this.#data = data;
+    this.language = data.language;
     this.#transport = new Transport(this.#clock, data.words);
     this.#caption.setAttribute("aria-live", "polite");
     const words = element("div", "gl-words", this.#caption, this.#arithmetic);
     const deck = element("div", "gl-deck", this.#transport.node, words);
     const below = data.mode === "poster" ? [] : [deck, this.#notes];
-    this.node = element("div", `gl-player gl-as-${data.mode}`, this.#stage, ...below);
+    this.node = element(
+      "div",
+      `gl-player gl-as-${data.mode}`,
+      this.#warning,
+      this.#stage,
+      ...below,
+    );
+    const now = () => ({ data: this.#data, step: this.#clock.step, player: this.node });
+    if (data.mode === "scene" || data.mode === "autoplay")
+      this.#transport.node.append(...share(data.words, now));
+    this.#host.words = data.words;
     if (data.mode === "poster") this.node.onclick = () => this.send({ name: "open" });
     else if (data.mode !== "loop") document.addEventListener("keydown", this.#transport.press);
+  }
+
+  get step() {
+    return this.#clock.step;
   }
 
   /** @param {Data} data */
   load(data) {
     const theme = readTheme(this.node);
-    const { scene, mode } = data;
+    const { scene, mode, setting } = data;
     const first = !this.#loaded;
     const loading = `${scene.id} ${theme.colour("paper")}`;
     if (loading === this.#loaded) return;
@@ -49,18 +66,21 @@ export class Player {
     this.#data = data;
     this.#drawn = "";
     this.#handles = this.#spotlit = undefined;
+    write(this.#warning, setting.warning);
     this.#arrange(scene);
-    for (const [name, spec] of Object.entries(scene.panels)) {
+    for (const [place, [name, spec]] of Object.entries(scene.panels).entries()) {
       const panel = this.#panels.get(name) ?? new Panel(name, spec, theme, this.#host);
       this.#panels.set(name, panel);
-      this.#stage.append(panel.node);
+      // Moving a node would take the keyboard's focus from it.
+      const there = this.#stage.children[place] ?? null;
+      if (there !== panel.node) this.#stage.insertBefore(panel.node, there);
       panel.load(spec, theme);
     }
-    write(this.#notes, scene.notes.join(" "));
+    write(this.#notes, [...scene.notes, ...(mode === "saved" ? [data.words.saved] : [])].join(" "));
     const autoplay = first && (mode === "autoplay" || mode === "loop") && !Clock.calm;
-    const place = first ? scene.opening : this.#clock.step;
+    const opening = setting.step >= 0 ? setting.step : autoplay ? 0 : scene.opening;
     Object.assign(this.#clock, { seconds: scene.seconds, looping: mode === "loop" });
-    this.#clock.load(scene.steps.length - 1, autoplay ? 0 : place);
+    this.#clock.load(scene.steps.length - 1, first ? opening : this.#clock.step);
     // A sheet's text has only now taken up its room.
     for (const panel of this.#panels.values()) panel.fit();
     if (autoplay) this.#clock.toggle();
@@ -85,6 +105,7 @@ export class Player {
 
   /** @type {Host} */
   #host = {
+    words: {},
     send: (event) =>
       this.#data.mode !== "poster" && this.send({ ...event, step: this.#clock.step }),
     jump: (step) => this.#clock.jump(step),
@@ -108,6 +129,7 @@ export class Player {
     this.#drawn = drawing;
     const { label, caption, arithmetic } = this.#data.scene.steps[step];
     this.#transport.show(label);
+    this.#caption.ariaBusy = String(playing); // or a screen reader would queue every step
     write(this.#caption, this.#handles ? this.#data.words.dragging : caption);
     write(this.#arithmetic, this.#handles ? "" : arithmetic);
     for (const panel of this.#panels.values()) panel.draw(moment);

@@ -1,12 +1,13 @@
 /** @import { Host, Mark, Moment, PlotSpec, Theme } from "./types.js" */
 /** @import { Area, Label } from "./labels.js" */
 /** @import { Stage } from "./view.js" */
+import { Cursor } from "./cursor.js";
 import { element, write } from "./dom.js";
 import { drawLabels } from "./labels.js";
 import { legend } from "./legend.js";
 import { PAINTERS } from "./painters.js";
 import { plotly } from "./plotly.js";
-import { Pointer } from "./pointer.js";
+import { answers, Pointer } from "./pointer.js";
 import { themed } from "./theme.js";
 import { View } from "./view.js";
 
@@ -24,6 +25,7 @@ export class Plot {
   #firstMoving = 0;
   #figure = "";
   #pointer;
+  #cursor;
 
   /** @param {Host} host */
   constructor(host) {
@@ -37,7 +39,8 @@ export class Plot {
       this.#yTitle,
     );
     this.#pointer = new Pointer(this.node, host, () => this.#now);
-    this.node.append(this.#pointer.tip);
+    this.#cursor = new Cursor(this.node, host, () => this.#now);
+    this.node.append(this.#cursor.node, this.#pointer.tip);
     this.#axes.ariaHidden = "true";
   }
 
@@ -59,6 +62,7 @@ export class Plot {
     const stage = { area, x: spec.x, y: spec.y, theme, moment: { from: 0, to: 0, t: 1 } };
     this.#now = area.width > 10 && area.height > 10 ? { spec, stage } : undefined;
     this.#pointer.tip.hidden = true;
+    this.#cursor.node.hidden = !spec.event && !spec.marks.some(answers);
     if (!this.#now) return;
     this.#drawAxes(spec, stage, width, height);
     for (const canvas of [this.#still, this.#moving]) {

@@ -6,6 +6,7 @@ let loading;
  * @param {string} assets
  */
 export function loadPlotly(assets) {
+  if (plotly()) return Promise.resolve();
   loading ??= new Promise((resolve, reject) => {
     const script = document.createElement("script");
     script.src = `${assets}/plotly/plotly.min.js`;

@@ -1,4 +1,4 @@
-/** @import { Host, PlotSpec } from "./types.js" */
+/** @import { Host, Mark, PlotSpec } from "./types.js" */
 /** @import { Stage } from "./view.js" */
 import { numbers, words } from "./channels.js";
 import { element, number } from "./dom.js";
@@ -27,6 +27,7 @@ export class Pointer {
     this.#host = host;
     this.#current = current;
     this.tip.hidden = true;
+    this.tip.role = "status";
     surface.onpointerdown = (event) => this.#grab(event);
     surface.onpointermove = (event) => (this.#held ? this.#drag(event) : this.#hover(event));
     surface.onclick = surface.onpointercancel = (event) => this.#release(event);
@@ -127,6 +128,14 @@ export class Pointer {
 }
 
 /**
+ * Whether a mark answers to the pointer.
+ * @param {Mark} mark
+ */
+export function answers(mark) {
+  return mark.hover.length || mark.options.event || mark.channels.goto;
+}
+
+/**
  * The visible item closest to a pixel, among marks that answer to the pointer. Handles come first.
  * @param {PlotSpec} spec
  * @param {Stage} stage
@@ -136,9 +145,7 @@ export class Pointer {
 function nearest(spec, stage, x, y) {
   let best;
   let least = REACH;
-  for (const mark of spec.marks.filter(
-    (mark) => mark.hover.length || mark.options.event || mark.channels.goto,
-  )) {
+  for (const mark of spec.marks.filter(answers)) {
     const view = new View(mark, stage);
     const distance = ruler(view, x, y);
     const last = mark.channels.upto ? view.numbers("upto")(0) : view.count - 1;

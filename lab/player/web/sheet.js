@@ -38,7 +38,11 @@ export class Sheet {
       const cells = this.#cells.slice(skip + item * width, skip + (item + 1) * width);
       const row = element("tr", name ? "gl-choosable" : "", ...cells);
       if (colours[item]) row.style.setProperty("--gl-row", theme.colour(colours[item]));
-      if (name) row.onclick = () => this.#host.send({ name, item });
+      if (name) {
+        row.tabIndex = 0;
+        row.onclick = () => this.#host.send({ name, item });
+        row.addEventListener("keydown", ({ key }) => key === "Enter" && row.click());
+      }
       return row;
     });
     const names = header?.map((text) => element("th", "", text)) ?? this.#cells.slice(0, width);
@@ -46,7 +50,11 @@ export class Sheet {
     const look = spec.matrix ? "gl-matrix" : colours.length ? "gl-coloured" : "";
     this.node.classList.toggle("gl-roomy", spec.roomy);
     head.hidden = header?.every((text) => !text) ?? false;
+    const focused = [...this.node.querySelectorAll("tbody tr")].findIndex((row) =>
+      row.matches(":focus"),
+    );
     this.node.replaceChildren(element("table", look, head, element("tbody", "", ...rows)));
+    rows[focused]?.focus();
   }
 
   /** @param {Moment} moment */

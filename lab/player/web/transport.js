@@ -1,5 +1,5 @@
 /** @import { Clock } from "./clock.js" */
-import { element, write } from "./dom.js";
+import { element, icon, write } from "./dom.js";
 
 const ICONS = {
   first: "M5 5h2.5v14H5zM19 5v14L9 12z",
@@ -11,7 +11,7 @@ const ICONS = {
 };
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 const OWN_KEYS =
-  "input, textarea, select, [role=slider], [role=listbox], [role=grid], canvas[tabindex]";
+  "input, textarea, select, [role=slider], [role=listbox], [role=grid], [role=tab], [role=radio], [role=radiogroup], canvas[tabindex]";
 
 /** The buttons, the scrubber and the keys that drive a clock. */
 export class Transport {
@@ -56,8 +56,7 @@ export class Transport {
    * @param {() => void} act
    */
   #button(name, act) {
-    const button = element("button", "gl-button");
-    button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
+    const button = element("button", "gl-button", icon(ICONS[name]));
     button.type = "button";
     button.title = button.ariaLabel = this.#words[name];
     button.onclick = act;
@@ -82,7 +81,7 @@ export class Transport {
     const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
     if (modified || event.defaultPrevented) return;
     if (target !== this.#range && target.closest(OWN_KEYS)) return;
-    if (event.key === " " && !target.closest("button, summary")) this.#clock.toggle();
+    if (event.key === " " && !target.closest("button, summary, a")) this.#clock.toggle();
     else if (event.key === "ArrowRight") this.#clock.nudge(1);
     else if (event.key === "ArrowLeft") this.#clock.nudge(-1);
     else return;

@@ -67,15 +67,21 @@
  * @property {number} seconds
  * @property {string[]} notes
  *
+ * @typedef {{name: string, title: string, about: string, private: boolean, warning: string, step: number}} Setting
+ *
  * @typedef {object} Data
  * @property {Scene} scene
- * @property {"scene" | "autoplay" | "loop" | "poster"} mode
+ * @property {"scene" | "autoplay" | "loop" | "poster" | "saved"} mode
+ * @property {Setting} setting
+ * @property {string} language
+ * @property {string[]} modules
  * @property {string} assets
  * @property {Record<string, string>} words
  *
  * @typedef {{name: string, item?: number, step?: number, shares?: number[]}} PlayerEvent
  *
  * @typedef {object} Host  What a panel may ask of the player.
+ * @property {Record<string, string>} words
  * @property {(event: PlayerEvent) => void} send
  * @property {(step: number) => void} jump
  * @property {(item?: number) => void} spotlight

@@ -1,0 +1,115 @@
+/** @import { Host, PlotSpec } from "./types.js" */
+/** @import { Stage } from "./view.js" */
+import { element } from "./dom.js";
+import { answers } from "./pointer.js";
+import { share, View } from "./view.js";
+
+/** @type {Record<string, [axis: number, sign: number]>} */
+const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [1, -1], ArrowDown: [1, 1] };
+const STRIDE = 0.04; // of the plot, for a free move or a handle's
+
+/** A pointer for the keyboard. It hovers and clicks by sending the events that a mouse would. */
+export class Cursor {
+  node = element("button", "gl-cursor");
+  #at = [0, 0];
+  #surface;
+  #host;
+  #current;
+
+  /**
+   * @param {HTMLElement} surface
+   * @param {Host} host
+   * @param {() => {spec: PlotSpec, stage: Stage} | undefined} current
+   */
+  constructor(surface, host, current) {
+    this.#surface = surface;
+    this.#host = host;
+    this.#current = current;
+    this.node.dataset.hint = this.node.ariaLabel = host.words.explore;
+    this.node.onfocus = () => this.#go([surface.clientWidth / 2, surface.clientHeight / 2]);
+    this.node.onblur = () => surface.dispatchEvent(new PointerEvent("pointerleave"));
+    this.node.onkeydown = (event) => this.#press(event);
+    this.node.onclick = (event) => {
+      event.stopPropagation();
+      this.#send("click");
+    };
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const now = this.#current();
+    if (!now || !(event.key in ARROWS) || event.altKey) return;
+    event.preventDefault();
+    const [axis, sign] = ARROWS[event.key];
+    const { area } = now.stage;
+    const views = now.spec.marks.filter(answers).map((mark) => new View(mark, now.stage));
+    const handles = views.find((view) => view.options.handle);
+    if (handles && axis === 1) return this.#lift(handles, sign);
+    if (now.spec.event && !handles) {
+      const [low, length] = axis ? [area.top, area.height] : [area.left, area.width];
+      const moved = Math.max(
+        low + 1,
+        Math.min(this.#at[axis] + sign * STRIDE * length, low + length - 1),
+      );
+      return this.#go(this.#at.with(axis, moved));
+    }
+    const clickable = views.filter((view) => view.options.event);
+    /** @type {(a: number[], b: number[]) => number} */
+    const order = (a, b) => sign * (a[axis] - b[axis] || a[1 - axis] - b[1 - axis]);
+    const places = (clickable.length ? clickable : views).flatMap(middles).sort(order);
+    this.#go(places.find((place) => order(place, this.#at) > 0) ?? this.#at);
+  }
+
+  /**
+   * @param {View} handles
+   * @param {number} sign
+   */
+  #lift(handles, sign) {
+    const places = middles(handles);
+    const held = Number(
+      Math.abs(places[1][0] - this.#at[0]) < Math.abs(places[0][0] - this.#at[0]),
+    );
+    const { y, area } = handles.stage;
+    const shares = [0, 1].map((item) => share(y, handles.numbers("y")(item)));
+    shares[held] = Math.max(0, Math.min(shares[held] - sign * STRIDE, 1));
+    this.#host.jump(0);
+    this.#host.send({ name: handles.options.event, shares });
+    this.#go([places[held][0], area.top + area.height * (1 - shares[held])]);
+  }
+
+  /** @param {number[]} place */
+  #go(place) {
+    this.#at = place;
+    this.node.style.cssText = `--gl-x:${place[0]}px;--gl-y:${place[1]}px`;
+    this.#send("pointermove");
+  }
+
+  /** @param {string} type */
+  #send(type) {
+    const { left, top } = this.#surface.getBoundingClientRect();
+    const [clientX, clientY] = [left + this.#at[0], top + this.#at[1]];
+    this.#surface.dispatchEvent(new PointerEvent(type, { clientX, clientY }));
+  }
+}
+
+/**
+ * The pixel at the middle of each item that can be seen.
+ * @param {View} view
+ */
+function middles(view) {
+  const [x, y] = ["x", "y"].map((axis) => {
+    const [from, to] = ["0", "1"].map((end) =>
+      view.pixels(axis in view.mark.channels ? axis : axis + end),
+    );
+    return (/** @type {number} */ item) => (from(item) + to(item)) / 2;
+  });
+  const last = view.mark.channels.upto ? view.numbers("upto")(0) : view.count - 1;
+  const { left, top, width, height } = view.stage.area;
+  return [...Array(view.count).keys()]
+    .filter((item) => item <= last && view.opacity(item) > 0.05)
+    .map((item) => [x(item), y(item)])
+    .filter(
+      ([across, down]) =>
+        across >= left && across <= left + width && down >= top && down <= top + height,
+    );
+}

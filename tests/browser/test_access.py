@@ -1,0 +1,95 @@
+"""The keyboard, screen readers, small screens and Korean."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tools import driver
+
+AXE = driver.ROOT / "node_modules" / "axe-core" / "axe.min.js"
+FAULTS = """async () => {
+  const { violations } = await axe.run(".gl-player, .gl-gauge, .st-key-gl-boosters");
+  return violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}"""
+SPILL = """() => Math.max(...[...document.querySelectorAll("[data-testid=stMain], .gl-player")]
+  .map((each) => each.scrollWidth - each.clientWidth))"""
+
+
+@pytest.mark.skipif(not AXE.exists(), reason="`make check` installs axe-core")
+@pytest.mark.parametrize(
+    ("theme", "screen"), [("light", driver.LAPTOP), ("dark", driver.PHONE)], ids=["laptop", "phone"]
+)
+def test_no_page_has_a_serious_fault_or_spills_sideways(visitor, theme, screen):
+    page = visitor("/", color_scheme=theme, viewport=screen, reduced_motion="reduce")
+    page.locator(".st-key-card-data .gl-player[data-run]").wait_for()
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    faults = {"home": page.evaluate(FAULTS)}
+    scenes = [f"/{address}?scene={scene}" for address, scene in driver.scenes()]
+    for address in [*scenes, "/gradient-descent?broken=1"]:
+        with driver.new_run(page):
+            driver.go(page, address)
+        faults[address] = page.evaluate(FAULTS) + ["spills"] * (page.evaluate(SPILL) > 1)
+    assert {address: found for address, found in faults.items() if found} == {}
+
+
+def explore(page, panel, *keys):
+    driver.player(page).locator(f"[data-panel={panel}] .gl-cursor").focus()
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_keys_read_a_mark_and_choose_it(visitor):
+    page = visitor("/adaboost")
+    explore(page, "round", *["ArrowLeft"] * 10, "ArrowRight", "ArrowRight")
+    expect(page.locator("[data-panel=round] .gl-tip")).to_contain_text("Weight")
+    expect(driver.scrubber(page)).to_have_value("2")
+    with driver.new_run(page):
+        page.keyboard.press("Enter")
+    expect(page.locator("[data-panel=weights] td[data-lit='1']").first).to_have_text("3")
+    expect(page.locator("[data-panel=round] .gl-cursor")).to_be_focused()
+    with driver.new_run(page):
+        page.locator("[data-panel=weights] tbody tr").nth(6).press("Enter")
+    expect(page.locator("[data-panel=weights] td[data-lit='1']").first).to_have_text("7")
+
+
+def test_keys_move_the_start(visitor):
+    page = visitor("/gradient-descent")
+    with driver.new_run(page):
+        explore(page, "bowl", *["ArrowRight"] * 20, *["ArrowUp"] * 20, "Enter")
+    shares = page.evaluate("new URL(location).searchParams.get('start')").split(",")
+    assert min(map(float, shares)) > 0.99
+
+
+def test_keys_move_a_handle(visitor):
+    page = visitor("/linear-regression?line=0.5,0.5")
+    with driver.new_run(page):
+        explore(page, "fit", "ArrowRight", "ArrowUp")
+    assert page.evaluate("new URL(location).searchParams.get('line')") == "0.5,0.54"
+
+
+def test_the_browsers_language_is_the_default_and_the_switch_outlasts_the_page(visitor):
+    page = visitor("/gradient-descent?scene=race", locale="ko-KR")
+    expect(page.get_by_role("heading", name="경사 하강법")).to_be_visible()
+    expect(page.locator("html")).to_have_attribute("lang", "ko")
+    driver.player(page).locator(".gl-range").fill("30")
+    page.get_by_role("button", name="English").click()
+    expect(page.locator(".gl-caption")).to_contain_text("Step for step")
+    expect(driver.scrubber(page)).to_have_value("30")
+    page.get_by_role("link", name="Next page: Schedules").click()
+    expect(page.get_by_role("heading", name="Schedules")).to_be_visible()
+    driver.player(page)
+    page.reload()
+    expect(page.get_by_role("heading", name="Schedules")).to_be_visible()
+
+
+def test_an_upload_is_read_in_the_visitors_language_and_survives_a_switch(visitor):
+    page = visitor("/data?lang=ko")
+    driver.upload(page, "empty.csv", b"a,b\n")
+    expect(page.get_by_text("empty.csv")).to_have_count(2)
+    expect(page.get_by_text("no rows of data")).to_have_count(0)
+    driver.upload(page, "bare.csv", b"".join(b"%d,%d\n" % (n * n, n % 7) for n in range(40)))
+    expect(page.get_by_role("heading", name="bare.csv")).to_be_visible()
+    page.get_by_role("button", name="English").click()
+    page.get_by_role("link", name="Watch descent race").click()
+    expect(page.get_by_text("bare.csv · predicting column 2")).to_be_visible()

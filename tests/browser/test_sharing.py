@@ -1,0 +1,114 @@
+"""Links and downloads."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from lab.data import samples
+from lab.scenes import bowl
+from tools import driver
+
+NASTY = ["</script><img src=//127.0.0.1:9/y>", '=1+"1"']
+SECRET = f'{NASTY[0]},"=1+""1"""\n'.encode() + b"".join(
+    b"%d,%d\n" % (7_000 + n % 23, n % 23 + n % 5) for n in range(60)
+)
+
+
+def copy_link(page):
+    page.get_by_title("Copy link").click()
+    expect(page.locator(".gl-popup [role=status]")).not_to_be_empty()
+    return page.locator(".gl-popup input").input_value()
+
+
+def download(page, kind, folder):
+    page.get_by_title("Download").click()
+    with page.expect_download() as arriving:
+        page.get_by_role("button", name=kind).click()
+    arriving.value.save_as(file := folder / arriving.value.suggested_filename)
+    return file
+
+
+def words(page):
+    return driver.player(page).locator(".gl-words").text_content()
+
+
+def on_an_upload(visitor):
+    page = visitor("/data")
+    driver.upload(page, "secret.csv", SECRET)
+    expect(page.get_by_text("60 rows × 2 columns")).to_be_visible()
+    driver.go(page, "/gradient-descent")
+    driver.player(page)
+    return page
+
+
+def test_a_link_restores_the_sample_the_settings_and_the_step(visitor):
+    page = visitor("/data", permissions=["clipboard-read", "clipboard-write"])
+    page.get_by_role("combobox", name="Or pick a sample").click()
+    page.get_by_role("option", name="Noisy line").click()
+    page.get_by_role("slider", name="Rows").press("ArrowLeft")
+    expect(page.get_by_text("100 rows × 2 columns")).to_be_visible()
+    driver.go(page, "/gradient-descent?scene=race&seed=7&batch=4")
+    driver.scrubber(page).fill("33")
+    link = copy_link(page)
+    assert page.evaluate("navigator.clipboard.readText()") == link
+    pupil = visitor(link, locale="ko-KR")
+    expect(driver.scrubber(pupil)).to_have_value("33")
+    assert words(pupil) == words(page)
+    assert "3,300 rows" in words(pupil)
+
+
+def test_a_link_made_on_an_upload_carries_none_of_it_and_says_so(visitor, app):
+    page = on_an_upload(visitor)
+    link = copy_link(page)
+    assert link == f"{app}/gradient-descent?lang=en&step=2&made-on=upload"
+    expect(page.get_by_text("It does not carry your table")).to_be_visible()
+    expect(visitor(link).get_by_text("This link was made on an uploaded table")).to_be_visible()
+
+
+def test_the_steps_numbers_are_those_of_the_run(visitor, tmp_path):
+    page = visitor("/gradient-descent?steps=10")
+    driver.player(page)
+    table = pd.read_csv(download(page, "CSV", tmp_path))
+    on_map = table[table["panel"] == "bowl"].drop_duplicates(["step", "quantity"])
+    path = on_map.pivot(index="step", columns="quantity", values="value").astype(float)
+    costs = bowl.of(samples.dataset("tips"), 0).cost.values(path[["θ₀", "θ₁"]].to_numpy())
+    assert list(path.index) == list(range(11))
+    assert path["MSE"].to_numpy() == pytest.approx(costs, rel=1e-5)
+    assert table.query("step == 2 and quantity == 'caption'")["value"].item() in words(page)
+
+
+def test_a_users_words_stay_text_in_a_spreadsheet(visitor, tmp_path):
+    table = pd.read_csv(download(on_an_upload(visitor), "CSV", tmp_path))
+    assert table["quantity"].str.startswith(f"'{NASTY[1]}").any()
+    assert not table["quantity"].str.startswith("=").any()
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_png_is_the_frame_on_screen(visitor, tmp_path, theme):
+    page = visitor("/adaboost?scene=vote", color_scheme=theme, device_scale_factor=2)
+    driver.scrubber(page).fill("20")
+    saved = Image.open(download(page, "PNG", tmp_path)).convert("L")
+    seen = Image.open(io.BytesIO(page.locator(".gl-stage").screenshot())).convert("L")
+    saved = saved.crop((32, 96, 32 + seen.width, 96 + seen.height))
+    a, b = (np.ravel(each.reduce(16)) for each in (saved, seen))
+    assert np.corrcoef(a, b)[0, 1] > 0.95
+
+
+def test_the_saved_scene_plays_with_no_network(visitor, browser, tmp_path):
+    page = on_an_upload(visitor)
+    driver.scrubber(page).fill("5")
+    file, faults = download(page, "HTML", tmp_path), []
+    saved = browser.new_page(offline=True)
+    saved.on("pageerror", faults.append)
+    saved.on("request", lambda r: r.url.startswith(("data:", "file:")) or faults.append(r.url))
+    saved.goto(file.as_uri())
+    assert words(saved) == words(page)
+    expect(saved.locator("[data-panel=fit] .gl-axis-title")).to_have_text(NASTY)
+    saved.get_by_role("button", name="Play").click()
+    expect(saved.locator(".gl-caption")).to_contain_text("converged")
+    saved.close()
+    assert not faults

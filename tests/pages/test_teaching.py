@@ -1,0 +1,58 @@
+import pytest
+
+from lab.data import recipes
+from lab.data.recipes import Sample
+from lab.data.roles import Roles, Task
+from pages import home
+from tools.driver import scenes
+
+
+def test_each_cell_of_the_boosters_table_leads_to_a_scene_of_its_booster():
+    for answers in home.differences().values():
+        places = [tuple(place.split("/")) for _, place in answers]
+        assert tuple(address for address, _ in places) == home.BOOSTERS
+        assert set(places) <= set(scenes())
+
+
+@pytest.mark.parametrize(("guess", "right"), [(0, True), (2, False), (None, False)])
+def test_the_answer_stays_hidden_until_it_is_revealed(visit, guess, right):
+    app, scene = visit("gradient-descent")
+    assert scene["quiz"]["answer"] == 0
+    app.radio[0].set_value(guess).run()
+    assert not app.success
+    assert not app.info
+    next(each for each in app.button if each.label == "Reveal").click().run()
+    assert "converges in" in (app.success if right else app.info)[0].value
+
+
+def test_break_it_and_mend_it(visit):
+    app, _ = visit("gradient-descent", scene="race", seed="3", data="flats")
+    app.button("gl-break-path").click().run()
+    assert set(app.query_params) == {"scene", "data", "broken"}
+    assert "diverged" in str(app.get("bidi_component")[0].proto)
+    next(each for each in app.button if each.label == "Mend it").click().run()
+    assert "Broken" not in str(app.get("bidi_component")[0].proto)
+
+
+def test_a_recipe_holds_a_sample_and_its_roles():
+    sample, roles = Sample("penguins"), Roles("island", Task.BINARY, frozenset({"sex"}), "Dream")
+    again, _, read = recipes.read(recipes.write(sample, sample.load()[0], roles))
+    assert (again, read) == (sample, roles)
+
+
+def test_a_recipes_numbers_are_clamped():
+    assert recipes.read("line~999999999~nan~-4~1~number~~")[0] == Sample("line", 100_000, 0.0, 0)
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        "mine",
+        "x~1~1~1~1~number~~",
+        "line~20~0~0~9~number~~",
+        "moons~20~0~0~2~number~~",
+        "line~20~0~0~1~number~0~",
+    ],
+)
+def test_a_bad_recipe_falls_back_on_the_scenes_sample(visit, recipe):
+    assert visit("gradient-descent", data=recipe)[0].selectbox[0].value == "tips"
