@@ -10,11 +10,11 @@ from algorithms.boosting import ordered as prefixes
 from algorithms.trees import symmetric as oblivious
 from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
-from lab.scenes.catboost import leakage, ordered, shift, statistics, symmetric
+from lab.scenes.catboost import ids, leakage, ordered, shift, smallest, statistics, symmetric
 from lab.text import _
 from lab.widgets import controls
 from lab.widgets.drill import pick_choices
-from lab.widgets.lesson import Run, Topic
+from lab.widgets.lesson import Broken, Run, Topic
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_class, pick_columns
 from pages import catalogue
@@ -32,6 +32,12 @@ def _symmetric(data: Dataset) -> Run:
         {**listeners, **clicks},
         contenders=[contender("catboost", {"depth": depth})],
     )
+
+
+def _smallest(data: Dataset) -> Run:
+    data = pick_class(data)
+    columns, depth = pick_columns(data, 2), controls.whole("depth", _("Depth"), 1, 4, 3)
+    return Run(smallest.build, data, (columns, depth))
 
 
 def _category(data: Dataset, label: str) -> int:
@@ -63,6 +69,10 @@ def _leakage(data: Dataset) -> Run:
     return Run(
         leakage.build, data, (_category(data, _("Real column, tried last")), controls.seed())
     )
+
+
+def _greedy_ids(data: Dataset) -> Run:
+    return Run(ids.build, pick_class(data), (controls.seed(),))
 
 
 def _shift(data: Dataset) -> Run:
@@ -104,6 +114,12 @@ def topics() -> dict[str, Topic]:
             "moons",
             _symmetric,
             (oblivious.levels, oblivious.terms, oblivious.SymmetricTree.apply),
+            broken=Broken(
+                _("smallest cosine"),
+                _("each level takes the question with the smallest cosine, which explains least."),
+                _smallest,
+                (smallest.step,),
+            ),
         ),
         "statistics": Topic(
             _("Target statistics"),
@@ -127,6 +143,15 @@ def topics() -> dict[str, Topic]:
             "gapminder",
             _leakage,
             (leakage.trials, metrics.auc),
+            broken=Broken(
+                _("leaking statistic"),
+                _(
+                    "a column of IDs is encoded greedily, so each training row gives away its own "
+                    "target."
+                ),
+                _greedy_ids,
+                (target_statistics.greedy, ids.boost),
+            ),
         ),
         "shift": Topic(
             _("Prediction shift"),

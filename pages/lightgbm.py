@@ -6,26 +6,22 @@ from algorithms.boosting import efb as bundling
 from algorithms.boosting import goss as sampling
 from algorithms.trees import histograms as sums
 from algorithms.trees import leafwise
-from lab.compare.contenders import contender
+from lab.compare.contenders import Contender, contender
 from lab.data.dataset import Dataset
 from lab.player.component import Event
-from lab.scenes.lightgbm import efb, goss, histograms, leaf_wise, merge
+from lab.scenes.lightgbm import efb, goss, goss_run, histograms, leaf_wise, merge, merge_run, sparse
 from lab.scenes.lightgbm.sparse import Rules
 from lab.text import _
 from lab.widgets import controls
 from lab.widgets.drill import pick_choices
-from lab.widgets.lesson import Run, Topic
+from lab.widgets.lesson import Broken, Run, Topic
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_class, pick_columns
 from pages import catalogue
 
 
 def _rules(data: Dataset) -> Rules:
-    limits = [
-        limit
-        for limit in (0, 1, 2, 3, 5, 10, 20, 50, 100, 200, 500)
-        if limit <= max(len(data.y) // 4, 1)
-    ]
+    limits = sparse.limits(data)
     limit = controls.ladder(
         "conflicts",
         _("Conflicts allowed (rows)"),
@@ -36,50 +32,50 @@ def _rules(data: Dataset) -> Rules:
     return Rules(limit, controls.choice("limit", _("Counted as"), kinds) == "edge")
 
 
+def _bundler(data: Dataset, rules: Rules) -> Contender:
+    return contender("lightgbm", {"max_conflict_rate": round(rules.limit / len(data.y), 4)})
+
+
 def _efb(data: Dataset) -> Run:
     rules = _rules(data)
-    return Run(
-        efb.build,
-        data,
-        (rules,),
-        contenders=[
-            contender("lightgbm", {"max_conflict_rate": round(rules.limit / len(data.y), 4)})
-        ],
-    )
+    return Run(efb.build, data, (rules,), contenders=[_bundler(data, rules)])
 
 
 def _merge(data: Dataset) -> Run:
     data, rules = pick_class(data), _rules(data)
-    bundle = controls.choice("bundle", _("Bundle"), remember(merge.mergeable, data, rules))
-    return Run(
-        merge.build,
-        data,
-        (rules, int(bundle)),
-        contenders=[
-            contender("lightgbm", {"max_conflict_rate": round(rules.limit / len(data.y), 4)})
-        ],
+    bundle = controls.choice("bundle", _("Bundle"), remember(merge_run.mergeable, data, rules))
+    return Run(merge.build, data, (rules, int(bundle)), contenders=[_bundler(data, rules)])
+
+
+def _shares() -> tuple[float, float]:
+    return (
+        controls.ladder("a", _("a: the share of rows kept"), goss_run.TOPS, 0.2),
+        controls.ladder("b", _("b: the share of rows drawn"), goss_run.OTHERS, 0.1),
     )
 
 
 def _goss(data: Dataset) -> Run:
-    data = pick_class(data)
-    a = controls.ladder("a", _("a: the share of rows kept"), goss.TOPS, 0.2)
-    b = controls.ladder("b", _("b: the share of rows drawn"), goss.OTHERS, 0.1)
-    multiply = controls.switch("multiply", _("Multiply the drawn rows"), True)
+    data, (a, b) = pick_class(data), _shares()
 
     def choose(click: Event) -> None:
-        for key, share in zip("ab", list(product(goss.TOPS, goss.OTHERS))[click.item], strict=True):
+        for key, share in zip(
+            "ab", list(product(goss_run.TOPS, goss_run.OTHERS))[click.item], strict=True
+        ):
             controls.keep(key, [share])
 
     return Run(
         goss.build,
         data,
-        (a, b, multiply, remember(goss.losses, data)),
+        (a, b, remember(goss_run.losses, data)),
         {"rates": choose},
         contenders=[
             contender("lightgbm", {"data_sample_strategy": "goss", "top_rate": a, "other_rate": b})
         ],
     )
+
+
+def _no_multiplier(data: Dataset) -> Run:
+    return Run(goss.unmultiplied, pick_class(data), _shares())
 
 
 def _histograms(data: Dataset) -> Run:
@@ -95,7 +91,7 @@ def _histograms(data: Dataset) -> Run:
 
 
 def _leaf_wise(data: Dataset) -> Run:
-    leaves = controls.whole("leaves", _("Leaves"), 3, 10, 6)
+    leaves = controls.whole("leaves", _("Leaves"), leaf_wise.FEWEST, leaf_wise.MOST, 6)
     choices, listeners = pick_choices(data)
     return Run(
         leaf_wise.build,
@@ -136,7 +132,13 @@ def topics() -> dict[str, Topic]:
             "fraud",
             _goss,
             (sampling.draw, sampling.Sample),
-            rows=goss.ROWS,
+            rows=goss_run.ROWS,
+            broken=Broken(
+                _("no multiplier"),
+                _("the drawn rows are not multiplied up, so the small gradients count too little."),
+                _no_multiplier,
+                (goss_run.without_multiplier,),
+            ),
         ),
         "histograms": Topic(
             _("Histograms"),

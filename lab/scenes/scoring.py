@@ -1,5 +1,6 @@
 """How well a booster does on some rows, round by round."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -30,3 +31,10 @@ def by_round(model: Ensemble, parts: Iterable[Dataset | None]) -> Floats:
 
 def answers(model: Ensemble, scores: Floats) -> Floats:
     return scores if model.classes is None else losses.probabilities(scores)
+
+
+def order(first: float, second: float, share: float = 0.0, margin: float = 1e-12) -> int:
+    """0 if the first is smaller, 2 if it is larger, and 1 if they are too close to call."""
+    if math.isclose(first, second, rel_tol=share, abs_tol=margin):
+        return 1
+    return 0 if first < second else 2

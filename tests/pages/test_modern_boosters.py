@@ -1,5 +1,6 @@
 """What the XGBoost, LightGBM and CatBoost scenes claim."""
 
+import re
 import tempfile
 from dataclasses import replace
 
@@ -10,10 +11,13 @@ from algorithms.boosting.target_statistics import Prior
 from lab.data import samples
 from lab.data.axes import as_axes
 from lab.data.dataset import above_median, sampled
-from lab.scenes.catboost import leakage, ordered, shift, statistics
+from lab.scenes import scoring
+from lab.scenes.catboost import ids, leakage, ordered_run, shift, smallest, statistics
 from lab.scenes.catboost.categories import as_category
-from lab.scenes.lightgbm import goss
+from lab.scenes.lightgbm import efb, goss_run, histograms, merge, merge_run
+from lab.scenes.lightgbm.sparse import Rules
 from lab.scenes.xgboost import buckets, column, out_of_core, proposals
+from lab.text import number
 
 
 def told(scene):
@@ -66,16 +70,64 @@ def test_bundling_explains_itself(visit):
     assert "overwrote" in told(visit("lightgbm", scene="merge")[1])
 
 
-def test_goss_beats_uniform_on_rare_classes_only_and_needs_its_multiplier():
-    def errors(sample, multiply=True):
-        data = samples.dataset(sample, 2_000)
-        found = goss.estimate(data, replace(goss.SETTINGS, loss=data.loss), 0.2, 0.1, multiply)
-        return found.error(found.by_goss), found.error(found.by_uniform)
+def answer(quiz):
+    return quiz.options[quiz.answer]
 
-    (rare, rare_uniform), (even, even_uniform) = errors("fraud"), errors("flats")
-    assert rare < rare_uniform / 2
-    assert even > even_uniform * 0.8
-    assert errors("fraud", multiply=False)[0] > 2 * rare
+
+@pytest.mark.parametrize(("limit", "other"), [(3, 0), (0, 10)])
+def test_the_bundling_quiz_foretells_the_other_limits_last_step(limit, other):
+    data = samples.dataset("baskets", 40)
+    bundles = answer(efb.build(data, Rules(limit)).quiz)
+    assert f"fit in {bundles} bundles" in efb.build(data, Rules(other)).steps[-1].caption
+
+
+@pytest.mark.parametrize("limit", [0, 10, 50])
+def test_the_merging_quiz_counts_the_conflicts_shown(limit):
+    data, rules = samples.dataset("baskets", 200), Rules(limit)
+    scene = merge.build(data, rules, int(next(iter(merge_run.mergeable(data, rules)))))
+    conflicts = sum("is a conflict" in step.caption for step in scene.steps)
+    assert scene.quiz.answer == min(conflicts, 2)
+    assert bool(conflicts) == bool(limit)
+
+
+def test_goss_beats_uniform_on_rare_classes_only():
+    def ratio(sample):
+        truth = goss_run.truth(samples.dataset(sample, 2_000))
+        by_goss, by_uniform = truth.by_goss(truth.samples(0.2, 0.1)), truth.by_uniform(600)
+        return truth.error(by_goss) / truth.error(by_uniform)
+
+    assert ratio("fraud") < 0.5
+    assert ratio("flats") > 0.8
+
+
+def test_without_its_multiplier_goss_falls_short_in_every_draw():
+    truth = goss_run.truth(samples.dataset("fraud", 2_000))
+    draws = truth.samples(0.2, 0.1)
+    broken = truth.by_goss(goss_run.without_multiplier(draws))
+    assert truth.error(broken) > 5 * truth.error(truth.by_goss(draws))
+    assert (broken.max(axis=1) < truth.gains.max() / 2).all()
+
+
+def test_the_goss_quiz_foretells_the_other_shares_last_draw(visit):
+    because = visit("lightgbm", scene="goss")[1]["quiz"]["because"]
+    caption = visit("lightgbm", scene="goss", a="0.05")[1]["steps"][-1]["caption"]
+    promised, shown = (re.findall(r"[\d.]+%", words) for words in (because, caption))
+    assert len(shown) == 2
+    assert promised == shown
+
+
+def test_the_histogram_quiz_knows_the_exact_best_gain():
+    data = samples.dataset("flats")
+    x, g = data.X[:, 0], data.y.mean() - data.y
+    lefts = [x <= cut for cut in np.unique(x)]
+    gains = [
+        g[left].sum() ** 2 * (1 / left.sum() + 1 / (~left).sum())
+        for left in lefts
+        if 10 <= left.sum() <= len(x) - 10
+    ]
+    because = histograms.build(data, (0, 1), 12).quiz.because
+    assert f"exact search's {number(max(gains))}." in because
+    assert f"in place of {len(gains)}." in because
 
 
 def test_leaf_wise_gains_more_on_its_sample(visit):
@@ -112,6 +164,39 @@ def test_plain_boosting_shifts_more_than_ordered_and_less_with_more_rows():
 
 @pytest.mark.parametrize("doubling", [False, True])
 def test_the_drawn_vectors_have_the_learners_cosines(doubling):
-    seen = ordered.work(as_axes(sampled(samples.dataset("flats"), 10), [0, 1]), 2, doubling, seed=0)
+    seen = ordered_run.work(
+        as_axes(sampled(samples.dataset("flats"), 10), [0, 1]), 2, doubling, seed=0
+    )
     lengths = np.linalg.norm(seen.estimates, axis=1) * np.linalg.norm(seen.residuals)
     assert seen.estimates @ seen.residuals / lengths == pytest.approx(seen.cosines)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_statistics_quiz_counts_the_later_sums_that_use_the_row(seed):
+    data = samples.dataset("tips")
+    quiz = statistics.build(data, 3, Prior(), seed).quiz
+    row = int(re.search(r"row (\d+)", quiz.question)[1]) - 1
+    seen = statistics.example(as_category(data, 3, thirds=True), Prior(), seed)
+    assert int(answer(quiz)) == seen.used[3, : len(seen.y), row].sum() > 0
+
+
+@pytest.mark.parametrize("depth", [1, 3])
+def test_the_smallest_cosine_learns_next_to_nothing(depth):
+    data = samples.dataset("moons")
+    broken, sound, offers = smallest.run(data, depth)
+    (bad,), (good,) = (scoring.by_round(model, [data]) for model in (broken, sound))
+    assert bad[-1] > good[1]
+    assert bad[0] - bad[-1] < (good[0] - good[-1]) / 10
+    if depth == 1:
+        lowest = [min(option.split.gain for option in own) for own in offers]
+        first = broken.rounds[0][0]
+        length = np.linalg.norm(data.y - 0.5)
+        assert -first.scores[0] / length == pytest.approx(lowest[0], abs=1e-9)
+
+
+def test_greedy_ids_are_perfect_in_training_and_useless_on_new_rows():
+    _data, _held, (greedy, by_order) = ids.run(samples.dataset("gapminder"), 0)
+    assert greedy.right[0, -1] == 1
+    assert greedy.right[1, -1] < 0.6 < 0.85 < by_order.right[1, -1]
+    assert greedy.losses[1, -1] > greedy.losses[1, 0] > 2 * by_order.losses[1, -1]
+    assert (greedy.led_by_ids, by_order.led_by_ids) == (ids.SETTINGS.rounds, 0)

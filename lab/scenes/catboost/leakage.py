@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from algorithms.arrays import Bools, Floats
+from algorithms.arrays import Bools, Floats, Ints
 from algorithms.boosting import target_statistics
 from algorithms.boosting.target_statistics import Prior
 from algorithms.metrics import auc
@@ -15,7 +15,7 @@ from lab.data.dataset import Dataset, UnsuitableError, held_out, sampled
 from lab.scenes.catboost import categories
 from lab.scenes.marks import CLASS_COLOURS, CLASS_SHAPES, ByStep, Points
 from lab.scenes.marks import Rule as Cut
-from lab.scenes.scene import Axis, Panel, Plot, Scene, Sheet, Step
+from lab.scenes.scene import Axis, Panel, Plot, Quiz, Scene, Sheet, Step
 from lab.text import _, number, percent, shorten
 
 ROWS, DOTS, ROWS_A_CATEGORY = 2_000, 200, 4
@@ -29,6 +29,10 @@ class Trial:
     threshold: float
     train_auc: float
     test_auc: float
+
+    @property
+    def gap(self) -> float:
+        return self.train_auc - self.test_auc
 
 
 def trials(codes: Floats, y: Floats, held: Bools, seed: int) -> list[Trial]:
@@ -63,12 +67,17 @@ def trials(codes: Floats, y: Floats, held: Bools, seed: int) -> list[Trial]:
     return found
 
 
-def experiment(data: Dataset, seed: int) -> tuple[Bools, list[list[Trial]]]:
-    held, rows = held_out(data, 0.4, seed), len(data.y)
-    if min(data.y[part].var() for part in (held, ~held)) == 0 or rows < 8:
+def split(data: Dataset, seed: int) -> Bools:
+    held = held_out(data, 0.4, seed)
+    if len(data.y) < 8 or min(data.y[part].var() for part in (held, ~held)) == 0:
         raise UnsuitableError(
             _("The experiment needs more rows of each class, to train on some and hold others out.")
         )
+    return held
+
+
+def experiment(data: Dataset, seed: int) -> tuple[Bools, list[list[Trial]]]:
+    held, rows = split(data, seed), len(data.y)
     noise = np.random.default_rng(seed).integers(max(rows // ROWS_A_CATEGORY, 2), size=rows)
     columns = np.arange(rows), np.zeros(rows), noise, data.X[:, 0]
     return held, [trials(codes.astype(float), data.y, held, seed) for codes in columns]
@@ -87,15 +96,12 @@ def build(data: Dataset, column: int, seed: int) -> Scene:
     frames = [*product(range(EMPTY), range(4)), (EMPTY - 1, 4), *product([EMPTY], range(4))]
     at, limit = np.array(frames)[:, 0], chance_gap(data.y, held)
     panels: dict[str, Panel] = {
-        f"way{way}": _strip(name, data, held, [own[way] for own in found], at, names)
+        f"way{way}": strip(name, data, held, [own[way] for own in found], at, names)
         for way, name in enumerate(categories.names())
     }
     note = _(
         "AUC is that of one unbinned stump: 0.5 is chance and 1 is perfect. A gap above {limit} "
         "counts as a shift."
-    )
-    marked = _("Circles are “{no}”, and triangles “{yes}”.").format(
-        no=data.classes[0], yes=data.classes[1]
     )
     return Scene(
         panels | {"table": _table(found, frames, held, limit, names)},
@@ -104,12 +110,40 @@ def build(data: Dataset, column: int, seed: int) -> Scene:
         heights=(1, 0),
         opening=frames.index((1, 2)),
         seconds=2.2,
-        notes=[note.format(limit=number(limit, 2)), marked, *data.notes],
+        notes=[note.format(limit=number(limit, 2)), shapes(data), *data.notes],
+        quiz=_quiz(found[EMPTY - 1], limit),
     )
 
 
-def _strip(
-    name: str, data: Dataset, held: Bools, own: list[Trial], at: np.ndarray, columns: list[str]
+def shapes(data: Dataset) -> str:
+    no, yes = data.classes
+    return _("Circles are “{no}”, and triangles “{yes}”.").format(no=no, yes=yes)
+
+
+def _quiz(on_noise: list[Trial], limit: float) -> Quiz:
+    greedy, _holdout, left_out, _ordered = (trial.gap for trial in on_noise)
+    question = _(
+        "Next come random categories of about {rows} rows each. Will greedy or leave-one-out show "
+        "a leak there?"
+    )
+    because = _(
+        "Training AUC less held-out AUC is {greedy} for greedy and {left_out} for leave-one-out, "
+        "and above {limit} counts as a leak. See the table's column for random categories."
+    )
+    return Quiz(
+        question.format(rows=ROWS_A_CATEGORY),
+        [_("Neither of them"), _("Only greedy"), _("Only leave-one-out"), _("Both of them")],
+        int(greedy > limit) + 2 * int(left_out > limit),
+        because.format(
+            greedy=number(round(greedy, 2)),
+            left_out=number(round(left_out, 2)),
+            limit=number(limit, 2),
+        ),
+    )
+
+
+def strip(
+    name: str, data: Dataset, held: Bools, own: list[Trial], at: Ints, columns: list[str]
 ) -> Plot:
     shown = np.random.default_rng(0).permutation(np.flatnonzero(own[0].trained | held))[:DOTS]
     lanes = (
@@ -153,7 +187,7 @@ def _strip(
 
 
 def worst_gap(found: list[list[Trial]], way: int) -> float:
-    return max(own[way].train_auc - own[way].test_auc for own in found[:EMPTY])
+    return max(own[way].gap for own in found[:EMPTY])
 
 
 def _table(
@@ -182,7 +216,7 @@ def _table(
                 [name, *scores, *(verdicts if (column, way) >= (EMPTY - 1, 4) else ["", ""])]
             )
             lit[frame, own + 1, 1:5] = [
-                2 * bool(text and each[own].train_auc - each[own].test_auc > limit)
+                2 * bool(text and each[own].gap > limit)
                 for text, each in zip(scores, found, strict=True)
             ]
         if way < 4:
@@ -208,7 +242,7 @@ def _step(found: list[list[Trial]], column: int, way: int, name: str, limit: flo
             _("largest gap in AUC: {gaps}").format(gaps=gaps),
         )
     trial = found[column][way]
-    if trial.train_auc - trial.test_auc > limit:
+    if trial.gap > limit:
         words = _(
             "{way} on {column}: it tells the classes apart far better in training than in new "
             "rows, so the target has leaked."
@@ -221,6 +255,6 @@ def _step(found: list[list[Trial]], column: int, way: int, name: str, limit: flo
     sums = _("AUC {train} in training − {test} held out = {gap}").format(
         train=f"{trial.train_auc:.2f}",
         test=f"{trial.test_auc:.2f}",
-        gap=number(round(trial.train_auc - trial.test_auc, 2)),
+        gap=number(round(trial.gap, 2)),
     )
     return Step(name, words.format(way=categories.names()[way], column=name), sums)

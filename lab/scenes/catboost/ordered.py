@@ -1,84 +1,14 @@
 """One round of ordered boosting on ten rows, from the permutation to the cosines."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
-from algorithms.boosting import catboost, ordered
-from algorithms.losses import sigmoid
-from algorithms.stepping import before_round
-from algorithms.trees.tree import Split
 from lab.data.axes import as_axes
-from lab.data.dataset import Dataset, UnsuitableError, sampled
-from lab.scenes.marks import Boxes, ByStep, Rule, Text
-from lab.scenes.scene import Axis, Plot, Scene, Sheet, Step
-from lab.scenes.trees.questions import ask, subjects
+from lab.data.dataset import Dataset, sampled
+from lab.scenes import scoring
+from lab.scenes.catboost.ordered_panels import cosines, stairs, table, vectors
+from lab.scenes.catboost.ordered_run import ROWS, Working, work
+from lab.scenes.scene import Quiz, Scene, Step
 from lab.text import _, number, operand, subscript
-
-ROWS = 10
-SETTINGS = catboost.Settings(
-    learning_rate=0.5, depth=1, l2_leaf_reg=0, border_count=2, boosting_type="Ordered"
-)
-
-
-@dataclass(frozen=True, eq=False)
-class Working:
-    """By row, in the order of the permutation. The first row has no earlier ones, and sits out."""
-
-    data: Dataset
-    known: Ints  # how many earlier rows the row's model has seen
-    predictions: Floats
-    residuals: Floats
-    in_hindsight: list[Floats]  # for each row, the earlier rows' residuals under its model
-    questions: list[str]
-    right: Ints  # by candidate and row
-    earlier: list[list[Floats]]  # the residuals of the earlier rows in the same leaf
-    estimates: Floats
-    cosines: Floats
-
-
-def work(data: Dataset, number_of_round: int, doubling: bool, seed: int) -> Working:
-    state = catboost.start(data.X, data.y, replace(SETTINGS, loss=data.loss, seed=seed))
-    state = state if doubling else replace(state, prefixes=ordered.every_prefix(state.scores))
-    state, count = before_round(state, catboost.step, number_of_round), len(data.y)
-    models = [next(each for each in state.prefixes if each.served > row) for row in range(1, count)]
-    seen = [each.residuals(state.loss, state.y) for each in models]
-    residuals = np.array([0.0] + [own[row] for row, own in enumerate(seen, 1)])
-    scores = np.array([np.nan] + [each.scores[row] for row, each in enumerate(models, 1)])
-    features, cuts = np.nonzero(np.isfinite(state.bins.edges))
-    if not len(features) or not residuals.any():
-        raise UnsuitableError(_("These few rows leave nothing to split. Choose other columns."))
-    right = (state.bins.codes[features] > cuts[:, None]).astype(int)
-    earlier = [
-        [np.zeros(0)]
-        + [
-            own[: each.length][sides[: each.length] == sides[row]]
-            for row, (each, own) in enumerate(zip(models, seen, strict=True), 1)
-        ]
-        for sides in right
-    ]
-    estimates = np.array([[own.sum() / max(len(own), 1) for own in by_row] for by_row in earlier])
-    cosines = catboost.scorer(state)(np.zeros(count, dtype=np.intp), 0).cosine()[
-        features, cuts
-    ] / np.linalg.norm(residuals)
-    questions = [
-        ask(subjects(data), Split(int(f), state.bins.edges[f, cut], 0))
-        for f, cut in zip(features, cuts, strict=True)
-    ]
-    known = np.array([0] + [each.length for each in models])
-    return Working(
-        data.take(state.order),
-        known,
-        sigmoid(scores) if data.classes else scores,
-        residuals,
-        [np.zeros(0), *(own[: each.length] for each, own in zip(models, seen, strict=True))],
-        questions,
-        right,
-        earlier,
-        estimates,
-        cosines,
-    )
 
 
 def build(
@@ -104,10 +34,10 @@ def build(
     ]
     return Scene(
         {
-            "stairs": _stairs(seen, current),
-            "table": _table(seen, frames, current),
-            "vectors": _vectors(seen, graded, estimated, candidate),
-            "cosines": _cosines(seen, candidate, scored),
+            "stairs": stairs(seen, current),
+            "table": table(seen, frames, current),
+            "vectors": vectors(seen, graded, estimated, candidate),
+            "cosines": cosines(seen, candidate, scored),
         },
         [*steps, *(_cosine(seen, k, False) for k in others), _cosine(seen, best, True)],
         layout=["stairs table vectors", "stairs table cosines"],
@@ -116,152 +46,27 @@ def build(
         opening=last + (count * 2) // 3,
         seconds=1.7,
         notes=[*data.notes, _("λ is 0 here, so a leaf's estimate is a plain mean.")],
+        quiz=_quiz(seen, best),
     )
 
 
-def _stairs(seen: Working, current: Ints) -> Plot:
-    count = len(seen.known)
-    served, fitted = np.nonzero(np.arange(count) < seen.known[:, None])
-    rows = np.arange(1, count)
-    strong = [
-        np.where((own == current[:, None]) | (current[:, None] == 0), 0.75, 0.15)
-        for own in (served, rows)
-    ]
-    marks = [
-        Boxes(
-            fitted + 0.55,
-            -served - 0.45,
-            fitted + 1.45,
-            -served + 0.45,
-            colour="model",
-            fill=ByStep(strong[0]),
-            key=_("trained on"),
-        ),
-        Boxes(
-            rows + 0.55,
-            -rows - 0.45,
-            rows + 1.45,
-            -rows + 0.45,
-            colour="error",
-            fill=ByStep(strong[1]),
-            key=_("serves"),
-        ),
-    ]
-    models = Axis(
-        "", -count + 0.4, -0.4, ticks={-float(n): f"M{subscript(seen.known[n])}" for n in rows}
+def _quiz(seen: Working, best: int) -> Quiz:
+    residuals, sides = seen.residuals[1:], seen.right[best, 1:]
+    means = np.array([residuals[sides == side].mean() for side in sides])
+    # A vector of group means is a projection, so its cosine is a ratio of lengths.
+    plain, honest = np.linalg.norm(means) / np.linalg.norm(residuals), seen.cosines[best]
+    because = _(
+        "“{question}” wins at the last step with a cosine of {honest}. With whole leaves' means as "
+        "the estimates, it would score {plain}."
     )
-    return Plot(
-        _("Prefix models"),
-        Axis(
-            _("place in the permutation"),
-            0.4,
-            count + 0.6,
-            ticks={n + 1: str(n + 1) for n in range(count)},
+    return Quiz(
+        _(
+            "Suppose that each estimate were the mean residual of the whole leaf, the row itself "
+            "included. What would happen to the winner's cosine?"
         ),
-        models,
-        marks,
-    )
-
-
-def _table(seen: Working, frames: list[tuple[int, int, int, int]], current: Ints) -> Sheet:
-    count, cells = len(seen.known), []
-    lit = np.zeros((len(frames), count, 6), dtype=int)
-    for frame, (graded, estimated, k, _scored) in enumerate(frames):
-        sides = [_("right") if side else _("left") for side in seen.right[k]]
-        cells.append(
-            [
-                [
-                    str(n + 1),
-                    number(seen.data.y[n]),
-                    *(
-                        (number(seen.predictions[n]), number(seen.residuals[n], 2))
-                        if 0 < n <= graded
-                        else ("", "")
-                    ),
-                    sides[n] if estimated else "",
-                    number(seen.estimates[k, n], 2) if 0 < n <= estimated else "",
-                ]
-                for n in range(count)
-            ]
-        )
-        if row := current[frame]:
-            known = np.arange(count) < seen.known[row]
-            for n, residual in enumerate(seen.in_hindsight[row] if estimated else ()):
-                cells[-1][n][2:4] = number(seen.data.y[n] - residual), number(residual, 2)
-            lit[
-                frame,
-                known & (seen.right[k] == seen.right[k, row]) if estimated else known,
-                4 if estimated else 1,
-            ] = 1
-            lit[frame, row, 5 if estimated else 3] = 2
-    title = ByStep(
-        [
-            _("Candidate: {question}").format(question=seen.questions[k])
-            if estimated
-            else _("Rows, shuffled")
-            for _graded, estimated, k, _scored in frames
-        ]
-    )
-    return Sheet(
-        title,
-        [_("Place"), "y", _("Predicted"), _("Residual"), _("Leaf"), _("Estimate")],
-        ByStep(cells),
-        ByStep(lit),
-        roomy=True,
-    )
-
-
-def _vectors(seen: Working, graded: Ints, estimated: Ints, candidate: Ints) -> Plot:
-    rows = np.arange(len(seen.known))
-    marks = [
-        Boxes(
-            rows + 0.62,
-            0,
-            rows + 1,
-            ByStep(seen.residuals * (rows <= graded[:, None])),
-            colour="error",
-            key=_("residuals"),
-        ),
-        Boxes(
-            rows + 1,
-            0,
-            rows + 1.38,
-            ByStep(seen.estimates[candidate] * (rows <= estimated[:, None])),
-            colour="model",
-            key=_("estimates"),
-        ),
-    ]
-    across = Axis("", 1.4, len(rows) + 0.6, ticks={n + 1: str(n + 1) for n in rows[1:]})
-    return Plot(
-        _("Two vectors"),
-        across,
-        Axis.around("", seen.residuals, seen.estimates, 0),
-        marks,
-        height=170,
-    )
-
-
-def _cosines(seen: Working, candidate: Ints, scored: Ints) -> Plot:
-    k = np.arange(len(seen.questions))
-    shown = k < scored[:, None]
-    marks = [
-        Boxes(
-            0,
-            -k - 0.38,
-            ByStep(seen.cosines * shown),
-            -k + 0.38,
-            colour="model",
-            fill=ByStep(np.where(k == candidate[:, None], 0.85, 0.3)),
-        ),
-        Text(-2.5, -k, seen.questions, align="left", size=12, bold=False, room=1.45),
-        Rule(x=0, colour="muted"),
-    ]
-    return Plot(
-        _("Each candidate's cosine"),
-        Axis("", -2.55, 1.05, ticks={-1: "−1", 0: "0", 1: "1"}),
-        Axis.hidden(0.5 - len(k), 0.5),
-        marks,
-        height=130,
+        [_("It would fall"), _("It would move by 0.05 at most"), _("It would rise")],
+        scoring.order(float(plain), honest, margin=0.05),
+        because.format(question=seen.questions[best], honest=number(honest), plain=number(plain)),
     )
 
 

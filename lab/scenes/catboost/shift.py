@@ -12,8 +12,9 @@ from algorithms.stepping import walk
 from lab.data.axes import as_axes, ranked
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.progress import counted
+from lab.scenes import scoring
 from lab.scenes.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Points
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, number, percent
 
 SIZES, SEEDS, NEW_ROWS, BARS = (16, 32, 64, 128, 256), 8, 400, 17
@@ -21,6 +22,7 @@ SETTINGS = catboost.Settings(
     rounds=20, learning_rate=0.4, depth=4, l2_leaf_reg=1, border_count=12, has_time=True
 )
 MODES = ("Plain", "Ordered")
+OPENING = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,9 +138,28 @@ def build(
         [_step(both, int(n)) for n in rounds],
         layout=["plain rounds sizes", "ordered rounds sizes"],
         widths=(1.2, 1, 1),
-        opening=12,
+        opening=OPENING,
         seconds=0.6,
         notes=[note.format(size=size), *data.notes],
+        quiz=_quiz(both[0]),
+    )
+
+
+def _quiz(plain: Residuals) -> Quiz:
+    (trained, trained_end), (new, new_end) = plain.sizes[:, [OPENING, -1]]
+    question = _(
+        "From round {first} to round {last} of plain boosting, whose residuals will shrink by the "
+        "larger share?"
+    )
+    because = _(
+        "The training rows' residuals go from {a} to {b}, and new rows' from {c} to {d}. Play on, "
+        "and follow the two plain lines."
+    )
+    return Quiz(
+        question.format(first=OPENING, last=SETTINGS.rounds),
+        [_("Those of the training rows"), _("Both by about as much"), _("Those of new rows")],
+        scoring.order(trained_end * new, new_end * trained, 0.02, margin=0),
+        because.format(a=number(trained), b=number(trained_end), c=number(new), d=number(new_end)),
     )
 
 

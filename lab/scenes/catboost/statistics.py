@@ -10,7 +10,7 @@ from algorithms.boosting.target_statistics import Prior
 from lab.data.dataset import Dataset, sampled
 from lab.scenes.catboost import categories
 from lab.scenes.marks import RUN_COLOURS, ByStep
-from lab.scenes.scene import Scene, Sheet, Step
+from lab.scenes.scene import Quiz, Scene, Sheet, Step
 from lab.text import _, number, shorten
 
 ROWS, LEVELS = 10, 3
@@ -21,6 +21,7 @@ class Example:
     """Rows in the permutation's order, then two new ones: a known value and an unseen one."""
 
     labels: list[str]
+    codes: Floats
     y: Floats
     aside: Bools
     used: Bools  # by way, encoded row and summed row
@@ -46,7 +47,7 @@ def example(data: Dataset, prior: Prior, seed: int) -> Example:
         for rows in (aside | (way != "holdout") for way in categories.WAYS)
     ]
     labels = [shorten(data.features[0].level(code), 14) for code in (*codes, new[0])]
-    return Example([*labels, _("(never seen)")], y, aside, used, np.hstack([known, later]))
+    return Example([*labels, _("(never seen)")], codes, y, aside, used, np.hstack([known, later]))
 
 
 def build(data: Dataset, column: int, prior: Prior, seed: int) -> Scene:
@@ -73,7 +74,7 @@ def build(data: Dataset, column: int, prior: Prior, seed: int) -> Scene:
             lit[row, :, 4] = 0
     header = [_("Order"), shorten(data.features[0].name, 14), "y", *categories.names()]
     note = _("{rows} rows of the {levels} commonest categories; y is 1 for “{yes}”.").format(
-        rows=count, levels=LEVELS, yes=data.classes[1]
+        rows=count, levels=min(LEVELS, len(np.unique(data.X))), yes=data.classes[1]
     )
     return Scene(
         {
@@ -98,6 +99,30 @@ def build(data: Dataset, column: int, prior: Prior, seed: int) -> Scene:
         opening=int((seen.used[3].sum(axis=1)[:count] * ~seen.aside).argmax()),
         seconds=2.4,
         notes=[note, *data.notes],
+        quiz=_quiz(seen, prior),
+    )
+
+
+def _quiz(seen: Example, prior: Prior) -> Quiz:
+    order, alike = np.arange(len(seen.y)), seen.codes[:, None] == seen.codes
+    fellows = np.flatnonzero(alike[alike.sum(axis=1).argmax()])
+    row = fellows[(len(fellows) - 1) // 2]
+    flipped = np.where(order == row, 1 - seen.y, seen.y)
+    moved = ~np.isclose(
+        target_statistics.ordered(seen.codes, flipped, prior, order), seen.values[3, order]
+    )
+    changed = int(moved.sum())
+    options = sorted({0, changed, changed + 1, len(fellows)})
+    question = _("If the y of row {row} were flipped, how many of the ordered values would change?")
+    because = _(
+        "Only rows of “{name}” below row {row} sum its y: {changed} of that category's {count}. "
+        "Step on, and watch when its cell in the last column turns violet."
+    )
+    return Quiz(
+        question.format(row=row + 1),
+        [str(each) for each in options],
+        options.index(changed),
+        because.format(name=seen.labels[row], row=row + 1, changed=changed, count=len(fellows)),
     )
 
 

@@ -13,29 +13,36 @@ from lab.scenes import rows
 from lab.scenes.canvas import SIGNS
 from lab.scenes.lightgbm.sparse import scaled
 from lab.scenes.marks import Boxes, ByStep, Line, Mark, Points, Rule, Text
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.scenes.trees import options
 from lab.scenes.trees.options import Option
 from lab.scenes.trees.questions import ask, subjects
-from lab.text import _, number, operand
+from lab.text import _, number, operand, percent
 
 ROWS = 200
 VALUES, EDGES, FALL, SUM = range(4)
 
 
+def _start(data: Dataset, settings: lightgbm.Settings) -> lightgbm.State:
+    return lightgbm.start(data.X, data.y, scaled(replace(settings, enable_bundle=False), data))
+
+
+def _cuts(state: lightgbm.State) -> list[Option]:
+    """The root's candidates in the first column, from left to right."""
+    (task,), search = lightgbm.tasks(state), state.search
+    sums = histograms.running(histograms.build(search.bins, histograms.paired(task.g, task.h)))
+    found = options.read(search.candidates(sums, [len(task.g)]), search.number_rule)
+    return sorted(
+        (each for each in found if each.split.feature == 0), key=lambda each: each.split.threshold
+    )
+
+
 def build(data: Dataset, columns: tuple[int, ...], max_bin: int) -> Scene:
     data = as_axes(sampled(data, ROWS), columns)
-    state = lightgbm.start(
-        data.X, data.y, scaled(lightgbm.Settings(max_bin=max_bin, enable_bundle=False), data)
-    )
+    state = _start(data, lightgbm.Settings(max_bin=max_bin))
     (task,), bins, x = lightgbm.tasks(state), state.search.bins, data.X[:, 0]
     pairs, other = histograms.paired(task.g, task.h), len(columns) - 1
-    parent = histograms.build(bins, pairs)
-    table = state.search.candidates(histograms.running(parent), [len(x)])
-    found = sorted(
-        (each for each in options.read(table, state.search.number_rule) if each.split.feature == 0),
-        key=lambda each: each.split.threshold,
-    )
+    parent, found = histograms.build(bins, pairs), _cuts(state)
     if not found:
         raise UnsuitableError(_("This column has too few rows or values to split. Choose another."))
     best = max(found, key=lambda each: each.split.gain)
@@ -75,13 +82,39 @@ def build(data: Dataset, columns: tuple[int, ...], max_bin: int) -> Scene:
             ),
             "family": _family(family, data.features[other].name, frames - chosen),
         },
-        [*steps, *_subtracting(data, best, family, len(visited), len(filled[0]))],
+        [*steps, *_subtracting(data, best, family, len(visited))],
         layout=["rows family", "gains family"],
         widths=(1.6, 1),
         heights=(1.7, 1),
         opening=SUM + found.index(best) + 1,
         seconds=1.3,
         notes=data.notes,
+        quiz=_quiz(data, best, len(found)),
+    )
+
+
+def _quiz(data: Dataset, best: Option, tried: int) -> Quiz:
+    every = _cuts(_start(data, lightgbm.Settings(max_bin=2 * ROWS, min_data_in_bin=1)))
+    exact = max(each.split.gain for each in (best, *every))
+    kept = round(best.split.gain / exact, 3) if exact > 1e-12 else 1.0
+    because = _(
+        "The peak of the gain curve is {binned}, which is {share} of exact search's {exact}. "
+        "Cuts tried: {tried} in place of {every}."
+    )
+    return Quiz(
+        _(
+            "Exact search would try every gap between values. How much of its best gain do the "
+            "bins keep?"
+        ),
+        [_("Less than nine tenths"), _("At least nine tenths, but not all"), _("All of it")],
+        int(kept >= 0.9) + int(kept >= 1),
+        because.format(
+            binned=number(best.split.gain),
+            share=percent(kept),
+            exact=number(exact),
+            tried=tried,
+            every=len(every),
+        ),
     )
 
 
@@ -211,9 +244,7 @@ def _candidate(data: Dataset, option: Option, n: int, count: int) -> Step:
     )
 
 
-def _subtracting(
-    data: Dataset, best: Option, family: Floats, visited: int, bins: int
-) -> list[Step]:
+def _subtracting(data: Dataset, best: Option, family: Floats, visited: int) -> list[Step]:
     whole, small, large = family[:, np.abs(family[1]).argmax()]
     return [
         Step(

@@ -15,12 +15,13 @@ from algorithms.trees.tree import LEAF, Split, Tree
 from lab.data.dataset import Dataset
 from lab.scenes.lightgbm.sparse import scaled
 from lab.scenes.marks import ByStep
-from lab.scenes.scene import Scene, Sheet
+from lab.scenes.scene import Quiz, Scene, Sheet
 from lab.scenes.trees import diagram, drill, options
 from lab.scenes.trees.questions import Subject, ask, subjects
 from lab.text import _, number, operand, shorten
 
 QUEUE = 4
+FEWEST, MOST = 3, 10  # leaves
 
 
 def _members(search: Search, groupings: Groupings, column: int, slot: int) -> Floats:
@@ -59,6 +60,12 @@ def inspect(data: Dataset, state: lightgbm.State, tree: Tree, output: int) -> dr
     )
 
 
+def _both_ways(state: lightgbm.State, leaves: int) -> list[lightgbm.Round]:
+    """The next round grown leaf-wise, and then level-wise."""
+    ways = (replace(state.settings, num_leaves=leaves, level_wise=way) for way in (False, True))
+    return [lightgbm.step(replace(state, settings=each))[1] for each in ways]
+
+
 def build(data: Dataset, leaves: int, choices: drill.Choices) -> Scene:
     data = drill.affordable(data)
     settings = replace(
@@ -66,11 +73,8 @@ def build(data: Dataset, leaves: int, choices: drill.Choices) -> Scene:
         categorical=data.categorical,
     )
     state = before_round(lightgbm.start(data.X, data.y, settings), lightgbm.step, choices.round)
-    best_first = lightgbm.step(state)[1]
-    by_level = lightgbm.step(replace(state, settings=replace(settings, level_wise=True)))[1].trees[
-        choices.output
-    ]
-    tree, about = best_first.trees[choices.output], subjects(data)
+    rounds, about = _both_ways(state, leaves), subjects(data)
+    tree, by_level = (each.trees[choices.output] for each in rounds)
     data = data.noting(
         _("A leaf needs at least {rows} rows.").format(rows=settings.min_data_in_leaf)
     )
@@ -90,16 +94,13 @@ def build(data: Dataset, leaves: int, choices: drill.Choices) -> Scene:
         diagram.Diagram(by_level, asking, questions, _("leaf"), gains, depth=depth),
     )
     for n, node in enumerate(tree.splits()):
-        if not (choices.pick and choices.pick[0] == n):
+        if n and not (choices.pick and choices.pick[0] == n):
             words = _(
                 "Of all the waiting leaves, the one that asks “{question}” gains most, so it is "
                 "split next, however deep it is."
             )
             steps[n] = replace(
-                steps[n],
-                caption=words.format(question=ask(about, tree.split(node)))
-                if n
-                else steps[n].caption,
+                steps[n], caption=words.format(question=ask(about, tree.split(node)))
             )
     return Scene(
         {
@@ -107,16 +108,42 @@ def build(data: Dataset, leaves: int, choices: drill.Choices) -> Scene:
                 panels["tree"], title=_totals(_("Leaf-wise: total gain {gain}"), tree, made)
             ),
             "level": level,
-            "queue": _queue(tree, best_first.offers[choices.output], about, len(steps)),
+            "queue": _queue(tree, rounds[0].offers[choices.output], about, len(steps)),
             "gains": panels["gains"],
         },
         steps,
         layout=["tree level queue", "tree level gains"],
-        widths=(1.55, 1.1, 0.95),
+        widths=(1.45, 1.25, 0.9),
         heights=(0, 1),
         opening=max(len(tree.splits()) - 2, 0),
         seconds=1.8,
         notes=notes,
+        quiz=_quiz(state, rounds, choices.output),
+    )
+
+
+def _quiz(state: lightgbm.State, rounds: list[lightgbm.Round], output: int) -> Quiz:
+    leaves = state.settings.num_leaves
+    other = MOST if leaves < MOST else FEWEST
+    (a, b), (c, d) = (
+        [each.trees[output].gain[each.trees[output].splits()].sum() for each in both]
+        for both in (_both_ways(state, other), rounds)
+    )
+    tie = 1e-9 * max(a, c)
+    question = _(
+        "If this round's trees could have {other} leaves in place of {leaves}, would the leaf-wise "
+        "one lead in total gain?"
+    )
+    because = _(
+        "With {other} leaves, leaf-wise gains {a} and level-wise {b}. With {leaves}, the titles at "
+        "the last step show {c} and {d}."
+    )
+    totals = dict(zip("abcd", (number(each, 4) for each in (a, b, c, d)), strict=True))
+    return Quiz(
+        question.format(other=other, leaves=leaves),
+        [_("Yes, by more than now"), _("Yes, but by no more than now"), _("It would not lead")],
+        2 if a - b <= tie else int(a - b <= c - d + tie),
+        because.format(other=other, leaves=leaves, **totals),
     )
 
 

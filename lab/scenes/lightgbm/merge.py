@@ -1,106 +1,19 @@
 """A bundle's features collapse into one column of bins, and are read back out of it."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 
 from algorithms.arrays import Ints
-from algorithms.boosting import lightgbm
-from algorithms.stepping import finish
-from lab.data.axes import narrowed
-from lab.data.dataset import Dataset, UnsuitableError, held_out
-from lab.scenes import scoring
+from lab.data.dataset import Dataset
 from lab.scenes.bowl import cost_name
-from lab.scenes.lightgbm import sparse
-from lab.scenes.lightgbm.efb import letter
-from lab.scenes.lightgbm.sparse import Rules, Sparse
+from lab.scenes.lightgbm.merge_run import FEATURES, Example, compare, example, split
+from lab.scenes.lightgbm.sparse import Rules, letter
 from lab.scenes.marks import RUN_COLOURS, Boxes, ByStep, Text
-from lab.scenes.scene import Axis, Plot, Scene, Sheet, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.text import _, number, shorten
-
-ROWS, FEATURES = 7, 4
-
-
-@dataclass(frozen=True, eq=False)
-class Example:
-    """A few rows of a few of one bundle's features. A bin counts from 1, and 0 is zero."""
-
-    names: list[str]
-    rows: Ints
-    offsets: Ints
-    widths: Ints
-    bins: Ints  # by row and feature
-    merged: Ints
-    decoded: Ints
-
-
-def _split(data: Dataset, rules: Rules) -> tuple[Sparse, Dataset]:
-    data = narrowed(data, sparse.WIDTH)
-    held = held_out(data)
-    return sparse.of(data.take(~held), rules), data.take(held)
-
-
-def mergeable(data: Dataset, rules: Rules) -> dict[str, str]:
-    """The bundles of more than one feature, the largest first."""
-    table = _split(data, rules)[0]
-    members = sorted(enumerate(table.bundles.members), key=lambda each: -len(each[1]))
-    found = {
-        str(n): f"{letter(n)}: {', '.join(table.sources(own))}"
-        for n, own in members
-        if len(own) > 1
-    }
-    if not found:
-        raise UnsuitableError(table.why_nothing(rules))
-    return found
-
-
-def example(table: Sparse, bundle: int) -> Example:
-    bundles = table.bundles
-    members, merged = bundles.members[bundle], bundles.merged.codes[bundle].astype(int)
-    shown, hidden = members[:FEATURES], members[FEATURES:]
-    widths = (bundles.places[shown] > 0).sum(axis=1)
-    offsets = widths.cumsum() - widths
-
-    def own(codes: Ints) -> Ints:
-        places = np.take_along_axis(bundles.places[shown], codes[shown].astype(int), axis=1)
-        return np.where(places > 0, places - offsets[:, None], 0).T
-
-    bins, decoded = own(table.bins.codes.astype(int)), own(bundles.decode().astype(int))
-    usable = np.flatnonzero(~table.busy[hidden].any(axis=0))
-    # Rows of each kind first: conflicts, then one for each feature in use, then the rest.
-    kinds = np.unique((bins[usable] > 0) @ (2 ** np.arange(len(shown))), return_index=True)[1][::-1]
-    rows = np.sort(np.array(list(dict.fromkeys([*usable[kinds], *usable]))[:ROWS], dtype=int))
-    return Example(
-        [table.names[feature] for feature in shown],
-        table.data.rows[rows],
-        offsets,
-        widths,
-        bins[rows],
-        merged[rows],
-        decoded[rows],
-    )
-
-
-def compare(table: Sparse, test: Dataset) -> list[list[float]]:
-    """Before and after: columns, cells read for the root, cells lost and held-out loss."""
-    train, lost = table.data, (table.bundles.decode() != table.bins.codes).sum()
-    first = lightgbm.start(table.columns(train), train.y, sparse.scaled(sparse.SETTINGS, train))
-    figures = []
-    for bundles, columns in ((None, len(table.names)), (table.bundles, len(table.bundles.members))):
-        model = finish(replace(first, bundles=bundles), lightgbm.step).model
-        figures.append(
-            [
-                columns,
-                columns * len(train.y),
-                lost if bundles else 0,
-                scoring.loss(test, model.scores(table.columns(test))),
-            ]
-        )
-    return figures
 
 
 def build(data: Dataset, rules: Rules, bundle: int) -> Scene:
-    table, test = _split(data, rules)
+    table, test = split(data, rules)
     seen, (before, after) = example(table, bundle), compare(table, test)
     count = len(seen.rows)
     merging, decoding = (
@@ -171,6 +84,27 @@ def build(data: Dataset, rules: Rules, bundle: int) -> Scene:
         opening=min(3, count),
         seconds=1.5,
         notes=notes,
+        quiz=_quiz(seen),
+    )
+
+
+def _quiz(seen: Example) -> Quiz:
+    spoilt = seen.rows[(seen.bins != seen.decoded).any(axis=1)]
+    if len(spoilt):
+        because = _(
+            "Rows with more than one feature in use: {rows}. A merged cell keeps only one, so the "
+            "last step shows the others as lost."
+        )
+    else:
+        because = _(
+            "No row here has two features in use, so at the last step the decoded table matches "
+            "the first."
+        )
+    return Quiz(
+        _("How many of the rows shown will come back changed, once merged and decoded again?"),
+        [_("None of them"), _("Exactly one"), _("More than one")],
+        min(len(spoilt), 2),
+        because.format(rows=", ".join(map(str, spoilt))),
     )
 
 

@@ -81,5 +81,19 @@ def of(data: Dataset, rules: Rules) -> Sparse:
     )
 
 
+def limits(data: Dataset) -> list[int]:
+    """The numbers of conflicts worth offering for a table of this size."""
+    most = max(len(data.y) // 4, 1)
+    return [limit for limit in (0, 1, 2, 3, 5, 10, 20, 50, 100, 200, 500) if limit <= most]
+
+
+def letter(bundle: int) -> str:
+    """A to Z, then A2 to Z2, and so on. A feature with no bundle yet has none."""
+    if bundle < 0:
+        return ""
+    lap, place = divmod(bundle, 26)
+    return chr(ord("A") + place) + (str(lap + 1) if lap else "")
+
+
 def scaled(settings: lightgbm.Settings, data: Dataset) -> lightgbm.Settings:
     return for_small_tables(replace(settings, loss=data.loss), len(data.y))
