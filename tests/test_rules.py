@@ -61,15 +61,19 @@ def test_no_sentence_bypasses_translation(folder):
             excused.add((file, node.lineno))
         elif getattr(getattr(node, "func", None), "id", "") in ("_", "ngettext"):
             excused.update((file, message.lineno) for message in node.args)
-    types = {node.name for _, node in nodes(folder, ast.ClassDef)} | {
+    names = {node.name for _, node in nodes(folder, ast.ClassDef)} | {
         "Value",
         "Result",
+        "Windows-1250",
+        "Windows-1251",
+        "Windows-1252",
+        "Shift JIS",
         "Plain",
         "Ordered",
     }
     for file, node in nodes(folder, ast.Constant):
         if isinstance(node.value, str) and re.match("[A-Z][a-z]", node.value):
-            assert node.value in types or (file, node.lineno) in excused, f"{file}:{node.lineno}"
+            assert node.value in names or (file, node.lineno) in excused, f"{file}:{node.lineno}"
 
 
 def test_the_defaults_are_private():

@@ -70,10 +70,9 @@ class Settings:
             if self.tree_method == "exact"
             else max(LEAST_GAIN, np.nextafter(self.gamma, 0))
         )
-        # A side that subtraction has left with only rounding in it is empty.
-        return Rule(
-            self.reg_lambda, self.reg_alpha, max(self.min_child_weight, 1e-10), least, single=True
-        )
+        # Subtraction rounds: an empty side is not quite 0, nor four Hessians of ¼ quite 1.
+        cover = max(self.min_child_weight * (1 - 1e-9), 1e-10)
+        return Rule(self.reg_lambda, self.reg_alpha, cover, least, single=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +126,7 @@ def step(state: State) -> tuple[State, Round]:
     for task in tasks(state):
         tree, ends = grow(state, task)
         G, H = tree.totals(ends, task.g), tree.totals(ends, task.h)
-        leaves = np.where(settings.min_child_weight > H, 0, settings.rule.leaf(G, H))
+        leaves = np.where(settings.rule.min_child_weight > H, 0, settings.rule.leaf(G, H))
         grown.append(tree := tree.with_values(settings.learning_rate * leaves))
         trees.append(tree.without(cut := prunable(tree, settings.gamma)))
         known = not cut and (task.used.all() or not settings.sorts)

@@ -14,6 +14,7 @@ from .histograms import Pairs
 from .tree import Sapling, Split, Tree
 
 CELLS = 45_000  # of histograms scored at a time, so that the work stays in the cache
+GLANCE = 2_000  # rows that are enough to tell how the others will fall
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,6 +162,8 @@ def levels(
 
 def redundant(leaves: Ints, depth: int) -> int | None:
     """The first level whose answer the other levels always give away."""
+    if len(leaves) > GLANCE and redundant(leaves[:GLANCE], depth) is None:
+        return None  # more rows can only fill more leaves
     filled = (np.bincount(leaves, minlength=2**depth) > 0).reshape((2,) * depth)
     return next((level for level in range(depth) if not filled.all(axis=level).any()), None)
 

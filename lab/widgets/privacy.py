@@ -5,31 +5,47 @@ import gc
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 GRACE = 120  # seconds in which a dropped connection may come back
-LAST_SEEN: dict[str, float] = {}
+
+
+@dataclass
+class Visitor:
+    context: ScriptRunContext
+    seen: float
+
+
+VISITORS: dict[str, Visitor] = {}
 
 
 def note_visitor() -> None:
     if context := get_script_run_ctx():
-        LAST_SEEN[context.session_id] = time.monotonic()
+        VISITORS[context.session_id] = Visitor(context, time.monotonic())
 
 
 async def _sweep() -> None:
     """Streamlit would keep a departed visitor's session until the next one leaves."""
     while True:
         await asyncio.sleep(GRACE / 8)
-        for session, seen in list(LAST_SEEN.items()):
+        for session in list(VISITORS):
             if runtime.get_instance().is_active_session(session):
-                LAST_SEEN[session] = time.monotonic()
-            elif time.monotonic() - seen > GRACE:
-                runtime.get_instance().close_session(session)
-                del LAST_SEEN[session]
-                asyncio.get_running_loop().call_later(1, gc.collect)  # a session is full of cycles
+                VISITORS[session].seen = time.monotonic()
+            elif time.monotonic() - VISITORS[session].seen > GRACE:
+                _forget(VISITORS.pop(session).context)
+
+
+def _forget(context: ScriptRunContext) -> None:
+    runtime.get_instance().close_session(context.session_id)
+    # Streamlit's main loop holds on to the last session that it served, so empty that too.
+    SessionState.__init__(context.session_state._state)
+    context.fragment_storage.clear()
+    asyncio.get_running_loop().call_later(1, gc.collect)  # a session is full of cycles
 
 
 @asynccontextmanager

@@ -21,9 +21,11 @@ def test_an_upload_never_touches_the_disk_and_is_freed_after_its_visitor_leaves(
     with driver.server(command) as app:
         page = browser.new_page()
         page.goto(f"{app}/data")
-        driver.upload(page, "mine.csv", table("y", 300_000))
+        driver.upload(page, "mine.csv", table("y", 150_000))
         page.get_by_role("link", name="Watch descent race").click()
         driver.player(page)
+        driver.go(page, "/compare?scene=score")
+        page.get_by_role("button", name="Cancel").wait_for(timeout=90_000)
         assert json.load(urlopen(f"{app}/look")) == {"tables": ["mine.csv"], "spilled": 0}
         page.close()
         deadline = time.monotonic() + 90

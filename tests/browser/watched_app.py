@@ -12,6 +12,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from app import main
+from lab.data.dataset import Dataset
 from lab.data.table import Table
 from lab.player import assets
 from lab.widgets import privacy
@@ -22,7 +23,7 @@ tempfile.SpooledTemporaryFile.rollover = lambda file: spilled.append(file)
 
 
 async def look(_request):
-    tables = [each.name for each in gc.get_objects() if isinstance(each, Table)]
+    tables = list({each.name for each in gc.get_objects() if isinstance(each, Table | Dataset)})
     return JSONResponse({"tables": tables, "spilled": len(spilled)})
 
 

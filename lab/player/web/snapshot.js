@@ -25,7 +25,7 @@ export async function snapshot(player, { assets, scene, setting }, step) {
   const place = element("div", "gl-transport gl-place", scene.steps[step].label);
   place.style.height = `${height(".gl-transport")}px`;
   copy.querySelector(".gl-transport")?.replaceWith(place);
-  copy.style.width = `${player.clientWidth}px`;
+
   const page = element(
     "div",
     "gl-saved",
@@ -39,6 +39,7 @@ export async function snapshot(player, { assets, scene, setting }, step) {
     player.clientWidth + 2 * MARGIN,
     player.clientHeight + 2 * MARGIN + HEADING,
   ];
+  page.style.width = `${wide}px`;
   const size = `width="${Math.max(innerWidth, wide)}" height="${tall}"`;
   const markup = new XMLSerializer().serializeToString(page).replace(/[^\t\n -\ufffd]/g, "");
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" ${size}><foreignObject ${size}>${markup}</foreignObject></svg>`;
