@@ -7,10 +7,10 @@ from algorithms.boosting.vote import Vote
 from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
 from lab.player.component import Event
-from lab.scenes.adaboost import noise, resampling, reweighting, vote
+from lab.scenes.adaboost import noise, resampling, reweighting, unnormalised, vote
 from lab.text import _
 from lab.widgets import controls
-from lab.widgets.lesson import Run, Topic
+from lab.widgets.lesson import Broken, Run, Topic
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_canvas
 from pages import catalogue
@@ -47,6 +47,10 @@ def _vote(data: Dataset) -> Run:
     return Run(
         vote.build, data, (columns, settings), contenders=[contender("adaboost", vars(settings))]
     )
+
+
+def _unnormalised(data: Dataset) -> Run:
+    return Run(unnormalised.build, data, (pick_canvas(data),))
 
 
 def _resampling(data: Dataset) -> Run:
@@ -98,6 +102,12 @@ def topics() -> dict[str, Topic]:
             "moons",
             _vote,
             (Vote.staged_scores, adaboost.amount_of_say),
+            broken=Broken(
+                _("unnormalised weights"),
+                _("the weights are never rescaled to add up to 1, so errors read too high."),
+                _unnormalised,
+                (unnormalised.careless_step, adaboost.step),
+            ),
         ),
         "resampling": Topic(
             _("Resampling"),

@@ -8,11 +8,12 @@ from algorithms.trees import exact
 from algorithms.trees.gain import Rule
 from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
-from lab.scenes.gbm import losses, residuals, shrinkage, tree
+from lab.scenes.gbm import losses, overshoot, residuals, shrinkage, tree
 from lab.text import _
 from lab.widgets import controls
 from lab.widgets.drill import pick_choices, pick_output
-from lab.widgets.lesson import Run, Topic
+from lab.widgets.lesson import Broken, Run, Topic
+from lab.widgets.memory import remember
 from lab.widgets.source import pick_canvas, pick_class, pick_columns
 from pages import catalogue
 
@@ -36,6 +37,11 @@ def _residuals(data: Dataset) -> Run:
         (columns, gbm.Settings(rounds, rate, max_depth=depth), output),
         contenders=[contender("gbm", {"learning_rate": rate, "max_depth": depth})],
     )
+
+
+def _overshoot(data: Dataset) -> Run:
+    data = pick_class(data)
+    return Run(overshoot.build, data, pick_columns(data, 1))
 
 
 def _losses(data: Dataset) -> Run:
@@ -71,7 +77,7 @@ def _shrinkage(data: Dataset) -> Run:
     return Run(
         shrinkage.build,
         data,
-        (columns, (a, b)),
+        ([remember(shrinkage.train, data, columns, each) for each in (a, b)],),
         contenders=[contender("gbm", vars(each)) for each in (a, b)],
     )
 
@@ -101,6 +107,13 @@ def topics() -> dict[str, Topic]:
             _residuals,
             (gbm.step, gbm.newton_step),
             rows=70,
+            broken=Broken(
+                _("rate above 2"),
+                _("the rate is {rate}, so each tree overshoots by more than it corrects.").format(
+                    rate=overshoot.SETTINGS.learning_rate
+                ),
+                _overshoot,
+            ),
         ),
         "losses": Topic(
             _("Losses"),

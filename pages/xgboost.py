@@ -12,11 +12,22 @@ from algorithms.trees.gain import Rule
 from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
 from lab.scenes.bowl import rounded
-from lab.scenes.xgboost import buckets, cache, gain, missing, out_of_core, proposals, sorting, tree
+from lab.scenes.xgboost import (
+    buckets,
+    cache,
+    gain,
+    missing,
+    out_of_core,
+    proposals,
+    sorting,
+    sparsity,
+    tree,
+    unpenalised,
+)
 from lab.text import _, number
 from lab.widgets import controls
 from lab.widgets.drill import pick_choices
-from lab.widgets.lesson import Run, Topic
+from lab.widgets.lesson import Broken, Run, Topic
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_class, pick_columns
 from pages import catalogue
@@ -108,6 +119,11 @@ def _tree(data: Dataset) -> Run:
     )
 
 
+def _unpenalised(data: Dataset) -> Run:
+    data = pick_class(data)
+    return Run(unpenalised.build, data, (pick_columns(data, 2),))
+
+
 def _blocks(data: Dataset) -> Run:
     data = pick_class(data)
     if (
@@ -169,7 +185,7 @@ def topics() -> dict[str, Topic]:
             _("XGBoost fills in nothing. Each split learns which way its missing rows should go."),
             "gappy",
             _missing,
-            (exact.both_ways, missing.visits),
+            (exact.both_ways, sparsity.visits),
         ),
         "tree": Topic(
             _("One tree"),
@@ -180,6 +196,11 @@ def topics() -> dict[str, Topic]:
             "gappy",
             _tree,
             (xgboost.step, xgboost.prunable, Rule),
+            broken=Broken(
+                _("no penalties"),
+                _("λ and the least cover are 0, so a leaf with almost no cover takes a full step."),
+                _unpenalised,
+            ),
         ),
         "blocks": Topic(
             _("Blocks"),
@@ -187,7 +208,7 @@ def topics() -> dict[str, Topic]:
                 "Sort each column once and never again. The price is that gradients are read out "
                 "of order."
             ),
-            "iris",
+            "flats",
             _blocks,
             (exact.sort, exact.Columns.halves, simulated.simulate),
         ),

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats
+from algorithms.boosting.ensemble import Ensemble
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, held_out
-from lab.scenes import rows
+from lab.scenes import rows, scoring
 from lab.scenes.marks import CLASS_COLOURS, ByStep, Field, Line, Mark, Numbers, Points, Words
 from lab.scenes.scene import Axis, Plot
 from lab.text import _
@@ -74,17 +75,35 @@ class Canvas:
 
     def model(self, answers: Sequence[Floats], at: ArrayLike | None = None, **changes: Any) -> Mark:
         """Answers on the grid: numbers, or a column of chances or shares for each class."""
+        return self.show([self.picture(each) for each in answers], at, **changes)
+
+    def picture(self, answers: Floats) -> ArrayLike:
+        """A curve's heights or a field's cells: far smaller to keep than the answers."""
         if self.curve:
-            heights = [each[:, 1] if each.ndim == 2 else each for each in answers]
-            return replace(
-                Line(self.grid[:, 0], ByStep(heights, at), colour="model", width=2.5), **changes
-            )
-        if self.train.classes:
-            return self.field([by_class(each) for each in answers], CLASS_COLOURS, at, **changes)
+            return answers[:, 1] if answers.ndim == 2 else answers
         y = self.train.y
-        return self.field(
-            [by_sign(each - y.mean(), 2 * y.std()) for each in answers], SIGNS, at, **changes
-        )
+        return by_class(answers) if self.train.classes else by_sign(answers - y.mean(), 2 * y.std())
+
+    def show(
+        self, pictures: Sequence[ArrayLike], at: ArrayLike | None = None, **changes: Any
+    ) -> Mark:
+        if self.curve:
+            return replace(
+                Line(self.grid[:, 0], ByStep(pictures, at), colour="model", width=2.5), **changes
+            )
+        return self.field(pictures, CLASS_COLOURS if self.train.classes else SIGNS, at, **changes)
+
+    def replay(self, model: Ensemble) -> tuple[list[ArrayLike], Floats]:
+        """A booster's picture before each round and after the last, and its losses by part."""
+        parts = [part for part in (self.train, self.test) if part]
+        ends = np.cumsum([len(part.y) for part in parts])
+        pictures, losses = [], []
+        # One walk down each tree serves the rows and the grid together.
+        for scores in model.staged_scores(np.vstack([*(part.X for part in parts), self.grid])):
+            *own, on_grid = np.split(scores, ends)
+            pictures.append(self.picture(scoring.answers(model, on_grid)))
+            losses.append([scoring.loss(*each) for each in zip(parts, own, strict=True)])
+        return pictures, np.array(losses).T
 
     def field(
         self,
@@ -140,7 +159,7 @@ def of(
 
 def by_class(shares: Floats) -> ArrayLike:
     """The leading class, the stronger the further it leads."""
-    even = 1 / shares.shape[1]
+    even, shares = 1 / shares.shape[1], np.asfortranarray(shares)  # short rows reduce slowly
     lead = (shares.max(axis=1) - even) / (1 - even)
     strength = np.where(lead > 1e-9, 6 + 12 * lead**0.7, 0)
     return (shares.argmax(axis=1) % len(CLASS_COLOURS) * 32 + strength).astype(np.uint8)

@@ -1,4 +1,4 @@
-"""Training against held-out error, drawn the same way wherever it appears."""
+"""Curves by round, drawn the same way wherever they appear."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -58,3 +58,22 @@ def learning(
         else Axis.around(up, shown, log=True, pad=0.1)
     )
     return Plot(title, Axis.counting(across, x), height, marks)
+
+
+def against_sound(title: str, up: str, broken: Floats, sound: Floats, first: int = 0) -> Plot:
+    """A broken run beside the sound one, a step for each round from `first`."""
+    rounds = first + np.arange(max(len(broken), len(sound)))
+    lines = [
+        Line(
+            rounds[: len(values)],
+            values,
+            upto=ByStep(rounds - first),
+            colour=colour,
+            dashed=colour == "model",
+            key=name,
+            hover={_("Round"): rounds[: len(values)], name: values},
+        )
+        for values, colour, name in ((broken, "error", _("broken")), (sound, "model", _("sound")))
+    ]
+    height = Axis.around(up, broken, sound, 0)
+    return Plot(title, Axis.counting(_("round"), rounds), height, lines, height=190)

@@ -1,11 +1,17 @@
+import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import AdaBoostClassifier, GradientBoostingRegressor
+from sklearn.tree import DecisionTreeRegressor
 
 from algorithms.boosting import adaboost, gbm
 from lab.data import roles, samples
 from lab.data.reading import from_frame
-from lab.scenes.adaboost import noise
-from lab.scenes.gbm import losses, shrinkage
+from lab.scenes import canvas
+from lab.scenes.adaboost import noise, reweighting, unnormalised, vote
+from lab.scenes.gbm import losses, overshoot, residuals, shrinkage, tree
+from lab.scenes.trees.drill import Choices
+from lab.text import number
 from lab.widgets.source import Loaded
 
 
@@ -55,11 +61,11 @@ def test_a_small_rate_stops_later_and_usually_lower():
     wins = 0
     for seed in range(8):
         data = Loaded(*samples.load("wave", seed=seed)).dataset
-        scene = shrinkage.build(
-            data, (0,), [gbm.Settings(learning_rate=rate, max_depth=2) for rate in (0.8, 0.05)]
-        )
+        both = [gbm.Settings(learning_rate=rate, max_depth=2) for rate in (0.8, 0.05)]
+        scene = shrinkage.build(data, [shrinkage.train(data, (0,), each) for each in both])
         fast, slow = (scene.panels[name].marks[1].y for name in ("lossA", "lossB"))
         assert fast.argmin() < slow.argmin()
+        assert scene.quiz.answer == (slow[-1] < fast.min())
         wins += slow.min() < fast.min()
     assert wins >= 6
 
@@ -83,3 +89,81 @@ def test_the_drill_down_shows_the_gain_of_the_split_that_was_made(visit):
 @pytest.mark.parametrize("data", ["tips", "penguins"])
 def test_every_mode_on_numbers_and_classes(visit, query, data):
     assert "nan" not in words(visit("gbm", data=data, **query)[1]).split()
+
+
+def answer(scene):
+    return scene.quiz.options[scene.quiz.answer]
+
+
+@pytest.mark.parametrize(
+    ("rate", "expected"),
+    [(0.5, "Less than one half"), (1.0, "Exactly one half"), (1.5, "More than one half")],
+)
+def test_only_a_rate_of_one_leaves_the_missed_rows_with_half_the_weight(rate, expected):
+    scene = reweighting.build(samples.dataset("ten"), (0, 1), adaboost.Settings(3, rate), None)
+    assert answer(scene) == expected
+
+
+@pytest.mark.parametrize("rounds", [3, 30])
+def test_the_vote_quiz_agrees_with_scikit_learn(rounds):
+    data = samples.dataset("moons")
+    train = canvas.of(data, (0, 1), hold_out=True).train
+    model = AdaBoostClassifier(n_estimators=rounds, random_state=0).fit(train.X, train.y)
+    wrong = [(guesses != train.y).sum() for guesses in model.staged_predict(train.X)]
+    reached = [n for n, count in enumerate(wrong, 1) if 4 * count <= wrong[0]]
+    quiz = vote.build(data, (0, 1), adaboost.Settings(rounds)).quiz
+    assert quiz.answer == (reached[0] > 10 if reached else 2)
+    assert not reached or quiz.because.endswith(f"round {reached[0]}.")
+
+
+def test_unnormalised_weights_give_up_early_with_a_worse_vote():
+    scene = unnormalised.build(samples.dataset("moons"), (0, 1))
+    broken, sound = (line.y for line in scene.panels["errors"].marks)
+    assert len(broken) < len(sound)
+    assert broken[-1] > 3 * sound[-1]
+    grown, kept = (line.y for line in scene.panels["totals"].marks)
+    assert grown[1] == pytest.approx(2 * (1 - broken[0] / 100))
+    assert kept == pytest.approx(1)
+    assert answer(scene) == "Less say"
+    assert "gives up" in scene.steps[-1].caption
+
+
+@pytest.mark.parametrize(("rate", "expected"), [(0.1, 1), (0.5, 0)])
+def test_the_residuals_quiz_agrees_with_scikit_learn(rate, expected):
+    data = samples.dataset("wave", 70)
+    model = GradientBoostingRegressor(n_estimators=10, learning_rate=rate, max_depth=2)
+    one, *_, end = (
+        np.mean((guesses - data.y) ** 2)
+        for guesses in model.fit(data.X, data.y).staged_predict(data.X)
+    )
+    quiz = residuals.build(data, (0,), gbm.Settings(10, rate, max_depth=2), 0).quiz
+    assert quiz.answer == expected == (one - end > data.y.var() - one)
+    assert number(end) in quiz.because
+
+
+def test_the_losses_quiz_tells_a_loss_that_bends_from_one_that_does_not():
+    data = samples.dataset("wave", 70)
+    assert [
+        answer(losses.build(data, 0, loss, 0.9, losses.OUTLIER))
+        for loss in ("squared_error", "absolute_error")
+    ] == ["More than three quarters", "Less than a quarter"]
+
+
+def test_the_tree_quiz_gives_the_gain_of_a_stump_without_the_best_column():
+    data = samples.dataset("flats")
+    stumps = [DecisionTreeRegressor(max_depth=1).fit(x[:, None], data.y) for x in data.X.T]
+    *_, rival, best = sorted(
+        ((stump.predict(x[:, None]) - data.y.mean()) ** 2).sum()
+        for stump, x in zip(stumps, data.X.T, strict=True)
+    )
+    quiz = tree.build(data, gbm.Settings(), Choices()).quiz
+    assert f"other column gains {number(rival)}." in quiz.because
+    assert quiz.answer == np.digitize(rival / best, [0.5, 0.9])
+
+
+@pytest.mark.parametrize("sample", ["wave", "moons"])
+def test_a_rate_above_two_raises_the_loss_in_every_round(sample):
+    scene = overshoot.build(samples.dataset(sample, 70), 0)
+    assert (np.diff(scene.panels["loss"].marks[0].y) > 0).all()
+    assert not any("shrunk" in step.caption for step in scene.steps)
+    assert answer(scene) == "It would stay the same"

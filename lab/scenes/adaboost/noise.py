@@ -11,10 +11,11 @@ from lab.data.dataset import Dataset, sampled
 from lab.scenes import canvas as canvases
 from lab.scenes.adaboost.run import Boosting, boost, error_name, notes
 from lab.scenes.marks import ByStep, Line, Rule
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, number, percent
 
 ROWS = 1_000
+SUSPECTS = 10  # rows that the quiz checks
 FIRST_FLIPS = (0.15, 0.45, 0.8)  # far apart, as shares of the way across
 
 
@@ -97,6 +98,26 @@ def build(
         opening=30,
         seconds=0.45,
         notes=[*notes(canvas.train), *adapted],
+        quiz=_quiz(run.weights[-1], flipped),
+    )
+
+
+def _quiz(weights: Floats, flipped: Bools) -> Quiz:
+    heaviest = weights >= np.sort(weights)[-SUSPECTS:][0] * (1 - 1e-9)
+    found = int(flipped[heaviest].sum())
+    question = _(
+        "To find wrong labels, you check the {count} heaviest rows after the last round. How many "
+        "of the flipped rows do you find?"
+    )
+    because = _(
+        "Counting ties, you check {checked} of the {rows:,} rows, and find {found} of the {flips} "
+        "flipped. In the last step, look for rings on the largest marks."
+    )
+    return Quiz(
+        question.format(count=min(SUSPECTS, len(weights))),
+        [_("None of them"), _("Some of them"), _("All of them")],
+        0 if found == 0 else 1 + int(found == flipped.sum()),
+        because.format(checked=heaviest.sum(), rows=len(weights), found=found, flips=flipped.sum()),
     )
 
 

@@ -10,7 +10,7 @@ from lab.data.dataset import Dataset, sampled
 from lab.scenes import canvas as canvases
 from lab.scenes.adaboost.run import Boosting, boost, error_name, fraction, notes
 from lab.scenes.marks import CLASS_COLOURS, RUN_COLOURS, ByStep, Line, Points, Wedges
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, number, percent
 
 WHEEL, DRAWS, TREE = range(3)
@@ -60,6 +60,21 @@ def build(data: Dataset, columns: tuple[int, ...], settings: adaboost.Settings) 
         opening=3 * 2 + DRAWS,
         seconds=1.6,
         notes=notes(canvas.train),
+        quiz=_quiz(counts),
+    )
+
+
+def _quiz(counts: Floats) -> Quiz:
+    (first, last), rows = (counts[[0, -1]] == 0).sum(axis=1), counts.shape[1]
+    because = _(
+        "Round {round} leaves out {last} of the {rows} rows, which are drawn faint. Round 1, with "
+        "equal weights, leaves out {first}."
+    )
+    return Quiz(
+        _("There are as many spins as rows. How many rows will the last round never draw?"),
+        [_("Less than a quarter"), _("A quarter to a half"), _("More than half")],
+        int(4 * last >= rows) + int(2 * last > rows),
+        because.format(round=len(counts), last=last, rows=rows, first=first),
     )
 
 

@@ -10,7 +10,7 @@ from lab.data.dataset import Dataset
 from lab.scenes import canvas as canvases
 from lab.scenes.adaboost.run import Boosting, boost, fraction, notes
 from lab.scenes.marks import ByStep, Line, Rule
-from lab.scenes.scene import Axis, Plot, Scene, Sheet, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.text import _, number, percent
 
 WEIGHTS, TREE, MISSES, SAY, REWEIGH = range(5)
@@ -79,6 +79,20 @@ def build(data: Dataset, columns: tuple[int, ...], settings: Settings, row: int 
         opening=MISSES,
         seconds=1.8,
         notes=notes(canvas.train),
+        quiz=_quiz(run),
+    )
+
+
+def _quiz(run: Boosting) -> Quiz:
+    before, after = run.weights[:2] @ run.misses[0]
+    because = _(
+        "Its error is {before} on the first weights, and {after} on those of round 1, part 5."
+    ).format(before=fraction(before), after=fraction(after))
+    return Quiz(
+        _("Score the first tree again, on the weights that it leaves behind. What is its error?"),
+        [_("Less than one half"), _("Exactly one half"), _("More than one half")],
+        1 + int(np.sign(round(after - 0.5, 9))),
+        run.ending(0) or because,
     )
 
 

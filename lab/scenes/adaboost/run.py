@@ -1,5 +1,6 @@
 """An AdaBoost run on a canvas, and the words and marks that its scenes share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -46,11 +47,19 @@ class Boosting:
         scores = list(self.model.staged_scores(X))
         return [*scores, scores[-1]][: len(self.states)]
 
+    @cached_property
+    def on_rows(self) -> list[Floats]:
+        """Kept, since a weighted median for every round is slow."""
+        return self.staged(self.canvas.train.X)
+
     def errors(self, *parts: Dataset | None) -> Floats:
         """By round, the percentage of rows misclassified, or the MSE."""
-        return np.array(
-            [[_error(part, scores) for scores in self.staged(part.X)] for part in parts if part]
-        )
+        staged = [
+            (part, self.on_rows if part is self.canvas.train else self.staged(part.X))
+            for part in parts
+            if part
+        ]
+        return np.array([[_error(part, scores) for scores in own] for part, own in staged])
 
     def sizes(self, weights: Floats) -> Floats:
         """Areas in proportion to the weights, as far as they can be drawn."""
@@ -102,12 +111,16 @@ class Boosting:
         return f"α = {scaled} = {number(done.say)}"
 
 
-def boost(canvas: Canvas, settings: adaboost.Settings) -> Boosting:
+def boost(
+    canvas: Canvas,
+    settings: adaboost.Settings,
+    step: Callable[[adaboost.State], tuple[adaboost.State, adaboost.Round]] = adaboost.step,
+) -> Boosting:
     data = canvas.train
     first = adaboost.start(
         data.X, data.y, replace(settings, loss="exponential" if data.classes else "absolute_error")
     )
-    states, rounds = zip(*walk(first, adaboost.step), strict=True)
+    states, rounds = zip(*walk(first, step), strict=True)
     return Boosting(canvas, [first, *states], list(rounds))
 
 

@@ -9,10 +9,11 @@ from lab.scenes import canvas as canvases
 from lab.scenes import curves, terms
 from lab.scenes.adaboost.run import Boosting, boost, error_name, notes
 from lab.scenes.marks import CLASS_COLOURS, Boxes, ByStep, Rule
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, number, subscript
 
 BARS = 20
+SOON = 10  # rounds, for the quiz
 
 
 def build(data: Dataset, columns: tuple[int, ...], settings: Settings) -> Scene:
@@ -46,6 +47,28 @@ def build(data: Dataset, columns: tuple[int, ...], settings: Settings) -> Scene:
         opening=4,
         seconds=0.9,
         notes=notes(canvas.train),
+        quiz=_quiz(errors[0]),
+    )
+
+
+def _quiz(errors: Floats) -> Quiz:
+    reached = np.flatnonzero(errors <= errors[0] / 4)
+    n = int(reached[0] if len(reached) else errors.argmin())
+    if len(reached):
+        because = _("The training curve starts at {first}, and is down to {now} in round {round}.")
+    else:
+        because = _(
+            "The training curve starts at {first}, and its lowest is {now}, in round {round}."
+        )
+    return Quiz(
+        _("When will the vote have cut the first tree's training error to a quarter?"),
+        [
+            _("By round {round}").format(round=SOON),
+            _("After round {round}").format(round=SOON),
+            _("Not in this run"),
+        ],
+        int(n >= SOON) if len(reached) else 2,
+        because.format(first=number(errors[0]), now=number(errors[n]), round=n + 1),
     )
 
 
@@ -57,9 +80,7 @@ def margins(data: Dataset, shares: Floats) -> Floats:
 
 def _margins(run: Boosting) -> Plot:
     data = run.canvas.train
-    values = np.array(
-        [margins(data, s) if data.classes else data.y - s for s in run.staged(data.X)[1:]]
-    )
+    values = np.array([margins(data, s) if data.classes else data.y - s for s in run.on_rows[1:]])
     reach = 1.0 if data.classes else np.abs(values).max() or 1.0
     edges = np.linspace(-reach, reach, BARS + 1)
     counts = np.array([np.histogram(each.clip(-reach, reach), edges)[0] for each in values])

@@ -7,14 +7,14 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.boosting import gbm
-from algorithms.losses import Huber, Loss
+from algorithms.losses import Huber, Loss, sigmoid
 from algorithms.stepping import walk
 from lab.data.dataset import Dataset, above_median, as_number, sampled
 from lab.scenes import canvas as canvases
 from lab.scenes import scoring
 from lab.scenes.canvas import Canvas
 from lab.scenes.marks import RUN_COLOURS, ByStep, Line, Mark, Points, Rule
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, number, operand
 
 ROWS = 400
@@ -67,13 +67,12 @@ def train(canvas: Canvas, settings: gbm.Settings) -> Fit:
     first = gbm.start(canvas.train.X, canvas.train.y, settings)
     states, rounds = zip(*walk(first, gbm.step), strict=True)
     model = states[-1].model
-    curve = [scoring.answers(model, scores) for scores in model.staged_scores(canvas.grid)][:-1]
+    curve = [
+        canvas.picture(scoring.answers(model, scores))
+        for scores in model.staged_scores(canvas.grid)
+    ]
     scores = [state.scores for state in (first, *states[:-1])]
-    return Fit(
-        [each.loss for each in rounds],
-        np.array(scores),
-        np.array([each[:, 1] if each.ndim == 2 else each for each in curve]),
-    )
+    return Fit([each.loss for each in rounds], np.array(scores), np.array(curve[:-1]))
 
 
 def build(
@@ -167,6 +166,27 @@ def build(
         opening=14,
         seconds=0.45,
         notes=canvas.train.notes,
+        quiz=_quiz(canvas.train, loss, fit, bool(place)),
+    )
+
+
+def _quiz(data: Dataset, code: str, fit: Fit, outlier: bool) -> Quiz:
+    scores = fit.scores[[0, -1]]
+    gaps = np.abs(data.y - (sigmoid(scores) if data.classes else scores))
+    row = -1 if outlier else int(gaps[0].argmax())
+    first, last = gaps[:, row]
+    if outlier:
+        question = _("Under “{loss}”, how much of its gap to the outlier will the curve close?")
+    else:
+        question = _(
+            "Under “{loss}”, how much of its gap to the furthest row will the curve close?"
+        )
+    because = _("The thick curve is {first} from that row in round 1, and {last} in round {round}.")
+    return Quiz(
+        question.format(loss=names()[code]),
+        [_("Less than a quarter"), _("A quarter to three quarters"), _("More than three quarters")],
+        int(last <= 0.75 * first) + int(last < 0.25 * first),
+        because.format(first=number(first), last=number(last), round=SETTINGS.rounds),
     )
 
 

@@ -1,5 +1,6 @@
 """Any round's tree on all columns, with the drill-down."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +10,10 @@ from algorithms.arrays import Ints
 from algorithms.boosting import gbm
 from algorithms.boosting.ensemble import by_output
 from algorithms.stepping import before_round
-from lab.data.dataset import Dataset
-from lab.scenes.scene import Scene
+from lab.data.dataset import Dataset, Feature
+from lab.scenes.scene import Quiz, Scene
 from lab.scenes.trees import drill, options
-from lab.scenes.trees.questions import subjects
+from lab.scenes.trees.questions import Subject, subjects
 from lab.text import _, number, operand
 
 
@@ -53,9 +54,24 @@ def build(data: Dataset, settings: gbm.Settings, choices: drill.Choices) -> Scen
         )
     if np.isnan(np.delete(data.X, data.categorical, axis=1)).any():
         data = data.noting(_("Gaps in numbers are filled with the column's mean."))
-    return drill.build(
-        drill.Inspection(
-            data, state.X, subjects(data, terms), tree, g, h, search.rule, offered, leaf_sum
-        ),
-        choices,
+    asked = subjects(data, terms)
+    seen = drill.Inspection(data, state.X, asked, tree, g, h, search.rule, offered, leaf_sum)
+    return replace(drill.build(seen, choices), quiz=_quiz(asked, offered(np.arange(len(g)))))
+
+
+def _quiz(asked: Sequence[Subject], at_root: Sequence[options.Option]) -> Quiz:
+    by_column: dict[Feature, float] = {}
+    for option in at_root:
+        column = asked[option.split.feature].feature
+        by_column[column] = max(by_column.get(column, 0.0), option.split.gain)
+    best, rival, *_rest = sorted([*by_column.values(), 0.0, 0.0], reverse=True)
+    because = _(
+        "The root's best candidate gains {best}, and the best in any other column gains {rival}. "
+        "Click the root to see them all."
+    )
+    return Quiz(
+        _("If the root could not use its best column, how much of its gain would it keep?"),
+        [_("Less than half"), _("Half to nine tenths"), _("More than nine tenths")],
+        int(rival >= 0.5 * best > 0) + int(rival > 0.9 * best),
+        because.format(best=number(best), rival=number(rival)),
     )

@@ -9,7 +9,7 @@ from algorithms.boosting import xgboost
 from lab.data.dataset import Dataset
 from lab.scenes import rows
 from lab.scenes.marks import RUN_COLOURS, Boxes, ByStep, Mark, Points, Text
-from lab.scenes.scene import Axis, Plot, Scene, Sheet, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.scenes.trees import options
 from lab.scenes.xgboost import column as columns
 from lab.scenes.xgboost.column import Column
@@ -72,6 +72,25 @@ def build(data: Dataset, column: int, buckets: int, number_of_round: int) -> Sce
         opening=FIRST_SCAN + 11,
         seconds=0.5,
         notes=[note.format(penalty=SETTINGS.reg_lambda), *seen.data.notes],
+        quiz=_quiz(seen, three[1]),
+    )
+
+
+def _quiz(seen: Column, bounds: Search) -> Quiz:
+    best, found = (
+        max((seen.options[left].split.gain for left in among), default=0.0)
+        for among in (seen.options, bounds.turns)
+    )
+    lost = 1 - found / best if best > 0 else 0.0
+    because = _(
+        "The best boundary gains {found}, and the best of all the gaps gains {best}, so {lost} is "
+        "given up. Compare the stars in the last step."
+    )
+    return Quiz(
+        _("How much of the best gain will be given up by trying only the boundaries?"),
+        [_("None of it"), _("Up to a tenth"), _("More than a tenth")],
+        int(lost > 0) + int(lost > 0.1),
+        because.format(found=number(found), best=number(best), lost=percent(lost)),
     )
 
 
@@ -153,7 +172,7 @@ def _lost(seen: Column, left: int) -> float:
 
 def _table(seen: Column, three: list[Search], clock: Ints) -> Sheet:
     def row(search: Search, t: int) -> list[str]:
-        best, done = seen.best(search.done(t)), t >= search.steps
+        best, done = seen.best(search.done(t)), t == clock[-1]  # only then is the best known
         found = (
             ["", "", ""]
             if best is None

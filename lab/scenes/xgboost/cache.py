@@ -1,5 +1,7 @@
 """Gradients read in a block's order, through a simulated cache, with and without prefetching."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.trees import cache, exact
@@ -7,7 +9,7 @@ from algorithms.trees.cache import Machine, Read
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, sampled
 from lab.scenes.marks import Boxes, ByStep, Mark, Text
-from lab.scenes.scene import Axis, Plot, Scene, Sheet, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.text import _, number
 
 ROWS, LINES_ACROSS = 64, 4
@@ -47,6 +49,25 @@ def build(data: Dataset, column: int, lines: int, buffer: int) -> Scene:
             note.format(lines=lines, rows=machine.rows_a_line, ticks=machine.latency),
             *data.notes,
         ],
+        quiz=_quiz(order, machine, buffer),
+    )
+
+
+def _quiz(order: list[int], machine: Machine, buffer: int) -> Quiz:
+    larger = replace(machine, lines=2 * machine.lines)
+    plain, ahead, roomy = (
+        cache.simulate(order, *how)[-1].done
+        for how in ((machine, 1), (machine, buffer), (larger, 1))
+    )
+    because = _(
+        "One at a time takes {plain} ticks, and prefetching {ahead}: see the table's last step. "
+        "With {lines} lines in the cache, one at a time takes {roomy}."
+    )
+    return Quiz(
+        _("Which would save more time?"),
+        [_("Prefetching"), _("A cache twice as large"), _("They tie")],
+        2 if ahead == roomy else int(roomy < ahead),
+        because.format(plain=plain, ahead=ahead, lines=larger.lines, roomy=roomy),
     )
 
 
@@ -135,7 +156,9 @@ def _step(plain: list[Read], ahead: list[Read], n: int) -> Step:
             "The next value in the block belongs to row {row}, whose gradient must be fetched from "
             "memory: a miss."
         )
-    caption = words.format(row=plain[n].row + 1, misses=misses, short=totals(ahead)[2], long=waited)
+    caption = words.format(
+        row=plain[n].row + 1, misses=misses, short=ahead[-1].done, long=plain[-1].done
+    )
     sums = _("one at a time: {reads} additions + {waited} ticks of waiting = {ticks} ticks").format(
         reads=n + 1, waited=waited, ticks=plain[n].done
     )

@@ -8,7 +8,7 @@ from algorithms.arrays import Ints
 from algorithms.boosting import xgboost
 from lab.data.dataset import Dataset
 from lab.scenes.marks import Boxes, ByStep, Line, Points, Rule, Text
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.scenes.trees import options
 from lab.scenes.xgboost import column as columns
 from lab.scenes.xgboost.column import SETTINGS, SIDES, Column
@@ -79,6 +79,33 @@ def build(
         opening=places.index(best) + 1,
         seconds=1.8 if len(places) < 8 else 0.7,
         notes=[*seen.data.notes, note],
+        quiz=_quiz(seen, best, settings),
+    )
+
+
+def _quiz(seen: Column, best: int, settings: xgboost.Settings) -> Quiz:
+    other = 10.0 if settings.reg_lambda < 10 else 1.0
+    GL, HL, GR, HR = seen.options[best].sums
+    G, H = np.array([[GL, GR, GL + GR], [HL, HR, HL + HR]])
+    now, then = (
+        float(replace(settings.rule, reg_lambda=penalty).score(G, H) @ [1, 1, -1])
+        for penalty in (settings.reg_lambda, other)
+    )
+    question = _("With the same four sums and λ = {other}, what would “{question}” gain?")
+    because = _(
+        "It gains {now} with λ = {penalty}, and {then} with λ = {other}: λ is added to every H in "
+        "the line of arithmetic."
+    )
+    return Quiz(
+        question.format(other=number(other), question=seen.question(best)),
+        [_("More than now"), _("Half to all of its gain"), _("Less than half")],
+        0 if then > now else 1 + int(then < now / 2),
+        because.format(
+            now=number(now),
+            penalty=number(settings.reg_lambda),
+            then=number(then),
+            other=number(other),
+        ),
     )
 
 

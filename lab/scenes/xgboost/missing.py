@@ -10,15 +10,15 @@ from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, UnsuitableError, sampled
 from lab.scenes import rows
 from lab.scenes.marks import Boxes, ByStep, Line, Mark, Points, Rule
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.scenes.trees import options
 from lab.scenes.trees.options import Option
 from lab.scenes.trees.questions import ask, subjects
+from lab.scenes.xgboost import sparsity
 from lab.scenes.xgboost.column import SETTINGS, SIDES
 from lab.text import _, number, percent
 
 ROWS, SWEEP = 200, 10
-SHARES = np.array([0, 0.2, 0.4, 0.6, 0.8, 0.95])
 ASIDE, LEFT, RIGHT = range(3)
 
 
@@ -39,14 +39,8 @@ def blanked(data: Dataset, column: int, share: float) -> Dataset:
     return replace(shown, X=np.where((gaps | extra)[:, None], np.nan, shown.X))
 
 
-def visits(X: Floats) -> int:
-    """The entries that the sparsity-aware search reads: the present ones, twice if any is not."""
-    present = (~np.isnan(X)).sum(axis=0)
-    return int((present * np.where(present < len(X), 2, 1)).sum())
-
-
 def build(data: Dataset, column: int, share: float) -> Scene:
-    whole, data = sampled(data, ROWS).select([column]), blanked(data, column, share)
+    data = blanked(data, column, share)
     state = xgboost.start(data.X, data.y, replace(SETTINGS, loss=data.loss))
     (task,), gaps = xgboost.tasks(state), np.isnan(data.X[:, 0])
     if not gaps.any():
@@ -66,9 +60,9 @@ def build(data: Dataset, column: int, share: float) -> Scene:
     shown = [
         None,
         *(tries[side][n] for side in (0, 1) for n in sweeps[side]),
-        *[bests[winner]] * (1 + len(SHARES)),
+        *[bests[winner]] * (1 + len(sparsity.SHARES)),
     ]
-    verdict = len(shown) - len(SHARES) - 1
+    verdict = len(shown) - len(sparsity.SHARES) - 1
     reached = [
         np.concatenate([[-1] * (1 + side * len(sweeps[0])), own, [own[-1]] * len(shown)])[
             : len(shown)
@@ -81,31 +75,19 @@ def build(data: Dataset, column: int, share: float) -> Scene:
         else rows.column_axis(data, 0)
     )
     across = replace(across, low=across.at(-0.16), high=across.at(1.16))
-    counts = np.array(
-        [
-            visits(
-                np.where(
-                    np.arange(len(gaps))[:, None] < round(s * len(gaps)),
-                    np.nan,
-                    np.nan_to_num(whole.X),
-                )
-            )
-            for s in SHARES
-        ]
-    )
     steps = [
         _waiting(int(gaps.sum()), task.g[gaps].sum(), task.h[gaps].sum()),
         *(_trying(data, each) for each in shown[1:verdict] if each),
     ]
     steps += [
         _default(data, bests, winner),
-        *(_work(s, count, len(gaps)) for s, count in zip(SHARES, counts, strict=True)),
+        *sparsity.steps(len(gaps)),
     ]
     return Scene(
         {
             "rows": _rows(data, task.g, across, shown),
             "gains": _gains(across, tries, reached),
-            "work": _visits(counts, len(gaps), (np.arange(len(shown)) - verdict - 1).clip(-1)),
+            "work": sparsity.plot(len(gaps), (np.arange(len(shown)) - verdict - 1).clip(-1)),
         },
         steps,
         layout=["rows work", "gains work"],
@@ -114,6 +96,23 @@ def build(data: Dataset, column: int, share: float) -> Scene:
         opening=verdict,
         seconds=0.8,
         notes=data.notes,
+        quiz=_quiz(data, bests[winner].split.gain),
+    )
+
+
+def _quiz(data: Dataset, learnt: float) -> Quiz:
+    X = np.where(np.isnan(data.X), np.nanmean(data.X), data.X)
+    stump = replace(SETTINGS, loss=data.loss, max_depth=1)
+    filled = xgboost.step(xgboost.start(X, data.y, stump))[1].grown[0].gain[0]
+    because = _(
+        "With the mean filled in, the best split gains {filled}. With a default direction it gains "
+        "{learnt}, the peak of the two curves."
+    )
+    return Quiz(
+        _("Suppose that the gaps were filled with the mean. What would the best split gain?"),
+        [_("Less than now"), _("The same as now"), _("More than now")],
+        1 if np.isclose(filled, learnt, rtol=1e-5) else 2 * int(filled > learnt),
+        because.format(filled=number(filled, 4), learnt=number(learnt, 4)),
     )
 
 
@@ -194,27 +193,6 @@ def _gains(across: Axis, tries: list[list[Option]], reached: list[Ints]) -> Plot
     return Plot("", across, Axis.around(_("gain"), *gains, 0, pad=0.1), marks, gutter=7, height=170)
 
 
-def _visits(counts: Ints, rows: int, upto: Ints) -> Plot:
-    marks = [
-        Rule(y=rows, colour="muted", key=_("dense scan")),
-        Line(100 * SHARES, counts, colour="model", opacity=0.25),
-        Line(
-            100 * SHARES,
-            counts,
-            upto=ByStep(upto),
-            dots=True,
-            colour="model",
-            key=_("sparsity-aware"),
-        ),
-    ]
-    return Plot(
-        _("Entries visited"),
-        Axis(_("% of cells missing"), -4, 100),
-        Axis.around("", counts, 0),
-        marks,
-    )
-
-
 def _waiting(count: int, G: float, H: float) -> Step:
     caption = _(
         "The rows with no value wait aside; their sums are the node's totals less those of the "
@@ -263,30 +241,4 @@ def _default(data: Dataset, bests: list[Option], winner: int) -> Step:
     )
     return Step(
         _("The default"), caption.format(question=ask(subjects(data), bests[winner].split)), sums
-    )
-
-
-def _work(share: float, count: int, rows: int) -> Step:
-    if share == 0:
-        caption = _(
-            "With nothing missing there is no second direction to try, so both scans read every "
-            "entry once."
-        )
-    elif count > rows:
-        caption = _(
-            "With {share} missing, reading the present entries twice is more work than one dense "
-            "scan, and buys the default."
-        )
-    else:
-        caption = _(
-            "With {share} missing, skipping the gaps saves more than the second direction costs."
-        )
-    passes = 2 if share else 1
-    sums = _("{present} present × {passes} = {count} entries, against {rows}").format(
-        present=count // passes, passes=passes, count=count, rows=rows
-    )
-    return Step(
-        _("{share} missing").format(share=percent(share)),
-        caption.format(share=percent(share)),
-        sums,
     )

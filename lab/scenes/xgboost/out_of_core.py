@@ -13,7 +13,7 @@ from algorithms.trees.blocks import Block
 from algorithms.trees.tree import LEAF, Tree
 from lab.data.dataset import Dataset
 from lab.scenes.marks import Boxes, ByStep, Mark
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.scenes.trees import diagram
 from lab.scenes.trees.questions import ask, subjects
 from lab.text import _, number
@@ -43,7 +43,7 @@ def stream(data: Dataset, shards: int, budget: int) -> Outcome:
     return Outcome(store.blocks, tree, xgboost.step(state)[1].trees[0])
 
 
-def timeline(stored: list[Block], speed: float) -> Floats:
+def timeline(stored: list[Block], speed: float, unpacking: float = UNPACKING) -> Floats:
     """Simulated milliseconds: each block's read on its own disk, then its turn on the processor."""
     disks: dict[int, float] = {}
     spans, processor = [], 0.0
@@ -51,7 +51,7 @@ def timeline(stored: list[Block], speed: float) -> Floats:
         began = disks.get(block.shard, 0.0)
         disks[block.shard] = read = began + block.stored / speed / 1e3
         start = max(read, processor)
-        processor = start + block.raw / UNPACKING / 1e3
+        processor = start + block.raw / unpacking / 1e3
         spans.append((began, read, start, processor))
     return np.array(spans)
 
@@ -87,6 +87,24 @@ def build(data: Dataset, shards: int, budget: int, speed: int) -> Scene:
         opening=count + 2,
         seconds=0.9,
         notes=[note.format(speed=UNPACKING)],
+        quiz=_quiz(stored, speed),
+    )
+
+
+def _quiz(stored: list[Block], speed: int) -> Quiz:
+    now, disks, processor = (
+        timeline(stored, *speeds).max()
+        for speeds in ((speed, UNPACKING), (2 * speed, UNPACKING), (speed, 2 * UNPACKING))
+    )
+    because = _(
+        "A pass takes {now} ms on the timeline. It would take {disks} ms with faster disks, and "
+        "{processor} ms with faster unpacking."
+    )
+    return Quiz(
+        _("Which would shorten a pass more?"),
+        [_("Disks twice as fast"), _("Unpacking twice as fast"), _("They tie")],
+        2 if np.isclose(disks, processor) else int(processor < disks),
+        because.format(now=number(now), disks=number(disks), processor=number(processor)),
     )
 
 

@@ -14,7 +14,7 @@ from lab.progress import counted
 from lab.scenes import scoring
 from lab.scenes.bowl import cost_name
 from lab.scenes.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Rule, Segments
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.scenes.trees import diagram, options
 from lab.text import _, number
 
@@ -33,8 +33,9 @@ class Proposed:
     spans: list[tuple[int, int]]
     offers: list[list[int]]
 
-    def at(self, level: int) -> list[int]:
-        return np.flatnonzero(self.levels == level).tolist()
+    def counts(self, level: int) -> list[int]:
+        """The number of candidates in each node of this level."""
+        return [len(self.offers[node]) for node in np.flatnonzero(self.levels == level)]
 
 
 def losses(data: Dataset) -> tuple[tuple[float, ...], ...]:
@@ -98,6 +99,20 @@ def build(data: Dataset, column: int, buckets: int, measured: Sequence[Sequence[
         opening=2,
         seconds=2.2,
         notes=[*data.notes, note],
+        quiz=_quiz(both),
+    )
+
+
+def _quiz(both: dict[str, Proposed]) -> Quiz:
+    level = DEPTH - 1
+    few, many = (sum(both[kind].counts(level)) for kind in COLOURS)
+    question = _("At depth {depth}, how many candidates will local proposals offer?")
+    because = _("Count the ticks at depth {depth}: {few} global, and {many} local.")
+    return Quiz(
+        question.format(depth=level),
+        [_("No more than global"), _("Up to ten times as many"), _("Over ten times as many")],
+        int(many > few) + int(many > 10 * few),
+        because.format(depth=level, few=few, many=many),
     )
 
 
@@ -192,9 +207,7 @@ def _losses(measured: Sequence[Sequence[float]], buckets: int, name: str) -> Plo
 
 
 def _step(both: dict[str, Proposed], level: int) -> Step:
-    counts = {
-        kind: [len(each.offers[node]) for node in each.at(level)] for kind, each in both.items()
-    }
+    counts = {kind: each.counts(level) for kind, each in both.items()}
     if level == 0:
         caption = _("At the root the two agree: both cut all the rows into the same buckets.")
     elif not any(map(sum, counts.values())):

@@ -11,7 +11,7 @@ from algorithms.trees import exact
 from lab.data.axes import as_axes, ranked
 from lab.data.dataset import Dataset, sampled
 from lab.scenes.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Text
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.scenes.trees.questions import ask, subjects
 from lab.text import _, shorten
 
@@ -114,6 +114,17 @@ def build(data: Dataset) -> Scene:
         opening=2,
         seconds=2.2,
         notes=[*data.notes, note],
+        quiz=_quiz(once[-1], again[-1]),
+    )
+
+
+def _quiz(once: int, again: int) -> Quiz:
+    because = _("The curves end at {again} comparisons for sorting in each node, against {once}.")
+    return Quiz(
+        _("By the last split, how many times the comparisons will sorting in each node take?"),
+        [_("Less than twice"), _("Two to three times"), _("More than three times")],
+        int(again >= 2 * once) + int(again > 3 * once),
+        because.format(again=again, once=once),
     )
 
 

@@ -9,7 +9,7 @@ from algorithms.arrays import Ints
 from algorithms.boosting import xgboost
 from algorithms.stepping import before_round
 from lab.data.dataset import Dataset
-from lab.scenes.scene import Scene
+from lab.scenes.scene import Quiz, Scene
 from lab.scenes.trees import drill, options
 from lab.scenes.trees.questions import subjects
 from lab.text import _, number, operand
@@ -43,7 +43,7 @@ def build(data: Dataset, settings: xgboost.Settings, choices: drill.Choices) -> 
 
     def leaf_sum(rows: Ints) -> str:
         if task.h[rows].sum() < settings.min_child_weight:
-            return _("its cover is below min_child_weight, so its value")
+            return _("the value of a leaf whose cover is below min_child_weight")
         G, H = rule.shrunk(np.asarray(task.g[rows].sum())), task.h[rows].sum()
         words = _("−rate × G ÷ (H + λ) = −{rate} × {G} ÷ ({H} + {penalty})")
         return words.format(
@@ -70,4 +70,19 @@ def build(data: Dataset, settings: xgboost.Settings, choices: drill.Choices) -> 
         settings.gamma,
         covers=True,
     )
-    return drill.build(seen, choices)
+    return replace(drill.build(seen, choices), quiz=_quiz(seen))
+
+
+def _quiz(seen: drill.Inspection) -> Quiz:
+    splits, pruned = seen.tree.splits(), len(seen.pruned)
+    because = _(
+        "Splits grown: {splits}. Gaining less than γ = {gamma}: {weak}. Pruned, since no kept "
+        "split hangs below them: {pruned}. Any pruning comes straight after the last split."
+    )
+    weak = (seen.tree.gain[splits] < seen.gamma).sum()
+    return Quiz(
+        _("Once the tree is grown, how many of its splits will γ prune?"),
+        [_("None of them"), _("Some, but no more than half"), _("More than half")],
+        int(pruned > 0) + int(2 * pruned > len(splits)),
+        because.format(splits=len(splits), gamma=number(seen.gamma), weak=weak, pruned=pruned),
+    )

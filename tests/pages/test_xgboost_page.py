@@ -1,0 +1,84 @@
+"""The XGBoost page's quizzes and its broken run, against sums done another way."""
+
+import numpy as np
+import pytest
+
+from algorithms.boosting import xgboost
+from lab.data import samples
+from lab.scenes.trees.drill import Choices
+from lab.scenes.xgboost import buckets, cache, gain, missing, out_of_core, tree, unpenalised
+from lab.text import number
+
+
+def answer(scene):
+    return scene.quiz.options[scene.quiz.answer]
+
+
+def split_gain(y, left, penalty):
+    """In the first round of squared error."""
+    g = y.mean() - y
+    return sum(g[side].sum() ** 2 / (side.sum() + penalty) for side in (left, ~left))
+
+
+@pytest.mark.parametrize(
+    ("penalty", "expected", "then"), [(1, "Less than half", 50 / 12), (30, "More than now", 50 / 3)]
+)
+def test_the_gain_quiz_can_be_checked_by_hand(penalty, expected, then):
+    scene = gain.build(samples.dataset("four"), 0, 1, penalty, 0)
+    assert answer(scene) == expected
+    assert f"and {number(then)} with" in scene.quiz.because
+
+
+@pytest.mark.parametrize("count", [2, 5, 20])
+def test_the_buckets_quiz_agrees_with_trying_every_gap(count):
+    data = samples.dataset("wave", 40)
+    places = data.X[:, 0].argsort().argsort()
+    gains = {n: split_gain(data.y, places < n, buckets.SETTINGS.reg_lambda) for n in range(1, 40)}
+    kept = max(gains[n] for n in range(40 // count, 40, 40 // count)) / max(gains.values())
+    scene = buckets.build(data, 0, count, 1)
+    assert scene.quiz.answer == int(kept < 1) + int(kept < 0.9)
+    opening = scene.panels["table"].cells.values[scene.opening]
+    assert not any(row[-1] for row in opening)
+
+
+def test_the_missing_quiz_gives_the_best_gain_of_the_filled_column():
+    data = samples.dataset("gappy")
+    x = np.nan_to_num(data.X[:, 0], nan=np.nanmean(data.X[:, 0]))
+    filled = max(split_gain(data.y, x <= value, 1) for value in np.unique(x)[:-1])
+    scene = missing.build(data, 0, 0)
+    told = scene.quiz.because.split("gains ")[1].split(". ")[0]
+    assert float(told.replace(",", "")) == pytest.approx(filled, rel=1e-5)
+    assert answer(scene) == "Less than now"
+
+
+@pytest.mark.parametrize(("gamma", "expected"), [(0, 0), (230_000, 1), (1e9, 2)])
+def test_the_tree_quiz_counts_the_pruning_steps(gamma, expected):
+    settings = xgboost.Settings(max_depth=3, gamma=gamma, tree_method="exact")
+    scene = tree.build(samples.dataset("gappy"), settings, Choices())
+    pruned = sum(step.label == "Pruning" for step in scene.steps)
+    assert scene.quiz.answer == expected
+    assert f"below them: {pruned}." in scene.quiz.because
+
+
+def test_the_cache_quiz_and_the_last_caption_count_the_same_ticks():
+    scene = cache.build(samples.dataset("flats"), 0, 4, 8)
+    plain, ahead, _ = (row[-1] for row in scene.panels["table"].cells.values[-1])
+    assert f"{ahead} ticks in place of {plain}" in scene.steps[-1].caption
+    assert f"takes {plain} ticks, and prefetching {ahead}" in scene.quiz.because
+    assert answer(scene) == "Prefetching"
+
+
+@pytest.mark.parametrize(
+    ("speed", "expected"), [(20, "Disks twice as fast"), (2_000, "Unpacking twice as fast")]
+)
+def test_the_slower_of_disks_and_unpacking_is_the_one_to_speed_up(speed, expected):
+    scene = out_of_core.build(samples.dataset("baskets", 5_000), 2, 20_000, speed)
+    assert answer(scene) == expected
+
+
+@pytest.mark.parametrize("sample", ["gappy", "moons"])
+def test_without_penalties_the_training_loss_is_lower_and_the_held_out_loss_higher(sample):
+    scene = unpenalised.build(samples.dataset(sample), (0, 1))
+    broken, sound = (line.y for line in scene.panels["losses"].marks)
+    assert broken[-1] > 1.5 * sound[-1]
+    assert answer(scene) == "The broken run"
