@@ -115,8 +115,7 @@ def scorer(state: State) -> Scorer:
     if state.prefixes:
         return ordered.scorer(state.bins, state.prefixes, state.loss, state.y, depth, l2)
     residuals = by_output(-state.loss.gradient(state.y, state.scores))
-    tally = Tally(state.bins, list(residuals), depth)
-    return lambda leaves, level: symmetric.terms(tally.at(leaves, level), l2)
+    return symmetric.scorer([Tally(state.bins, each, depth) for each in residuals], l2)
 
 
 def judge(settings: Settings) -> Callable[[Terms], Floats]:

@@ -47,9 +47,9 @@ def scorer(
     bins: Bins, models: Sequence[Prefix], loss: Loss, y: Floats, depth: int, l2: float
 ) -> Scorer:
     """Leaf estimates come from a prefix's own rows, and are held against the rows after them."""
-    lengths, runs = zip(
-        *((model.length, each) for model in models for each in by_output(model.residuals(loss, y))),
-        strict=True,
-    )
-    tally = Tally(bins, runs, depth, lengths)
-    return lambda leaves, level: symmetric.terms(tally.at(leaves, level), l2)
+    tallies = [
+        Tally(bins, residuals, depth, model.length)
+        for model in models
+        for residuals in by_output(model.residuals(loss, y))
+    ]
+    return symmetric.scorer(tallies, l2)

@@ -1,7 +1,7 @@
 """Cut each column into a few bins, so that a split search need only try the bins' edges."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from ..arrays import Bools, Floats, Ints
 
 Codes = NDArray[np.unsignedinteger]
 ZERO = 1e-35  # LightGBM's bin for zero reaches this far each way
+NARROW, WORTH_PARTING = 16, 2_000  # bins in a feature, and empty bins saved in all
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +24,12 @@ class Bins:
     width: int
 
     @cached_property
-    def by_row(self) -> Codes:
-        return np.ascontiguousarray(self.codes.T)
+    def places(self) -> Codes:
+        """By row and feature: the bin's place when all the features' bins stand end to end."""
+        starts = np.arange(len(self.codes)) * self.width
+        return np.add(
+            self.codes.T, starts.astype(np.min_scalar_type(starts[-1] + self.width)), order="C"
+        )
 
     @property
     def cuts(self) -> int:
@@ -38,6 +43,17 @@ class Bins:
         if len(features) == len(self.codes):
             return self
         return Bins(self.codes[features], self.edges[features], self.gaps[features], self.width)
+
+    @cached_property
+    def by_width(self) -> "list[tuple[Ints, Bins]]":
+        """Many narrow features, such as indicators, are set apart, so as not to pad them all."""
+        narrow = (np.isfinite(self.edges).sum(axis=1) < NARROW) & ~self.gaps
+        if narrow.all() or narrow.sum() * (self.width - NARROW) < WORTH_PARTING:
+            return [(np.arange(len(narrow)), replace(self))]  # a copy, or it would hold itself
+        few, others = np.flatnonzero(narrow), np.flatnonzero(~narrow)
+        width = int(np.isfinite(self.edges[few]).sum(axis=1).max()) + 1
+        thin = Bins(self.codes[few], self.edges[few, :width], self.gaps[few], width)
+        return [(few, thin), (others, self.select(others))]
 
     def sends_left(self, feature: int, cut: int, missing_left: bool, rows: Ints) -> Bools:
         codes = self.codes[feature].take(rows)

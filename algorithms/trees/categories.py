@@ -102,11 +102,14 @@ def _spaced(seen: Floats, rows: Floats, limits: Limits) -> Bools:
     allowed = (seen >= limits.min_data_in_leaf) & (
         rows - seen >= max(limits.min_data_in_leaf, limits.min_data_per_group, 1)
     )
-    last = np.zeros(seen.shape[:2])
-    for place in np.flatnonzero(allowed.any(axis=(0, 1))):
-        allowed[..., place] &= seen[..., place] - last >= limits.min_data_per_group
-        last = np.where(allowed[..., place], seen[..., place], last)
-    return np.asarray(allowed)
+    spaced = allowed.reshape(-1, seen.shape[-1]).tolist()  # too few for numpy to be quicker
+    for tried, counts in zip(spaced, seen.reshape(-1, seen.shape[-1]).tolist(), strict=True):
+        last = 0.0
+        for place, count in enumerate(counts):
+            if tried[place]:
+                tried[place] = count - last >= limits.min_data_per_group
+                last = count if tried[place] else last
+    return np.reshape(spaced, seen.shape)
 
 
 def choose(groupings: Groupings, rule: Rule) -> list[tuple[Choice, Ints] | None]:

@@ -32,23 +32,30 @@ class Columns:
 
     def only(self, keep: Bools) -> "Columns":
         """The rows marked in `keep`. Filtering leaves them in order, so nothing is sorted again."""
-        return self if keep.all() else self._filtered(keep.take(self.order).ravel())
+        return self if keep.all() else self._filtered(keep.take(self.order))
 
     def halves(self, goes_left: Bools) -> tuple["Columns", "Columns"]:
-        left = goes_left.take(self.order).ravel()
+        left = goes_left.take(self.order)
         return self._filtered(left), self._filtered(~left)
 
     def _filtered(self, kept: Bools) -> "Columns":
-        return replace(self, order=self.order.compress(kept).reshape(len(self.order), -1))
+        """A block at a time, since `compress` first lists every place that it keeps."""
+        order = np.empty((len(kept), np.count_nonzero(kept[0])), dtype=np.intp)
+        for block in self._slices():
+            self.order[block].ravel().take(
+                np.flatnonzero(kept[block]), out=order[block].ravel(), mode="clip"
+            )
+        return replace(self, order=order)
 
     def select(self, columns: Ints | slice) -> "Columns":
         return replace(self, order=self.order[columns], features=self.features[columns])
 
     def blocks(self) -> Iterator["Columns"]:
+        return map(self.select, self._slices())
+
+    def _slices(self) -> Iterator[slice]:
         width = max(CELLS // self.order.shape[1], 1)
-        return (
-            self.select(slice(first, first + width)) for first in range(0, len(self.order), width)
-        )
+        return (slice(first, first + width) for first in range(0, len(self.order), width))
 
     def rises_after(self, feature: int, place: int) -> bool:
         below, above = self.values[

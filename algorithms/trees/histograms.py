@@ -12,7 +12,7 @@ from .candidates import Candidates, Scan
 from .gain import Sums
 
 Pairs = NDArray[np.complex128]
-FEW_ROWS = 2_500  # below this, one call for all features beats a call for each
+FEW_ROWS = 5_000  # below this, one call for all features beats a call for each
 
 
 def paired(g: Floats, h: Floats | float) -> Pairs:
@@ -24,19 +24,17 @@ def paired(g: Floats, h: Floats | float) -> Pairs:
 def build(
     bins: Bins, pairs: Pairs, rows: Ints | None = None, groups: Ints | None = None, count: int = 1
 ) -> Pairs:
-    """Sums by (group, feature, bin) over these rows, or all. `pairs` and `groups` follow `rows`."""
+    """Sums by (group, feature, bin) over `rows`, or the first rows. The others follow `rows`."""
     features, width = len(bins.codes), bins.width
     sums = np.zeros(count * features * width, dtype=np.complex128)
     starts = None if groups is None or count == 1 else groups * (features * width)
     if len(pairs) < FEW_ROWS:
-        codes = bins.by_row if rows is None else bins.by_row.take(rows, axis=0)
-        places = codes + np.arange(0, features * width, width)
-        if starts is not None:
-            places += starts[:, None]
+        own = bins.places[: len(pairs)] if rows is None else bins.places.take(rows, axis=0)
+        places = own.astype(np.intp) if starts is None else own + starts[:, None]
         np.add.at(sums, places.ravel(), pairs.repeat(features))
     else:
         for feature, column in enumerate(bins.codes):
-            codes = column if rows is None else column.take(rows)
+            codes = column[: len(pairs)] if rows is None else column.take(rows)
             np.add.at(
                 sums[feature * width :],
                 codes.astype(np.intp) if starts is None else starts + codes,

@@ -56,10 +56,11 @@ class Search:
     def _with_rows_enough(self, scans: list[Scan], H: Floats, sizes: Sequence[int]) -> list[Scan]:
         """Histograms keep no counts, so the library estimates each bin's from its Hessian."""
         rows, least = np.array(sizes, dtype=np.int32)[:, None, None], self.limits.min_data_in_leaf
-        running = H * (rows / np.maximum(H[:, :1, -1:], TINY))
-        counts = running + 0.5
-        counts.ravel()[1:] -= running.ravel()[:-1]  # as one long row, which is far quicker
-        counts[..., 0] = running[..., 0] + 0.5
+        counts, flat = np.empty(H.shape), H.reshape(len(H), -1)  # one long row is far quicker
+        np.subtract(flat[:, 1:], flat[:, :-1], out=counts.reshape(flat.shape)[:, 1:])
+        counts[..., 0] = H[..., 0]
+        counts *= rows / np.maximum(H[:, :1, -1:], TINY)
+        counts += 0.5
         below = counts.astype(np.int32).cumsum(axis=2, dtype=np.int32)
         limited = []
         for scan in scans:

@@ -1,5 +1,7 @@
 """Grow a tree from histograms, a whole level at a time."""
 
+from functools import partial
+
 import numpy as np
 
 from ..arrays import Floats, Ints
@@ -32,10 +34,12 @@ def choose(sums: Floats, bins: Bins, features: Ints, rule: Rule) -> list[Choice 
 def grow(bins: Bins, features: Ints, pairs: Pairs, rule: Rule, max_depth: int) -> tuple[Tree, Ints]:
     """The tree, and each row's leaf. `features` names the columns of `bins`."""
     sapling, ends = Sapling(), np.zeros(len(pairs), dtype=np.intp)
-    level, sums = [(0, np.arange(len(pairs)))], histograms.running(histograms.build(bins, pairs))
+    level = [(0, np.arange(len(pairs)))]
+    names, parts = zip(*((features[own], part) for own, part in bins.by_width), strict=True)
+    sums = [histograms.running(histograms.build(part, pairs)) for part in parts]
     for depth in range(1, max_depth + 1):
         parents, larger, smaller = [], [], []
-        choices = choose(sums[: len(level)], bins, features, rule)
+        choices = list(map(_winner, *map(partial(choose, rule=rule), sums, parts, names)))
         for place in sorted(range(len(level)), key=lambda place: level[place][0]):
             (node, rows), choice = level[place], choices[place]
             if choice is None:
@@ -54,10 +58,21 @@ def grow(bins: Bins, features: Ints, pairs: Pairs, rule: Rule, max_depth: int) -
         level = larger + smaller
         if not level or depth == max_depth:
             break
-        sums = _children(bins, pairs, sums, parents, [rows for _node, rows in smaller])
+        visited = [rows for _node, rows in smaller]
+        sums = [
+            _children(part, pairs, own, parents, visited)
+            for part, own in zip(parts, sums, strict=True)
+        ]
     for node, rows in level:
         ends[rows] = node
     return sapling.tree(), ends
+
+
+def _winner(*choices: Choice | None) -> Choice | None:
+    """Among equal gains, the first feature's."""
+    return max(
+        filter(None, choices), key=lambda each: (each.split.gain, -each.split.feature), default=None
+    )
 
 
 def _children(

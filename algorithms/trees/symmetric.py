@@ -93,55 +93,48 @@ def terms(sums: Floats, l2: float) -> Terms:
 
 
 class Tally:
-    """Running sums by leaf for several runs of rows at once, kept between levels for subtraction.
+    """Running sums by leaf of the first rows' residuals, kept between levels for subtraction.
 
-    A run is the residuals of the first rows: a class's, or a prefix model's. With `lengths`, each
-    is in two parts, the rows before that length and those after.
+    With `length`, the sums are in two parts: the rows before that length, and those after.
     """
 
-    def __init__(
-        self, bins: Bins, runs: Sequence[Floats], depth: int, lengths: Sequence[int] = ()
-    ) -> None:
-        self.bins, self.count, self.parts = bins, len(runs), 2 if lengths else 1
-        self.pairs = histograms.paired(np.concatenate(runs), 1.0)
-        self.slots = np.arange(len(runs)).repeat([len(run) for run in runs])
-        self.rows = (
-            np.concatenate([np.arange(len(run)) for run in runs])
-            if len(runs) > 1 or lengths
-            else None
-        )
-        self.later = (
-            None if self.rows is None or not lengths else self.rows >= np.take(lengths, self.slots)
-        )
-        self.sums = np.empty((len(runs) << depth - 1, self.parts, 2, len(bins.codes), bins.width))
-        groups = self.slots if self.later is None else 2 * self.slots + self.later
-        self._add(self.pairs, self.rows, groups, 0)
-
-    def _add(self, pairs: Pairs, rows: Ints | None, groups: Ints, first: int) -> None:
-        found = histograms.build(self.bins, pairs, rows, groups, self.count * self.parts)
-        histograms.running(
-            found, self.sums[first : first + self.count].reshape(len(found), 2, *found.shape[1:])
-        )
+    def __init__(self, bins: Bins, residuals: Floats, depth: int, length: int = 0) -> None:
+        self.bins, self.pairs, self.length = bins, histograms.paired(residuals, 1.0), length
+        self.sums = np.empty((1 << depth - 1, 2 if length else 1, 2, len(bins.codes), bins.width))
+        self.slots = np.zeros(1, dtype=np.intp)  # each leaf's place in `sums`
 
     def at(self, leaves: Ints, depth: int) -> Floats:
         """For the leaves in any order. Call it for depths 0, 1, 2… in turn."""
-        if depth:
-            keys = 2 * self.slots + ((leaves if self.rows is None else leaves.take(self.rows)) & 1)
-            smaller = np.bincount(keys, minlength=2 * self.count).reshape(-1, 2).argmin(axis=1)
-            visited = np.flatnonzero((smaller[:, None] == (0, 1)).take(keys))
-            slots = self.slots.take(visited)
-            groups = slots if self.later is None else 2 * slots + self.later.take(visited)
-            self._add(
-                self.pairs.take(visited),
-                visited if self.rows is None else self.rows.take(visited),
-                groups,
-                self.count,
-            )
-            # Each smaller child takes a new slot, and the larger keeps its parent's.
-            self.sums[: self.count] -= self.sums[self.count : 2 * self.count]
-            self.slots[visited] = slots + self.count
-            self.count *= 2
-        return self.sums[: self.count]
+        leaves, parents = leaves[: len(self.pairs)], (1 << depth) // 2
+        if not depth:
+            self._add(self.pairs, None, leaves, self.sums[:1])
+            return self.sums[:1]
+        sizes = np.bincount(leaves[:GLANCE], minlength=2 * parents).reshape(-1, 2)
+        smaller = (sizes.argmin(axis=1)[:, None] == (0, 1)).ravel()
+        visited, slots = np.flatnonzero(smaller.take(leaves)), self.slots.repeat(2)
+        # Each smaller child takes a new slot, and the larger keeps its parent's.
+        new = self.sums[parents : 2 * parents]
+        self._add(self.pairs.take(visited), visited, slots.take(leaves.take(visited)), new)
+        self.sums[:parents] -= new
+        self.slots = slots + parents * smaller
+        return self.sums[: 2 * parents]
+
+    def _add(self, pairs: Pairs, rows: Ints | None, groups: Ints, out: Floats) -> None:
+        if self.length:
+            groups = 2 * groups
+            groups[self.length if rows is None else rows.searchsorted(self.length) :] += 1
+        out = out.reshape(-1, *out.shape[2:])
+        histograms.running(histograms.build(self.bins, pairs, rows, groups, len(out)), out)
+
+
+def scorer(tallies: Sequence[Tally], l2: float) -> Scorer:
+    """The terms of every class, and of every prefix model, add up."""
+
+    def score(leaves: Ints, depth: int) -> Terms:
+        dots, squares = zip(*(terms(each.at(leaves, depth), l2) for each in tallies), strict=True)
+        return Terms(sum(dots[1:], dots[0]), sum(squares[1:], squares[0]))
+
+    return score
 
 
 def levels(

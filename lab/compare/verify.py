@@ -97,7 +97,7 @@ def check(contender: Contender, data: Dataset, share_bins: bool) -> Check:
 def _catboost(state: catboost.State, y: Floats, share_bins: bool) -> Twin:
     """The library is given our statistics as plain columns, and our order of the rows."""
     settings = replace(state.settings, categorical=(), has_time=True)
-    given = state.bins.by_row.astype(np.float64) if share_bins else state.X
+    given = state.bins.codes.T.astype(np.float64) if share_bins else state.X
     twin = real.train_catboost(given, y, settings, seen_as=state.X)
     return Twin(lambda _X: twin.scores(given), twin.rounds)
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms.trees import binning, exact, histograms, levelwise
+from algorithms.boosting import xgboost
+from algorithms.trees import binning, exact, histograms, levelwise, symmetric
 from algorithms.trees.gain import Gini, Rule
 
 SEEDS = st.integers(0, 10_000)
@@ -105,3 +106,48 @@ def test_scanning_in_blocks_changes_nothing(monkeypatch):
     blocked, _ = exact.grow(exact.sort(X), exact.Search(g, h, Rule()), 4)
     assert whole.feature.tolist() == blocked.feature.tolist()
     assert whole.apply(X).tolist() == blocked.apply(X).tolist() == ends.tolist()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_setting_narrow_features_apart_changes_no_tree(seed, monkeypatch):
+    random = np.random.default_rng(seed)
+    X = np.column_stack(
+        [
+            random.integers(0, 3, (400, 9)),
+            random.normal(size=(400, 2)),
+            random.integers(0, 2, (400, 9)),
+        ]
+    )
+    y = X[:, 0] * X[:, 9] + X[:, 15] + random.normal(size=400)
+    X[::7, 10] = np.nan
+    settings = xgboost.Settings(rounds=3)
+    assert len(xgboost.start(X, y, settings).prepared.by_width) == 2
+    apart = xgboost.fit(X, y, settings)
+    monkeypatch.setattr(binning, "WORTH_PARTING", np.inf)
+    for (a,), (b,) in zip(apart.rounds, xgboost.fit(X, y, settings).rounds, strict=True):
+        np.testing.assert_array_equal(
+            (a.feature, a.threshold, a.missing_left), (b.feature, b.threshold, b.missing_left)
+        )
+
+
+@pytest.mark.parametrize("length", [0, 2_100])
+def test_a_tally_holds_each_leafs_sums_whatever_its_first_rows_suggest(length):
+    random = np.random.default_rng(0)
+    X, residuals = np.sort(random.random((7_000, 3)), axis=0), random.normal(size=6_000)
+    X[:, 1] = random.random(7_000)
+    bins = binning.apply(X, [np.linspace(0.1, 0.9, 9)] * 3)
+    tally, leaves = symmetric.Tally(bins, residuals, 4, length), np.zeros(7_000, dtype=int)
+    for depth, feature in enumerate([0, 1, 2, 1]):
+        sums = tally.at(leaves, depth)[tally.slots, -1, 0, 1]
+        counted = np.arange(6_000) >= length
+        for leaf, cut in np.ndindex(sums.shape):
+            rows = counted & (leaves[:6_000] == leaf) & (bins.codes[1, :6_000] <= cut)
+            assert sums[leaf, cut] == pytest.approx(residuals[rows].sum(), abs=1e-9)
+        leaves = 2 * leaves + (bins.codes[feature] > 2 + 2 * depth)
+
+
+def test_a_level_that_only_late_rows_need_is_not_redundant():
+    leaves = np.tile([0b00, 0b11], symmetric.GLANCE)
+    assert symmetric.redundant(leaves, 2) == 0
+
+    assert symmetric.redundant(np.append(leaves, [0b01, 0b10]), 2) is None
