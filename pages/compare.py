@@ -1,6 +1,7 @@
 """Compare: any contenders side by side, scored fairly, and checked against the real libraries."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -10,13 +11,14 @@ from lab.compare import contenders, folds, learners, training
 from lab.compare import verify as measuring
 from lab.data.dataset import Dataset, UnsuitableError, sampled
 from lab.player.component import Event
-from lab.scenes.compare import columns, errors, score, verify, watch, worst
+from lab.scenes.compare import columns, errors, leak, score, verify, watch, worst
 from lab.scenes.scene import Scene
 from lab.text import _
 from lab.widgets import comparison, controls, line_up
 from lab.widgets.comparison import Comparison, UndecidedError
 from lab.widgets.drill import pick_output
-from lab.widgets.lesson import Run, Topic
+from lab.widgets.lesson import Broken, Run, Topic
+from lab.widgets.memory import remember
 from lab.widgets.source import pick_canvas, pick_columns
 from pages import catalogue
 
@@ -55,7 +57,7 @@ def _compared(data: Dataset, look: Callable[[Comparison], Run]) -> Run:
     return Run(
         run.build,
         data,
-        (running.marker, running.jobs, *run.settings),
+        (running.split, running.jobs, *run.settings),
         run.listeners,
         status=running.status,
         below=running.downloads,
@@ -64,6 +66,12 @@ def _compared(data: Dataset, look: Callable[[Comparison], Run]) -> Run:
 
 def _score(data: Dataset) -> Run:
     return _compared(data, lambda _running: Run(score.build, data))
+
+
+def _leaky(data: Dataset) -> Run:
+    run = _compared(remember(leak.leaked, data), lambda _running: Run(leak.build, data))
+    # Scores that cheat are not offered for download.
+    return replace(run, below=None) if run.build is leak.build else run
 
 
 def _diagnose(data: Dataset) -> Run:
@@ -116,6 +124,12 @@ def topics() -> dict[str, Topic]:
             _score,
             (folds.make, training.train, metrics.corrected_t_test),
             every_row=True,
+            broken=Broken(
+                _("a leaked target"),
+                _("the target is also a column, so the scores are too good to be true."),
+                _leaky,
+                (leak.leaked, leak.on_new_rows),
+            ),
         ),
         "diagnose": Topic(
             _("Diagnose"),

@@ -37,10 +37,9 @@ def _path(data: Dataset) -> Run:
 def _too_fast(data: Dataset) -> Run:
     data = pick_class(data)
     (column,) = pick_columns(data, 1)
-    # Log loss flattens far from its minimum, so it takes far more to throw descent off.
-    rate = bowl.of(data, column).cost.curvature.limit * (16 if data.classes else 1.15)
+    rate = path.too_fast(bowl.of(data, column))
     start, listeners = controls.clicked_point("start", bowl.START)
-    return Run(path.build, data, (column, bowl.rounded(rate, 2), start, 40, False), listeners)
+    return Run(path.build, data, (column, rate, start, 40, False), listeners)
 
 
 def _scaling(data: Dataset) -> Run:
@@ -108,6 +107,7 @@ def topics() -> dict[str, Topic]:
                 _("too large a rate"),
                 _("the rate is above the limit, so the steps overshoot the valley."),
                 _too_fast,
+                (path.too_fast,),
             ),
         ),
         "scaling": Topic(

@@ -12,7 +12,7 @@ from lab.data.dataset import Dataset
 from lab.scenes.regression import cost, fit, normal_equation, polynomial
 from lab.text import _, number
 from lab.widgets import controls
-from lab.widgets.lesson import Run, Topic
+from lab.widgets.lesson import Broken, Run, Topic
 from lab.widgets.memory import remember
 from lab.widgets.source import pick_class, pick_columns
 from pages import catalogue
@@ -34,6 +34,11 @@ def _normal_equation(data: Dataset) -> Run:
         data,
         (pick_columns(data, 2 if shape == "two" else 1), shape == "copy"),
     )
+
+
+def _duplicated(data: Dataset) -> Run:
+    data = pick_class(data)
+    return Run(normal_equation.build, data, (pick_columns(data, 1), True))
 
 
 def _polynomial(data: Dataset) -> Run:
@@ -99,6 +104,11 @@ def topics() -> dict[str, Topic]:
             "tips",
             _normal_equation,
             (textbook.work, least_squares.solve),
+            broken=Broken(
+                _("a duplicated column"),
+                _("X holds the same column twice, so XᵀX has no inverse."),
+                _duplicated,
+            ),
         ),
         "polynomial": Topic(
             _("Polynomials"),

@@ -11,7 +11,8 @@ from lab.scenes import bowl
 from lab.scenes.schedules import decay, local_minima, optimisers
 from lab.text import _
 from lab.widgets import controls, source
-from lab.widgets.lesson import Run, Topic
+from lab.widgets.lesson import Broken, Run, Topic
+from lab.widgets.memory import remember
 from lab.widgets.source import pick_class, pick_columns
 from pages import catalogue
 
@@ -46,6 +47,14 @@ def _decay(data: Dataset) -> Run:
     )
 
 
+def _growing(data: Dataset) -> Run:
+    data = pick_class(data)
+    (column,) = pick_columns(data, 1)
+    start, listeners = controls.clicked_point("start", bowl.START)
+    settings = decay.Settings(("power", "growing"), start=start)
+    return Run(decay.build, data, (column, settings), listeners)
+
+
 def _local_minima(data: Dataset) -> Run:
     data, usual = pick_class(data), local_minima.Settings()
     (column,) = pick_columns(data, 1)
@@ -57,15 +66,13 @@ def _local_minima(data: Dataset) -> Run:
     )
     seed = controls.seed()
     (start, _height), listeners = controls.clicked_point("start", (-1, -1))
-    settings = local_minima.Settings(size, rate, start if start >= 0 else None, seed)
+    settings = local_minima.Settings(size, rate, start if start >= 0 else None)
     return Run(
         local_minima.build,
         data,
-        (column, settings),
+        (remember(local_minima.experiment, data, column, settings), seed),
         listeners,
-        contenders=[
-            contender("sgd") if size == 1 else contender("mini-batch", {"batch_size": size})
-        ],
+        contenders=[contender("mini-batch", {"batch_size": size})],
     )
 
 
@@ -108,6 +115,12 @@ def topics() -> dict[str, Topic]:
             "tips",
             _decay,
             (schedules.Power, schedules.Step, schedules.Exponential, schedules.Cosine),
+            broken=Broken(
+                _("a growing rate"),
+                _("“Growing” multiplies its rate by tᵖ, where “Power” divides it."),
+                _growing,
+                (decay.growing,),
+            ),
         ),
         "local-minima": Topic(
             _("Local minima"),

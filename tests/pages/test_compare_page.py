@@ -1,6 +1,19 @@
+from concurrent.futures import Future
+
+import numpy as np
 import pytest
 
-from lab.compare import verify
+from lab.compare import folds, jobs, scores, verify
+from lab.compare.contenders import BASELINE, USUAL
+from lab.data import samples
+from lab.scenes.compare import columns, errors, leak, score
+
+
+def finished(data):
+    split = folds.make(data)
+    done = jobs.Desk().ask([*USUAL[:2], BASELINE], data, split, None, 50)
+    assert jobs.progress(done, patience=55) == 1
+    return split, done
 
 
 @pytest.mark.parametrize("data", ["tips", "penguins"])
@@ -31,3 +44,36 @@ def test_without_the_libraries_verify_gives_the_command(visit, monkeypatch):
     monkeypatch.setattr(verify, "installed", lambda _contender: False)
     app, _ = visit("compare", scene="verify", data="iris")
     assert "pip install" in app.info[0].value
+
+
+@pytest.mark.parametrize("name", ["tips", "moons"])
+def test_a_leak_scores_better_and_predicts_new_rows_worse(name):
+    data = samples.dataset(name)
+    leaky = leak.leaked(data)
+    split, done = finished(leaky)
+    sound = scores.entries(data, *finished(data))[:-1]
+    for honest, cheat in zip(sound, scores.entries(leaky, split, done)[:-1], strict=True):
+        assert 3 * cheat.scores[0].mean() < honest.scores[0].mean()
+        assert leak.on_new_rows(leaky, split, cheat) > honest.scores[0].mean()
+
+
+def test_the_score_quiz_counts_the_folds_won():
+    tips = samples.dataset("tips")
+    split, done = finished(tips)
+    squares = [
+        [np.mean((tips.y[fold.test] - job.results[n].answers) ** 2) for job in done]
+        for n, fold in enumerate(split.folds)
+    ]
+    wins = (np.argmin(squares, axis=1) == np.sqrt(squares).mean(axis=0).argmin()).sum()
+    quiz = score.build(tips, split, done).quiz
+    assert f"{wins} of the 5" in quiz.because
+    assert quiz.answer == np.digitize(wins, [1, 3, 5])
+
+
+def test_no_quiz_is_asked_while_the_only_rival_is_running():
+    tips = samples.dataset("tips")
+    split, done = finished(tips)
+    done[1] = jobs.Job(done[1].contender, [Future() for _fold in split.folds])
+    for build in (score.build, leak.build, errors.build):
+        assert build(tips, split, done).quiz is None
+    assert columns.build(tips, split, done, 0, 0).quiz is None

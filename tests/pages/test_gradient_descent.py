@@ -1,8 +1,8 @@
 import pytest
 
 from lab.data import samples
-from lab.scenes import bowl
-from lab.scenes.descent import race, scaling
+from lab.scenes import bowl, guesses
+from lab.scenes.descent import race, scaling, search
 
 
 @pytest.mark.parametrize(
@@ -34,3 +34,39 @@ def test_batch_wins_by_steps_and_loses_by_rows(seed):
     one_pass = clock.tolist().index(244)
     assert [runner.rows_read(one_pass) for runner in (batch, *others)] == [244] * 3
     assert all(other.distances[one_pass] < batch.distances[one_pass] for other in others)
+
+
+@pytest.mark.parametrize("data", ["tips", "moons", "penguins", "iris"])
+def test_the_broken_rate_never_settles_where_a_sound_one_does(visit, data):
+    _, sound = visit("gradient-descent", data=data, steps="300")
+    _, broken = visit("gradient-descent", data=data, broken="1")
+    assert "converged" in sound["steps"][-1]["caption"]
+    assert any(word in broken["steps"][-1]["caption"] for word in ("diverged", "bouncing"))
+
+
+@pytest.mark.parametrize(("share", "answer"), [(0.25, 1), (1.0, 2)])
+def test_doubling_the_raw_rate_is_late_or_diverges(share, answer):
+    assert scaling.build(samples.dataset("flats"), (0, 1), share).quiz.answer == answer
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_race_quiz_agrees_with_the_other_clock(seed):
+    tips = samples.dataset("tips")
+    for by_rows, moment in ((False, race.STEPS), (True, len(tips.y))):
+        clock, field = race.race(bowl.of(tips, 0), race.Settings(by_rows, seed=seed))
+        leader = min(field, key=lambda runner: runner.distances[clock.tolist().index(moment)])
+        quiz = race.build(tips, 0, race.Settings(not by_rows, seed=seed)).quiz
+        assert quiz.options[quiz.answer] == leader.name
+
+
+def test_no_search_wins_when_no_trial_converges():
+    quiz = search.build(samples.dataset("tips"), search.Settings(3, 1e-4, 20)).quiz
+    assert quiz.options[quiz.answer] == "No single winner"
+
+
+def test_a_ranking_quiz_offers_the_winner_and_admits_a_tie():
+    values = {"a": 5, "b": 4, "c": 3, "d": 2, "e": 1}
+    quiz = guesses.lowest("", values, "")
+    assert (quiz.options[:3], quiz.answer) == (["c", "d", "e"], 2)
+    assert guesses.lowest("", values | {"a": 1 + 1e-9}, "").answer == 3
+    assert guesses.lowest("", {"a": 1}, "") is None

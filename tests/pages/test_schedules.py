@@ -46,3 +46,25 @@ def test_no_optimiser_diverges_by_default(place):
             < 0.01
             < runs["plain"].values[-1]
         )
+
+
+@pytest.mark.parametrize("data", ["tips", "moons"])
+def test_a_growing_rate_ends_far_above_a_decaying_one(data):
+    ground = bowl.of(samples.dataset(data), 0)
+    clock, field = decay.race(ground, decay.Settings(("power", "growing")))
+    assert field["growing"].excess[-25:].mean() > 100 * field["power"].excess[-25:].mean()
+    ending = decay.behaviour(ground, field["growing"], field["constant"], len(clock) - 1)
+    assert ending in ("diverged", "thrown")
+
+
+@pytest.mark.parametrize(("code", "answer"), [("fast", 0), ("exponential", 1), ("constant", 2)])
+def test_the_quiz_knows_when_half_of_the_rates_are_spent(code, answer):
+    assert decay.build(TIPS, 0, decay.Settings((code,))).quiz.answer == answer
+
+
+def test_another_seed_on_show_does_not_run_the_seeds_again(visit, monkeypatch):
+    _, first = visit("schedules", scene="local-minima")
+    monkeypatch.setattr(local_minima, "race", pytest.fail)
+    _, other = visit("schedules", scene="local-minima", seed="7")
+    assert first["quiz"] == other["quiz"]
+    assert first["steps"][5]["arithmetic"] != other["steps"][5]["arithmetic"]

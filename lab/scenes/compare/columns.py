@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from lab.compare import learners, scores
+from lab.compare.folds import Split
 from lab.compare.jobs import Job
 from lab.compare.learners import Fitted
 from lab.data.axes import ranked
@@ -13,22 +14,21 @@ from lab.data.dataset import Dataset, sampled
 from lab.progress import counted
 from lab.scenes.compare import field
 from lab.scenes.marks import Boxes, ByStep, Line, Rule
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, number
 
-ROWS, SHUFFLES, TRIED, DRAWN, PLACES = 500, 3, 30, 12, 24
+ROWS, TRIED, DRAWN, PLACES = 500, 30, 12, 24
 
 
 def importance(fitted: Fitted, test: Dataset, columns: Sequence[int]) -> Floats:
     """How much the loss rises when one column is shuffled. A category is shuffled whole."""
     random, rows = np.random.default_rng(0), len(test.y)
-    X = np.tile(test.X, (len(columns), SHUFFLES, 1, 1))
+    shuffles = min(max(ROWS // rows, 2), 5)  # few rows need more to steady the figure
+    X = np.tile(test.X, (len(columns), shuffles, 1, 1))
     for copies, column in zip(X, columns, strict=True):
         copies[:, :, column] = random.permuted(copies[:, :, column], axis=1)
-    answers = np.split(fitted.answers(X.reshape(-1, test.X.shape[1])), len(columns) * SHUFFLES)
-    shuffled = np.reshape(
-        [learners.loss(test, each[:rows]) for each in answers], (len(columns), SHUFFLES)
-    )
+    answers = np.split(fitted.answers(X.reshape(-1, test.X.shape[1])), len(columns) * shuffles)
+    shuffled = np.reshape([learners.loss(test, each) for each in answers], (len(columns), shuffles))
     return shuffled.mean(axis=1) - learners.loss(test, fitted.answers(test.X))
 
 
@@ -39,10 +39,8 @@ def dependence(fitted: Fitted, test: Dataset, column: int, places: Floats, outpu
     return fitted.answers(X).reshape(len(places), len(test.y), -1)[..., output].mean(axis=1)
 
 
-def build(
-    data: Dataset, marker: int | None, jobs: Sequence[Job], column: int, output: int
-) -> Scene:
-    split, entries = field.finished(data, marker, jobs)
+def build(data: Dataset, split: Split, jobs: Sequence[Job], column: int, output: int) -> Scene:
+    entries = field.finished(data, split, jobs)
     few, test = (
         sampled(data),
         sampled(data.take(split.folds[-1].test), min(ROWS, 50_000 // len(data.features))),
@@ -74,12 +72,13 @@ def build(
             float(lane): data.features[tried[n]].name for lane, n in zip(lanes, order, strict=True)
         },
     )
-    steps = []
+    steps, leanings = [], {}
     for entry, fitted, own in zip(entries, fits, rises, strict=True):
         top, before = (
             data.features[tried[own.argmax()]].name,
             learners.loss(test, fitted.answers(test.X)),
         )
+        leanings[entry.name] = top if own.max() > 0 else None
         words = (
             _("{name} leans most on {column}: shuffling it does the most harm.")
             if own.max() > 0
@@ -102,7 +101,9 @@ def build(
         notes.append(_("The {count} most informative columns were tried.").format(count=TRIED))
     panels = {
         "importance": Plot(
-            _("Permutation importance"),
+            ByStep(
+                [_("Permutation importance: {name}").format(name=each.name) for each in entries]
+            ),
             Axis.around(_("rise in {metric}").format(metric=metric), rises, 0),
             names,
             [Rule(x=0, colour="muted"), bars],
@@ -111,7 +112,25 @@ def build(
             few, test, fits, [entry.name for entry in entries], colours, column, output
         ),
     }
-    return Scene(panels, steps, ["importance dependence"], seconds=2.5, notes=notes)
+    return Scene(
+        panels, steps, ["importance dependence"], seconds=2.5, notes=notes, quiz=_quiz(leanings)
+    )
+
+
+def _quiz(leanings: dict[str, str | None]) -> Quiz | None:
+    """From the column that each contender leans on most, if any."""
+    if len(leanings) < 2:
+        return None
+    found = set(leanings.values())
+    pairs = ", ".join(f"{name} → {column or _('no column')}" for name, column in leanings.items())
+    return Quiz(
+        _("Will every contender lean most on the same column?"),
+        [_("Yes"), _("No, they differ"), _("None leans on any column")],
+        2 if found == {None} else int(len(found) > 1),
+        _("The most harmful shuffle for each: {pairs}. Step through them to see the bars.").format(
+            pairs=pairs
+        ),
+    )
 
 
 def _dependence(

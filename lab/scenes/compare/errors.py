@@ -7,20 +7,22 @@ import numpy as np
 from algorithms import metrics
 from algorithms.arrays import Floats, Ints
 from lab.compare import scores
+from lab.compare.folds import Split
 from lab.compare.jobs import Job
 from lab.compare.scores import Entry
 from lab.data.dataset import Dataset
+from lab.scenes import guesses
 from lab.scenes.compare import field
 from lab.scenes.marks import Boxes, ByStep, Line, Mark, Points, Rule
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, number, percent
 
 DOTS, CLASSES, GROUPS = 1_500, 8, 8
 UNIT = {0: "0", 0.5: "0.5", 1: "1"}
 
 
-def build(data: Dataset, marker: int | None, jobs: Sequence[Job]) -> Scene:
-    split, entries = field.finished(data, marker, jobs)
+def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
+    entries = field.finished(data, split, jobs)
     scored = data.take(scores.scored_rows(split))
     panels, steps = (_for_classes if data.classes else _for_numbers)(scored, entries)
     return Scene(
@@ -36,7 +38,20 @@ def build(data: Dataset, marker: int | None, jobs: Sequence[Job]) -> Scene:
             ),
             split.note,
         ],
+        quiz=_quiz(scored, entries),
     )
+
+
+def _quiz(data: Dataset, entries: list[Entry]) -> Quiz | None:
+    if data.classes:
+        faults = {each.name: (each.answers.argmax(axis=1) != data.y).sum() for each in entries}
+        question = _("Which contender gets the fewest rows wrong?")
+        because = _("Rows wrong: {faults}. Step through the contenders to see which classes.")
+    else:
+        faults = {each.name: np.abs(each.answers - data.y).max() for each in entries}
+        question = _("Which contender's worst miss is the smallest?")
+        because = _("Worst misses: {faults}. Step through the contenders to see their residuals.")
+    return guesses.lowest(question, faults, because.format(faults=guesses.listed(faults)))
 
 
 def _for_numbers(data: Dataset, entries: list[Entry]) -> tuple[dict[str, Plot], list[Step]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lab.compare import folds, scores
+from lab.compare import scores
 from lab.compare.folds import Split
 from lab.compare.jobs import Job
 from lab.compare.scores import Entry
@@ -11,13 +11,12 @@ from lab.scenes.marks import RUN_COLOURS
 from lab.text import _
 
 
-def finished(data: Dataset, marker: int | None, jobs: Sequence[Job]) -> tuple[Split, list[Entry]]:
+def finished(data: Dataset, split: Split, jobs: Sequence[Job]) -> list[Entry]:
     """Without the baseline, which is the last job."""
-    split = folds.make(data, marker)
     entries = [entry for entry in scores.entries(data, split, jobs) if entry.place < len(jobs) - 1]
     if not entries:
         raise UnsuitableError(_("No contender has finished yet."))
-    return split, entries
+    return entries
 
 
 def colours(entries: Sequence[Entry]) -> list[str]:

@@ -11,14 +11,14 @@ from lab.compare.folds import Split
 from lab.compare.jobs import Job
 from lab.compare.scores import Entry
 from lab.data.dataset import Dataset
+from lab.scenes import guesses
 from lab.scenes.marks import RUN_COLOURS, ByStep, Mark, Points, Segments
-from lab.scenes.scene import Axis, Panel, Plot, Scene, Sheet, Step
+from lab.scenes.scene import Axis, Panel, Plot, Quiz, Scene, Sheet, Step
 from lab.text import _, number
 
 
-def build(data: Dataset, marker: int | None, jobs: Sequence[Job]) -> Scene:
+def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
     """The last job is the baseline."""
-    split = folds.make(data, marker)
     entries, measures = scores.entries(data, split, jobs), scores.measures(data)
     names = contenders.names([job.contender for job in jobs], bool(data.classes))
     colours, count = [*RUN_COLOURS[: len(jobs) - 1], "muted"], len(split.folds)
@@ -32,7 +32,6 @@ def build(data: Dataset, marker: int | None, jobs: Sequence[Job]) -> Scene:
             names,
             colours,
             count,
-            labelled=n == 0,
         )
     layout = [" ".join(panels), " ".join(["table"] * len(panels))]
     steps = [_fold(entries, split, n, measures[0].name) for n in range(count)]
@@ -45,7 +44,6 @@ def build(data: Dataset, marker: int | None, jobs: Sequence[Job]) -> Scene:
         | {"table": _table(jobs, entries, names, colours, [metric.name for metric in measures])},
         [*steps, _verdict(jobs, entries, split, measures[0].name)],
         layout,
-        widths=(1.35,),
         heights=(1, 0),
         opening=count,
         seconds=1.6,
@@ -56,6 +54,25 @@ def build(data: Dataset, marker: int | None, jobs: Sequence[Job]) -> Scene:
             *contenders.described([job.contender for job in jobs], bool(data.classes)),
             *data.notes,
         ],
+        quiz=_quiz(entries, measures[0].name) if all(job.done for job in jobs) else None,
+    )
+
+
+def _quiz(entries: list[Entry], metric: str) -> Quiz | None:
+    if len(entries) < 2:
+        return None
+    best, *others = sorted(entries, key=lambda entry: entry.scores[0].mean())
+    wins = best.scores[0] < np.min([entry.scores[0] for entry in others], axis=0)
+    question = _("{name} has the lowest mean {metric}. How many of the folds does it win outright?")
+    because = _(
+        "{name} beats all the others in {wins} of the {count} folds. Step through the folds to see "
+        "each one's scores."
+    )
+    return guesses.how_many(
+        question.format(name=best.name, metric=metric),
+        int(wins.sum()),
+        len(wins),
+        because.format(name=best.name, wins=wins.sum(), count=len(wins)),
     )
 
 
@@ -76,7 +93,6 @@ def _dots(
     names: list[str],
     colours: list[str],
     count: int,
-    labelled: bool,
 ) -> Plot:
     frames, marks = np.arange(count + 1)[:, None], list[Mark]()
     for place, values in by_place.items():
@@ -108,7 +124,7 @@ def _dots(
         "",
         0.4 - len(names),
         0.6,
-        ticks={-float(n): name if labelled else "" for n, name in enumerate(names)},
+        ticks={-float(n): name for n, name in enumerate(names)},
     )
     return Plot(
         title, Axis.around(better, [], *by_place.values(), pad=0.08), lanes, marks, height=170

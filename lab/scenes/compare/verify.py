@@ -12,8 +12,9 @@ from lab.compare.contenders import Contender
 from lab.compare.verify import Cause, Check
 from lab.data.dataset import Dataset, Feature, UnsuitableError
 from lab.progress import counted
+from lab.scenes import guesses
 from lab.scenes.marks import RUN_COLOURS, ByStep, Line, Points
-from lab.scenes.scene import Axis, Plot, Scene, Sheet, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.scenes.trees import drill
 from lab.scenes.trees.questions import Subject, ask, subjects
 from lab.text import _, number
@@ -84,6 +85,31 @@ def build(data: Dataset, line_up: Sequence[Contender], share_bins: bool) -> Scen
             *contenders.described(line_up, bool(data.classes)),
             *data.notes,
         ],
+        quiz=_quiz(names, checks),
+    )
+
+
+def _quiz(names: list[str], checks: list[Check | str]) -> Quiz | None:
+    made = {name: each for name, each in zip(names, checks, strict=True) if isinstance(each, Check)}
+    if not made:
+        return None
+    name = max(made, key=lambda each: made[each].largest)
+    gaps = np.abs(made[name].ours - made[name].theirs)
+    same = int((gaps == 0).sum())
+    question = _(
+        "No contender is further from its library than {name}. How many of its predictions equal "
+        "the library's to the very last digit?"
+    )
+    because = _(
+        "{same:,} of {count:,} are identical; the median gap is {median} and the largest "
+        "{largest}. Step to {name} to see how near the diagonal they lie."
+    )
+    facts = {"median": number(np.median(gaps), 2), "largest": number(gaps.max(), 2)}
+    return guesses.how_many(
+        question.format(name=name),
+        same,
+        gaps.size,
+        because.format(name=name, same=same, count=gaps.size, **facts),
     )
 
 

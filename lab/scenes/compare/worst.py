@@ -5,23 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms import metrics
+from algorithms.arrays import Floats, Ints
 from lab.compare import scores
+from lab.compare.folds import Split
 from lab.compare.jobs import Job
 from lab.data.dataset import Dataset
 from lab.scenes.compare import field
 from lab.scenes.marks import ByStep, Line, Mark, Rule
 from lab.scenes.runs import thinning
-from lab.scenes.scene import Axis, Plot, Scene, Sheet, Step
-from lab.text import _, number, shorten
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Sheet, Step
+from lab.text import _, number, percent, shorten
 
 LISTED = 12
 
 
 def build(
-    data: Dataset, marker: int | None, jobs: Sequence[Job], listed: int | None, typed: int | None
+    data: Dataset, split: Split, jobs: Sequence[Job], listed: int | None, typed: int | None
 ) -> Scene:
     """The row followed is the one at `listed` in the table of the worst, or else row `typed`."""
-    split, entries = field.finished(data, marker, jobs)
+    entries = field.finished(data, split, jobs)
     places = scores.scored_rows(split)
     scored, answers = data.take(places), [entry.answers for entry in entries]
     misses = [
@@ -126,4 +128,26 @@ def build(
         opening=len(clock) - 1,
         seconds=0.25,
         notes=[*unknown, _("Row {row}: {values}.").format(row=scored.rows[row], values=values)],
+        quiz=_quiz(np.mean(misses, axis=0), worst, bool(data.classes)),
+    )
+
+
+def _quiz(misses: Floats, worst: Ints, classes: bool) -> Quiz:
+    share = misses[worst].sum() / (misses.sum() or 1)
+    question = (
+        _("What share of the contenders' total log loss comes from the {count} rows listed?")
+        if classes
+        else _(
+            "What share of the contenders' total absolute error comes from the {count} rows listed?"
+        )
+    )
+    because = _(
+        "They are {rows} of the scored rows, and carry {share} of it. Click one to see how its "
+        "predictions were built."
+    )
+    return Quiz(
+        question.format(count=len(worst)),
+        [_("Up to a tenth"), _("Between a tenth and a third"), _("More than a third")],
+        int(share > 1 / 10) + int(share > 1 / 3),
+        because.format(rows=percent(len(worst) / len(misses)), share=percent(share)),
     )

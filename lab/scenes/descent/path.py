@@ -40,6 +40,13 @@ def build(
     )
 
 
+def too_fast(bowl: Bowl) -> float:
+    """A rate above 2 ÷ the steepest curvature at the minimum, where descent then cannot rest."""
+    limit = 2 / np.linalg.eigvalsh(bowl.cost.hessian(bowl.best))[-1]
+    # Log loss flattens further out, so it takes more to make the bouncing plain.
+    return bowls.rounded(limit * (3 if bowl.data.classes else 1.15), 2)
+
+
 def _quiz(first: descent.State, run: Trace) -> Quiz:
     plan = first.plan
     twice = replace(first, plan=replace(plan, rate=2 * plan.rate))

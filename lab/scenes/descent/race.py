@@ -5,21 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Floats, Ints
 from algorithms.linear import descent
 from algorithms.linear.schedules import Constant
 from algorithms.stepping import Stop
 from lab.data.dataset import Dataset
 from lab.scenes import bowl as bowls
-from lab.scenes import rows
+from lab.scenes import guesses, rows
 from lab.scenes.bowl import Bowl
 from lab.scenes.marks import RUN_COLOURS, ByStep, Line, Points
 from lab.scenes.runs import Trace, thinning, trace
-from lab.scenes.scene import Axis, Plot, Scene, Sheet, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.text import _, number
 
 STEPS = 80
 PASSES = 20
+MOST_ROWS = 35_000  # to read in all; each costs SGD an update
 PARAMETERS = 2
 
 
@@ -38,7 +39,7 @@ class Runner:
     colour: str
     plan: descent.Plan
     run: Trace
-    distances: np.ndarray
+    distances: Floats
 
     def rows_read(self, frame: int) -> int:
         passes, batches = divmod(int(self.run.counts[frame]), self.plan.batches)
@@ -74,6 +75,24 @@ def build(data: Dataset, column: int, settings: Settings) -> Scene:
         opening=45 if settings.by_rows else 12,
         seconds=0.2,
         notes=notes,
+        quiz=_quiz(bowl, field, settings.by_rows),
+    )
+
+
+def _quiz(bowl: Bowl, field: list[Runner], by_rows: bool) -> Quiz | None:
+    """About the clock that is not showing."""
+    distances = {}
+    for runner in field:
+        end = trace(runner.run.states[0], [STEPS if by_rows else runner.plan.batches]).end
+        distances[runner.name] = descent.norm(end.theta - bowl.best)
+    question = (
+        _("After {steps} steps each, which will be closest to the exact solution?")
+        if by_rows
+        else _("When each has read every row once, which will be closest to the exact solution?")
+    )
+    because = _("The distances left are: {distances}. Count time the other way to see it.")
+    return guesses.lowest(
+        question.format(steps=STEPS), distances, because.format(distances=guesses.listed(distances))
     )
 
 
@@ -82,7 +101,8 @@ def race(bowl: Bowl, settings: Settings) -> tuple[Ints, list[Runner]]:
     cost, m = bowl.cost, bowl.cost.rows
     clock = np.arange(STEPS + 1)
     if settings.by_rows:
-        clock = np.union1d(thinning(12, m, 45), np.arange(2, 2 * PASSES + 1) * m // 2)
+        passes = min(PASSES, max(MOST_ROWS // m, 2))
+        clock = np.union1d(thinning(12, m, 45), np.arange(2, 2 * passes + 1) * m // 2)
     sizes = {_("Batch"): m, _("Mini-batch"): min(settings.batch_size, max(m // 2, 1)), _("SGD"): 1}
     field = []
     for (name, size), colour in zip(sizes.items(), RUN_COLOURS, strict=False):

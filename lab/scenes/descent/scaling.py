@@ -14,7 +14,7 @@ from lab.data.dataset import Dataset, UnsuitableError
 from lab.scenes import bowl
 from lab.scenes.marks import RUN_COLOURS, ByStep, Line, Points, Rule
 from lab.scenes.runs import thinning
-from lab.scenes.scene import Axis, Plot, Scene, Sheet, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.scenes.surface import Surface, window
 from lab.text import _, number, percent, shorten, vector
 
@@ -77,6 +77,37 @@ def build(data: Dataset, columns: tuple[int, ...], share: float) -> Scene:
         heights=(1, 0),
         opening=12,
         notes=notes,
+        quiz=_quiz(raw, scaled),
+    )
+
+
+def _quiz(raw: Side, scaled: Side) -> Quiz:
+    bold = _descend(raw.name, raw.colour, raw.spreads, raw.cost, raw.best, 2 * raw.rate)
+    if bold.arrived:
+        answer = int(scaled.arrived and bold.steps > scaled.steps)
+        because = _(
+            "At a rate of {rate} it arrives at step {steps:,}. Compare that with the table."
+        )
+    else:
+        answer = 2
+        because = _(
+            "At a rate of {rate} it is {left} times its first distance from the minimum after "
+            "{steps:,} steps. The steep walls are sure to be safe only below a rate of {limit}."
+        )
+    return Quiz(
+        _("Could the raw run keep up with the standardised one by doubling its rate?"),
+        [
+            _("Yes"),
+            _("No, it would arrive later"),
+            _("No, it would not arrive in the steps allowed"),
+        ],
+        answer,
+        because.format(
+            rate=number(bold.rate),
+            steps=bold.steps,
+            left=number(bold.left[-1], 2),
+            limit=number(raw.cost.curvature.limit),
+        ),
     )
 
 
@@ -85,6 +116,8 @@ def sides(data: Dataset, share: float) -> tuple[Side, Side]:
     standard = (data.X - data.X.mean(axis=0)) / spreads
     whole = pose(standard, data.y, loss=data.loss, l2=bowl.penalty(data), standardise=False).cost
     best = newton.minimum(whole)
+    if not np.abs(best[1:]).max() > 1e-9 * data.y.std():
+        raise UnsuitableError(_("These two columns say nothing about the target. Choose others."))
 
     def side(name: str, colour: str, sizes: Floats) -> Side:
         cost = LinearCost(
@@ -92,31 +125,23 @@ def sides(data: Dataset, share: float) -> tuple[Side, Side]:
         )
         # Not quite the limit: on a very thin valley the fastest rate rounds to it.
         rate = share * min(cost.curvature.fastest, 0.99 * cost.curvature.limit)
-        states = [descent.start_at(np.zeros(2), descent.Plan(cost, rate, CAP))]
-        if not np.abs(best[1:]).max() > 1e-9 * data.y.std():
-            raise UnsuitableError(
-                _("These two columns say nothing about the target. Choose others.")
-            )
-        left = [1.0]
-        for state, _update in walk(states[0], descent.step):
-            states.append(state)
-            left.append(descent.norm(state.theta * sizes - best[1:]) / descent.norm(best[1:]))
-            if left[-1] < TOLERANCE:
-                break
-        return Side(
-            name,
-            colour,
-            sizes,
-            cost,
-            best[1:] / sizes,
-            rate,
-            np.array([s.theta for s in states]),
-            np.array(left),
-        )
+        return _descend(name, colour, sizes, cost, best[1:] / sizes, rate)
 
-    return side(_("Raw"), RUN_COLOURS[2], spreads), side(
-        _("Standardised"), RUN_COLOURS[1], np.ones(2)
-    )
+    raw = side(_("Raw"), RUN_COLOURS[2], spreads)
+    return raw, side(_("Standardised"), RUN_COLOURS[1], np.ones(2))
+
+
+def _descend(
+    name: str, colour: str, spreads: Floats, cost: LinearCost, best: Floats, rate: float
+) -> Side:
+    thetas, left = [np.zeros(2)], [1.0]
+    first = descent.start_at(thetas[0], descent.Plan(cost, rate, CAP))
+    for state, _update in walk(first, descent.step):
+        thetas.append(state.theta)
+        left.append(descent.norm((state.theta - best) * spreads) / descent.norm(best * spreads))
+        if left[-1] < TOLERANCE:
+            break
+    return Side(name, colour, spreads, cost, best, rate, np.array(thetas), np.array(left))
 
 
 def _map(data: Dataset, side: Side, moments: Ints) -> Plot:

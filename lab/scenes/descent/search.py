@@ -9,9 +9,10 @@ from algorithms.linear.search import Trial
 from algorithms.stepping import Stop
 from lab.data.axes import narrowed
 from lab.data.dataset import SCENE_ROWS, Dataset, UnsuitableError, sampled
-from lab.scenes import bowl
+from lab.progress import counted
+from lab.scenes import bowl, guesses
 from lab.scenes.marks import RUN_COLOURS, ByStep, Line, Mark, Points, Rule
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, number
 
 LOW, HIGH = 0.003, 10.0
@@ -39,20 +40,20 @@ def build(data: Dataset, settings: Settings) -> Scene:
             _("The columns say nothing about the target, so there is no slope to descend.")
         )
     start = replace(start, plan=replace(start.plan, tolerance=tolerance))
-    searches = {
-        name: [search.trial(start, bowl.rounded(rate, 2)) for rate in rates]
-        for name, rates in (
-            (_("Grid"), search.grid_rates(LOW, HIGH, settings.trials)),
-            (_("Random"), search.random_rates(LOW, HIGH, settings.trials, settings.seed)),
-        )
-    }
+    rates = [
+        *search.grid_rates(LOW, HIGH, settings.trials),
+        *search.random_rates(LOW, HIGH, settings.trials, settings.seed),
+    ]
+    tried = [search.trial(start, bowl.rounded(rate, 2)) for rate in counted(rates)]
+    searches = {_("Grid"): tried[: settings.trials], _("Random"): tried[settings.trials :]}
     grid, random = (
         _outcomes(name, trials, colour, settings.cap)
         for (name, trials), colour in zip(searches.items(), RUN_COLOURS[3:5], strict=True)
     )
+    steps = [_step(searches, n, tolerance) for n in range(settings.trials + 1)]
     return Scene(
         {"grid": grid, "random": random, "norms": _norms(searches, start.plan)},
-        [_step(searches, n, tolerance) for n in range(settings.trials + 1)],
+        steps,
         layout=["grid norms", "random norms"],
         opening=settings.trials // 2,
         seconds=1.4,
@@ -60,6 +61,19 @@ def build(data: Dataset, settings: Settings) -> Scene:
             *bowl.with_penalty_noted(data).notes,
             _("Each trial is batch descent on standardised columns."),
         ],
+        quiz=_quiz(searches, steps[-1]),
+    )
+
+
+def _quiz(searches: dict[str, list[Trial]], last: Step) -> Quiz | None:
+    quickest = {
+        name: min((each.steps for each in trials if each.stop is Stop.CONVERGED), default=np.inf)
+        for name, trials in searches.items()
+    }
+    return guesses.lowest(
+        _("After all the trials, which search will have found the rate that converges soonest?"),
+        quickest,
+        _("{result} The last step shows both.").format(result=last.caption),
     )
 
 

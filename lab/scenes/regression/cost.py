@@ -11,7 +11,7 @@ from algorithms.stepping import finish
 from lab.data.axes import narrowed
 from lab.data.dataset import Dataset, as_number
 from lab.scenes.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Rule, Text
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, number
 from lab.timing import Timing
 
@@ -40,6 +40,7 @@ def build(
     shapes = sizes(grow_rows, other)
     counts = [multiplications(m, n, steps) for m, n in shapes]
     x = np.array(shapes)[:, 0 if grow_rows else 1]
+    opening = len(x) - 4
     x_axis = Axis.around(_("rows") if grow_rows else _("columns"), x, log=True)
     totals = np.array([(count.exact, count.descent) for count in counts]).T
     lines = [
@@ -67,7 +68,7 @@ def build(
         },
         [_step(shape, count, steps) for shape, count in zip(shapes, counts, strict=True)],
         layout=["terms totals times"],
-        opening=len(x) - 4,
+        opening=opening,
         seconds=1.1,
         notes=[
             note.format(steps=steps),
@@ -76,6 +77,30 @@ def build(
                 "steps."
             ),
         ],
+        quiz=_quiz(grow_rows, *shapes[opening], steps),
+    )
+
+
+def _quiz(grow_rows: bool, m: int, n: int, steps: int) -> Quiz:
+    doubled = (2 * m, n) if grow_rows else (m, 2 * n)
+    now, then = multiplications(m, n, steps), multiplications(*doubled, steps)
+    growth = then.exact / now.exact
+    question = (
+        _("Double the rows of a {m:,} × {n:,} table. How does the normal equation's work grow?")
+        if grow_rows
+        else _(
+            "Double the columns of a {m:,} × {n:,} table. How does the normal equation's work grow?"
+        )
+    )
+    because = _(
+        "It makes {exact} times as many multiplications, and descent {descent} times as many. Step "
+        "forward once to see each term."
+    )
+    return Quiz(
+        question.format(m=m, n=n),
+        [_("At most 2 times"), _("Between 2 and 4 times"), _("More than 4 times")],
+        (growth > 2) + (growth > 4),
+        because.format(exact=number(growth, 4), descent=number(then.descent / now.descent)),
     )
 
 

@@ -10,9 +10,9 @@ from algorithms.linear import least_squares
 from algorithms.linear.cost import LinearCost
 from lab.data.dataset import Dataset, as_number
 from lab.scenes import bowl as bowls
-from lab.scenes import rows
+from lab.scenes import guesses, rows
 from lab.scenes.marks import ByStep, Line, Points, Segments, Text
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, apart, number, operand
 
 HANDLES = (0.2, 0.8)  # their places along the x axis
@@ -109,6 +109,23 @@ def build(data: Dataset, column: int, heights: Sequence[float]) -> Scene:
         widths=(1.3, 1),
         seconds=0.15,
         notes=notes,
+        quiz=_quiz(y - cost.X @ handles[0], y - cost.X @ handles[-1]),
+    )
+
+
+def _quiz(mine: Floats, best: Floats) -> Quiz:
+    """From each line's residuals."""
+    shrunk = int((np.abs(best) < np.abs(mine) - 1e-9 * np.abs(mine).max()).sum())
+    yours, least = apart(np.mean(mine**2), np.mean(best**2))
+    because = _(
+        "The MSE goes from {yours} to {least}, and {shrunk:,} of the {rows:,} squares shrink. "
+        "Press Play and watch them."
+    )
+    return guesses.how_many(
+        _("When your line moves to the least-squares one, how many of the squares will shrink?"),
+        shrunk,
+        len(mine),
+        because.format(yours=yours, least=least, shrunk=shrunk, rows=len(mine)),
     )
 
 

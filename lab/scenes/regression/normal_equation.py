@@ -14,7 +14,7 @@ from algorithms.linear.scaling import with_ones
 from lab.data.axes import as_axes, narrowed
 from lab.data.dataset import Dataset, Feature, as_number
 from lab.scenes.marks import ByStep
-from lab.scenes.scene import Scene, Sheet, Step
+from lab.scenes.scene import Quiz, Scene, Sheet, Step
 from lab.text import _, number, operand, shorten, subscript, vector
 
 ROWS = 5
@@ -82,9 +82,31 @@ def build(data: Dataset, columns: tuple[int, ...], repeat: bool) -> Scene:
         layout=["xt xt xt x x y whole", "gram gram inverse inverse moment theta whole"],
         widths=(1, 1.1, 1.2, 1.2, 1.05, 1.05, 2.2),
         heights=(1.5, 1),
-        opening=2,
+        opening=2 if working.inverse is not None else len(beats) - 3,  # where the inverse fails
         seconds=1.8,
         notes=[rows, *whole.notes, *adapted],
+        quiz=_quiz(few),
+    )
+
+
+def _quiz(few: Dataset) -> Quiz:
+    alone, twice = (
+        least_squares.fit(few.X[:, columns], few.y).coefficients[0] for columns in ([0], [0, 0])
+    )
+    if abs(alone) * few.X[:, 0].std() < 1e-9 * few.y.std():  # no slope, but for rounding
+        alone = twice = 0.0
+    because = _(
+        "Alone its slope is {alone}; twice over, each copy gets {twice}. With the column "
+        "duplicated, θ shows this after the inverse fails."
+    )
+    return Quiz(
+        _(
+            "Fit these rows on {column} alone, then on two copies of it. What slope does least "
+            "squares give each copy?"
+        ).format(column=few.features[0].name),
+        [_("Zero"), _("Half the slope it had alone"), _("The whole slope it had alone")],
+        int(np.abs(alone * np.array([0, 0.5, 1]) - twice).argmin()),
+        because.format(alone=number(alone, DIGITS), twice=number(twice, DIGITS)),
     )
 
 

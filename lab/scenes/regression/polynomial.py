@@ -11,8 +11,8 @@ from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, as_number, held_out, sampled
 from lab.scenes import curves, rows
 from lab.scenes.marks import ByStep, Line, Mark, Points
-from lab.scenes.scene import Axis, Plot, Scene, Step
-from lab.text import _, number, superscript
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
+from lab.text import _, apart, number, superscript
 
 DEGREES = np.arange(1, 16)
 
@@ -71,6 +71,29 @@ def build(data: Dataset, column: int, l2: float, most_rows: int, seed: int) -> S
                 column=data.features[0].name
             ),
         ],
+        quiz=_quiz(*errors),
+    )
+
+
+def _quiz(train: Floats, test: Floats) -> Quiz:
+    line, curve = apart(test[0], test[-1])
+    because = _(
+        "From degree 1 to {degree}, the held-out MSE goes from {line} to {curve}, while the "
+        "training MSE goes from {first} to {last}. Play to the end to see why."
+    )
+    return Quiz(
+        _("On the held-out rows, how will degree {degree} do against a straight line?").format(
+            degree=DEGREES[-1]
+        ),
+        [_("As well or better"), _("Worse, by up to ten times"), _("More than ten times worse")],
+        0 if line == curve else int(test[-1] > test[0]) + int(test[-1] > 10 * test[0]),
+        because.format(
+            degree=DEGREES[-1],
+            line=line,
+            curve=curve,
+            first=number(train[0]),
+            last=number(train[-1]),
+        ),
     )
 
 

@@ -10,22 +10,23 @@ from algorithms.linear import descent, schedules
 from algorithms.linear.schedules import Schedule
 from algorithms.stepping import Stop
 from lab.data.dataset import Dataset
+from lab.progress import counted
 from lab.scenes import bowl as bowls
 from lab.scenes.bowl import Bowl
 from lab.scenes.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Rule
 from lab.scenes.runs import Trace, trace
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.scenes.surface import Surface, window
 from lab.text import _, number
 
-FAST_POWER = 1.5
+POWER, FAST_POWER = 0.55, 1.5
 RECENT = 25  # frames over which a run's behaviour is judged
 
 
 @dataclass(frozen=True)
 class Settings:
     chosen: Sequence[str] = ("constant", "power", "fast")
-    power: float = 0.55
+    power: float = POWER
     batch_size: int = 8
     boost: float = 1.0
     log_rates: bool = True
@@ -36,6 +37,7 @@ class Settings:
 @dataclass(frozen=True, eq=False)
 class Runner:
     name: str
+    schedule: Schedule
     formula: str  # its rate in symbols, with {rate} for η₀ and {t} for the step
     colour: str
     run: Trace
@@ -54,6 +56,11 @@ def names() -> dict[str, str]:
     }
 
 
+def growing(t: int) -> float:
+    """The power schedule with a slip of the sign: η₀ × tᵖ in place of η₀ ÷ tᵖ."""
+    return 1 / schedules.Power(POWER)(t)
+
+
 def _schedules(length: int, power: float) -> dict[str, tuple[Schedule, str]]:
     stair, half_life, warm_up = length // 8, length // 8, length // 10
     return {
@@ -66,6 +73,7 @@ def _schedules(length: int, power: float) -> dict[str, tuple[Schedule, str]]:
             f"{{rate}} × ½^(({{t}} − 1) ÷ {half_life})",
         ),
         "cosine": (schedules.Cosine(length, warm_up), "{rate} × {share}"),
+        "growing": (growing, f"{{rate}} × {{t}}^{POWER:g}"),
     }
 
 
@@ -83,18 +91,18 @@ def race(bowl: Bowl, settings: Settings) -> tuple[Ints, dict[str, Runner]]:
         np.geomspace(1, length / 20, 30).astype(int), np.linspace(0, length, 101).astype(int)
     )
     colours = dict(zip(settings.chosen, RUN_COLOURS, strict=False))
-    field = {}
-    for code, (schedule, formula) in _schedules(length, settings.power).items():
-        if code in colours or code == "constant":
-            plan = descent.Plan(
-                cost, rate, length, batch_size=size, schedule=schedule, seed=settings.seed
-            )
-            run = trace(descent.start_at(bowl.surface.at(settings.start), plan), clock.tolist())
-            rates = np.array([rate * schedule(max(t, 1)) for t in clock.tolist()])
-            excess = (run.values - cost.value(bowl.best)).clip(1e-12 * run.values[0])
-            field[code] = Runner(
-                names()[code], formula, colours.get(code, "muted"), run, rates, excess
-            )
+    field, titles = {}, names() | {"growing": _("Growing")}
+    known = _schedules(length, settings.power)
+    for code in counted([code for code in known if code in colours or code == "constant"]):
+        schedule, formula = known[code]
+        plan = descent.Plan(
+            cost, rate, length, batch_size=size, schedule=schedule, seed=settings.seed
+        )
+        run = trace(descent.start_at(bowl.surface.at(settings.start), plan), clock.tolist())
+        rates = np.array([rate * schedule(max(t, 1)) for t in clock.tolist()])
+        excess = (run.values - cost.value(bowl.best)).clip(1e-12 * run.values[0])
+        colour = colours.get(code, "muted")
+        field[code] = Runner(titles[code], schedule, formula, colour, run, rates, excess)
     return clock, field
 
 
@@ -103,8 +111,11 @@ def behaviour(bowl: Bowl, runner: Runner, constant: Runner, frame: int) -> str:
     thetas = runner.run.thetas[recent]
     if runner.run.states[frame].stop is Stop.DIVERGED:
         return "diverged"
-    if runner.excess[recent].mean() < 0.1 * np.median(constant.excess[-RECENT:]):
+    noise = np.median(constant.excess[-RECENT:])
+    if runner.excess[recent].mean() < 0.1 * noise:
         return "settled"
+    if runner.rates[frame] > 2 * constant.rates[0] and runner.excess[recent].mean() > 2 * noise:
+        return "thrown"
     travelled = np.linalg.norm(np.diff(thetas, axis=0), axis=1).sum()
     if frame > RECENT and travelled < 0.05 * np.linalg.norm(thetas[-1] - bowl.best):
         return "stalled"
@@ -166,6 +177,27 @@ def build(data: Dataset, column: int, settings: Settings) -> Scene:
             *bowl.data.notes,
             note.format(rate=number(constant.rates[0]), size=constant.run.end.plan.size),
         ],
+        quiz=_quiz(field[-1]),
+    )
+
+
+def _quiz(runner: Runner) -> Quiz:
+    plan = runner.run.end.plan
+    sums = plan.rate * np.cumsum([runner.schedule(t) for t in range(1, plan.rounds + 1)])
+    half = int(sums.searchsorted(sums[-1] / 2)) + 1
+    question = _(
+        "A run's rates are its budget for travel. Add up those that “{name}” sets for all "
+        "{steps:,} steps: when is half of the sum reached?"
+    )
+    because = _(
+        "They add up to {total}, against {constant} at a constant rate, and half comes by step "
+        "{half:,}. Follow the learning-rate curve."
+    )
+    return Quiz(
+        question.format(name=runner.name, steps=plan.rounds),
+        [_("Within 10 steps"), _("Later, but in the first third of the run"), _("Later still")],
+        (half > 10) + (3 * half > plan.rounds),
+        because.format(total=number(sums[-1]), half=half, constant=number(plan.rate * plan.rounds)),
     )
 
 
@@ -177,6 +209,7 @@ def _step(bowl: Bowl, field: list[Runner], constant: Runner, clock: Ints, frame:
         "hovering": _("“{name}” hovers around the minimum"),
         "settled": _("“{name}” has settled on the minimum"),
         "stalled": _("“{name}” has stalled short of the minimum"),
+        "thrown": _("“{name}” is thrown about by its rising rate"),
         "diverged": _("“{name}” has diverged"),
     }
     clauses = [

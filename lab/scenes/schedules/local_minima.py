@@ -1,6 +1,6 @@
 """A bumpy cost on which batch descent sticks, and the noise of small batches escapes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,10 +10,11 @@ from algorithms.linear.landscapes import Wave
 from algorithms.linear.schedules import Cosine
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, as_number, sampled
-from lab.scenes import rows
+from lab.progress import counted
+from lab.scenes import guesses, rows
 from lab.scenes.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Points, Text
 from lab.scenes.runs import Trace, trace
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, number, operand, percent
 
 SEEDS = 200
@@ -21,15 +22,13 @@ ROWS = 120
 STEPS = 600
 CLOCK = np.union1d(np.arange(20), np.arange(20, STEPS + 1, 5))
 OMEGA = np.linspace(-60, 60, 4_801)
-RATE = 0.8
 
 
 @dataclass(frozen=True)
 class Settings:
     batch_size: int = 3
-    rate: float = RATE
+    rate: float = 0.8
     start: float | None = None  # a share of the axis; None is the valley next to the deepest
-    seed: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +46,17 @@ class Method:
     colour: str
     run: Trace  # θ has a frequency for each seed
     arrived: Bools  # by frame and seed
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Every seed's runs, kept while the seed on show changes. Its `repr` is a cache key."""
+
+    column: int
+    settings: Settings
+    data: Dataset = field(repr=False)
+    terrain: Terrain = field(repr=False)
+    methods: list[Method] = field(repr=False)
 
 
 def survey(data: Dataset) -> Terrain:
@@ -68,20 +78,26 @@ def race(terrain: Terrain, settings: Settings) -> list[Method]:
     start = terrain.trap + 1.2 if settings.start is None else terrain.axis.at(settings.start)
     sizes = {_("Batch"): None, _("Mini-batch"): settings.batch_size, _("SGD"): 1}
     methods = []
-    for (name, size), colour in zip(sizes.items(), RUN_COLOURS, strict=False):
-        plan = descent.Plan(
-            terrain.wave, settings.rate, STEPS, batch_size=size, schedule=Cosine(STEPS)
-        )
-        run = trace(descent.start_at(np.full(SEEDS, start), plan), CLOCK.tolist())
+    for (name, size), colour in zip(counted(list(sizes.items())), RUN_COLOURS, strict=False):
+        # Batch descent is the same for every seed, so one run stands for them all.
+        count, wave = SEEDS if size else 1, terrain.wave
+        cost = replace(wave, u=wave.u[:, :count], y=wave.y[:, :count])
+        plan = descent.Plan(cost, settings.rate, STEPS, batch_size=size, schedule=Cosine(STEPS))
+        run = trace(descent.start_at(np.full(count, start), plan), CLOCK.tolist())
+        run = replace(run, thetas=np.broadcast_to(run.thetas, (len(CLOCK), SEEDS)))
         places = np.searchsorted(OMEGA[:-1], run.thetas)
         methods.append(Method(name, colour, run, terrain.deepest[places]))
     return methods
 
 
-def build(data: Dataset, column: int, settings: Settings) -> Scene:
+def experiment(data: Dataset, column: int, settings: Settings) -> Experiment:
     data = as_axes(sampled(as_number(data), ROWS), [column])
     terrain = survey(data)
-    methods = race(terrain, settings)
+    return Experiment(column, settings, data, terrain, race(terrain, settings))
+
+
+def build(_table: Dataset, done: Experiment, seed: int) -> Scene:
+    data, terrain, methods = done.data, done.terrain, done.methods
     note = _(
         "The model is a sine wave along the rows' ranks, with one parameter and a small penalty on "
         "it. The rate falls along a cosine. Batch descent draws nothing at random, so its seeds "
@@ -89,16 +105,33 @@ def build(data: Dataset, column: int, settings: Settings) -> Scene:
     )
     return Scene(
         {
-            "cost": _cost(terrain, methods, settings.seed),
+            "cost": _cost(terrain, methods, seed),
             "seeds": _seeds(terrain, methods),
-            "fit": _fit(data, terrain.wave, methods, settings.seed),
+            "fit": _fit(data, terrain.wave, methods, seed),
         },
-        [_step(methods, frame, settings.seed) for frame in range(len(CLOCK))],
+        [_step(methods, frame, seed) for frame in range(len(CLOCK))],
         layout=["cost fit", "seeds fit"],
         widths=(1.7, 1),
         opening=len(CLOCK) // 2,
         seconds=0.14,
         notes=[*data.notes, note],
+        quiz=_quiz(methods[-1].arrived),
+    )
+
+
+def _quiz(arrived: Bools) -> Quiz:
+    left = int((arrived[:-1] & ~arrived[1:]).any(axis=0).sum())
+    because = _(
+        "At the steps drawn, {entered} of the {seeds} runs are seen in it, {left} leave it at "
+        "least once, and {ended} end in it. Watch the lowest lane from the start."
+    )
+    return guesses.how_many(
+        _("How many of SGD's runs will get into the deepest valley and be shaken out again?"),
+        left,
+        SEEDS,
+        because.format(
+            entered=arrived.any(axis=0).sum(), seeds=SEEDS, left=left, ended=arrived[-1].sum()
+        ),
     )
 
 
@@ -209,8 +242,9 @@ def _step(methods: list[Method], frame: int, seed: int) -> Step:
     sums = []
     for method in methods:
         if update := method.run.updates[frame]:
-            change = f"{number(update.rate)} × {operand(update.gradient[seed], 2)}"
-            before, after = number(update.before[seed]), number(update.after[seed])
+            own = seed % len(update.after)  # batch descent has one run
+            change = f"{number(update.rate)} × {operand(update.gradient[own], 2)}"
+            before, after = number(update.before[own]), number(update.after[own])
             sums.append(f"{method.name}: ω ← {before} − {change} = {after}")
     arithmetic = "      ".join(sums) or f"ω = {number(methods[0].run.thetas[0, seed])}"
     label = _("Step {number} of {count}").format(number=CLOCK[frame], count=STEPS)

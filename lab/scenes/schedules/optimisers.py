@@ -12,13 +12,15 @@ from algorithms.linear.landscapes import Landscape
 from algorithms.stepping import Stop
 from lab.data.dataset import Dataset
 from lab.scenes import bowl as bowls
+from lab.scenes import guesses
 from lab.scenes.marks import RUN_COLOURS, ByStep, Line, Mark, Points, Segments
 from lab.scenes.runs import Trace, trace
-from lab.scenes.scene import Axis, Panel, Plot, Scene, Sheet, Step
+from lab.scenes.scene import Axis, Panel, Plot, Quiz, Scene, Sheet, Step
 from lab.scenes.surface import Surface, window
 from lab.text import _, number, vector
 
 STEPS = 250
+NEAR = 0.01  # of the map's width
 ARROW = 3  # times the real update, which is too short to see
 
 
@@ -135,6 +137,29 @@ def build(
                 "winner."
             ).format(times=ARROW),
         ],
+        quiz=_quiz(ground.surface, runs),
+    )
+
+
+def _quiz(surface: Surface, runs: dict[str, Trace]) -> Quiz | None:
+    arrivals, near = {}, NEAR * (surface.x.high - surface.x.low)
+    for rule, run in runs.items():
+        gaps = np.linalg.norm(run.thetas[: STEPS + 1, None] - surface.best, axis=2).min(axis=1)
+        arrival = np.flatnonzero(gaps > near).max(initial=-1) + 1
+        arrivals[names()[rule]] = arrival if arrival <= STEPS else np.inf
+    arrived = {name: step for name, step in arrivals.items() if step <= STEPS}
+    because = (
+        _(
+            "These come within {near} of a minimum for good, at these steps: {arrivals}. Play on "
+            "and watch the star."
+        )
+        if arrived
+        else _("After {steps} steps, none is within {near} of a minimum. Play on to see why.")
+    )
+    return guesses.lowest(
+        _("Which will be first to reach a minimum and stay there?"),
+        arrivals,
+        because.format(near=number(near, 2), steps=STEPS, arrivals=guesses.listed(arrived)),
     )
 
 
