@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check format screenshots bench chromium
+.PHONY: run test check format screenshots animation bench chromium
 
 run: .venv/run.done
 	$(BIN)/streamlit run app.py $(ARGS)
@@ -23,8 +23,12 @@ format: .venv/dev.done node_modules/done
 screenshots: chromium
 	$(BIN)/python -m tools.screenshots $(ARGS)
 
+animation: chromium
+	$(BIN)/python -m tools.animation
+
 bench: chromium
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.training
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.player
 	$(BIN)/python -m benchmarks.player large

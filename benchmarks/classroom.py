@@ -1,7 +1,8 @@
-"""A class on one server: 30 visitors, each changing a setting every 10 seconds for a minute."""
+"""A class on one server: 30 visitors, each changing a setting every 10 seconds for two minutes."""
 
 import asyncio
 import random
+import resource
 import time
 
 import numpy as np
@@ -11,7 +12,7 @@ from websockets.asyncio.client import connect
 
 from tools import driver
 
-VISITORS, CHANGES, PAUSE = 30, 6, 10
+VISITORS, CHANGES, PAUSE = 30, 12, 10
 # Each visitor keeps to one scene, and draws this setting from 1 to the number given.
 SCENES = [
     ("gradient-descent", "scene=race&seed", 99),
@@ -53,10 +54,12 @@ async def lesson(app: str) -> list[list[tuple[float, bool]]]:
 def main() -> None:
     with driver.server() as app:
         seconds, drawn = np.concatenate(asyncio.run(lesson(app))).T
+    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     median, high = np.quantile(seconds, [0.5, 0.95])
     print(
         f"{len(seconds)} answers, {(drawn == 0).sum()} without a scene;",
-        f"median {median:.2f} s, 95% within {high:.2f} s, slowest {seconds.max():.2f} s",
+        f"median {median:.2f} s, 95% within {high:.2f} s, slowest {seconds.max():.2f} s;",
+        f"the server peaked at {megabytes:.0f} MB",
     )
 
 

@@ -2,6 +2,8 @@
 
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -34,6 +36,21 @@ MEASURE = """async () => {
   press("Pause");
   return [frames / 1.5, steps.sort((a, b) => a - b)[2]];
 }"""
+STOPWATCH = """(before) => {
+  let began = performance.now();
+  for (const kind of ["keydown", "popstate"]) {
+    addEventListener(kind, () => (began = performance.now()), { once: true, capture: true });
+  }
+  window.stopwatch = new Promise((done) => {
+    const look = () => {
+      const run = document.querySelector(".gl-player[data-run]")?.dataset.run ?? before;
+      const late = performance.now() - began > 90_000;
+      requestAnimationFrame(run === before && !late ? look : () => done(performance.now() - began));
+    };
+    look();
+  });
+}"""
+SIX = "/compare?scene=watch&with=least-squares,adaboost,gbm,xgboost,lightgbm,catboost"
 MOUNT = """async (data) => {
   const { mount } = await import(`${data.assets}/player/main.js`);
   const old = document.querySelector(".gl-player");
@@ -49,40 +66,61 @@ def swarm(points: int = 1_000, steps: int = 60) -> Scene:
     return Scene({"swarm": plot}, [Step(str(n), str(n), "") for n in range(steps)], ["swarm"])
 
 
-def report(page: Page, name: str, first_picture: str = "") -> None:
+def report(page: Page, name: str, *more: str) -> None:
     rate, step = page.evaluate(MEASURE)
-    print(f"| {name} | {rate:.0f} | {step:.0f} | {first_picture} |", flush=True)
+    print(f"| {name} | {rate:.0f} | {step:.0f} | {' | '.join(more)} |", flush=True)
+
+
+def seconds_to_new_run(page: Page, act: Callable[[], object]) -> str:
+    """Timed in the browser, since the driver polls too slowly."""
+    before = driver.player(page).get_attribute("data-run")
+    page.evaluate(STOPWATCH, before)
+    act()
+    return f"{page.evaluate('window.stopwatch') / 1000:.2f}"
+
+
+def change_a_setting(page: Page) -> str:
+    """Move the scene's first slider by a notch."""
+    slider = page.get_by_test_id("stSidebar").get_by_role("slider").first
+    if not slider.count():
+        return "–"
+    at_start = slider.input_value() == slider.get_attribute("min")
+    return seconds_to_new_run(
+        page, partial(slider.press, "ArrowRight" if at_start else "ArrowLeft")
+    )
+
+
+def large_table() -> bytes:
+    """Two of its columns exclude one another, so that there is something to bundle."""
+    X, y, _categorical = friedman(100_000, TABLES[0])
+    X[:, 17:19] *= np.column_stack([X[:, 19] < 0.3, X[:, 19] > 0.7])
+    return pd.DataFrame(X[:, :19]).add_prefix("x").assign(y=y).round(5).to_csv(index=False).encode()
 
 
 def main(large: bool) -> None:
     """With `large`, on an uploaded table of 100,000 × 20 in place of the samples."""
-    print("| Scene | Frames a second | Step (ms) | First picture (s) |\n| --- | --- | --- | --- |")
+    print("| Scene | Frames a second | Step (ms) | Opening (s) | Data (MB) | New setting (s) |")
+    print("| --- " * 6 + "|")
     with driver.server() as app, driver.browser() as browser:
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page, sizes = browser.new_page(viewport={"width": 1366, "height": 768}), list[int]()
+        page.on("websocket", lambda s: s.on("framereceived", lambda data: sizes.append(len(data))))
         page.goto(f"{app}/data")
         if large:
-            X, y, _categorical = friedman(100_000, TABLES[0])
-            driver.upload(
-                page,
-                "large.csv",
-                pd.DataFrame(X[:, :19])
-                .add_prefix("x")
-                .assign(y=y)
-                .round(5)
-                .to_csv(index=False)
-                .encode(),
-            )
+            driver.upload(page, "large.csv", large_table())
         page.get_by_text("rows ×" if large else "Until you load").wait_for()
         driver.go(page, "/gradient-descent?scene=search&trials=3")
-        for address, scene in driver.scenes():
-            if large and scene in ("merge", "diagnose"):  # nothing to bundle; waits on `score`
-                continue
-            began = time.perf_counter()
-            with driver.new_run(page):
-                driver.go(page, f"/{address}?scene={scene}")
-            report(page, f"{address}: {scene}", f"{time.perf_counter() - began:.1f}")
+        addresses = {f"{name} {scene}": f"/{name}?scene={scene}" for name, scene in driver.scenes()}
+        for name, address in (addresses | {"compare watch, six panels": SIX}).items():
+            sizes.clear()
+            opening = seconds_to_new_run(page, partial(driver.go, page, address))
+            page.wait_for_timeout(500)
+            report(page, name, opening, f"{max(sizes) / 1e6:.2f}", change_a_setting(page))
         page.evaluate(MOUNT, payload(wire.encode(swarm()), Setting(), "scene"))
-        report(page, "1,000 moving points")
+        report(page, "1,000 moving points", *"–––")
+        visitor, began = browser.new_page(), time.perf_counter()
+        visitor.goto(f"{app}/adaboost")
+        visitor.wait_for_function("document.querySelector('.gl-player[data-run]')")
+        print(f"\nA new browser's first picture: {time.perf_counter() - began:.1f} s")
 
 
 if __name__ == "__main__":

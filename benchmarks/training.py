@@ -21,7 +21,6 @@ from lab.libraries import real
 
 Result = TypeVar("Result")
 ROUNDS, SIZES, NEW_ROWS = 100, (10_000, 100_000), 20_000
-SLOW_ROUNDS = 10  # for scikit-learn on the large table, where 100 would take minutes
 TABLES = ("squared error", "log loss", "categories and gaps")
 LEARNERS: dict[str, tuple[ModuleType, Any]] = {
     "xgboost": (xgboost, xgboost.Settings(ROUNDS, 0.1)),
@@ -92,14 +91,12 @@ def measure(name: str, rows: int, table: str) -> str:
     X, y, categorical = friedman(rows + NEW_ROWS, table)
     loss = "log_loss" if table == TABLES[1] else "squared_error"
     settings = replace(settings, loss=loss, categorical=categorical)
-    if module in (gbm, adaboost) and rows > SIZES[0]:
-        settings = replace(settings, rounds=SLOW_ROUNDS)
     given = X
     if categorical and module in (xgboost, gbm, adaboost):
         given = encoding.learn(
             X[:rows], categorical, baseline=False, fill=module is not xgboost
         ).apply(X)
-    repeats = 3 if rows <= SIZES[0] and module not in (gbm, adaboost) else 1
+    repeats = 1 if module in (gbm, adaboost) else 3 if rows <= SIZES[0] else 2
     model, ours = timed(lambda: module.fit(X[:rows], y[:rows], settings), repeats=repeats)
     predict, theirs = timed(
         lambda: library(module, settings, given[:rows], y[:rows], 1), repeats=repeats

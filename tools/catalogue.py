@@ -32,6 +32,8 @@ def main() -> None:
     for code in LANGUAGES.keys() - {"en"}:
         catalogue = read(code)
         catalogue.update(in_the_code(), no_fuzzy_matching=True, update_creation_date=False)
+        for message in catalogue:
+            message.flags.discard("python-format")  # Babel's guess at any "%", as in "% of rows"
         write(code, catalogue)
         missing = sum(not each.string or not all(each.string) for each in catalogue)
         print(f"{code}: {missing} messages to translate")

@@ -1,6 +1,6 @@
 """Draw every scene into screenshots/: both themes, laptop and phone; first, middle and last step.
 
-Name pages to draw only those: `make screenshots ARGS=gbm`. The README's picture is drawn too.
+Name pages to draw only those: `make screenshots ARGS=gbm`.
 """
 
 import sys
@@ -33,12 +33,6 @@ def main(wanted: list[str]) -> None:
                 if address in wanted or not wanted:
                     page.goto(f"{app}/{address}?scene={scene}")
                     _steps(page, f"{address}-{scene}-{theme}-{screen}")
-        page = browser.new_page()
-        page.set_viewport_size({"width": 1366, "height": 790})
-        page.goto(f"{app}/gradient-descent?scene=race")
-        driver.scrubber(page).fill("40")
-        page.wait_for_timeout(SETTLE)
-        page.screenshot(path=driver.ROOT / "docs" / "race.png")
 
 
 def _steps(page: Page, name: str) -> None:

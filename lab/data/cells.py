@@ -17,6 +17,7 @@ from lab.data.table import MARGIN, Reading, TableError, check_size
 from lab.text import _
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252"]
+PIECE = 2**22  # bytes parsed at a time
 SEPARATORS = [",", ";", "\t", "|", " "]
 
 
@@ -31,7 +32,9 @@ def from_text(content: bytes, asked: Reading) -> tuple[pd.DataFrame, Reading]:
     if encoding is None:
         raise TableError(_("This is not text that we can read. Save it as CSV in UTF-8."))
     text = content.decode(encoding, errors="replace").removeprefix("\ufeff")
-    text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\0", "")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if declared := re.match(r'"?sep=([,;\t| ])"?.*\n', text):  # Excel's own first line
         text = text[declared.end() - 1 :]
     separator = asked.separator or (declared[1] if declared else _separator(text))
@@ -72,20 +75,25 @@ def _split(text: str, separator: str) -> pd.DataFrame:
         int(np.bincount(widths).argmax()),
         (text if text.endswith("\n") else text + "\n").encode(),
     )
-    names = list(map(str, range(usual)))
-    even = pyarrow.csv.read_csv(
-        pa.BufferReader(content),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
-        ),
-    ).to_pandas()
+    names, quoted = list(map(str, range(usual))), '"' in text
+    # Pieces stay in the processor's cache, but a quoted cell could run past the end of one.
+    piece = len(content) + 1 if quoted else PIECE
+    try:
+        even = pyarrow.csv.read_csv(
+            pa.BufferReader(content),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=piece),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=quoted,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
+            ),
+        ).to_pandas()
+    except pa.ArrowInvalid:
+        raise TableError(_("A line is longer than 4 MB, which is the limit.")) from None
     cells = _with_uneven(even.set_axis(range(usual), axis=1), uneven, separator, max(widths))
     # An open quotation mark swallows the rest of the file, down to its last line break.
     if (

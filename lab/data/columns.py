@@ -63,7 +63,8 @@ def typed(cells: pd.DataFrame, reading: Reading) -> tuple[pd.DataFrame, Reading,
             if name in done
             else categories(text[name], gaps)
             for name in text
-        }
+        },
+        copy=False,
     )
     return (
         frame,

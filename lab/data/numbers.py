@@ -1,5 +1,7 @@
 """Read numbers as people write them: 1,234.5 or 1.234,5, with currency, percent or a true minus."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -24,8 +26,11 @@ def plain(cells: pd.Series) -> pd.Series | None:
             ).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
-    shown = fits(cells.head(50))
-    unsure = shown["."] == shown[","] and pc.any(pc.match_substring(text, ".")).as_py()  # 1.234
+    shown = any(
+        re.fullmatch(SHAPES["."], cell) and not re.fullmatch(SHAPES[","], cell)
+        for cell in text[:50].drop_null().to_pylist()
+    )
+    unsure = not shown and pc.any(pc.match_substring(text, ".")).as_py()  # 1.234
     return None if unsure or np.isinf(values).any() else pd.Series(values, cells.index)
 
 

@@ -13,7 +13,8 @@ from lab.compare import exports, folds, jobs, scores
 from lab.compare.contenders import BASELINE, Contender
 from lab.compare.folds import Split
 from lab.compare.jobs import Desk, Job
-from lab.data.dataset import Dataset, UnsuitableError, like
+from lab.data.dataset import Dataset, UnsuitableError
+from lab.data.features import like
 from lab.data.reading import read_table
 from lab.data.table import Reading, TableError
 from lab.text import _, literal

@@ -9,7 +9,8 @@ import pandas as pd
 import streamlit as st
 
 from lab.data import axes, recipes, samples, summary
-from lab.data.dataset import Dataset, from_table, one_against_rest, sampled
+from lab.data.dataset import Dataset, one_against_rest, sampled
+from lab.data.features import from_table
 from lab.data.reading import read_table
 from lab.data.recipes import Sample
 from lab.data.roles import Roles

@@ -13,7 +13,7 @@ from algorithms import metrics
 from benchmarks import scores as published
 from lab.compare import contenders, exports, folds, jobs, learners, scores, training, verify
 from lab.compare.contenders import BASELINE, KNOBS, Contender, contender
-from lab.data import dataset, roles, samples
+from lab.data import dataset, features, roles, samples
 from lab.data.reading import from_frame, read_table
 
 SHARED = Path(__file__).parents[3] / "shared" / "tables"
@@ -23,12 +23,12 @@ TIPS = replace(samples.dataset("tips"), private=True)
 
 def made(**columns):
     table = from_frame(pd.DataFrame(columns), "t")
-    return dataset.from_table(table, roles.suggest(table))
+    return features.from_table(table, roles.suggest(table))
 
 
 def shared(name):
     table = read_table((SHARED / name).read_bytes(), name)
-    return dataset.from_table(table, roles.suggest(table))
+    return features.from_table(table, roles.suggest(table))
 
 
 def run(data, line_up, marker=None, rounds=40):
@@ -258,9 +258,9 @@ def test_downloads_keep_row_numbers_and_formulas_stay_text():
 def test_a_second_table_is_matched_by_name_and_by_category():
     data = made(size=[1, 2, 5], town=["a", "12", "c"], y=[1, 2, 4])
     new = read_table(b"extra,town,size\n0,C,7\n0,zz,\n0,12,1\n", "new.csv")
-    np.testing.assert_equal(dataset.like(data, new), [[7, 2], [np.nan, -1], [1, 0]])
+    np.testing.assert_equal(features.like(data, new), [[7, 2], [np.nan, -1], [1, 0]])
     with pytest.raises(dataset.UnsuitableError, match="lacks these columns: size"):
-        dataset.like(data, read_table(b"town,b\na,1\n", "new.csv"))
+        features.like(data, read_table(b"town,b\na,1\n", "new.csv"))
 
 
 def test_giveaways_start_switched_off_and_a_strong_column_stays_on():

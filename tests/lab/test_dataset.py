@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lab.data import axes, dataset, roles, samples
+from lab.data import axes, dataset, features, roles, samples
 from lab.data.reading import from_frame
 from lab.data.roles import Roles, Task
 
@@ -15,7 +15,7 @@ def table(**columns):
 
 def test_gaps_codes_and_row_numbers_survive():
     rows = table(size=[1, None, 3, 4], town=["b", "a", "b", None], y=[5, 6, None, 9])
-    data = dataset.from_table(rows, Roles("y", Task.NUMBER))
+    data = features.from_table(rows, Roles("y", Task.NUMBER))
     np.testing.assert_equal(data.X, [[1, 1], [np.nan, 0], [4, np.nan]])
     assert (data.rows.tolist(), data.categorical) == ([1, 2, 4], (1,))
     assert data.notes == ("1 row has no y and is left out.",)
@@ -41,8 +41,8 @@ def test_counters_constants_and_free_text_start_switched_off():
 
 def test_any_target_can_be_yes_or_no():
     rows = table(x=[1, 2, 3, 4], n=[1, 5, 7, 9], kind=["a", "b", "c", "b"])
-    assert dataset.from_table(rows, Roles("n", Task.BINARY)).y.tolist() == [0, 0, 1, 1]
-    assert dataset.from_table(rows, Roles("kind", Task.BINARY, positive="c")).classes == (
+    assert features.from_table(rows, Roles("n", Task.BINARY)).y.tolist() == [0, 0, 1, 1]
+    assert features.from_table(rows, Roles("kind", Task.BINARY, positive="c")).classes == (
         "not c",
         "c",
     )
@@ -50,7 +50,7 @@ def test_any_target_can_be_yes_or_no():
 
 def test_a_sample_and_a_split_keep_the_shares_and_the_rare_class():
     y = np.repeat(["a", "b", "c"], [16_000, 3_999, 1])
-    data = dataset.from_table(table(x=np.arange(20_000) % 9, y=y), Roles("y", Task.MULTICLASS))
+    data = features.from_table(table(x=np.arange(20_000) % 9, y=y), Roles("y", Task.MULTICLASS))
     small = dataset.sampled(data)
     assert np.bincount(small.y.astype(int)) == pytest.approx([4_000, 1_000, 1], abs=3)
     assert len(small.y) <= 5_000
@@ -62,13 +62,13 @@ def test_a_sample_and_a_split_keep_the_shares_and_the_rare_class():
 def test_the_informative_columns_come_first_and_a_copy_adds_nothing():
     a, b, noise = np.random.default_rng(0).normal(size=(3, 400))
     rows = table(noise=noise, a=a, copy=a, b=b, ids=[f"r{n}" for n in range(400)], y=2 * a + b)
-    assert axes.ranked(dataset.from_table(rows, Roles("y", Task.NUMBER)))[:2] == [1, 3]
+    assert axes.ranked(features.from_table(rows, Roles("y", Task.NUMBER)))[:2] == [1, 3]
 
 
 def test_axes_are_filled_and_ordered_from_training_rows_only():
     rows = table(x=[1, 3, None, 100], kind=["a", "b", "a", "a"], y=[1, 5, 1, 100])
     drawn = axes.as_axes(
-        dataset.from_table(rows, Roles("y", Task.NUMBER)), [0, 1], np.arange(4) < 3
+        features.from_table(rows, Roles("y", Task.NUMBER)), [0, 1], np.arange(4) < 3
     )
     assert drawn.X.tolist() == [[1, 0], [3, 1], [2, 0], [100, 0]]
 
@@ -81,7 +81,7 @@ def test_a_dataset_is_known_by_its_contents_and_shows_none():
 
 def test_a_date_gives_the_cycles_that_the_table_covers():
     days = pd.date_range("2024-01-01", periods=30)
-    data = dataset.from_table(table(day=days, y=np.arange(30) % 7), Roles("y", Task.NUMBER))
+    data = features.from_table(table(day=days, y=np.arange(30) % 7), Roles("y", Task.NUMBER))
     assert [feature.name for feature in data.features] == ["day (in years)", "day (weekday)"]
     assert data.X[:, 1].tolist() == data.y.tolist()
-    assert dataset.like(data, table(day=days[5:6])).tolist() == data.X[5:6].tolist()
+    assert features.like(data, table(day=days[5:6])).tolist() == data.X[5:6].tolist()

@@ -12,11 +12,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from lab.data import cells
+from lab.data.reading import TableError, read_table
+
 READ = """
 import sys
 if sys.platform == "linux":
     import resource
     resource.setrlimit(resource.RLIMIT_DATA, (2 * 2**30, 2 * 2**30))
+from lab.data import cells
 from lab.data.reading import TableError, read_table
 try:
     print(read_table(sys.stdin.buffer.read(), "file").frame.shape)
@@ -80,3 +84,13 @@ def test_a_limit_is_named(make, answer):
         check=True,
     )
     assert answer in run.stdout.decode()
+
+
+def test_lines_keep_their_numbers_across_pieces(monkeypatch):
+    monkeypatch.setattr(cells, "PIECE", 256)
+    body = b"a,b\n" + b"1,2\n" * 1_500
+    assert read_table(body + b"3\n4,5\n", "a.csv").frame["a"].tolist()[-3:] == [1, 3, 4]
+    with pytest.raises(TableError, match="Line 1502 has 3 cells"):
+        read_table(body + b"3,4,5\n6,7\n", "a.csv")
+    with pytest.raises(TableError, match="A line is longer"):
+        read_table(body + b"3," + b"x" * 999 + b"\n", "a.csv")

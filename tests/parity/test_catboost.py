@@ -5,7 +5,7 @@ import pytest
 
 from algorithms import losses
 from algorithms.boosting import catboost
-from lab.data import dataset, roles, samples
+from lab.data import dataset, features, roles, samples
 from lab.data.reading import read_table
 from lab.libraries import real
 
@@ -69,7 +69,7 @@ def tables():
     yield samples.dataset("gapminder")
     if BANK.exists():
         table = read_table(BANK.read_bytes(), "bank.csv")
-        yield dataset.from_table(table, roles.suggest(table))
+        yield features.from_table(table, roles.suggest(table))
 
 
 @pytest.mark.parametrize("data", tables(), ids=lambda data: data.name)

@@ -80,7 +80,7 @@ function overlap(a, b) {
 }
 
 /**
- * Cut from the middle, since a question's threshold is at its end. Too little room gets nothing.
+ * Cut from the middle, since a question's threshold is at its end.
  * @param {CanvasRenderingContext2D} pen
  * @param {string} text
  * @param {number} room
@@ -92,5 +92,5 @@ export function shortened(pen, text, room) {
     const cut = `${text.slice(0, head)}…${tail}`;
     if (pen.measureText(cut).width <= room) return cut;
   }
-  return "";
+  return pen.measureText(tail).width <= room ? tail : "…";
 }

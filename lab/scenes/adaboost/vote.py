@@ -86,7 +86,7 @@ def _margins(run: Boosting) -> Plot:
     counts = np.array([np.histogram(each.clip(-reach, reach), edges)[0] for each in values])
     heights = counts / counts.max(axis=1, keepdims=True)
     look = (
-        {"colour": ("error", "model"), "tone": edges[1:] > 1e-9, "key": (_("wrong"), _("right"))}
+        {"colour": ("error", "model"), "tone": edges[1:] > 1e-9, "key": (_("wrong"), _("correct"))}
         if data.classes
         else {"colour": "error"}
     )
