@@ -117,10 +117,13 @@ def main(large: bool) -> None:
             report(page, name, opening, f"{max(sizes) / 1e6:.2f}", change_a_setting(page))
         page.evaluate(MOUNT, payload(wire.encode(swarm()), Setting(), "scene"))
         report(page, "1,000 moving points", *"–––")
+        page.close()
         visitor, began = browser.new_page(), time.perf_counter()
         visitor.goto(f"{app}/adaboost")
-        visitor.wait_for_function("document.querySelector('.gl-player[data-run]')")
-        print(f"\nA new browser's first picture: {time.perf_counter() - began:.1f} s")
+        for what, selector in (("marks", ".gl-player"), ("axes", ".gl-player[data-run]")):
+            visitor.wait_for_function(f"document.querySelector('{selector}')")
+            seconds = time.perf_counter() - began
+            print(f"A browser with an empty cache draws its {what} in {seconds:.1f} s")
 
 
 if __name__ == "__main__":

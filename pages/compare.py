@@ -120,7 +120,7 @@ def topics() -> dict[str, Topic]:
         "score": Topic(
             _("Score"),
             _("All rows and all columns, on the same folds for all. Each dot is one fold."),
-            "tips",
+            "gappy",
             _score,
             (folds.make, training.train, metrics.corrected_t_test),
             every_row=True,
@@ -134,7 +134,7 @@ def topics() -> dict[str, Topic]:
         "diagnose": Topic(
             _("Diagnose"),
             _("Where does each contender go wrong, and on what does it rely? Step through them."),
-            "tips",
+            "gappy",
             _diagnose,
             (columns.importance, columns.dependence),
             every_row=True,

@@ -76,6 +76,13 @@ def test_no_sentence_bypasses_translation(folder):
             assert node.value in names or (file, node.lineno) in excused, f"{file}:{node.lineno}"
 
 
+@pytest.mark.parametrize("folder", ["lab", "pages"])
+def test_no_message_hides_from_babel_in_an_f_string(folder):
+    for file, string in nodes(folder, ast.JoinedStr):
+        called = {getattr(node, "id", "") for node in ast.walk(string)}
+        assert not called & {"_", "ngettext"}, f"{file}:{string.lineno}"
+
+
 def test_the_defaults_are_private():
     config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text(encoding="utf-8"))
     assert config["server"]["address"] == "127.0.0.1"

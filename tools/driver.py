@@ -73,7 +73,7 @@ def player(page: Page) -> Locator:
 
 
 def scrubber(page: Page) -> Locator:
-    return player(page).get_by_role("slider", name="Step", exact=True)
+    return player(page).get_by_role("slider")
 
 
 def last_step(page: Page) -> int:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from algorithms.arrays import Floats, Ints
 from lab.data.dataset import Dataset, UnsuitableError
-from lab.text import _
+from lab.text import _, ngettext
 
 FOLDS = 5
 STOPPING_SHARE = 5  # one training row in this many decides when a booster stops
@@ -54,8 +54,11 @@ def _copies(data: Dataset) -> tuple[Ints, str]:
     # With so few combinations, rows agree by chance, and holding one out would test something else.
     if distinct == rows or distinct < 4 * FOLDS:
         return np.arange(rows), _("Folds are shuffled and stratified.")
-    note = _(
-        "Folds are stratified, and the {count:,} rows that repeat another's columns share its fold."
+    note = ngettext(
+        "Folds are stratified, and {count} row that repeats another's columns shares its fold.",
+        "Folds are stratified, and the {count:,} rows that repeat another's columns share its "
+        "fold.",
+        rows - distinct,
     )
     return groups, note.format(count=rows - distinct)
 

@@ -10,10 +10,14 @@ import streamlit as st
 from lab.player import assets
 from lab.text import _, language
 
+# Streamlit cleans up after a call that was overtaken as it waited, so that one must build nothing.
 LOADER = """
 export default async function (component) {
-  const { mount } = await import(`${location.origin}${component.data.assets}/player/main.js`);
-  return mount(component);
+  const { data, parentElement } = component;
+  const call = (parentElement.latestCall = {});
+  const load = (name) => import(`${location.origin}${data.assets}/player/${name}`);
+  const [{ mount }] = await Promise.all(["main.js", ...data.modules].map(load));
+  if (parentElement.isConnected && parentElement.latestCall === call) return mount(component);
 }
 """
 

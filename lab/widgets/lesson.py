@@ -71,7 +71,8 @@ def teach(lesson: Lesson) -> None:
     name = controls.scene({code: topic.title for code, topic in lesson.topics.items()})
     topic = lesson.topics[name]
     broken = topic.broken if st.query_params.get("broken") == "1" else None
-    st.markdown(f"{topic.lead} [{_('Read more')}&nbsp;↓](#more)")
+    more = _("Read more")
+    st.markdown(f"{topic.lead} [{more}&nbsp;↓](#more)")
     bar = st.container(key="gl-progress").empty()
     progress.listener.set(lambda share: bar.progress(share, _("Running the experiment…")))
     run = quiz = None

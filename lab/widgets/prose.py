@@ -17,12 +17,14 @@ def explain(
 ) -> None:
     st.subheader(_("How it works"), anchor="more")
     lesson = (LESSONS / language.get() / page / f"{scene}.md").read_text(encoding="utf-8")
-    for place, section in enumerate(lesson.split("## ")[1:]):
-        heading, text = section.split("\n", 1)
-        st.expander(heading, expanded=place == 0).markdown(text)
-    with st.expander(_("The code")):
-        st.caption(_("These are the functions that just ran."))
-        st.code("\n\n".join(inspect.cleandoc("\n" + inspect.getsource(part)) for part in code))
+    idea, maths = (section.split("\n", 1) for section in lesson.split("## ")[1:])
+    st.expander(idea[0], expanded=True).markdown(idea[1])
+    # Formulas and coloured code hold up the first picture, so they are sent only when opened.
+    if (box := st.expander(maths[0], key="maths", on_change="rerun")).open:
+        box.markdown(maths[1])
+    if (box := st.expander(_("The code"), key="code", on_change="rerun")).open:
+        box.caption(_("These are the functions that just ran."))
+        box.code("\n\n".join(inspect.cleandoc("\n" + inspect.getsource(part)) for part in code))
     if quiz:
         with st.expander(_("Try this"), expanded=True):
             _ask(**quiz)

@@ -85,3 +85,24 @@ def test_the_way_a_file_was_read_is_said_and_can_be_changed(visitor):
     page.get_by_label("Header row").fill("3")
     page.keyboard.press("Enter")
     expect(page.get_by_text("30 rows × 3 columns. Read as")).to_contain_text("header in row 3")
+
+
+def test_the_maths_and_the_running_code_open_without_losing_the_step(visitor):
+    page = visitor("/adaboost")
+    driver.scrubber(page).fill("7")
+    page.get_by_text("The maths").click()
+    expect(page.locator(".katex-display").first).to_be_visible()
+    page.get_by_text("The code").click()
+    expect(page.get_by_test_id("stCode")).to_contain_text("def amount_of_say")
+    expect(driver.scrubber(page)).to_have_value("7")
+
+
+def test_a_run_that_arrives_while_the_player_is_loading_is_drawn(visitor):
+    page, held = visitor("/data"), []
+    page.route("**/player/main.js", lambda route: held.append(route))
+    page.goto("/gradient-descent")
+    page.get_by_role("slider", name="Most steps").press("Home")
+    page.wait_for_url("**steps=10")
+    page.wait_for_timeout(1_000)
+    held[0].continue_()
+    expect(driver.scrubber(page)).to_have_attribute("max", "10")

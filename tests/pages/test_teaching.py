@@ -1,10 +1,14 @@
+import inspect
+import re
+
 import pytest
 
 from lab.data import recipes
 from lab.data.recipes import Sample
 from lab.data.roles import Roles, Task
+from lab.widgets.prose import LESSONS
 from pages import home
-from tools.driver import scenes
+from tools.driver import scenes, topic
 
 
 def test_each_cell_of_the_boosters_table_leads_to_a_scene_of_its_booster():
@@ -56,3 +60,13 @@ def test_a_recipes_numbers_are_clamped():
 )
 def test_a_bad_recipe_falls_back_on_the_scenes_sample(visit, recipe):
     assert visit("gradient-descent", data=recipe)[0].selectbox[0].value == "tips"
+
+
+@pytest.mark.parametrize(("address", "name"), scenes())
+def test_every_scene_has_maths_and_code_to_open(address, name):
+    lesson = (LESSONS / "en" / address / f"{name}.md").read_text(encoding="utf-8")
+    assert re.findall("## (.*)", lesson) == ["The idea", "The maths"]
+    shown = topic(address, name)
+    parts = [*shown.code, *(shown.broken.code if shown.broken else ())]
+    assert parts
+    assert all(part.__name__ in inspect.getsource(part) for part in parts)

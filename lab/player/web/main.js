@@ -1,11 +1,9 @@
 /** @import { Data, PlayerEvent } from "./types.js" */
 import { Player } from "./player.js";
-import { loadPlotly } from "./plotly.js";
+import { loadPlotly, plotly } from "./plotly.js";
 
 /** @type {WeakMap<HTMLElement, Player>} */
 const players = new WeakMap();
-/** @type {WeakMap<HTMLElement, object>} */
-const latest = new WeakMap();
 
 /**
  * Streamlit calls this on mounting, and again whenever the data or the theme changes.
@@ -14,12 +12,7 @@ const latest = new WeakMap();
  * @param {HTMLElement} component.parentElement
  * @param {(name: string, value: PlayerEvent) => void} component.setTriggerValue
  */
-export async function mount({ data, parentElement, setTriggerValue }) {
-  const call = {};
-  latest.set(parentElement, call);
-  await loadPlotly(data.assets);
-  // Streamlit cleans up after a call that was overtaken as it waited, so that one builds nothing.
-  if (!parentElement.isConnected || latest.get(parentElement) !== call) return undefined;
+export function mount({ data, parentElement, setTriggerValue }) {
   const old = players.get(parentElement);
   const player = old?.language === data.language ? old : new Player(data);
   if (old && old !== player) {
@@ -30,6 +23,8 @@ export async function mount({ data, parentElement, setTriggerValue }) {
   if (!player.node.isConnected) parentElement.append(player.node);
   player.send = (event) => setTriggerValue("event", event);
   player.load(data);
+  // Plotly takes a second to start, so the marks go first and their axes follow.
+  if (!plotly()) loadPlotly(data.assets).then(() => player.node.isConnected && player.reload());
   return () => {
     player.remove();
     players.delete(parentElement);

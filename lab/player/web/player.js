@@ -2,6 +2,7 @@
 import { Clock } from "./clock.js";
 import { element, write } from "./dom.js";
 import { Panel } from "./panel.js";
+import { plotly } from "./plotly.js";
 import { share } from "./share.js";
 import { readTheme } from "./theme.js";
 import { Transport } from "./transport.js";
@@ -55,12 +56,16 @@ export class Player {
     return this.#clock.step;
   }
 
+  reload() {
+    this.load(this.#data);
+  }
+
   /** @param {Data} data */
   load(data) {
     const theme = readTheme(this.node);
     const { scene, mode, setting } = data;
     const first = !this.#loaded;
-    const loading = `${scene.id} ${theme.colour("paper")}`;
+    const loading = `${scene.id} ${theme.colour("paper")} ${Boolean(plotly())}`;
     if (loading === this.#loaded) return;
     this.#loaded = loading;
     this.#data = data;
@@ -84,7 +89,7 @@ export class Player {
     // A sheet's text has only now taken up its room.
     for (const panel of this.#panels.values()) panel.fit();
     if (autoplay) this.#clock.toggle();
-    this.node.dataset.run = scene.id;
+    if (plotly()) this.node.dataset.run = scene.id;
   }
 
   /** @param {Scene} scene */

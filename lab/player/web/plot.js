@@ -85,8 +85,8 @@ export class Plot {
     const margin = { l: area.left, t: area.top, r: right, b: bottom, autoexpand: false };
     const layout = { ...themed(spec.figure, theme), width, height, margin };
     const figure = JSON.stringify({ data: spec.figure.data, layout, config: { staticPlot: true } });
-    if (figure !== this.#figure) plotly().react(this.#axes, JSON.parse(figure));
-    this.#figure = figure;
+    if (figure !== this.#figure) plotly()?.react(this.#axes, JSON.parse(figure));
+    this.#figure = plotly() ? figure : "";
     write(this.#xTitle, spec.x.title);
     write(this.#yTitle, spec.y.title);
     const below = area.top + area.height + (spec.x.bare ? 2 : 17);
@@ -106,7 +106,7 @@ export class Plot {
   }
 
   remove() {
-    plotly().purge(this.#axes);
+    plotly()?.purge(this.#axes);
   }
 }
 

@@ -6,18 +6,17 @@ let loading;
  * @param {string} assets
  */
 export function loadPlotly(assets) {
-  if (plotly()) return Promise.resolve();
   loading ??= new Promise((resolve, reject) => {
     const script = document.createElement("script");
     script.src = `${assets}/plotly/plotly.min.js`;
     script.onload = () => resolve();
     script.onerror = reject;
-    document.head.append(script);
+    requestAnimationFrame(() => document.head.append(script));
   });
   return loading;
 }
 
-/** @returns {Record<"react" | "restyle" | "purge", (...args: any[]) => Promise<void>>} */
+/** @returns {Record<"react" | "restyle" | "purge", (...args: any[]) => Promise<void>> | undefined} */
 export function plotly() {
   return /** @type {any} */ (window).Plotly;
 }

@@ -50,7 +50,7 @@ export class Solid {
       margin: { l: 0, r: 0, t: 0, b: 0 },
     };
     const data = [...structuredClone(spec.figure.data), ...trails];
-    plotly().react(this.#layer, data, layout, { displayModeBar: false, scrollZoom: false });
+    plotly()?.react(this.#layer, data, layout, { displayModeBar: false, scrollZoom: false });
   }
 
   /** @param {Moment} moment */
@@ -65,10 +65,10 @@ export class Solid {
       }),
     );
     const traces = x.map((_, place) => place + 1);
-    plotly().restyle(this.#layer, { x, y, z }, traces);
+    plotly()?.restyle(this.#layer, { x, y, z }, traces);
   }
 
   remove() {
-    plotly().purge(this.#layer);
+    plotly()?.purge(this.#layer);
   }
 }

@@ -79,7 +79,7 @@ def _quiz(seen: Grown) -> Quiz:
     )
     return Quiz(
         question.format(leaves=leaves),
-        [_("None of them"), _("Up to a quarter"), _("More than a quarter")],
+        [_("None of them"), _("Some, up to a quarter"), _("More than a quarter")],
         (used < leaves) + (used < 0.75 * leaves),
         because.format(used=used, leaves=leaves),
     )

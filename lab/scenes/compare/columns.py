@@ -122,7 +122,8 @@ def _quiz(leanings: dict[str, str | None]) -> Quiz | None:
     if len(leanings) < 2:
         return None
     found = set(leanings.values())
-    pairs = ", ".join(f"{name} → {column or _('no column')}" for name, column in leanings.items())
+    nothing = _("no column")
+    pairs = ", ".join(f"{name} → {column or nothing}" for name, column in leanings.items())
     return Quiz(
         _("Will every contender lean most on the same column?"),
         [_("Yes"), _("No, they differ"), _("None leans on any column")],

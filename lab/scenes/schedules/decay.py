@@ -50,7 +50,7 @@ def names() -> dict[str, str]:
         "constant": _("Constant"),
         "power": _("Power"),
         "fast": _("Too fast"),
-        "step": _("Step"),
+        "step": _("Stepped"),
         "exponential": _("Exponential"),
         "cosine": _("Cosine"),
     }

@@ -88,7 +88,7 @@ def _quiz(seen: Column, bounds: Search) -> Quiz:
     )
     return Quiz(
         _("How much of the best gain will be given up by trying only the boundaries?"),
-        [_("None of it"), _("Up to a tenth"), _("More than a tenth")],
+        [_("None of it"), _("Some, up to a tenth"), _("More than a tenth")],
         int(lost > 0) + int(lost > 0.1),
         because.format(found=number(found), best=number(best), lost=percent(lost)),
     )

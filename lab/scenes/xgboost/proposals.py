@@ -110,7 +110,7 @@ def _quiz(both: dict[str, Proposed]) -> Quiz:
     because = _("Count the ticks at depth {depth}: {few} global, and {many} local.")
     return Quiz(
         question.format(depth=level),
-        [_("No more than global"), _("Up to ten times as many"), _("Over ten times as many")],
+        [_("No more than global"), _("More, up to ten times as many"), _("Over ten times as many")],
         int(many > few) + int(many > 10 * few),
         because.format(depth=level, few=few, many=many),
     )
