@@ -108,7 +108,13 @@ def main(large: bool) -> None:
         if large:
             driver.upload(page, "large.csv", large_table())
         page.get_by_text("rows ×" if large else "Until you load").wait_for()
-        driver.go(page, "/gradient-descent?scene=search&trials=3")
+        began = time.perf_counter()
+        driver.go(page, "/compare?scene=score&rounds=20")
+        page.wait_for_function(
+            r"/\d\.\d/.test(document.querySelector('.gl-sheet tbody tr')?.textContent)"
+        )
+        first_result = time.perf_counter() - began
+        page.get_by_role("button", name="Cancel").wait_for(state="detached", timeout=300_000)
         addresses = {f"{name} {scene}": f"/{name}?scene={scene}" for name, scene in driver.scenes()}
         for name, address in (addresses | {"compare watch, six panels": SIX}).items():
             sizes.clear()
@@ -117,6 +123,7 @@ def main(large: bool) -> None:
             report(page, name, opening, f"{max(sizes) / 1e6:.2f}", change_a_setting(page))
         page.evaluate(MOUNT, payload(wire.encode(swarm()), Setting(), "scene"))
         report(page, "1,000 moving points", *"–––")
+        print(f"Compare's first result, with the player not yet loaded: {first_result:.1f} s")
         page.close()
         visitor, began = browser.new_page(), time.perf_counter()
         visitor.goto(f"{app}/adaboost")

@@ -21,7 +21,7 @@ from lab.text import _, literal
 from lab.widgets import controls, language, source
 from lab.widgets.memory import remember
 
-FIRST_WAIT = 1.5  # seconds, so that a small table opens with its answer
+FIRST_WAIT = 1.5  # seconds, for the first contender, so that the page opens with a result
 
 
 class UndecidedError(UnsuitableError):
@@ -163,5 +163,5 @@ def start(data: Dataset, line_up: Sequence[Contender]) -> Comparison:
     # The baseline goes first, as it is quickest, and is listed last.
     first, *others = _desk().ask([BASELINE, *line_up], data, split, marker, rounds)
     if not any(job.results for job in others):
-        jobs.progress(others, FIRST_WAIT)
+        jobs.progress(others[:1], FIRST_WAIT)
     return Comparison(data, line_up, marker, split, rounds, [*others, first])

@@ -136,3 +136,11 @@ def test_every_scene_draws_and_fits_a_laptop(visitor):
         for step in (0, driver.last_step(page) // 2, driver.last_step(page)):
             driver.scrubber(page).fill(str(step))
             expect(page.locator(".gl-caption")).to_be_in_viewport(ratio=1)
+
+
+def test_the_transport_keeps_its_published_names(visitor):
+    player = driver.player(visitor("/gradient-descent"))
+    expect(player.get_by_role("slider", name="Step", exact=True)).to_be_visible()
+    for name in ("Play", "Step back", "Step forward"):
+        expect(player.get_by_role("button", name=name, exact=True)).to_be_visible()
+    expect(player.locator("[aria-live]")).to_have_class("gl-caption")
