@@ -21,9 +21,11 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     names = zipfile.ZipFile(wheel).namelist()
     assert {name.split("/")[0].split("-")[0] for name in names} == {"gradient_lens"}
-    assert {"gradient_lens/.streamlit/config.toml", "gradient_lens/lab/player/web/main.js"} <= set(
-        names
-    )
+    assert {
+        "gradient_lens/.streamlit/config.toml",
+        "gradient_lens/lab/locale/ko.po",
+        "gradient_lens/lab/player/web/main.js",
+    } <= set(names)
     zipfile.ZipFile(wheel).extractall(tmp_path)
     notebook = (
         "from gradient_lens.algorithms.linear import descent; descent.fit([[1], [2]], [1, 2])"

@@ -1,6 +1,7 @@
 """Run a visitor's folds in the background, on a few threads that all visitors share."""
 
 import logging
+import os
 import threading
 import uuid
 from collections import deque
@@ -11,14 +12,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar
 
-from lab.compare.contenders import Contender
+from lab.compare import training, worker
+from lab.compare.contenders import BOOSTERS, Contender
 from lab.compare.folds import Fold, Split
-from lab.compare.training import CancelledError, Result, train
+from lab.compare.training import CancelledError, Result
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.text import _
 
-POOL = ThreadPoolExecutor(3, thread_name_prefix="compare")
-LARGE = 500_000  # cells; on fewer, numpy's calls are too short for a second thread to help
+HANDS = min(os.cpu_count() or 1, 4)  # folds at once, for a visitor with a large table
+POOL = ThreadPoolExecutor(HANDS + 1, thread_name_prefix="compare")
+LARGE = 1_000_000  # cells; on fewer, a booster's fold is too short to pay for starting a process
 KEPT, SHARED_KEPT = 16, 64  # finished jobs: a visitor's, and everyone's on the samples
 
 
@@ -64,7 +67,7 @@ class Job:
 
 
 class Desk:
-    """One visitor's jobs. Folds go to the pool one or two at a time, so visitors take turns."""
+    """One visitor's jobs. Folds go to the pool a few at a time, so visitors take turns."""
 
     shared: ClassVar[dict[str, Job]] = {}
 
@@ -88,7 +91,7 @@ class Desk:
             lapsed = job.stopped and not job.cancelled  # the visitor's connection had dropped
             if lapsed or (key not in keys and (not job.results or len(self.jobs) > KEPT)):
                 self.jobs.pop(key).cancelled = True
-        self.hands = 2 if data.X.size > LARGE else 1
+        self.hands = HANDS if data.X.size > LARGE else 1
         for key, contender in zip(keys, line_up, strict=True):
             if known := self.jobs.get(key) or self.shared.get(key):
                 self.jobs[key] = known
@@ -110,6 +113,8 @@ class Desk:
     def _run(
         self, key: str, job: Job, future: Future[Result], data: Dataset, fold: Fold, rounds: int
     ) -> None:
+        apart = data.X.size > LARGE and job.contender.kind in BOOSTERS
+        train = worker.train if apart else training.train
         try:
             future.set_result(
                 train(

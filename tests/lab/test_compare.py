@@ -11,7 +11,7 @@ from sklearn import metrics as oracle
 
 from algorithms import metrics
 from benchmarks import scores as published
-from lab.compare import contenders, exports, folds, jobs, learners, scores, training, verify
+from lab.compare import contenders, exports, folds, jobs, learners, scores, training, verify, worker
 from lab.compare.contenders import BASELINE, KNOBS, Contender, contender
 from lab.data import dataset, features, roles, samples
 from lab.data.reading import from_frame, read_table
@@ -318,3 +318,23 @@ def test_the_script_ignores_a_column_that_is_constant_in_the_past():
     assert published.theirs(data, split, [line], 5) == pytest.approx(
         [published.ours(data, split, line, 5)], abs=1e-4
     )
+
+
+@pytest.mark.parametrize("kind", contenders.BOOSTERS)
+def test_a_fold_trained_in_another_process_is_the_same(kind):
+    data = samples.dataset("penguins")
+    job = Contender(kind), data, folds.make(data).folds[0], 6
+    here, there = training.train(*job), worker.train(*job)
+    np.testing.assert_array_equal(here.answers, there.answers)
+    np.testing.assert_array_equal(here.fitted.answers(data.X), there.fitted.answers(data.X))
+
+
+def test_a_large_tables_boosters_run_apart_and_can_be_stopped(monkeypatch):
+    monkeypatch.setattr(jobs, "LARGE", 0)
+    monkeypatch.setattr(training, "train", None)
+    data = replace(TIPS, name="apart", private=True)
+    (job,) = jobs.Desk().ask([Contender("gbm")], data, split := folds.make(data), None, 3)
+    jobs.progress([job], 120)
+    assert len(job.results) == 5
+    with pytest.raises(training.CancelledError):
+        worker.train(job.contender, data, split.folds[0], 3, iter([False, True]).__next__)
