@@ -22,7 +22,10 @@ RATES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1.0)
 
 def _residuals(data: Dataset) -> Run:
     count = controls.buttons(
-        "columns", _("Columns"), {"1": _("One"), "2": _("Two")}, "2" if data.classes else "1"
+        "columns",
+        _("How many columns"),
+        {"1": _("One"), "2": _("Two")},
+        "2" if data.classes else "1",
     )
     columns = pick_columns(data, int(count))
     data = pick_class(data) if len(columns) == 1 else data

@@ -14,7 +14,7 @@ from pages import catalogue
 
 BOOSTERS = ("adaboost", "gbm", "xgboost", "lightgbm", "catboost")
 REGRESSION = ("linear-regression", "gradient-descent", "schedules")
-YOURS = ("compare", "data")
+YOURS = ("data", "compare")
 PATH = (*REGRESSION, *BOOSTERS, *YOURS)
 
 
@@ -80,7 +80,7 @@ def differences() -> dict[str, list[tuple[str, str]]]:
         _("Known for"): [
             (_("Weak learners making a strong one"), "adaboost/vote"),
             (_("Any loss with a gradient"), "gbm/losses"),
-            (_("Learning where gaps go"), "xgboost/missing"),
+            (_("Learning where missing values go"), "xgboost/missing"),
             (_("Bundling sparse features"), "lightgbm/efb"),
             (_("Categories without leaks"), "catboost/statistics"),
         ],

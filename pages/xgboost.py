@@ -200,6 +200,7 @@ def topics() -> dict[str, Topic]:
                 _("no penalties"),
                 _("λ and the least cover are 0, so a leaf with almost no cover takes a full step."),
                 _unpenalised,
+                sample="moons",
             ),
         ),
         "blocks": Topic(

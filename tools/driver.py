@@ -92,6 +92,11 @@ def go(page: Page, address: str) -> None:
     page.evaluate(script, address)
 
 
+def open_scene(page: Page, address: str, scene: str) -> None:
+    go(page, f"/{address}?scene={scene}")
+    page.locator(f".st-key-{address}-{scene} .gl-player[data-run]").wait_for()
+
+
 @contextmanager
 def new_run(page: Page) -> Iterator[None]:
     """Wait, after the block, until the player shows another run."""

@@ -16,7 +16,7 @@ import pyarrow.csv
 from lab.data.table import MARGIN, Reading, TableError, check_size
 from lab.text import _
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252"]
 PIECE = 2**22  # bytes parsed at a time
 SEPARATORS = [",", ";", "\t", "|", " "]
 

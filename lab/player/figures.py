@@ -2,6 +2,7 @@
 
 import html
 import math
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ RELIEF = [[0, "rgb(134,120,240)"], [1, "rgb(222,219,252)"]]
 
 def scale(axis: Axis, gutter: int | None = None) -> dict[str, Any]:
     """What the canvas needs in order to place marks as Plotly places ticks."""
-    longest = max(map(len, _ticks(axis).values()), default=0)
+    longest = max(map(_width, _ticks(axis).values()), default=0)
     if axis.ticks is None and not axis.log:
         size, span = max(abs(axis.low), abs(axis.high)), abs(axis.high - axis.low)
         digits = max(math.log10(size), 0) * 4 / 3 + 2 + max(1 - math.log10(span), 0)
@@ -33,6 +34,11 @@ def scale(axis: Axis, gutter: int | None = None) -> dict[str, Any]:
         "bare": axis.ticks == {},
         "longest": gutter or longest,
     }
+
+
+def _width(text: str) -> int:
+    """In Latin letters. A Korean or Chinese one takes the room of two."""
+    return len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
 
 
 def _range(axis: Axis) -> list[float]:
@@ -111,7 +117,7 @@ def solid(panel: Solid) -> dict[str, Any]:
     scene: dict[str, Any] = {
         f"{name}axis": _axis(axis)
         | {
-            "title": {"text": html.escape(shorten(axis.title, 28), quote=False)},
+            "title": {"text": html.escape(shorten(axis.title, 36), quote=False)},
             "showspikes": False,
             "nticks": 5,
         }

@@ -22,13 +22,13 @@ def speak() -> None:
 
 def switch() -> None:
     """Each language is named in its own words, for those who cannot read the present one."""
-    for code, name in text.LANGUAGES.items():
-        if code != text.language.get():
-            st.button(
-                name,
-                key=f"gl-language-{code}",
-                on_click=st.query_params.update,
-                args=({"lang": code},),
-                icon=":material/language:",
-                type="tertiary",
-            )
+    others = [each for each in text.LANGUAGES.items() if each[0] != text.language.get()]
+    for place, (code, name) in enumerate(others):
+        st.button(
+            name,
+            key=f"gl-language-{place}",  # the same button in any language, to keep the focus
+            on_click=st.query_params.update,
+            args=({"lang": code},),
+            icon=":material/language:",
+            type="tertiary",
+        )

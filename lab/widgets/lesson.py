@@ -41,6 +41,7 @@ class Broken:
     fault: str  # what is wrong, and what to look for
     controls: Callable[[Dataset], Run]
     code: Sequence[Callable[..., object]] = ()  # where the fault is, if not in a setting
+    sample: str = ""  # if the scene's own would not show it
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,15 @@ def teach(lesson: Lesson) -> None:
     name = controls.scene({code: topic.title for code, topic in lesson.topics.items()})
     topic = lesson.topics[name]
     broken = topic.broken if st.query_params.get("broken") == "1" else None
+    if broken:
+        header.button(
+            _("Mend it"),
+            on_click=_mend,
+            args=(lesson.address, name),
+            icon=":material/build:",
+            type="primary",
+            key="gl-mend",
+        )
     more = _("Read more")
     st.markdown(f"{topic.lead} [{more}&nbsp;↓](#more)")
     bar = st.container(key="gl-progress").empty()
@@ -111,16 +121,8 @@ def teach(lesson: Lesson) -> None:
 
 
 def _settings(lesson: Lesson, topic: Topic, broken: Broken | None) -> Run:
-    if broken:
-        st.button(
-            _("Mend it"),
-            on_click=controls.open_scene,
-            args=(st.query_params.get("scene", ""),),
-            icon=":material/build:",
-            type="primary",
-        )
     data = (
-        pick_table(topic.sample, topic.rows, topic.every_row)
+        pick_table((broken and broken.sample) or topic.sample, topic.rows, topic.every_row)
         if topic.any_table
         else samples.dataset(topic.sample, topic.rows)
     )
@@ -135,18 +137,33 @@ def _settings(lesson: Lesson, topic: Topic, broken: Broken | None) -> Run:
                 st.button(
                     _("Break it: {fault}").format(fault=each.broken.name),
                     key=f"gl-break-{name}",
-                    on_click=controls.open_scene,
-                    args=(name,),
-                    kwargs={"broken": "1"},
+                    on_click=_break,
+                    args=(lesson.address, name),
                     icon=":material/bomb:",
                     type="tertiary",
                 )
     return run
 
 
+def _break(page: str, scene: str) -> None:
+    st.session_state["unbroken"] = {(page, scene): st.query_params.to_dict()}
+    controls.open_scene(scene, broken="1")
+
+
+def _mend(page: str, scene: str) -> None:
+    """Back to where Break it was pressed, if it was, on the table and in the language of now."""
+    before = st.session_state.pop("unbroken", {}).get((page, scene), {"scene": scene})
+    controls.open_scene(
+        "", **{key: value for key, value in before.items() if key not in controls.CARRIED}
+    )
+
+
 def _about(run: Run) -> str:
     if run.status:
-        run.status()
+        with st.container():
+            run.status()
+    else:
+        st.empty()  # the caption keeps its place, or its stale twin would show during a run
     words = run.about or _("{table} · predicting {target}").format(
         table=shorten(run.data.name, 40), target=shorten(run.data.target, 40)
     )

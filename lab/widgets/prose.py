@@ -43,3 +43,5 @@ def _ask(question: str, options: Sequence[str], answer: int, because: str) -> No
     else:
         words = _("The answer: {answer}. {because}")
         st.info(literal(words.format(answer=options[answer], because=because)))
+    back = _("Back to the picture")
+    st.markdown(f"[{back}&nbsp;↑](#picture)")

@@ -25,12 +25,16 @@ def test_no_page_has_a_serious_fault_or_spills_sideways(visitor, theme, screen):
     page.locator(".st-key-card-data .gl-player[data-run]").wait_for()
     page.evaluate(AXE.read_text(encoding="utf-8"))
     faults = {"home": page.evaluate(FAULTS)}
-    scenes = [f"/{address}?scene={scene}" for address, scene in driver.scenes()]
-    for address in [*scenes, "/gradient-descent?broken=1"]:
-        with driver.new_run(page):
-            driver.go(page, address)
-        faults[address] = page.evaluate(FAULTS) + ["spills"] * (page.evaluate(SPILL) > 1)
-    assert {address: found for address, found in faults.items() if found} == {}
+    page.add_style_tag(
+        content="[data-stale] { opacity: 1 !important; transition: none !important }"
+    )
+    driver.go(page, "/gradient-descent?broken=1")
+    page.locator(".gl-warning:not(:empty)").wait_for()
+    faults["broken"] = page.evaluate(FAULTS)
+    for address, scene in driver.scenes():
+        driver.open_scene(page, address, scene)
+        faults[address, scene] = page.evaluate(FAULTS) + ["spills"] * (page.evaluate(SPILL) > 1)
+    assert not (bad := {address: found for address, found in faults.items() if found}), str(bad)
 
 
 def explore(page, panel, *keys):
@@ -93,3 +97,24 @@ def test_an_upload_is_read_in_the_visitors_language_and_survives_a_switch(visito
     page.get_by_role("button", name="English").click()
     page.get_by_role("link", name="Watch descent race").click()
     expect(page.get_by_text("bare.csv · predicting column 2")).to_be_visible()
+
+
+def test_a_scene_asked_for_from_the_foot_of_the_page_comes_into_view_with_the_focus(visitor):
+    page = visitor("/gradient-descent")
+    for name in ("Next scene", "Break it", "Mend it"):
+        page.get_by_role("button", name="Next scene").scroll_into_view_if_needed()
+        with driver.new_run(page):
+            page.get_by_role("button", name=name).press("Enter")
+        expect(page.get_by_role("button", name="Play")).to_be_focused()
+        expect(page.get_by_role("heading", name="Gradient descent")).to_be_in_viewport()
+    assert page.url.endswith("scene=scaling")
+    page.get_by_role("button", name="Reveal").click()
+    page.get_by_role("link", name="Back to the picture").click()
+    expect(page.locator(".gl-stage")).to_be_in_viewport(ratio=0.9)
+
+
+def test_keys_turn_a_solid(visitor):
+    page = visitor("/gradient-descent?3d=1")
+    explore(page, "bowl", *["ArrowLeft"] * 12)
+    eye = page.locator(".gl-solid > .gl-layer").evaluate("plot => plot.layout.scene.camera.eye")
+    assert (eye["x"], eye["y"]) == pytest.approx((-0.9, 1.55))

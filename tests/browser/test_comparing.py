@@ -7,7 +7,7 @@ from tools import driver
 
 
 def test_settings_are_sent_scored_and_downloaded(visitor):
-    page = visitor("/gbm?scene=tree&depth=2")
+    page = visitor("/gbm?scene=tree&depth=2&data=tips")
     page.get_by_role("link", name="Send to Compare").click()
     expect(page).to_have_url(re.compile("gbm~max_depth%3A2"))
     page.get_by_text("Score", exact=True).first.click()

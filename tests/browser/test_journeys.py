@@ -39,7 +39,7 @@ def test_a_sample_with_another_target_follows_the_visitor(visitor):
 def test_a_page_opens_on_its_own_sample_after_another_page(visitor):
     page = visitor("/linear-regression?scene=cost")
     with driver.new_run(page):
-        page.get_by_role("link", name="Gradient descent").click()
+        page.get_by_role("link", name="Next page: Gradient descent").click()
     expect(page.get_by_text("Restaurant tips · predicting tip")).to_be_visible()
 
 

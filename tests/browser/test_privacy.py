@@ -58,10 +58,8 @@ def test_markup_in_names_cells_and_the_files_name_stays_text_in_every_scene(visi
         (",".join([WORDS[0], WORDS[1], WORDS[3], WORDS[2]]) + "\n" + "".join(rows)).encode(),
     )
     expect(page.get_by_text("90 rows × 4 columns")).to_be_visible()
-    driver.go(page, "/gradient-descent?scene=race")
     for address, scene in driver.scenes():
-        with driver.new_run(page):
-            driver.go(page, f"/{address}?scene={scene}")
+        driver.open_scene(page, address, scene)
         driver.scrubber(page).fill(str(driver.last_step(page)))
         if scene != "out-of-core":
             expect(page.get_by_text(f"![a](x) <b>c.csv · predicting {WORDS[2]}")).to_be_visible()

@@ -64,7 +64,7 @@ def test_a_link_restores_the_sample_the_settings_and_the_step(visitor):
 def test_a_link_made_on_an_upload_carries_none_of_it_and_says_so(visitor, app):
     page = on_an_upload(visitor)
     link = copy_link(page)
-    assert link == f"{app}/gradient-descent?lang=en&step=2&made-on=upload"
+    assert link == f"{app}/gradient-descent?lang=en&made-on=upload"
     expect(page.get_by_text("It does not carry your table")).to_be_visible()
     expect(visitor(link).get_by_text("This link was made on an uploaded table")).to_be_visible()
 
@@ -73,7 +73,9 @@ def test_the_steps_numbers_are_those_of_the_run(visitor, tmp_path):
     page = visitor("/gradient-descent?steps=10")
     driver.player(page)
     table = pd.read_csv(download(page, "CSV", tmp_path))
-    on_map = table[table["panel"] == "bowl"].drop_duplicates(["step", "quantity"])
+    on_map = table[table["panel"].str.startswith("Every possible line", na=False)].drop_duplicates(
+        ["step", "quantity"]
+    )
     path = on_map.pivot(index="step", columns="quantity", values="value").astype(float)
     costs = bowl.of(samples.dataset("tips"), 0).cost.values(path[["θ₀", "θ₁"]].to_numpy())
     assert list(path.index) == list(range(11))
@@ -112,3 +114,20 @@ def test_the_saved_scene_plays_with_no_network(visitor, browser, tmp_path):
     expect(saved.locator(".gl-caption")).to_contain_text("converged")
     saved.close()
     assert not faults
+
+
+def test_the_png_of_a_solid_has_its_surface(visitor, tmp_path):
+    page = visitor("/gradient-descent?3d=1")
+    driver.player(page)
+    pixels = np.array(Image.open(download(page, "PNG", tmp_path)).convert("RGB"), dtype=int)
+    bowl = pixels[200:800, 100:900]
+    assert (bowl[..., 2] - bowl[..., 1] > 20).mean() > 0.05
+
+
+def test_a_trees_nodes_are_among_its_numbers(visitor, tmp_path):
+    page = visitor("/gbm?scene=tree&depth=1")
+    driver.player(page)
+    table = pd.read_csv(download(page, "CSV", tmp_path))
+    last = table[(table["step"] == table["step"].max()) & (table["quantity"] == "Rows")]
+    root, left, right = last["value"].astype(float)
+    assert root == left + right == 244

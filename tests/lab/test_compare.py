@@ -307,6 +307,13 @@ if SHARED.exists():
         assert forward > 1.4 * shuffled
 
 
+def test_the_scripts_least_squares_copes_with_categories_that_a_fold_never_saw():
+    data, line = samples.dataset("gapminder"), Contender("least-squares")
+    split = folds.make(data, [each.name for each in data.markers].index("country"))
+    (theirs,) = published.theirs(data, split, [line], 5)
+    assert theirs == pytest.approx(published.ours(data, split, line, 5), rel=0.03)
+
+
 def test_the_script_ignores_a_column_that_is_constant_in_the_past():
     n = np.arange(90)
     data = made(

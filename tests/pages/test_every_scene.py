@@ -15,6 +15,10 @@ from tools.driver import scenes, topic
 SHARED = Path(__file__).parents[3] / "shared" / "tables"
 
 
+def quick(address):
+    return {"rounds": "20"} if address == "compare" else {}
+
+
 def loaded(table):
     return Loaded(table, roles.suggest(table))
 
@@ -74,6 +78,7 @@ class TestScene:
             address,
             USABLE[kind],
             scene=name,
+            **quick(address),
             **({"split": "tg-0"} if kind != "categories only" else {}),
         )
         assert scene, app.info[0].value
@@ -109,7 +114,7 @@ def test_every_page_can_be_broken():
 def test_a_broken_scene_is_sound_and_marked(visit, check, address, name, kind):
     table = (USABLE | DEGENERATE).get(kind)
     split = {"split": f"{table.dataset.stamp}shuffle"} if kind in USABLE else {}
-    app, scene = visit(address, table, scene=name, broken="1", **split)
+    app, scene = visit(address, table, scene=name, broken="1", **split, **quick(address))
     assert scene or (kind in DEGENERATE and app.info[0].value)
     if scene:
         check(scene)
@@ -123,11 +128,9 @@ if SHARED.exists():
     )
     def test_real_tables(visit, check, file):
         table = loaded(read_table((SHARED / file).read_bytes(), file))
-        quick = {"split": f"{table.dataset.stamp}shuffle", "rounds": "20"}
+        split = f"{table.dataset.stamp}shuffle"
         for address, name in scenes():
-            app, scene = visit(
-                address, table, scene=name, **(quick if address == "compare" else {})
-            )
+            app, scene = visit(address, table, scene=name, split=split, **quick(address))
             if scene:
                 check(scene)
             else:

@@ -36,6 +36,7 @@ def test_break_it_and_mend_it(visit):
     assert "diverged" in str(app.get("bidi_component")[0].proto)
     next(each for each in app.button if each.label == "Mend it").click().run()
     assert "Broken" not in str(app.get("bidi_component")[0].proto)
+    assert set(app.query_params) == {"scene", "data", "seed"}
 
 
 def test_a_recipe_holds_a_sample_and_its_roles():

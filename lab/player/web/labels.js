@@ -80,13 +80,14 @@ function overlap(a, b) {
 }
 
 /**
- * Cut from the middle, since a question's threshold is at its end.
+ * Cut from the middle, since a question's threshold is at its end. An aside after " · " goes first.
  * @param {CanvasRenderingContext2D} pen
  * @param {string} text
  * @param {number} room
  */
 export function shortened(pen, text, room) {
   if (room === Infinity || pen.measureText(text).width <= room) return text;
+  if (text.includes(" · ")) return shortened(pen, text.slice(0, text.lastIndexOf(" · ")), room);
   const tail = text.slice(Math.max(text.search(/ [^ ]+ [^ ]+$/), 0));
   for (let head = text.length - tail.length - 1; head > 1; head--) {
     const cut = `${text.slice(0, head)}…${tail}`;

@@ -9,6 +9,7 @@ import { Transport } from "./transport.js";
 
 /** Panels, a transport and a caption, all showing one step of one scene. */
 export class Player {
+  static #anyBefore = false;
   /** @type {(event: PlayerEvent) => void} */
   send = () => {};
   #clock = new Clock(() => this.#draw());
@@ -89,7 +90,22 @@ export class Player {
     // A sheet's text has only now taken up its room.
     for (const panel of this.#panels.values()) panel.fit();
     if (autoplay) this.#clock.toggle();
+    if (first && (mode === "scene" || mode === "autoplay")) this.#arrive();
     if (plotly()) this.node.dataset.run = scene.id;
+  }
+
+  /** A new scene may be asked for from far down the page, by a button that then goes away. */
+  #arrive() {
+    this.node.id = "picture";
+    if (!Player.#anyBefore) {
+      Player.#anyBefore = true;
+      return;
+    }
+    document.querySelector("h1")?.scrollIntoView({ block: "end" });
+    const focus = document.activeElement ?? document.body;
+    const below = this.node.compareDocumentPosition(focus) & Node.DOCUMENT_POSITION_FOLLOWING;
+    if (below || focus === document.body || focus.closest("[data-stale=true]"))
+      this.#transport.focus();
   }
 
   /** @param {Scene} scene */

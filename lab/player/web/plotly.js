@@ -16,7 +16,7 @@ export function loadPlotly(assets) {
   return loading;
 }
 
-/** @returns {Record<"react" | "restyle" | "purge", (...args: any[]) => Promise<void>> | undefined} */
+/** @returns {Record<"react" | "restyle" | "relayout" | "toImage" | "purge", (...args: any[]) => Promise<any>> | undefined} */
 export function plotly() {
   return /** @type {any} */ (window).Plotly;
 }

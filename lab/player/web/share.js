@@ -62,9 +62,10 @@ export function share(words, now) {
 function link({ language, setting }, step) {
   const address = new URL(location.pathname + location.search, location.origin);
   address.searchParams.set("lang", language);
-  address.searchParams.set("step", String(step));
-  address.searchParams.delete("made-on");
+  for (const key of ["step", "made-on"]) address.searchParams.delete(key);
+  // On a sample, the same step would be another moment.
   if (setting.private) address.searchParams.set("made-on", "upload");
+  else address.searchParams.set("step", String(step));
   return address.href;
 }
 

@@ -1,5 +1,6 @@
 /** @import { Data } from "./types.js" */
 import { element } from "./dom.js";
+import { plotly } from "./plotly.js";
 import { styles } from "./portable.js";
 
 const [SCALE, MARGIN, HEADING] = [2, 16, 32];
@@ -19,6 +20,12 @@ export async function snapshot(player, { assets, scene, setting }, step) {
     image.style.cssText = blank.style.cssText;
     blank.replaceWith(image);
   });
+  // WebGL keeps no pixels to copy, so Plotly draws a 3-D view again.
+  const solids = player.querySelectorAll(".gl-solid > .gl-layer");
+  for (const [n, blank] of copy.querySelectorAll(".gl-solid > .gl-layer").entries()) {
+    const src = await plotly()?.toImage(solids[n], { scale: SCALE });
+    blank.replaceWith(Object.assign(element("img", "gl-layer"), { src }));
+  }
   const height = (/** @type {string} */ part) => player.querySelector(part)?.clientHeight ?? 0;
   /** @type {HTMLElement} */ (copy.querySelector(".gl-stage")).style.height =
     `${height(".gl-stage")}px`;

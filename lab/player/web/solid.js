@@ -1,9 +1,11 @@
-/** @import { Moment, SolidSpec, Theme } from "./types.js" */
+/** @import { Host, Moment, SolidSpec, Theme } from "./types.js" */
 import { frame } from "./channels.js";
 import { element } from "./dom.js";
 import { legend } from "./legend.js";
 import { plotly } from "./plotly.js";
 import { themed } from "./theme.js";
+
+const TURN = Math.PI / 12;
 
 /** A 3-D surface with paths over it. Plotly draws all of it, a whole step at a time. */
 export class Solid {
@@ -12,6 +14,25 @@ export class Solid {
   /** @type {SolidSpec | undefined} */
   #spec;
   #shown = -1;
+
+  /** @param {Host} host */
+  constructor(host) {
+    const keys = element("button", "gl-cursor gl-turner");
+    keys.dataset.hint = keys.ariaLabel = host.words.turn;
+    keys.onkeydown = (event) => this.#turn(event);
+    this.node.append(keys);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #turn(event) {
+    const angle = { ArrowLeft: TURN, ArrowRight: -TURN }[event.key];
+    if (!angle) return;
+    event.preventDefault();
+    const { x, y, z } = /** @type {any} */ (this.#layer).layout.scene.camera.eye;
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    const eye = { x: x * cos - y * sin, y: x * sin + y * cos, z };
+    plotly()?.relayout(this.#layer, { "scene.camera.eye": eye });
+  }
 
   /**
    * @param {SolidSpec} spec

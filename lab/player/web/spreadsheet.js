@@ -3,6 +3,7 @@
 import { frame, words } from "./channels.js";
 
 const HEADER = ["step", "label", "panel", "series", "item", "quantity", "value"];
+const FEW = 50; // items in a mark; beyond that, places would bury the other numbers
 
 /**
  * What changes from step to step, as CSV with one value a row.
@@ -11,7 +12,7 @@ const HEADER = ["step", "label", "panel", "series", "item", "quantity", "value"]
 export function spreadsheet({ steps, panels }) {
   const lines = steps.map(({ label, caption, arithmetic }, step) => {
     const rows = Object.entries(panels).flatMap(([name, panel]) =>
-      inPanel(panel, step).map((row) => [name, ...row]),
+      inPanel(panel, step).map((row) => [words(panel.title, step)(0) || name, ...row]),
     );
     const said = Object.entries({ caption, arithmetic }).map((pair) => ["", "", "", ...pair]);
     return [...said, ...rows].map((row) => line([step, label, ...row])).join("");
@@ -42,7 +43,7 @@ function inSheet({ cells, header, width }, step) {
     const [shown, row] = [text(skip + n), Math.floor(n / width)];
     const figure = /^−?\d{1,3}(,\d{3})*(\.\d+)?$/.test(shown);
     const value = figure ? Number(shown.replace("−", "-").replaceAll(",", "")) : shown;
-    return ["", row + 1, header?.[n % width] ?? text(n % width), value];
+    return ["", row + 1, (header?.[n % width] ?? text(n % width)) || (n % width) + 1, value];
   }).filter((row) => row[3] !== "");
 }
 
@@ -63,11 +64,13 @@ function inMark(plot, { channels, hover, key, kind }, step) {
     const end = { 0: " (from)", 1: " (to)" }[name[1]] ?? "";
     return axis && !axis.bare ? [[title + end, channel]] : [];
   });
-  const all = new Map([...places, ...hover]);
+  const few = places.filter(([, { size }]) => channels.upto || size <= FEW);
+  const all = new Map([...few, ...hover]);
   const moves = (/** @type {Channel} */ channel) => channel.at && !channel.hovered;
+  const appears = hover.length && moves(channels.opacity); // such as a tree's nodes
   const wanted =
-    channels.upto || kind === "Line" ? all : [...all].filter(([, each]) => moves(each));
-  if (!channels.upto && ![...all.values()].some(moves)) return [];
+    channels.upto || appears || kind === "Line" ? all : [...all].filter(([, each]) => moves(each));
+  if (!channels.upto && !appears && ![...all.values()].some(moves)) return [];
   const count = Math.max(...[...all.values()].map(({ size }) => size));
   const at = (/** @type {Channel} */ channel, /** @type {number} */ item) =>
     channel.words

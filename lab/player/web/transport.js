@@ -63,6 +63,10 @@ export class Transport {
     return button;
   }
 
+  focus() {
+    this.#play.focus({ preventScroll: true });
+  }
+
   /** @param {string} label */
   show(label) {
     const { step, last, playing } = this.#clock;

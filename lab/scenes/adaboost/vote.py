@@ -47,11 +47,11 @@ def build(data: Dataset, columns: tuple[int, ...], settings: Settings) -> Scene:
         opening=4,
         seconds=0.9,
         notes=notes(canvas.train),
-        quiz=_quiz(errors[0]),
+        quiz=_quiz(errors[0], "%" if data.classes else ""),
     )
 
 
-def _quiz(errors: Floats) -> Quiz:
+def _quiz(errors: Floats, unit: str) -> Quiz:
     reached = np.flatnonzero(errors <= errors[0] / 4)
     n = int(reached[0] if len(reached) else errors.argmin())
     if len(reached):
@@ -68,7 +68,7 @@ def _quiz(errors: Floats) -> Quiz:
             _("Not in this run"),
         ],
         int(n >= SOON) if len(reached) else 2,
-        because.format(first=number(errors[0]), now=number(errors[n]), round=n + 1),
+        because.format(first=number(errors[0]) + unit, now=number(errors[n]) + unit, round=n + 1),
     )
 
 

@@ -53,7 +53,10 @@ def _quiz(first: descent.State, run: Trace) -> Quiz:
     now, then = run.end, trace(twice, [plan.rounds]).end
     if then.stop is Stop.CONVERGED:
         answer = int(now.stop is Stop.CONVERGED and then.updates >= now.updates)
-        because = _("At a rate of {rate}, descent converges in {steps} steps.")
+        because = _(
+            "At a rate of {rate}, descent converges in {steps} steps. The run on screen makes "
+            "{made}."
+        )
     else:
         answer = 2
         because = _(
@@ -70,6 +73,7 @@ def _quiz(first: descent.State, run: Trace) -> Quiz:
         because.format(
             rate=number(then.plan.rate),
             steps=then.updates,
+            made=now.updates,
             cost=number(then.value),
             start=number(first.value),
         ),

@@ -22,6 +22,7 @@ STEPS = 80
 PASSES = 20
 MOST_ROWS = 35_000  # to read in all; each costs SGD an update
 PARAMETERS = 2
+CLOSEST = 1e-5  # of the first distance; nearer than that is drawn as arrived
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ def _curve(clock: Ints, field: list[Runner], by_rows: bool) -> Plot:
     lines = [
         Line(
             x,
-            runner.distances.clip(start / 1000),
+            runner.distances.clip(start * CLOSEST),
             upto=ByStep(np.arange(len(x))),
             colour=runner.colour,
             width=1.6,
@@ -157,7 +158,10 @@ def _curve(clock: Ints, field: list[Runner], by_rows: bool) -> Plot:
         _("Distance to the exact solution"),
         Axis.around(_("rows read") if by_rows else _("step"), x, log=by_rows, pad=0.03),
         Axis.around(
-            "", start / 1000, *(runner.distances.clip(start / 1000) for runner in field), log=True
+            "",
+            start / 1000,
+            *(runner.distances.clip(start * CLOSEST) for runner in field),
+            log=True,
         ),
         lines,
     )

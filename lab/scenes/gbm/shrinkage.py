@@ -46,7 +46,7 @@ def build(data: Dataset, both: Sequence[Side]) -> Scene:
     canvas, losses = both[0].canvas, np.array([each.losses for each in both])
     rounds = losses.shape[2] - 1
     moments = np.union1d(thinning(15, rounds, 30), losses[:, 1].argmin(axis=1))
-    floor = losses[:, 1].min() / 3 or losses.max() / 1e3  # a log axis shows a small rise
+    floor = losses[:, 1].min() / 10 or losses.max() / 1e3  # a log axis shows a small rise
     height = Axis.around(cost_name(data), losses.clip(floor, 2 * losses[..., 0].max()), log=True)
     panels: dict[str, Panel] = {}
     for side, run in zip("AB", both, strict=True):

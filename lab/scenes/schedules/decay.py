@@ -216,7 +216,7 @@ def _step(bowl: Bowl, field: list[Runner], constant: Runner, clock: Ints, frame:
         words[behaviour(bowl, each, constant, frame)].format(name=each.name) for each in field
     ]
     caption = (
-        "; ".join(clauses) + "."
+        _("; ").join(clauses) + "."
         if frame
         else _("Every schedule starts from the same model; only the rate will differ.")
     )
