@@ -51,13 +51,10 @@ def friedman(rows: int, table: str) -> tuple[Floats, Floats, tuple[int, ...]]:
 
 
 def timed(
-    work: Callable[[], Result], clock: Callable[[], float] = time.process_time, repeats: int = 1
+    work: Callable[[], Result], clock: Callable[[], float] = time.process_time
 ) -> tuple[Result, float]:
-    times = []
-    for _ in range(repeats):
-        began, result = clock(), work()
-        times.append(clock() - began)
-    return result, min(times)
+    began, result = clock(), work()
+    return result, clock() - began
 
 
 def library(
@@ -96,11 +93,13 @@ def measure(name: str, rows: int, table: str) -> str:
         given = encoding.learn(
             X[:rows], categorical, baseline=False, fill=module is not xgboost
         ).apply(X)
-    repeats = 1 if module in (gbm, adaboost) else 3 if rows <= SIZES[0] else 2
-    model, ours = timed(lambda: module.fit(X[:rows], y[:rows], settings), repeats=repeats)
-    predict, theirs = timed(
-        lambda: library(module, settings, given[:rows], y[:rows], 1), repeats=repeats
-    )
+    repeats = 1 if module in (gbm, adaboost) else 5 if rows <= SIZES[0] else 3
+    ours = theirs = np.inf
+    for _ in range(repeats):  # in turns, so that a busy moment falls on both
+        model, seconds = timed(lambda: module.fit(X[:rows], y[:rows], settings))
+        ours = min(ours, seconds)
+        predict, seconds = timed(lambda: library(module, settings, given[:rows], y[:rows], 1))
+        theirs = min(theirs, seconds)
     all_cores = "–"
     if module not in (gbm, adaboost):
         every_core = partial(library, module, settings, given[:rows], y[:rows], -1)

@@ -27,19 +27,17 @@ def build(
     """Sums by (group, feature, bin) over `rows`, or the first rows. The others follow `rows`."""
     features, width = len(bins.codes), bins.width
     sums = np.zeros(count * features * width, dtype=np.complex128)
-    starts = None if groups is None or count == 1 else groups * (features * width)
+    small = np.min_scalar_type(len(sums))  # adding is quicker in a narrow type
+    starts = None if groups is None or count == 1 else (groups * (features * width)).astype(small)
     if len(pairs) < FEW_ROWS:
-        own = bins.places[: len(pairs)] if rows is None else bins.places.take(rows, axis=0)
-        places = own.astype(np.intp) if starts is None else own + starts[:, None]
-        np.add.at(sums, places.ravel(), pairs.repeat(features))
+        places = bins.places[: len(pairs)] if rows is None else bins.places.take(rows, axis=0)
+        places = places.ravel() if starts is None else places.ravel() + starts.repeat(features)
+        np.add.at(sums, places.astype(np.intp), pairs.repeat(features))
     else:
         for feature, column in enumerate(bins.codes):
             codes = column[: len(pairs)] if rows is None else column.take(rows)
-            np.add.at(
-                sums[feature * width :],
-                codes.astype(np.intp) if starts is None else starts + codes,
-                pairs,
-            )
+            places = codes if starts is None else starts + codes
+            np.add.at(sums[feature * width :], places.astype(np.intp), pairs)
     return sums.reshape(count, features, width)
 
 
