@@ -131,8 +131,7 @@ def test_the_bowl_in_3d_follows_the_step(visitor):
 def test_every_scene_draws_and_fits_a_laptop(visitor):
     page = visitor(PATH)
     for address, scene in [*driver.scenes()[1:], driver.scenes()[0]]:
-        with driver.new_run(page):
-            driver.go(page, f"/{address}?scene={scene}")
+        driver.open_scene(page, address, scene)
         for step in (0, driver.last_step(page) // 2, driver.last_step(page)):
             driver.scrubber(page).fill(str(step))
             expect(page.locator(".gl-caption")).to_be_in_viewport(ratio=1)
