@@ -95,6 +95,8 @@ def go(page: Page, address: str) -> None:
 def open_scene(page: Page, address: str, scene: str) -> None:
     go(page, f"/{address}?scene={scene}")
     page.locator(f".st-key-{address}-{scene} .gl-player[data-run]").wait_for()
+    # Streamlit keeps the last scene's player until the script has run to its end.
+    page.locator(".gl-player").nth(1).wait_for(state="detached")
 
 
 @contextmanager

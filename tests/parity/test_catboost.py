@@ -72,7 +72,7 @@ def tables():
         yield features.from_table(table, roles.suggest(table))
 
 
-@pytest.mark.parametrize("data", tables(), ids=lambda data: data.name)
+@pytest.mark.parametrize("data", list(tables()), ids=lambda data: data.name)
 @pytest.mark.parametrize("boosting_type", ["Plain", "Ordered"])
 def test_categories_reach_the_same_loss(data, boosting_type):
     """Both get one and the same permutation; by default the library averages over several."""
