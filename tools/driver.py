@@ -89,6 +89,8 @@ def upload(page: Page, name: str, content: bytes) -> None:
 def go(page: Page, address: str) -> None:
     """Move within the app as its Back button does, so that the session and its table live on."""
     script = "to => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }"
+    # Streamlit misses a move made before its first page is up.
+    page.locator("h1").first.wait_for(state="attached")
     page.evaluate(script, address)
 
 
