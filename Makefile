@@ -29,7 +29,7 @@ animation: chromium
 bench: chromium
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.training
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.scaling
-	$(BIN)/python -m benchmarks.cores
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.cores
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.player
 	$(BIN)/python -m benchmarks.player large
