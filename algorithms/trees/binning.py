@@ -1,5 +1,6 @@
 """Cut each column into a few bins, so that a split search need only try the bins' edges."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -69,8 +70,20 @@ def apply(X: Floats, edges: Sequence[Floats]) -> Bins:
     padded = np.full((len(edges), cuts), np.inf)
     for feature, own in enumerate(edges):
         padded[feature, : len(own)] = own
-        codes[feature] = padded[feature].searchsorted(X[:, feature])  # NaN sorts after ∞
+        codes[feature] = bin_of_each(X[:, feature], padded[feature])
     return Bins(codes, padded, np.asarray(gaps), width)
+
+
+def bin_of_each(column: Floats, edges: Floats) -> Codes:
+    """`edges.searchsorted(column)`. Sorting, and then placing only the edges, is far quicker."""
+    missing = np.isnan(column)
+    values = np.where(missing, np.inf, column)  # one NaN would slow the whole sort
+    order = values.argsort()
+    sizes = np.diff(values.searchsorted(edges, "right", order), prepend=0, append=len(values))
+    bins = np.empty(len(values), dtype=np.min_scalar_type(len(edges)))
+    bins[order] = np.arange(len(sizes), dtype=bins.dtype).repeat(sizes)
+    bins[missing] = len(edges)
+    return bins
 
 
 def distinct(column: Floats) -> tuple[Floats, Ints]:
@@ -148,7 +161,7 @@ def _equal_counts(counts: Ints, running: Ints, bins: int) -> list[int]:
     ends: list[int] = []
     mean, done = light[-1] / max(spare, 1), 0
     while len(ends) < bins - 1:
-        end = min(int(running.searchsorted(done + int(np.ceil(mean)))), heavies[0])
+        end = min(int(running.searchsorted(done + math.ceil(mean))), heavies[0])
         if 0 < end == heavies[0] and running[end - 1] - done >= max(1, mean / 2):
             end -= 1
         if end >= len(counts) - 1:

@@ -1,5 +1,6 @@
 """The table of candidate splits. Every split search fills one, and gain rules only read it."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -49,7 +50,8 @@ class Candidates:
 
     def locate(self, slot: int) -> tuple[Scan, int]:
         """The scan and the cut at this place in `scores`."""
-        return self.scans[slot // self.cuts], slot % self.cuts
+        scan, cut = divmod(slot, self.cuts)
+        return self.scans[scan], cut
 
 
 class Choice(NamedTuple):
@@ -58,12 +60,11 @@ class Choice(NamedTuple):
     slot: int
 
 
+@np.errstate(all="ignore")  # an empty side divides by 0, and is barred
 def _scores(scan: Scan, rule: Rule) -> Floats:
-    with np.errstate(all="ignore"):  # an empty side divides by 0, and is barred below
-        scores = rule.score(*scan.left)
-        scores += rule.score(*scan.right)
-    barred = rule.min_child_weight > scan.left.H
-    barred |= rule.min_child_weight > scan.right.H
+    scores = rule.score(*scan.left)
+    scores += rule.score(*scan.right)
+    barred = np.minimum(scan.left.H, scan.right.H) < rule.min_child_weight
     if scan.allowed is not None:
         barred = barred | ~scan.allowed
     if barred.shape == scores.shape or barred.any():
@@ -71,39 +72,29 @@ def _scores(scan: Scan, rule: Rule) -> Floats:
     return scores
 
 
-def best(
-    table: Candidates, rule: Rule, scores: Floats | None = None, by_column: Floats | None = None
-) -> list[Choice | None]:
-    """Each node's best split, or None if it has none that gains enough.
-
-    A caller that already has the scores, or each column's best, may pass them in.
-    """
+def best(table: Candidates, rule: Rule, scores: Floats | None = None) -> list[Choice | None]:
+    """Each node's best split, or None if it has none that gains enough."""
     scores = table.scores(rule) if scores is None else scores
-    by_column = scores.max(axis=2) if by_column is None else by_column
-    choices: list[Choice | None] = []
-    for own, tops, unsplit in zip(
-        scores, by_column.tolist(), table.unsplit(rule).ravel().tolist(), strict=True
-    ):
-        top = max(tops)
-        gain = float(np.float32(top - unsplit)) if rule.single else top - unsplit
-        choices.append(
-            _first(table, own, tops, top * (1 - TIE), gain) if gain > rule.min_gain else None
-        )
-    return choices
+    tops, unsplit = scores.max(axis=2).tolist(), table.unsplit(rule).ravel().tolist()
+    return [winner(table, rule, *node) for node in zip(scores, tops, unsplit, strict=True)]
 
 
-def _first(
-    table: Candidates, scores: Floats, tops: list[float], enough: float, gain: float
-) -> Choice:
-    column = next(place for place, top in enumerate(tops) if top >= enough)
-    tied = scores[column] >= enough
-    scan, cut = table.locate(slot := int(tied.argmax()))
-    if scan.from_top:
-        cut = table.cuts - 1 - int(tied[slot - cut : slot - cut + table.cuts][::-1].argmax())
-    split = Split(
-        int(table.features[column]), table.threshold(column, cut), gain, scan.missing_left
-    )
-    return Choice(split, cut, slot)
+def winner(
+    table: Candidates, rule: Rule, scores: Floats, tops: list[float], unsplit: float
+) -> Choice | None:
+    """From one node's scores, and the top one of each column."""
+    top = max(tops)
+    gain = float(np.float32(top - unsplit)) if rule.single else top - unsplit
+    if not gain > rule.min_gain:
+        return None
+    enough = top * (1 - TIE)
+    column = [each >= enough for each in tops].index(True)
+    tied = (scores[column] >= enough).nonzero()[0].tolist()
+    scan, cut = table.locate(slot := tied[0])
+    if scan.from_top and len(tied) > 1:
+        cut += tied[bisect_left(tied, slot - cut + table.cuts) - 1] - slot
+    feature, threshold = int(table.features[column]), table.threshold(column, cut)
+    return Choice(Split(feature, threshold, gain, scan.missing_left), cut, slot)
 
 
 def better(first: Choice | None, second: Choice | None) -> Choice | None:

@@ -28,13 +28,13 @@ class Groupings:
 
     table: Candidates
     rule: Rule
-    orders: list[Ints] | None  # for each scan: bins by (node, column, place)
+    orders: Ints | None  # bins by (scan, node, column, place)
 
     def bins(self, node: int, column: int, slot: int) -> Ints:
         if self.orders is None:
             return np.array([slot])
         scan, place = divmod(slot, self.table.cuts)
-        return self.orders[scan][node, column, : place + 1]
+        return self.orders[scan, node, column, : place + 1]
 
 
 def _table(scans: list[Scan], whole: Pairs, features: Ints) -> Candidates:
@@ -73,23 +73,15 @@ def sorted_groups(
     common = counts >= max(limits.cat_smooth, 1)
     means = sums.real / np.maximum(sums.imag + limits.cat_smooth, 1e-300)
     places = np.arange(min(limits.max_cat_threshold, sums.shape[2]))
-    scans, orders = [], []
-    for sign in (1, -1):
-        order = np.where(common, sign * means, np.inf).argsort(axis=2, kind="stable")[..., places]
-        left = np.take_along_axis(sums, order, axis=2).cumsum(axis=2)
-        seen = np.take_along_axis(counts, order, axis=2).cumsum(axis=2)
-        allowed = (places < (common.sum(axis=2, keepdims=True) + 1) // 2) & _spaced(
-            seen, rows, limits
-        )
-        scans.append(
-            Scan(
-                histograms.as_sums(left),
-                histograms.as_sums(whole - left),
-                allowed,
-                False,
-            )
-        )
-        orders.append(order)
+    ranks = np.where(common, (means, -means), np.inf)  # by end, node, column and bin
+    orders = ranks.argsort(kind="stable")[..., places]
+    cells = orders + np.arange(0, sums.size, sums.shape[2]).reshape(*sums.shape[:2], 1)
+    lefts, seen = sums.take(cells).cumsum(axis=3), counts.take(cells).cumsum(axis=3)
+    nearer = places < (common.sum(axis=2, keepdims=True) + 1) // 2
+    scans = [
+        Scan(histograms.as_sums(left), histograms.as_sums(whole - left), allowed, False)
+        for left, allowed in zip(lefts, _spaced(nearer, seen, rows, limits), strict=True)
+    ]
     return Groupings(
         _table(scans, whole, features),
         replace(rule, reg_lambda=rule.reg_lambda + limits.cat_l2),
@@ -97,19 +89,19 @@ def sorted_groups(
     )
 
 
-def _spaced(seen: Floats, rows: Floats, limits: Limits) -> Bools:
+def _spaced(allowed: Bools, seen: Floats, rows: Floats, limits: Limits) -> Bools:
     """A group is tried only once it has grown by `min_data_per_group` rows since the last."""
-    allowed = (seen >= limits.min_data_in_leaf) & (
-        rows - seen >= max(limits.min_data_in_leaf, limits.min_data_per_group, 1)
-    )
-    spaced = allowed.reshape(-1, seen.shape[-1]).tolist()  # too few for numpy to be quicker
-    for tried, counts in zip(spaced, seen.reshape(-1, seen.shape[-1]).tolist(), strict=True):
-        last = 0.0
-        for place, count in enumerate(counts):
-            if tried[place]:
-                tried[place] = count - last >= limits.min_data_per_group
-                last = count if tried[place] else last
-    return np.reshape(spaced, seen.shape)
+    least = max(limits.min_data_in_leaf, limits.min_data_per_group)
+    allowed = allowed & (seen >= least) & (seen <= rows - max(least, 1))
+    cells, crowded, group, last = np.flatnonzero(allowed), [], -1, 0.0
+    # Too few for numpy to be quicker.
+    for cell, count in zip(cells.tolist(), seen.take(cells).tolist(), strict=True):
+        if cell // seen.shape[-1] == group and count - last < limits.min_data_per_group:
+            crowded.append(cell)
+        else:
+            group, last = cell // seen.shape[-1], count
+    allowed.put(crowded, False)
+    return allowed
 
 
 def choose(groupings: Groupings, rule: Rule) -> list[tuple[Choice, Ints] | None]:

@@ -6,7 +6,7 @@ A row's g and h travel as one complex number, g + ih, so that one pass adds up b
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from .binning import Bins
 from .candidates import Candidates, Scan
 from .gain import Sums
@@ -54,7 +54,9 @@ def running(histograms: Pairs, out: Floats | None = None) -> Floats:
 
 def bars(sums: Floats) -> Pairs:
     """The histogram that these running sums came from."""
-    return np.diff(sums[:, 0] + 1j * sums[:, 1], prepend=0)
+    own = sums[:, 0] + 1j * sums[:, 1]
+    own[..., 1:] -= own[..., :-1].copy()
+    return own
 
 
 def total(sums: Floats) -> Sums:
@@ -65,7 +67,7 @@ def as_sums(pairs: Pairs) -> Sums:
     return Sums(pairs.real, pairs.imag)
 
 
-def scan(sums: Floats, bins: Bins, missing_left: bool) -> Scan:
+def scan(sums: Floats, bins: Bins, missing_left: bool, allowed: Bools | None = None) -> Scan:
     """A cut after every bin. The missing rows' bin is the last, so they start on the right."""
     left = (
         sums + (sums[..., -1:] - sums[..., -2:-1])
@@ -78,7 +80,7 @@ def scan(sums: Floats, bins: Bins, missing_left: bool) -> Scan:
     return Scan(
         Sums(left[:, 0], left[:, 1]),
         Sums(right[:, 0], right[:, 1]),
-        None,
+        allowed,
         missing_left,
         missing_left,
     )

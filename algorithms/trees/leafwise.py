@@ -7,15 +7,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
 from . import categories, histograms
 from .binning import Bins
-from .candidates import Candidates, Choice, Scan, best, better
+from .candidates import Candidates, Choice, better, winner
 from .categories import Groupings, Limits
 from .gain import TINY, Rule
 from .histograms import Pairs
 from .tree import Sapling, Split, Tree
+
+Counts = NDArray[np.int32]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,68 +46,56 @@ class Search:
         return replace(self.rule, min_child_weight=max(self.rule.min_child_weight, least))
 
     def candidates(self, sums: Floats, sizes: Sequence[int]) -> Candidates:
-        bins = self.bins
-        scans = [histograms.scan(sums, bins, missing_left=True)]
-        if bins.width > bins.cuts:
-            scans.append(
-                histograms.scan(sums, bins, False)._replace(allowed=bins.gaps[None, :, None])
-            )
+        bins, downwards, upwards = self.bins, None, None
         if not self.counted:
-            scans = self._with_rows_enough(scans, sums[:, 1], sizes)
+            below, least = estimated_rows(sums[:, 1], sizes), self.limits.min_data_in_leaf
+            downwards = rows_enough(below[..., bins.cuts - 1, None] - below, sizes, least)
+        scans = [histograms.scan(sums, bins, True, downwards)]
+        if bins.width > bins.cuts:
+            upwards = bins.gaps[None, :, None]
+            if not self.counted:
+                upwards = upwards & rows_enough(below, sizes, least)
+            scans.append(histograms.scan(sums, bins, False, upwards))
         return histograms.table(scans, sums, bins, self.features)
 
-    def _with_rows_enough(self, scans: list[Scan], H: Floats, sizes: Sequence[int]) -> list[Scan]:
-        """Histograms keep no counts, so the library estimates each bin's from its Hessian."""
-        rows, least = np.array(sizes, dtype=np.int32)[:, None, None], self.limits.min_data_in_leaf
-        counts, flat = np.empty(H.shape), H.reshape(len(H), -1)  # one long row is far quicker
-        np.subtract(flat[:, 1:], flat[:, :-1], out=counts.reshape(flat.shape)[:, 1:])
-        counts[..., 0] = H[..., 0]
-        counts *= rows / np.maximum(H[:, :1, -1:], TINY)
-        counts += 0.5
-        below = counts.astype(np.int32).cumsum(axis=2, dtype=np.int32)
-        limited = []
-        for scan in scans:
-            seen = below[..., self.bins.cuts - 1, None] - below if scan.from_top else below
-            enough = (seen >= least) & (seen <= rows - least)
-            limited.append(
-                scan._replace(allowed=enough if scan.allowed is None else enough & scan.allowed)
-            )
-        return limited
+    @cached_property
+    def _kinds(self) -> list[tuple[Callable[..., Groupings], Ints, Bools]]:
+        """Each way of grouping, the columns that it suits, and which of their bins are in use."""
+        kinds: list[tuple[Callable[..., Groupings], Ints, Bools]] = []
+        for few, way in ((True, categories.one_against_rest), (False, categories.sorted_groups)):
+            # The library counts a spare bin for missing and unseen values.
+            widths = {
+                feature: len(codes)
+                for feature, codes in self.levels.items()
+                if (len(codes) < self.max_cat_to_onehot) == few
+            }
+            if widths:
+                used = np.arange(max(widths.values())) < np.c_[list(widths.values())]
+                kinds.append((way, np.array(list(widths)), used))
+        return kinds
 
     def groupings(self, sums: Floats, sizes: Sequence[int]) -> list[Groupings]:
         (G, H), found = histograms.total(sums), []
         rows = np.array(sizes, dtype=np.float64)[:, None, None]
-        for few, search in ((True, categories.one_against_rest), (False, categories.sorted_groups)):
-            # The library counts a spare bin for missing and unseen values.
-            features = [
-                f
-                for f, codes in self.levels.items()
-                if (len(codes) < self.max_cat_to_onehot) == few
-            ]
-            if features:
-                widths = np.array([len(self.levels[feature]) for feature in features])
-                own = histograms.bars(sums[:, :, features, : widths.max()])
-                counts = np.floor(own.imag * rows / np.maximum(H, TINY) + 0.5) * (
-                    np.arange(widths.max()) < widths[:, None]
-                )
-                found.append(
-                    search(
-                        own, counts, G + 1j * H, rows, np.array(features), self.rule, self.limits
-                    )
-                )
+        for way, features, used in self._kinds:
+            own = histograms.bars(sums[..., : used.shape[1]].take(features, axis=2))
+            counts = np.floor(own.imag * rows / np.maximum(H, TINY) + 0.5) * used
+            found.append(way(own, counts, G + 1j * H, rows, features, self.rule, self.limits))
         return found
 
     def choose(
-        self, sums: Floats, sizes: Sequence[int], alive: Bools
-    ) -> tuple[list[Choice | None], Bools]:
-        """Each node's best split, and which number columns are still worth trying below it."""
-        table = self.candidates(sums, sizes)
-        scores = table.scores(self.number_rule)
-        by_column = np.where(alive, scores.max(axis=2), -np.inf)
-        choices = [
-            choice and self._unseen_as_zero(choice)
-            for choice in best(table, self.rule, scores, by_column)
-        ]
+        self, sums: Floats, sizes: Sequence[int], dead: Sequence[int]
+    ) -> tuple[list[Choice | None], list[list[int]]]:
+        """Each node's best split, and the columns not worth cutting as numbers below it."""
+        table, choices, hopeless = self.candidates(sums, sizes), [], []
+        scores, unsplit = table.scores(self.number_rule), table.unsplit(self.rule).ravel().tolist()
+        for node, tops in enumerate(scores.max(axis=2).tolist()):
+            for column in dead:
+                tops[column] = -np.inf
+            choice = winner(table, self.rule, scores[node], tops, unsplit[node])
+            choices.append(choice and self._unseen_as_zero(choice))
+            bar = unsplit[node] + self.rule.min_gain
+            hopeless.append([column for column, top in enumerate(tops) if top <= bar])
         for groupings in self.groupings(sums, sizes) if self.levels else ():
             for node, found in enumerate(categories.choose(groupings, self.rule)):
                 if found:
@@ -113,15 +104,12 @@ class Search:
                         members=self.levels[choice.split.feature][chosen]
                     )
                     choices[node] = better(choices[node], choice._replace(split=grouped))
-        return choices, by_column > table.unsplit(self.rule)[:, 0] + self.rule.min_gain
+        return choices, hopeless
 
     def _unseen_as_zero(self, choice: Choice) -> Choice:
-        split = choice.split
-        return (
-            choice
-            if self.bins.gaps[split.feature]
-            else Choice(split._replace(missing_left=split.threshold >= 0), *choice[1:])
-        )
+        if choice.split.threshold >= 0 or self.bins.gaps[choice.split.feature]:
+            return choice
+        return choice._replace(split=choice.split._replace(missing_left=False))
 
     def sends_left(self, choice: Choice, rows: Ints) -> Bools:
         split = choice.split
@@ -132,15 +120,33 @@ class Search:
         return chosen.take(self.bins.codes[split.feature].take(rows))
 
 
+def estimated_rows(H: Floats, sizes: Sequence[int]) -> Counts:
+    """Up to each bin. Histograms keep no counts, so the library estimates them from Hessians."""
+    counts, flat = np.empty(H.shape), H.reshape(len(H), -1)  # one long row is far quicker
+    np.subtract(flat[:, 1:], flat[:, :-1], out=counts.reshape(flat.shape)[:, 1:])
+    counts[..., 0] = H[..., 0]
+    scales = [
+        rows / max(whole, TINY) for rows, whole in zip(sizes, H[:, 0, -1].tolist(), strict=True)
+    ]
+    counts *= np.array(scales)[:, None, None]
+    counts += 0.5
+    return counts.astype(np.int32).cumsum(axis=2, dtype=np.int32)
+
+
+def rows_enough(seen: Counts, sizes: Sequence[int], least: int) -> Bools:
+    """Whether both sides have `least` rows, when one of them has `seen`."""
+    most = np.array([[[rows - least]] for rows in sizes], dtype=np.int32)
+    return (seen >= least) & (seen <= most)
+
+
 class Waiting(NamedTuple):
     """A leaf in the queue. Tuples sort by their first fields."""
 
-    priority: tuple[float, ...]
+    priority: float
     node: int
     depth: int
-    rows: Ints
     sums: Floats
-    alive: Bools
+    dead: list[int]
     choice: Choice
 
 
@@ -164,32 +170,36 @@ def grow(
     ends = np.zeros(search.bins.codes.shape[1], dtype=np.intp)
     members = {0: rows}
 
-    def offer(first: int, depth: int, sums: Floats, alive: Bools) -> None:
-        nodes = range(first, first + len(sums))
-        choices, still = search.choose(sums, [len(members[node]) for node in nodes], alive)
-        for node, choice, own, hopeful in zip(nodes, choices, sums, still, strict=True):
+    def offer(nodes: Sequence[int], depth: int, sums: Floats, dead: list[int]) -> None:
+        choices, hopeless = search.choose(sums, [len(members[node]) for node in nodes], dead)
+        for place, (node, choice) in enumerate(zip(nodes, choices, strict=True)):
             if choice:
                 offers[node] = choice.split
-                priority = (depth, node) if by_level else (-choice.split.gain,)
-                heapq.heappush(
-                    queue, Waiting(priority, node, depth, members[node], own, hopeful, choice)
-                )
+                priority = depth if by_level else -choice.split.gain
+                leaf = Waiting(priority, node, depth, sums[place], hopeless[place], choice)
+                heapq.heappush(queue, leaf)
 
-    offer(0, 0, histograms.running(histogram(rows)), search.numeric)
+    offer([0], 0, histograms.running(histogram(rows)), list(search.levels))
     while queue and len(members) < num_leaves:
         leaf = heapq.heappop(queue)
-        goes_left = search.sends_left(leaf.choice, leaf.rows)
-        halves = leaf.rows.compress(goes_left), leaf.rows.compress(~goes_left)
+        rows = members.pop(leaf.node)
+        goes_left = search.sends_left(leaf.choice, rows)
         left = sapling.add(leaf.node, leaf.choice.split)
-        del members[leaf.node]
-        members[left], members[left + 1] = halves
-        big_enough = max(map(len, halves)) >= 2 * search.limits.min_data_in_leaf
-        if leaf.depth + 1 != max_depth and big_enough and len(members) < num_leaves:
-            side = int(len(halves[1]) < len(halves[0]))
-            both = np.empty((2, *leaf.sums.shape))
-            smaller = histograms.running(histogram(halves[side]), both[side : side + 1])
-            np.subtract(leaf.sums, smaller[0], out=both[1 - side])
-            offer(left, leaf.depth + 1, both, leaf.alive)
+        members[left], members[left + 1] = rows.compress(goes_left), rows.compress(~goes_left)
+        children = sorted((left, left + 1), key=lambda node: len(members[node]))
+        big = [
+            node for node in children if len(members[node]) >= 2 * search.limits.min_data_in_leaf
+        ]
+        if big and leaf.depth + 1 != max_depth and len(members) < num_leaves:
+            sums = smaller_and_larger(leaf.sums, histogram(members[children[0]]))
+            offer(big, leaf.depth + 1, sums[-len(big) :], leaf.dead)
     for node, own in members.items():
         ends[own] = node
-    return Growth(sapling.tree(), ends, offers)
+    return Growth(sapling.tree(), ends, dict(sorted(offers.items())))
+
+
+def smaller_and_larger(parent: Floats, smaller: Pairs) -> Floats:
+    """Both children's running sums, from the smaller one's histogram."""
+    both = np.empty((2, *parent.shape))
+    np.subtract(parent, histograms.running(smaller, both[:1])[0], out=both[1])
+    return both

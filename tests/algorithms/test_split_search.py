@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms.boosting import xgboost
-from algorithms.trees import binning, exact, histograms, levelwise, symmetric
+from algorithms.trees import binning, exact, histograms, leafwise, levelwise, symmetric
 from algorithms.trees.gain import Gini, Rule
 
 SEEDS = st.integers(0, 10_000)
@@ -97,6 +97,25 @@ def test_histograms_are_plain_sums(rows):
     for group, feature, value in np.ndindex(sums.shape):
         own = some[(some % 2 == group) & (X[some, feature] == value)]
         assert sums[group, feature, value] == pytest.approx(g[own].sum() + 1j * h[own].sum())
+
+
+@given(SEEDS, st.sampled_from([0, 0.3, 1]), st.sampled_from([1, 5, 255, 256]))
+def test_binning_by_sorting_is_a_search_for_each_value(seed, missing, bins):
+    X, _g, _h = problem(seed, missing)
+    edges = np.append(np.sort(np.random.default_rng(seed).integers(-2, 30, bins - 1)), np.inf)
+    assert binning.bin_of_each(X[:, 0], edges).tolist() == edges.searchsorted(X[:, 0]).tolist()
+
+
+@given(SEEDS)
+def test_rows_are_estimated_bin_by_bin(seed):
+    random, sizes = np.random.default_rng(seed), [50, 400]
+    hessians = random.random((2, 3, 9))
+    hessians /= hessians.sum(axis=2, keepdims=True) / [[[2]], [[7]]]
+    found = leafwise.estimated_rows(hessians.cumsum(axis=2), sizes)
+    for node, column, cut in np.ndindex(found.shape):
+        own = hessians[node, column]
+        rows = sum(round(h / own.sum() * sizes[node]) for h in own[: cut + 1])
+        assert found[node, column, cut] == rows
 
 
 def test_scanning_in_blocks_changes_nothing(monkeypatch):
