@@ -6,7 +6,7 @@ from functools import partial
 
 from benchmarks.training import LEARNERS, TABLES, friedman, timed
 
-ROUNDS, SIZES = 10, (100_000, 1_000_000)
+SIZES = 100_000, 1_000_000
 
 
 def main() -> None:
@@ -14,7 +14,7 @@ def main() -> None:
     print("| --- " * 5 + "|")
     tables = [friedman(rows, TABLES[1])[:2] for rows in SIZES]
     for name, (module, usual) in LEARNERS.items():
-        settings = replace(usual, rounds=ROUNDS, loss="log_loss")
+        settings = replace(usual, loss="log_loss")
         small, large = (timed(partial(module.fit, X, y, settings))[1] for X, y in tables)
         tracemalloc.start()
         module.fit(*tables[1], replace(settings, rounds=2))

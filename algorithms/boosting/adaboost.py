@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from .. import checks, encoding
 from ..arrays import Floats
 from ..stepping import Stop, finish, randomness
-from ..trees import exact
+from ..trees import exact, screening
+from ..trees.binning import Bins
 from ..trees.gain import TINY, Gini, Rule
 from ..trees.tree import Tree
 from .vote import Vote
@@ -44,6 +45,7 @@ class State:
     X: Floats
     y: Floats
     columns: exact.Columns
+    runs: Bins | None
     model: Vote
     log_weights: Floats  # as logarithms, so that no weight ever underflows to 0
     stop: Stop | None = None
@@ -70,7 +72,9 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
         classes, guess = None, float(np.median(target))
     prepare = encoding.learn(table, settings.categorical, baseline=False).in_float32
     table, equal = prepare(table), np.full(len(table), -np.log(len(table)))
-    return State(settings, table, target, exact.sort(table), Vote(prepare, classes, guess), equal)
+    columns = exact.sort(table)
+    runs = screening.runs(columns) if classes is None or len(classes) == 2 else None
+    return State(settings, table, target, columns, runs, Vote(prepare, classes, guess), equal)
 
 
 def step(state: State, counts: Floats | None = None) -> tuple[State, Round]:
@@ -135,7 +139,7 @@ def training_weights(state: State) -> Floats:
 
 def weak_learner(state: State, weights: Floats) -> Tree:
     y, classes, used = state.y, state.model.classes, weights > 0
-    columns, depth = state.columns.only(used), state.settings.max_depth
+    columns, depth = screening.root(state.columns, state.runs, used), state.settings.max_depth
     if classes is None:
         search = exact.Search(weights * (y - y.mean()), weights, Rule())
         tree, ends = exact.grow(columns, search, depth or 3, y)

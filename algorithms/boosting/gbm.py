@@ -10,7 +10,8 @@ from .. import checks, encoding, losses
 from ..arrays import Bools, Floats, Ints
 from ..losses import Huber, Loss, Robust
 from ..stepping import Stop, finish, randomness
-from ..trees import exact
+from ..trees import exact, screening
+from ..trees.binning import Bins
 from ..trees.gain import Rule
 from ..trees.tree import Tree
 from .ensemble import Ensemble, added, by_output
@@ -48,6 +49,7 @@ class State:
     y: Floats
     loss: Loss
     columns: exact.Columns
+    runs: Bins | None
     model: Ensemble
     scores: Floats
     stop: Stop | None = None
@@ -64,14 +66,13 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
     loss, target, classes = losses.named(settings.loss, y, len(table), settings.alpha)
     prepare = encoding.learn(table, settings.categorical, baseline=False).in_float32
     table, model = prepare(table), Ensemble(loss.best_constant(target), prepare, classes)
-    return State(
-        settings, table, target, loss, exact.sort(table), model, model.first_scores(len(table))
-    )
+    columns, scores = exact.sort(table), model.first_scores(len(table))
+    return State(settings, table, target, loss, columns, screening.runs(columns), model, scores)
 
 
 def step(state: State) -> tuple[State, Round]:
     settings, used = state.settings, rows_used(state)
-    loss, columns = loss_now(state, used), state.columns.only(used)
+    loss, columns = loss_now(state, used), screening.root(state.columns, state.runs, used)
     trees, steps = [], []
     gradients, hessians = (
         by_output(of(state.y, state.scores)) for of in (loss.gradient, loss.hessian)

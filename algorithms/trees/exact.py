@@ -2,9 +2,10 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from typing import Protocol
 
 import numpy as np
 
@@ -29,6 +30,13 @@ class Columns:
     features: Ints
     repeats: Floats  # by feature: the share of rows whose value is missing or repeats another's
     gaps: Bools  # and whether any is missing
+
+    @property
+    def rows(self) -> Ints:
+        return np.asarray(self.order[0])
+
+    def choose(self, search: "Search") -> Choice | None:
+        return search.choose(self)
 
     def only(self, keep: Bools) -> "Columns":
         """The rows marked in `keep`. Filtering leaves them in order, so nothing is sorted again."""
@@ -70,15 +78,12 @@ class Columns:
 def sort(X: Floats) -> Columns:
     values = np.ascontiguousarray(X.T)
     order = values.argsort(axis=1)
-    in_order = np.sort(values, axis=1)
-    rises = in_order[:, :-1] < in_order[:, 1:]
-    return Columns(
-        values,
-        order,
-        np.arange(len(values)),
-        (~rises).sum(axis=1) / len(X),
-        np.asarray(np.isnan(values).any(axis=1)),
-    )
+    rises = [
+        np.count_nonzero(np.diff(column.take(own)) > 0)
+        for column, own in zip(values, order, strict=True)
+    ]
+    repeats, gaps = (len(X) - 1 - np.array(rises)) / len(X), np.isnan(values).any(axis=1)
+    return Columns(values, order, np.arange(len(values)), repeats, np.asarray(gaps))
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,8 +181,19 @@ def both_ways(scan: Scan, values: Floats, gaps: Bools, running: Sums) -> list[Sc
     ]
 
 
+class Node(Protocol):
+    """Some rows that can be searched and parted: `Columns`, or `screening.Screened`."""
+
+    @property
+    def values(self) -> Floats: ...
+    @property
+    def rows(self) -> Ints: ...
+    def choose(self, search: Search) -> Choice | None: ...
+    def halves(self, goes_left: Bools) -> Sequence["Node"]: ...
+
+
 def grow(
-    columns: Columns, search: Search, max_depth: int, target: Labels | None = None
+    columns: Node, search: Search, max_depth: int, target: Labels | None = None
 ) -> tuple[Tree, Ints]:
     """The tree, level by level, and the leaf of each row that it was grown on.
 
@@ -188,9 +204,9 @@ def grow(
     waiting = deque([(0, columns, 1)])
     while waiting:
         node, here, depth = waiting.popleft()
-        rows = here.order[0]
+        rows = here.rows
         settled = len(rows) < 2 or (target is not None and np.ptp(target.take(rows)) == 0)
-        if settled or (choice := search.choose(here)) is None:
+        if settled or (choice := here.choose(search)) is None:
             continue
         left = sapling.add(node, choice.split)
         goes_left = choice.split.sends_left(columns.values[choice.split.feature])
