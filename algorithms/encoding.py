@@ -30,12 +30,16 @@ class Encoding:
         table = checks.features(X, width=len(self.fills))
         encoded = np.empty((len(table), len(self.terms)), order="F")
         for place, (column, level) in enumerate(self.terms):
-            values = np.where(np.isnan(table[:, column]), self.fills[column], table[:, column])
+            values = table[:, column].copy()
+            values[np.isnan(values)] = self.fills[column]
             encoded[:, place] = values if level is None else values == level
         return encoded
 
     def in_float32(self, X: ArrayLike) -> Floats:
-        return single(self.apply(X))
+        encoded = self.apply(X)
+        for column in encoded.T:  # or the rounding would copy the whole table three times
+            column[:] = single(column)
+        return encoded
 
 
 def single(values: Floats) -> Floats:
@@ -58,11 +62,12 @@ def learn(X: Floats, categorical: Sequence[int], *, baseline: bool, fill: bool =
             terms += [Term(column, level) for level in _levels(values, baseline)]
         else:
             terms.append(Term(column))
-            fills[column] = _mean(values[~np.isnan(values)]) if fill else np.nan
+            fills[column] = _mean(np.ascontiguousarray(values)) if fill else np.nan
     return Encoding(tuple(terms), fills)
 
 
-def _mean(present: Floats) -> float:
+def _mean(values: Floats) -> float:
+    present = values[~np.isnan(values)]
     # The clip keeps a constant column exactly constant, whatever the sum's rounding.
     return float(np.clip(present.mean(), present.min(), present.max())) if len(present) else 0.0
 

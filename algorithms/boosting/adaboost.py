@@ -84,7 +84,7 @@ def step(state: State, counts: Floats | None = None) -> tuple[State, Round]:
     misses = miss_sizes(state, tree)
     if not misses.any():
         return replace(state, model=model.plus(tree, 1.0), stop=Stop.PERFECT), Round(tree, 0.0, 1.0)
-    missed = misses > 0
+    missed = np.flatnonzero(misses > 0)
     log_error = log_sum(state.log_weights[missed] + np.log(misses[missed]))
     error, classes = float(np.exp(log_error)), 2 if model.classes is None else len(model.classes)
     if error >= 1 - 1 / classes - 1e-12:
@@ -109,7 +109,7 @@ def amount_of_say(log_error: float, classes: int) -> float:
 def miss_sizes(state: State, tree: Tree) -> Floats:
     """For classes, 1 for a miss and 0 for a hit. For numbers, a share of the largest miss."""
     if state.model.classes is not None:
-        return np.where(tree.predict(state.X) == state.y, 0.0, 1.0)
+        return np.asarray(tree.predict(state.X) != state.y, dtype=np.float64)
     distances = np.abs(tree.predict(state.X) - state.y)
     if distances.max() <= 1e-12 * np.abs(state.y).max():
         return np.zeros_like(distances)

@@ -13,6 +13,7 @@ from .gain import Sums
 
 Pairs = NDArray[np.complex128]
 FEW_ROWS = 5_000  # below this, one call for all features beats a call for each
+BLOCK = 100_000  # rows
 
 
 def paired(g: Floats, h: Floats | float) -> Pairs:
@@ -34,11 +35,18 @@ def build(
         places = places.ravel() if starts is None else places.ravel() + starts.repeat(features)
         np.add.at(sums, places.astype(np.intp), pairs.repeat(features))
     else:
-        for feature, column in enumerate(bins.codes):
-            codes = column[: len(pairs)] if rows is None else column.take(rows)
-            places = codes if starts is None else starts + codes
-            np.add.at(sums[feature * width :], places.astype(np.intp), pairs)
+        for block in row_blocks(len(pairs)):
+            for feature, column in enumerate(bins.codes):
+                codes = column[block] if rows is None else column.take(rows[block])
+                places = codes if starts is None else starts[block] + codes
+                np.add.at(sums[feature * width :], places.astype(np.intp), pairs[block])
     return sums.reshape(count, features, width)
+
+
+def row_blocks(rows: int) -> list[slice]:
+    """Equal blocks, small enough for their gradients to stay in the cache for every feature."""
+    count = -(-rows // BLOCK)
+    return [slice(rows * n // count, rows * (n + 1) // count) for n in range(count)]
 
 
 def running(histograms: Pairs, out: Floats | None = None) -> Floats:

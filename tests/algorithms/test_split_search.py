@@ -89,7 +89,8 @@ def test_gini(seed):
 
 
 @pytest.mark.parametrize("rows", [50, histograms.FEW_ROWS * 3])
-def test_histograms_are_plain_sums(rows):
+def test_histograms_are_plain_sums(rows, monkeypatch):
+    monkeypatch.setattr(histograms, "BLOCK", 4_000)
     random = np.random.default_rng(0)
     X, g, h = random.integers(0, 5, (rows, 3)).astype(float), *random.random((2, rows))
     some, bins = np.flatnonzero(g < 0.6), binning.apply(X, [np.arange(4.0)] * 3)
