@@ -13,7 +13,6 @@ from .. import checks, encoding
 from ..arrays import Floats
 from ..stepping import Stop, finish, randomness
 from ..trees import exact, screening
-from ..trees.binning import Bins
 from ..trees.gain import TINY, Gini, Rule
 from ..trees.tree import Tree
 from .vote import Vote
@@ -45,7 +44,7 @@ class State:
     X: Floats
     y: Floats
     columns: exact.Columns
-    runs: Bins | None
+    runs: screening.Runs | None
     model: Vote
     log_weights: Floats  # as logarithms, so that no weight ever underflows to 0
     stop: Stop | None = None

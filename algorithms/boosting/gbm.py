@@ -11,7 +11,6 @@ from ..arrays import Bools, Floats, Ints
 from ..losses import Huber, Loss, Robust
 from ..stepping import Stop, finish, randomness
 from ..trees import exact, screening
-from ..trees.binning import Bins
 from ..trees.gain import Rule
 from ..trees.tree import Tree
 from .ensemble import Ensemble, added, by_output
@@ -49,7 +48,7 @@ class State:
     y: Floats
     loss: Loss
     columns: exact.Columns
-    runs: Bins | None
+    runs: screening.Runs | None
     model: Ensemble
     scores: Floats
     stop: Stop | None = None

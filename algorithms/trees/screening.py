@@ -1,9 +1,10 @@
-"""Speed up exact search on a large table, by skipping the columns that cannot win.
+"""Speed up exact search on a large table, by skipping the cuts that cannot win.
 
-Sums over runs of neighbouring rows cap what any cut in a column can gain. They are added up in the
+Sums over runs of neighbouring rows cap what any cut in a run can gain. They are added up in the
 table's own order, which the processor's cache likes far better than each column's sorted one.
 """
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
@@ -15,49 +16,57 @@ from .binning import Bins
 from .candidates import Choice, better
 from .exact import Columns, Node, Search
 from .gain import TINY
+from .histograms import Pairs
 
-MANY_ROWS = 5_000  # up to here, searching every column is as quick
+MANY_ROWS = 8_000  # up to here, trying every cut is as quick
 LEVELS = 4  # deeper down, the nodes are too many to pick each one's rows out of whole columns
 
 
-def runs(columns: Columns) -> Bins | None:
-    """Each row's run in each sorted column. Runs shorten to the ends, where a row counts most."""
+@dataclass(frozen=True, eq=False)
+class Runs:
+    bins: Bins  # each row's run, in each column
+    starts: Ints  # each run's first place in a sorted column, and then the column's length
+
+
+def runs(columns: Columns) -> Runs | None:
+    """Runs are shortest at the ends of a column, where one row changes the gain most."""
     features, rows = columns.order.shape
     if rows <= MANY_ROWS:
         return None
-    from_end = np.sqrt(np.minimum(np.arange(rows), np.arange(rows)[::-1])).astype(np.intp)
-    numbers = np.abs(np.diff(from_end, prepend=0)).cumsum()
-    codes = np.empty((features, rows), dtype=np.min_scalar_type(numbers[-1]))
-    np.put_along_axis(codes, columns.order, numbers.astype(codes.dtype)[None], axis=1)
-    return Bins(codes, np.empty((features, 0)), columns.gaps, int(numbers[-1]) + 1)
+    squares = np.arange(math.isqrt(rows // 2) + 1) ** 2
+    starts = np.union1d(squares, rows - squares)
+    numbers = np.arange(len(starts) - 1, dtype=np.min_scalar_type(len(starts)))
+    codes = np.empty((features, rows), dtype=numbers.dtype)
+    np.put_along_axis(codes, columns.order, numbers.repeat(np.diff(starts))[None], axis=1)
+    return Runs(Bins(codes, np.empty((features, 0)), columns.gaps, len(numbers)), starts)
 
 
-@np.errstate(all="ignore")  # a cap that overflows only rules nothing out
-def ceilings(runs: Bins, rows: Ints, g: Floats, h: Floats) -> Floats:
-    """For each column, a gain that no cut of these rows exceeds.
+@np.errstate(all="ignore")  # a ceiling that overflows only rules nothing out
+def ceilings(runs: Runs, rows: Ints, g: Floats, h: Floats) -> tuple[Floats, Pairs]:
+    """By column and run: a gain that no cut beside one of its rows exceeds, and its G + iH.
 
     With g centred, a cut whose left side sums to G gains G²/H_left + G²/H_right. Within a run, G
     strays furthest if all the rows of one sign come first, and no G/H exceeds the largest g/h.
     """
     mean = g.sum() / h.sum()
     g = g - mean * h
-    some = None if len(rows) == runs.codes.shape[1] else rows
-    falls, rises = histograms.build(runs, histograms.paired(g, h), some, (g > 0).astype(np.intp), 2)
-    after = (falls + rises).cumsum(axis=1)
+    some, signs = None if len(rows) == runs.starts[-1] else rows, (g > 0).astype(np.intp)
+    falls, rises = histograms.build(runs.bins, histograms.paired(g, h), some, signs, 2)
+    after = (own := falls + rises).cumsum(axis=1)
     reach = np.maximum(after.real - falls.real, rises.real - after.real)
-    sides = after.imag - falls.imag - rises.imag, after.imag[:, -1:] - after.imag
+    sides = after.imag - own.imag, after.imag[:, -1:] - after.imag
     steepest = np.abs(g / h).max()
     slopes = sum(np.minimum(reach / np.maximum(H, TINY), steepest) for H in sides)
     rounding = 1e-9 * (steepest + abs(mean)) ** 2 * h.sum()
-    return np.asarray((reach * slopes).max(axis=1) + rounding)
+    return reach * slopes + rounding, own + mean * own.imag
 
 
 @dataclass(frozen=True, eq=False)
 class Screened:
-    """A node whose rows are picked out of a sorted column only if that column might win."""
+    """A node whose rows are picked out of a sorted column only where a cut might win."""
 
     columns: Columns  # of the whole table
-    runs: Bins
+    runs: Runs
     keep: Bools
     depth: int = 0
 
@@ -76,18 +85,39 @@ class Screened:
         return [replace(self, keep=keep, depth=self.depth + 1) for keep in sides]
 
     def choose(self, search: Search) -> Choice | None:
-        rows, found, floor = self.rows, {}, -np.inf
-        h = np.ones(len(rows)) if search.h is None else search.h.take(rows)
-        caps = ceilings(self.runs, rows, search.g.take(rows), h)
-        for column in np.argsort(-caps).tolist():
-            if caps[column] < floor:
+        caps, sums = ceilings(self.runs, self.rows, *_amounts(search, self.rows))
+        column, run = divmod(int(caps.argmax()), caps.shape[1])
+        glance = self._within(search, column, sums[column], max(run - 2, 0), run + 2)
+        floor, found = glance.split.gain if glance else -np.inf, {}
+        for column in np.argsort(-caps.max(axis=1)).tolist():
+            if not len(hopeful := np.flatnonzero(~(caps[column] < floor))):
                 break
-            alone = self.columns.select(slice(column, column + 1)).only(self.keep)
-            found[column] = choice = search.choose(alone)
-            floor = max(floor, choice.split.gain) if choice else floor
-        return reduce(better, (found[column] for column in sorted(found)))
+            if choice := self._within(search, column, sums[column], hopeful[0], hopeful[-1]):
+                found[column], floor = choice, max(floor, choice.split.gain)
+        return reduce(better, (found[column] for column in sorted(found)), None)
+
+    def _within(
+        self, search: Search, column: int, sums: Pairs, first: int, last: int
+    ) -> Choice | None:
+        """The best cut among these runs. Their end rows carry the sums of all the rows beyond."""
+        whole, starts = self.columns, self.runs.starts[first : last + 2]
+        rows = whole.order[column, starts[0] : starts[-1]]
+        if len(rows := rows.compress(self.keep.take(rows))) < 2:
+            return None
+        g, h = _amounts(search, rows)
+        for end, beyond in ((0, sums[:first].sum()), (-1, sums[last + 1 :].sum())):
+            g[end] += beyond.real
+            h[end] += beyond.imag
+        values, order = whole.values[column].take(rows)[None], np.arange(len(rows))[None]
+        alone = Columns(values, order, order[0, :1], whole.repeats[[column]], whole.gaps[[column]])
+        choice = Search(g, h, search.rule).choose(alone)
+        return choice and choice._replace(split=choice.split._replace(feature=column))
 
 
-def root(columns: Columns, runs: Bins | None, keep: Bools) -> Node:
+def _amounts(search: Search, rows: Ints) -> tuple[Floats, Floats]:
+    return search.g.take(rows), np.ones(len(rows)) if search.h is None else search.h.take(rows)
+
+
+def root(columns: Columns, runs: Runs | None, keep: Bools) -> Node:
     """The rows marked in `keep`, for a search with one g a row and no penalties."""
     return columns.only(keep) if runs is None else Screened(columns, runs, keep)

@@ -1,4 +1,4 @@
-"""Skipping columns against searching them all."""
+"""Skipping cuts against trying them all."""
 
 import numpy as np
 import pytest
@@ -25,29 +25,30 @@ def table(seed, rows):
 
 
 @given(st.integers(0, 10_000), st.integers(3, 300), st.sampled_from([0, 1, 40]), st.booleans())
-def test_no_cut_gains_more_than_its_columns_ceiling(seed, size, spread, whole):
+def test_no_cut_gains_more_than_the_ceilings_on_either_side(seed, size, spread, whole):
     X, y = table(seed, size)
     h = np.exp(spread * np.random.default_rng(seed).normal(size=size))
-    g, columns = h * (y + seed % 3 * 100), exact.sort(X)
+    g, runs = h * (y + seed % 3 * 100), screening.runs(columns := exact.sort(X))
     rows = np.arange(size) if whole else np.flatnonzero(X[:, 0] >= np.median(X[:, 0]))
-    caps = screening.ceilings(screening.runs(columns), rows, g[rows], h[rows])
-    for cap, order in zip(caps, columns.order, strict=True):
+    caps, _sums = screening.ceilings(runs, rows, g[rows], h[rows])
+    for cap, codes, order in zip(caps, runs.bins.codes, columns.order, strict=True):
         own = order[np.isin(order, rows)]
         for left, right in (np.split(own, [cut]) for cut in range(1, len(own))):
             HL, HR = h[left].sum(), h[right].sum()
-            assert (g[left].sum() / HL - g[right].sum() / HR) ** 2 * HL * HR / (HL + HR) <= cap
+            gain = (g[left].sum() / HL - g[right].sum() / HR) ** 2 * HL * HR / (HL + HR)
+            assert gain <= cap[codes[[left[-1], right[0]]]].min()
 
 
-def test_columns_of_noise_are_not_searched(monkeypatch):
+def test_most_cuts_are_never_tried(monkeypatch):
     X, y = table(0, 4_000)
-    columns, searched, choose = exact.sort(X), [], exact.Search.choose
+    columns, search, tried = exact.sort(X), exact.Search(y, None, Rule()), []
+    expected, choose = search.choose(columns).split, exact.Search.choose
     monkeypatch.setattr(
-        exact.Search, "choose", lambda self, own: searched.extend(own.features) or choose(self, own)
+        exact.Search, "choose", lambda self, own: tried.append(own.order.size) or choose(self, own)
     )
     root = screening.root(columns, screening.runs(columns), np.ones(len(y), dtype=bool))
-    choice = root.choose(exact.Search(y, None, Rule()))
-    assert choice.split.feature in searched
-    assert set(searched) <= {2, 3}
+    assert root.choose(search).split[:3] == pytest.approx(expected[:3], rel=1e-12)
+    assert sum(tried) < X.size / 5
 
 
 @pytest.mark.parametrize("seed", range(3))
