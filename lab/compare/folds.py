@@ -6,20 +6,12 @@ import numpy as np
 import pandas as pd
 
 from algorithms.arrays import Floats, Ints
+from lab.compare.training import Fold
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.text import _, ngettext
 
 FOLDS = 5
 STOPPING_SHARE = 5  # one training row in this many decides when a booster stops
-
-
-@dataclass(frozen=True, eq=False)
-class Fold:
-    """Places in the dataset. `stop` is the part of `train` kept for early stopping."""
-
-    train: Ints
-    stop: Ints
-    test: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,10 +65,11 @@ def _joined(a: Ints, b: Floats) -> Ints:
     return pd.factorize(labels)[0]
 
 
-def _deal(y: Floats, groups: Ints, parts: int, seed: int) -> Ints:
+def _deal(y: Floats, groups: Ints, most: int, seed: int) -> Ints:
     """Each row's part. Groups line up by size and mean target, and are dealt a hand at a time."""
     random, codes = np.random.default_rng(seed), pd.factorize(groups)[0]
     sizes = np.bincount(codes)
+    parts = min(most, len(sizes))
     order = np.lexsort(
         (random.random(len(sizes)), np.bincount(codes, y) / sizes, -np.log2(sizes).astype(int) // 2)
     )
@@ -85,17 +78,12 @@ def _deal(y: Floats, groups: Ints, parts: int, seed: int) -> Ints:
 
 
 def _by_group(y: Floats, groups: Ints, seed: int) -> list[Fold]:
-    parts, folds = _deal(y, groups, min(FOLDS, len(np.unique(groups))), seed), []
+    parts, folds = _deal(y, groups, FOLDS, seed), []
     for part in np.unique(parts):
         train = np.flatnonzero(parts != part)
         if len(train) > 1:
-            enough = len(np.unique(groups[train])) >= 2
-            inner = _deal(
-                y[train],
-                groups[train],
-                min(STOPPING_SHARE, len(np.unique(groups[train]))),
-                seed + 1,
-            )
+            inner = _deal(y[train], groups[train], STOPPING_SHARE, seed + 1)
+            enough = inner.any()  # a lone group cannot be both trained and stopped on
             folds.append(Fold(train, train[(inner == 0) & enough], np.flatnonzero(parts == part)))
     return folds
 

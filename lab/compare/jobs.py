@@ -14,8 +14,8 @@ from typing import ClassVar
 
 from lab.compare import training, worker
 from lab.compare.contenders import BOOSTERS, Contender
-from lab.compare.folds import Fold, Split
-from lab.compare.training import CancelledError, Result
+from lab.compare.folds import Split
+from lab.compare.training import CancelledError, Fold, Result
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.text import _
 
@@ -86,7 +86,7 @@ class Desk:
         rounds: int,
     ) -> list[Job]:
         """What was asked for before is not run again, and what is no longer wanted stops."""
-        keys = [repr((each, data, split_key, rounds)) for each in line_up]
+        keys = [repr((each, data, split_key, each.kind in BOOSTERS and rounds)) for each in line_up]
         for key, job in list(self.jobs.items()):
             lapsed = job.stopped and not job.cancelled  # the visitor's connection had dropped
             if lapsed or (key not in keys and (not job.results or len(self.jobs) > KEPT)):

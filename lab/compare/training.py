@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
 from algorithms.boosting.ensemble import Ensemble, added
 from algorithms.stepping import Stop
 from lab.compare import learners
 from lab.compare.contenders import BOOSTERS, Contender
-from lab.compare.folds import Fold
 from lab.compare.learners import Fitted
 from lab.data.dataset import Dataset
 
@@ -22,6 +21,15 @@ VOTE_EVERY = 5  # rounds between checks of AdaBoost, whose vote must be counted 
 
 class CancelledError(Exception):
     pass
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Places in the dataset. `stop` is the part of `train` kept for early stopping."""
+
+    train: Ints
+    stop: Ints
+    test: Ints
 
 
 @dataclass(frozen=True, eq=False)

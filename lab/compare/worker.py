@@ -1,8 +1,10 @@
 """Train a fold in a process of its own. Threads gain nothing: `np.add.at` holds Python's lock.
 
 The rows go to it through a pipe, never a file, and its memory goes when the fold ends.
+It starts for every fold, so it must not import pandas, which would double the wait.
 """
 
+import os
 import pickle
 import subprocess
 import sys
@@ -11,7 +13,6 @@ from pathlib import Path
 
 from lab.compare import training
 from lab.compare.contenders import Contender
-from lab.compare.folds import Fold
 from lab.data.dataset import Dataset
 
 ROOT = Path(__file__).parents[2]
@@ -20,7 +21,7 @@ ROOT = Path(__file__).parents[2]
 def train(
     contender: Contender,
     data: Dataset,
-    fold: Fold,
+    fold: training.Fold,
     rounds: int,
     cancelled: Callable[[], bool] = bool,
 ) -> training.Result:
@@ -41,4 +42,6 @@ def train(
 
 
 if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(10)  # pages, and a browser on this machine, come first
     pickle.dump(training.train(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)

@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 import threading
 from dataclasses import replace
 from pathlib import Path
@@ -190,6 +192,17 @@ def test_jobs_are_kept_can_be_cancelled_and_are_shared_only_on_samples():
     assert again not in jobs.Desk.shared.values()
 
 
+def test_another_cap_on_rounds_trains_only_the_boosters_again():
+    desk, split = jobs.Desk(), folds.make(TIPS)
+    line_up = [Contender("least-squares"), Contender("gbm")]
+    linear, booster = desk.ask(line_up, TIPS, split, None, 2)
+    jobs.progress([linear, booster], 60)
+    again = desk.ask(line_up, TIPS, split, None, 3)
+    jobs.progress(again, 60)
+    assert again[0] is linear
+    assert [job.results[0].rounds for job in (booster, again[1])] == [2, 3]
+
+
 @pytest.mark.parametrize("sample", ["wave", "moons"])
 @pytest.mark.parametrize("kind", ["least-squares", "xgboost", "lightgbm", "catboost"])
 def test_verify_finds_a_match(sample, kind):
@@ -334,6 +347,11 @@ def test_a_fold_trained_in_another_process_is_the_same(kind):
     here, there = training.train(*job), worker.train(*job)
     np.testing.assert_array_equal(here.answers, there.answers)
     np.testing.assert_array_equal(here.fitted.answers(data.X), there.fitted.answers(data.X))
+
+
+def test_a_worker_starts_without_pandas():
+    script = "import sys, lab.compare.worker; print('pandas' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=worker.ROOT) == b"False\n"
 
 
 def test_a_large_tables_boosters_run_apart_and_can_be_stopped(monkeypatch):
