@@ -33,6 +33,8 @@ bench: chromium
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.player
 	$(BIN)/python -m benchmarks.player large
+	$(BIN)/python -m benchmarks.settings
+	$(BIN)/python -m benchmarks.settings large
 	$(BIN)/python -m benchmarks.classroom
 
 chromium: .venv/dev.done

@@ -2,14 +2,12 @@
 
 import sys
 import time
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import pandas as pd
 from playwright.sync_api import Page
 
-from benchmarks.training import TABLES, friedman
+from benchmarks.visit import arrive, seconds_to_new_run
 from lab.player import wire
 from lab.player.component import Setting, payload
 from lab.scenes.marks import ByStep, Points
@@ -36,20 +34,6 @@ MEASURE = """async () => {
   press("Pause");
   return [frames / 1.5, steps.sort((a, b) => a - b)[2]];
 }"""
-STOPWATCH = """(before) => {
-  let began = performance.now();
-  for (const kind of ["keydown", "popstate"]) {
-    addEventListener(kind, () => (began = performance.now()), { once: true, capture: true });
-  }
-  window.stopwatch = new Promise((done) => {
-    const look = () => {
-      const run = document.querySelector(".gl-player[data-run]")?.dataset.run ?? before;
-      const late = performance.now() - began > 90_000;
-      requestAnimationFrame(run === before && !late ? look : () => done(performance.now() - began));
-    };
-    look();
-  });
-}"""
 SIX = "/compare?scene=watch&with=least-squares,adaboost,gbm,xgboost,lightgbm,catboost"
 MOUNT = """async (data) => {
   const { mount } = await import(`${data.assets}/player/main.js`);
@@ -71,43 +55,13 @@ def report(page: Page, name: str, *more: str) -> None:
     print(f"| {name} | {rate:.0f} | {step:.0f} | {' | '.join(more)} |", flush=True)
 
 
-def seconds_to_new_run(page: Page, act: Callable[[], object]) -> str:
-    """Timed in the browser, since the driver polls too slowly."""
-    before = driver.player(page).get_attribute("data-run")
-    page.evaluate(STOPWATCH, before)
-    act()
-    return f"{page.evaluate('window.stopwatch') / 1000:.2f}"
-
-
-def change_a_setting(page: Page) -> str:
-    """Move the scene's first slider by a notch."""
-    slider = page.get_by_test_id("stSidebar").get_by_role("slider").first
-    if not slider.count():
-        return "–"
-    at_start = slider.input_value() == slider.get_attribute("min")
-    return seconds_to_new_run(
-        page, partial(slider.press, "ArrowRight" if at_start else "ArrowLeft")
-    )
-
-
-def large_table() -> bytes:
-    """Two of its columns exclude one another, so that there is something to bundle."""
-    X, y, _categorical = friedman(100_000, TABLES[0])
-    X[:, 17:19] *= np.column_stack([X[:, 19] < 0.3, X[:, 19] > 0.7])
-    return pd.DataFrame(X[:, :19]).add_prefix("x").assign(y=y).round(5).to_csv(index=False).encode()
-
-
 def main(large: bool) -> None:
-    """With `large`, on an uploaded table of 100,000 × 20 in place of the samples."""
-    print("| Scene | Frames a second | Step (ms) | Opening (s) | Data (MB) | New setting (s) |")
-    print("| --- " * 6 + "|")
+    print("| Scene | Frames a second | Step (ms) | Opening (s) | Data (MB) |")
+    print("| --- " * 5 + "|")
     with driver.server() as app, driver.browser() as browser:
         page, sizes = browser.new_page(viewport={"width": 1366, "height": 768}), list[int]()
         page.on("websocket", lambda s: s.on("framereceived", lambda data: sizes.append(len(data))))
-        page.goto(f"{app}/data")
-        if large:
-            driver.upload(page, "large.csv", large_table())
-        page.get_by_text("rows ×" if large else "Until you load").wait_for()
+        arrive(page, app, large)
         began = time.perf_counter()
         driver.go(page, "/compare?scene=score&rounds=20")
         page.wait_for_function(
@@ -120,9 +74,9 @@ def main(large: bool) -> None:
             sizes.clear()
             opening = seconds_to_new_run(page, partial(driver.go, page, address))
             page.wait_for_timeout(500)
-            report(page, name, opening, f"{max(sizes) / 1e6:.2f}", change_a_setting(page))
+            report(page, name, f"{opening:.2f}", f"{max(sizes) / 1e6:.2f}")
         page.evaluate(MOUNT, payload(wire.encode(swarm()), Setting(), "scene"))
-        report(page, "1,000 moving points", *"–––")
+        report(page, "1,000 moving points", *"––")
         print(f"Compare's first result, with the player not yet loaded: {first_result:.1f} s")
         page.close()
         visitor, began = browser.new_page(), time.perf_counter()

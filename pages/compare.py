@@ -41,7 +41,7 @@ def _watch(data: Dataset) -> Run:
         pair = int(first), int(controls.choice("b", _("Against"), others, list(others)[-1]))
     with st.expander(_("Columns to draw")):
         drawn = pick_canvas(data)
-    return Run(watch.build, data, (drawn, chosen, by_seconds, pair))
+    return Run(watch.build, data, (drawn, chosen, by_seconds, pair, remember))
 
 
 def _refuse(_data: Dataset, reason: str) -> Scene:

@@ -21,12 +21,11 @@ RATES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1.0)
 
 
 def _residuals(data: Dataset) -> Run:
-    count = controls.buttons(
-        "columns",
-        _("How many columns"),
-        {"1": _("One"), "2": _("Two")},
-        "2" if data.classes else "1",
-    )
+    count, counts = "1", {"1": _("One"), "2": _("Two")}
+    if len(data.features) > 1:
+        count = controls.buttons(
+            "columns", _("How many columns"), counts, "2" if data.classes else "1"
+        )
     columns = pick_columns(data, int(count))
     data = pick_class(data) if len(columns) == 1 else data
     output = pick_output(data)

@@ -22,6 +22,7 @@ from lab.text import _
 HANDS = min(os.cpu_count() or 1, 4)  # folds at once, for a visitor with a large table
 POOL = ThreadPoolExecutor(HANDS + 1, thread_name_prefix="compare")
 LARGE = 1_000_000  # cells; on fewer, a booster's fold is too short to pay for starting a process
+QUICK = ("baseline", "least-squares")
 KEPT, SHARED_KEPT = 16, 64  # finished jobs: a visitor's, and everyone's on the samples
 
 
@@ -75,6 +76,7 @@ class Desk:
         self.present, self.lock = present, threading.Lock()
         self.jobs: dict[str, Job] = {}
         self.waiting: deque[Callable[[], None]] = deque()
+        self.quick: deque[Callable[[], None]] = deque()
         self.running, self.hands = 0, 1
 
     def ask(
@@ -97,18 +99,22 @@ class Desk:
                 self.jobs[key] = known
                 continue
             job = self.jobs[key] = Job(contender, [Future() for _fold in split.folds])
+            queue = self.quick if contender.kind in QUICK else self.waiting
             for fold, future in zip(split.folds, job.futures, strict=True):
                 work = partial(self._run, key, job, future, data, fold, rounds)
-                self.waiting.append(partial(copy_context().run, work))  # in the asker's language
+                queue.append(partial(copy_context().run, work))  # in the asker's language
         self._hand_out()
         return [self.jobs[key] for key in keys]
 
     def _hand_out(self, ended: int = 0) -> None:
         with self.lock:
             self.running -= ended
-            while self.waiting and self.running < self.hands:
+            # Quick folds go first, and may borrow a hand so as not to wait for a booster's.
+            while (queue := self.quick or self.waiting) and self.running < self.hands + bool(
+                self.quick
+            ):
                 self.running += 1
-                POOL.submit(self.waiting.popleft())
+                POOL.submit(queue.popleft())
 
     def _run(
         self, key: str, job: Job, future: Future[Result], data: Dataset, fold: Fold, rounds: int

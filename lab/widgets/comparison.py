@@ -21,7 +21,7 @@ from lab.text import _, literal
 from lab.widgets import controls, language, source
 from lab.widgets.memory import remember
 
-FIRST_WAIT = 1.5  # seconds, for the first contender, so that the page opens with a result
+FIRST_WAIT = 1.0  # seconds, for the first contender, so that the page opens with a result
 
 
 class UndecidedError(UnsuitableError):
@@ -160,7 +160,7 @@ def start(data: Dataset, line_up: Sequence[Contender]) -> Comparison:
     way = code.removeprefix(data.stamp)
     marker = None if way == "shuffle" else int(way)
     split = remember(folds.make, data, marker)
-    # The baseline goes first, as it is quickest, and is listed last.
+    # The baseline is asked for first, so that it is never missing beside a result.
     first, *others = _desk().ask([BASELINE, *line_up], data, split, marker, rounds)
     if not any(job.results for job in others):
         jobs.progress(others[:1], FIRST_WAIT)

@@ -192,6 +192,21 @@ def test_jobs_are_kept_can_be_cancelled_and_are_shared_only_on_samples():
     assert again not in jobs.Desk.shared.values()
 
 
+def test_an_exact_fit_does_not_wait_behind_a_booster(monkeypatch):
+    gate, train = threading.Event(), training.train
+    monkeypatch.setattr(
+        training,
+        "train",
+        lambda who, *rest: (who.kind != "gbm" or gate.wait()) and train(who, *rest),
+    )
+    line_up = [Contender("gbm"), Contender("least-squares")]
+    booster, linear = jobs.Desk().ask(line_up, TIPS, folds.make(TIPS), None, 2)
+    ended = jobs.progress([linear], 60), jobs.progress([booster])
+    gate.set()
+    assert ended == (1, 0)
+    assert jobs.progress([booster], 60) == 1
+
+
 def test_another_cap_on_rounds_trains_only_the_boosters_again():
     desk, split = jobs.Desk(), folds.make(TIPS)
     line_up = [Contender("least-squares"), Contender("gbm")]

@@ -1,7 +1,7 @@
 """Train every contender on the columns that are drawn, keeping each round and its time."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,6 +21,9 @@ from lab.text import _
 
 ROWS, ROUNDS = 1_200, 60
 
+Learned = tuple[list[Fitted], list[float]]  # each round's fit, and the seconds up to it
+Recall = Callable[..., Learned]  # calls a function with these arguments, or knows its answer
+
 
 @dataclass(frozen=True, eq=False)
 class Runner:
@@ -39,15 +42,26 @@ class Runner:
         ) - 1
 
 
-def _run(contender: Contender, name: str, colour: str, canvas: Canvas, test: Dataset) -> Runner:
-    train = replace(
-        canvas.train, features=tuple(replace(each, levels=()) for each in canvas.train.features)
-    )
+def _canvas(data: Dataset, columns: tuple[int, ...]) -> Canvas:
+    return canvases.of(sampled(data, ROWS), columns, hold_out=True)
+
+
+def _as_numbers(data: Dataset) -> Dataset:
+    return replace(data, features=tuple(replace(each, levels=()) for each in data.features))
+
+
+def _learn(data: Dataset, columns: tuple[int, ...], contender: Contender) -> Learned:
+    train = _as_numbers(_canvas(data, columns).train)
     rounds = max(ROUNDS * 3 // max(len(train.classes), 3), 5)
     fits, seconds, began = [learners.baseline(train)], [0.0], time.thread_time()
     for fitted, _stop in learners.learn(contender, train, rounds):
         fits.append(fitted)
         seconds.append(max(time.thread_time() - began, seconds[-1] + 1e-5))
+    return fits, seconds
+
+
+def _run(learned: Learned, name: str, colour: str, canvas: Canvas) -> Runner:
+    (fits, seconds), train, test = learned, canvas.train, canvas.test or canvas.train
     last = fits[-1].calibrated(train)
 
     def staged(X: Floats) -> list[Floats]:
@@ -66,16 +80,20 @@ def _run(contender: Contender, name: str, colour: str, canvas: Canvas, test: Dat
 
 
 def race(
-    data: Dataset, columns: tuple[int, ...], line_up: Sequence[Contender], places: Sequence[int]
+    data: Dataset,
+    columns: tuple[int, ...],
+    line_up: Sequence[Contender],
+    places: Sequence[int],
+    recall: Recall,
 ) -> tuple[Canvas, list[Runner], list[str]]:
     """The runners at these places in the line-up, and a note for each that could not run."""
-    canvas, field, notes = canvases.of(sampled(data, ROWS), columns, hold_out=True), [], []
+    canvas, field, notes = _canvas(data, columns), [], []
     names = contenders.names(line_up, bool(data.classes))
     for place in counted(places):
         name = names[place]
         try:
-            test = canvas.test or canvas.train
-            field.append(_run(line_up[place], name, RUN_COLOURS[place], canvas, test))
+            learned = recall(_learn, data, columns, line_up[place])
+            field.append(_run(learned, name, RUN_COLOURS[place], canvas))
         except UnsuitableError as reason:
             notes.append(_("{name} is left out: {reason}.").format(name=name, reason=reason))
     if not field:

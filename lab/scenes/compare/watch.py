@@ -1,5 +1,6 @@
 """Every contender learns the same one or two columns, on one timeline."""
 
+import operator
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,7 @@ from lab.compare.contenders import Contender
 from lab.data.dataset import Dataset
 from lab.scenes import guesses
 from lab.scenes.compare.pair import disagreement, parting_trees
-from lab.scenes.compare.runners import Runner, race
+from lab.scenes.compare.runners import Recall, Runner, race
 from lab.scenes.marks import ByStep, Line, Mark
 from lab.scenes.runs import thinning
 from lab.scenes.scene import Axis, Panel, Plot, Quiz, Scene, Step
@@ -23,8 +24,9 @@ def build(
     line_up: Sequence[Contender],
     by_seconds: bool,
     pair: tuple[int, int] | None,
+    recall: Recall = operator.call,
 ) -> Scene:
-    canvas, field, notes = race(data, columns, line_up, pair or range(len(line_up)))
+    canvas, field, notes = race(data, columns, line_up, pair or range(len(line_up)), recall)
     clock = thinning(8, max(len(each.fits) for each in field) - 1, 16).astype(float)
     if by_seconds:
         clock = np.append(
