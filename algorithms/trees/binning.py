@@ -56,6 +56,18 @@ class Bins:
         thin = Bins(self.codes[few], self.edges[few, :width], self.gaps[few], width)
         return [(few, thin), (others, self.select(others))]
 
+    @cached_property
+    def packed(self) -> "tuple[Bins, Floats]":
+        """Narrow features, several to a byte as its digits, and the bins that each byte means."""
+        digits = max(n for n in range(2, 9) if self.width**n <= 256)
+        packs, size = -(-len(self.codes) // digits), self.width**digits
+        codes = np.zeros((packs, self.codes.shape[1]), dtype=np.uint8)
+        for feature, own in enumerate(self.codes):
+            codes[feature // digits] += own * self.width ** (feature % digits)
+        spelt = np.arange(size)[:, None] // self.width ** np.arange(digits) % self.width
+        meaning = np.eye(self.width)[spelt].reshape(size, -1)
+        return Bins(codes, np.empty((packs, 0)), np.zeros(packs, dtype=bool), size), meaning
+
     def sends_left(self, feature: int, cut: int, missing_left: bool, rows: Ints) -> Bools:
         codes = self.codes[feature].take(rows)
         if missing_left and self.gaps[feature]:

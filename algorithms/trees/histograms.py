@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
-from .binning import Bins
+from .binning import NARROW, Bins
 from .candidates import Candidates, Scan
 from .gain import Sums
 
@@ -27,6 +27,10 @@ def build(
 ) -> Pairs:
     """Sums by (group, feature, bin) over `rows`, or the first rows. The others follow `rows`."""
     features, width = len(bins.codes), bins.width
+    if len(pairs) >= FEW_ROWS and 1 < width <= NARROW:
+        packed, meaning = bins.packed
+        joint = build(packed, pairs, rows, groups, count)
+        return np.asarray(joint @ meaning).reshape(count, -1, width)[:, :features]
     sums = np.zeros(count * features * width, dtype=np.complex128)
     small = np.min_scalar_type(len(sums))  # adding is quicker in a narrow type
     starts = None if groups is None or count == 1 else (groups * (features * width)).astype(small)

@@ -89,12 +89,14 @@ def test_gini(seed):
 
 
 @pytest.mark.parametrize("rows", [50, histograms.FEW_ROWS * 3])
-def test_histograms_are_plain_sums(rows, monkeypatch):
+@pytest.mark.parametrize("width", [1, 2, 5, binning.NARROW, binning.NARROW + 1])
+def test_histograms_are_plain_sums(rows, width, monkeypatch):
     monkeypatch.setattr(histograms, "BLOCK", 4_000)
     random = np.random.default_rng(0)
-    X, g, h = random.integers(0, 5, (rows, 3)).astype(float), *random.random((2, rows))
-    some, bins = np.flatnonzero(g < 0.6), binning.apply(X, [np.arange(4.0)] * 3)
+    X, g, h = random.integers(0, width, (rows, 9)).astype(float), *random.random((2, rows))
+    some, bins = np.flatnonzero(g < 0.6), binning.apply(X, [np.arange(width - 1.0)] * 9)
     sums = histograms.build(bins, histograms.paired(g[some], h[some]), some, some % 2, 2)
+    assert sums.shape == (2, 9, width)
     for group, feature, value in np.ndindex(sums.shape):
         own = some[(some % 2 == group) & (X[some, feature] == value)]
         assert sums[group, feature, value] == pytest.approx(g[own].sum() + 1j * h[own].sum())
