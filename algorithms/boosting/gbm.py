@@ -16,6 +16,9 @@ from ..trees.tree import Tree
 from .ensemble import Ensemble, added, by_output
 
 LOSSES = ("squared_error", "absolute_error", "huber", "quantile", "log_loss")
+# scikit-learn splits no node whose gradients vary less, which keeps chances from growing ever
+# surer. A number's gradients have units, so for those we go on: tiny targets would not be learned.
+NOISE = float(np.finfo(np.float64).eps)
 
 
 @dataclass(frozen=True)
@@ -72,12 +75,14 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
 def step(state: State) -> tuple[State, Round]:
     settings, used = state.settings, rows_used(state)
     loss, columns = loss_now(state, used), screening.root(state.columns, state.runs, used)
-    trees, steps = [], []
+    trees, steps, noise = [], [], 0 if state.model.classes is None else NOISE
     gradients, hessians = (
         by_output(of(state.y, state.scores)) for of in (loss.gradient, loss.hessian)
     )
     for gradient, hessian in zip(gradients, hessians, strict=True):
-        tree, ends = exact.grow(columns, search(gradient, settings), settings.max_depth, gradient)
+        tree, ends = exact.grow(
+            columns, search(gradient, settings), settings.max_depth, gradient, noise
+        )
         if isinstance(loss, Robust):
             values = line_search(tree, ends[used], (state.y - state.scores)[used], loss)
         else:

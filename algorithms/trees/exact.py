@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Labels
+from ..arrays import Bools, Floats, Ints
 from .candidates import Candidates, Choice, Scan, best, better
 from .gain import Rule, Sums
 from .histograms import Pairs, paired
@@ -193,19 +193,19 @@ class Node(Protocol):
 
 
 def grow(
-    columns: Node, search: Search, max_depth: int, target: Labels | None = None
+    columns: Node, search: Search, max_depth: int, target: Floats | None = None, noise: float = 0
 ) -> tuple[Tree, Ints]:
     """The tree, level by level, and the leaf of each row that it was grown on.
 
-    A node whose rows all have the same `target` is left alone. Any other is split even for no
-    gain, if the rule allows it: on XOR the gain only comes a level later.
+    A node is left alone if the variance of its rows' `target` is at most `noise`. Any other is
+    split even for no gain, if the rule allows it: on XOR the gain only comes a level later.
     """
     sapling, ends = Sapling(), np.zeros(columns.values.shape[1], dtype=np.intp)
     waiting = deque([(0, columns, 1)])
     while waiting:
         node, here, depth = waiting.popleft()
         rows = here.rows
-        settled = len(rows) < 2 or (target is not None and np.ptp(target.take(rows)) == 0)
+        settled = len(rows) < 2 or (target is not None and _alike(target.take(rows), noise))
         if settled or (choice := here.choose(search)) is None:
             continue
         left = sapling.add(node, choice.split)
@@ -216,3 +216,7 @@ def grow(
                 (left + side, half, depth + 1) for side, half in enumerate(here.halves(goes_left))
             ]
     return sapling.tree(), ends
+
+
+def _alike(values: Floats, noise: float) -> bool:
+    return bool(np.ptp(values) == 0 or (noise and values.var() <= noise))

@@ -68,6 +68,22 @@ def test_gbm(made_up, follow, seed, loss, classes):
     )
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+def test_gbm_stops_growing_surer_where_the_library_does(classes):
+    X = np.random.default_rng(0).random((90, 1))
+    y, settings = X[:, 0] * classes // 1, gbm.Settings(rounds=250, loss="log_loss")
+    theirs = real.train_gbm(X, y, settings).scores(X)
+    assert gbm.fit(X, y, settings).scores(X) == pytest.approx(theirs, abs=1e-5)
+
+
+def test_gbm_learns_a_target_in_tiny_units(made_up):
+    data = made_up(0)
+    settings = gbm.Settings(rounds=5, min_samples_leaf=20)
+    theirs = real.train_gbm(data.X, data.y, settings).scores(data.new)
+    tiny = gbm.fit(data.X, data.y * 1e-12, settings)
+    assert tiny.predict(data.new) * 1e12 == pytest.approx(theirs, abs=1e-9)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("classes", [0, 2, 3])
 def test_gbm_on_held_out_rows(made_up, seed, classes):
