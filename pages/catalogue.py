@@ -1,6 +1,6 @@
 """The pages that exist, in the order of the navigation."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -9,6 +9,7 @@ from streamlit.navigation.page import Page
 
 from lab.text import _
 from lab.widgets import lesson
+from lab.widgets.controls import CARRIED
 from lab.widgets.lesson import Topic
 
 
@@ -66,9 +67,11 @@ def page(address: str) -> Page:
     )
 
 
-def teach(address: str, topics: Mapping[str, Topic], kind: str | None = None) -> None:
-    """Show a page of scenes. `kind` is the contender that it sends to Compare."""
+def teach(
+    address: str, topics: Mapping[str, Topic], kind: str | None = None, shared: Sequence[str] = ()
+) -> None:
+    """Show a page of scenes, which keep `shared` settings. It sends `kind` to Compare."""
     order, entry = list(entries()), entries()[address]
     after = [*order, "data"][order.index(address) + 1]
-    title = entry.heading or entry.title
-    lesson.teach(lesson.Lesson(address, title, topics, page(after), page("compare"), kind))
+    title, carried = entry.heading or entry.title, (*CARRIED, *shared)
+    lesson.teach(lesson.Lesson(address, title, topics, page(after), page("compare"), kind, carried))

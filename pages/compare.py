@@ -150,4 +150,4 @@ def topics() -> dict[str, Topic]:
 
 
 def page() -> None:
-    catalogue.teach("compare", topics())
+    catalogue.teach("compare", topics(), shared=("rounds",))

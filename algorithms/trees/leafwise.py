@@ -164,13 +164,14 @@ def grow(
     max_depth: int,
     by_level: bool = False,
 ) -> Growth:
-    """With `by_level`, shallower leaves go first, which is level-wise growth to the same size."""
+    """Split the waiting leaf that gains most, or with `by_level` the shallowest, in turn."""
     sapling, offers = Sapling(), {}
     queue: list[Waiting] = []
     ends = np.zeros(search.bins.codes.shape[1], dtype=np.intp)
-    members = {0: rows}
+    members = {0: rows}  # each leaf's rows
 
     def offer(nodes: Sequence[int], depth: int, sums: Floats, dead: list[int]) -> None:
+        """Queue each new leaf with its best split. `dead` columns gained nothing above it."""
         choices, hopeless = search.choose(sums, [len(members[node]) for node in nodes], dead)
         for place, (node, choice) in enumerate(zip(nodes, choices, strict=True)):
             if choice:
@@ -181,11 +182,12 @@ def grow(
 
     offer([0], 0, histograms.running(histogram(rows)), list(search.levels))
     while queue and len(members) < num_leaves:
-        leaf = heapq.heappop(queue)
+        leaf = heapq.heappop(queue)  # the best on offer anywhere in the tree
         rows = members.pop(leaf.node)
         goes_left = search.sends_left(leaf.choice, rows)
         left = sapling.add(leaf.node, leaf.choice.split)
         members[left], members[left + 1] = rows.compress(goes_left), rows.compress(~goes_left)
+        # Only the smaller child's rows are summed, and only children big enough to split queue.
         children = sorted((left, left + 1), key=lambda node: len(members[node]))
         big = [
             node for node in children if len(members[node]) >= 2 * search.limits.min_data_in_leaf

@@ -67,7 +67,7 @@ def strip(
             room=1.1,
         ),
     ]
-    return Plot(title, Axis.hidden(0.05, SLOTS), Axis.hidden(-0.33, 1.03), marks, height=90)
+    return Plot(title, Axis.hidden(0.05, SLOTS + 0.1), Axis.hidden(-0.33, 1.03), marks, height=90)
 
 
 def _small(canvas: Canvas, pictures: Floats) -> Floats:

@@ -46,16 +46,16 @@ def buttons(key: str, label: str, options: Mapping[str, str], default: str | Non
     return str(st.segmented_control(label, required=True, **_among(key, options, default)))
 
 
-def open_scene(name: str, **settings: str) -> None:
+def open_scene(name: str, carried: Sequence[str], /, **settings: str) -> None:
     """Leaving a scene drops its settings, since the next may mean something else by their keys."""
-    kept = {key: value for key, value in st.query_params.items() if key in CARRIED}
+    kept = {key: value for key, value in st.query_params.items() if key in carried}
     st.query_params.from_dict(({"scene": name} if name else {}) | kept | settings)
 
 
-def scene(titles: Mapping[str, str]) -> str:
+def scene(titles: Mapping[str, str], carried: Sequence[str]) -> str:
     bound = _among("scene", titles, None)
     keywords: dict[str, Any] = bound | {
-        "on_change": lambda: open_scene(st.session_state[bound["key"]]),
+        "on_change": lambda: open_scene(st.session_state[bound["key"]], carried),
         "label_visibility": "collapsed",
         "wrap": True,
     }

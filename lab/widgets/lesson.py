@@ -65,18 +65,21 @@ class Lesson:
     after: Page  # the next on the learning path
     compare: Page
     kind: str | None  # of contender that this page is about
+    carried: Sequence[str]  # keys in the address that all its scenes share
 
 
 def teach(lesson: Lesson) -> None:
     header = frame.heading(lesson.title)
-    name = controls.scene({code: topic.title for code, topic in lesson.topics.items()})
+    name = controls.scene(
+        {code: topic.title for code, topic in lesson.topics.items()}, lesson.carried
+    )
     topic = lesson.topics[name]
     broken = topic.broken if st.query_params.get("broken") == "1" else None
     if broken:
         header.button(
             _("Mend it"),
             on_click=_mend,
-            args=(lesson.address, name),
+            args=(lesson, name),
             icon=":material/build:",
             type="primary",
             key="gl-mend",
@@ -138,24 +141,23 @@ def _settings(lesson: Lesson, topic: Topic, broken: Broken | None) -> Run:
                     _("Break it: {fault}").format(fault=each.broken.name),
                     key=f"gl-break-{name}",
                     on_click=_break,
-                    args=(lesson.address, name),
+                    args=(lesson, name),
                     icon=":material/bomb:",
                     type="tertiary",
                 )
     return run
 
 
-def _break(page: str, scene: str) -> None:
-    st.session_state["unbroken"] = {(page, scene): st.query_params.to_dict()}
-    controls.open_scene(scene, broken="1")
+def _break(lesson: Lesson, scene: str) -> None:
+    st.session_state["unbroken"] = {(lesson.address, scene): st.query_params.to_dict()}
+    controls.open_scene(scene, lesson.carried, broken="1")
 
 
-def _mend(page: str, scene: str) -> None:
+def _mend(lesson: Lesson, scene: str) -> None:
     """Back to where Break it was pressed, if it was, on the table and in the language of now."""
-    before = st.session_state.pop("unbroken", {}).get((page, scene), {"scene": scene})
-    controls.open_scene(
-        "", **{key: value for key, value in before.items() if key not in controls.CARRIED}
-    )
+    before = st.session_state.pop("unbroken", {}).get((lesson.address, scene), {"scene": scene})
+    own = {key: value for key, value in before.items() if key not in lesson.carried}
+    controls.open_scene("", lesson.carried, **own)
 
 
 def _about(run: Run) -> str:
@@ -191,7 +193,7 @@ def _onwards(lesson: Lesson, name: str) -> None:
             _("Next scene: {title}").format(title=lesson.topics[following].title),
             key="gl-next-scene",
             on_click=controls.open_scene,
-            args=(following,),
+            args=(following, lesson.carried),
         )
     row.page_link(
         lesson.after,

@@ -6,7 +6,7 @@ import pytest
 from lab.compare import folds, jobs, scores, verify
 from lab.compare.contenders import BASELINE, USUAL
 from lab.data import samples
-from lab.scenes.compare import columns, errors, leak, score
+from lab.scenes.compare import columns, errors, leak, score, worst
 
 
 def finished(data):
@@ -77,3 +77,21 @@ def test_no_quiz_is_asked_while_the_only_rival_is_running():
     for build in (score.build, leak.build, errors.build):
         assert build(tips, split, done).quiz is None
     assert columns.build(tips, split, done, 0, 0).quiz is None
+
+
+@pytest.mark.parametrize(
+    ("build", "settings"), [(errors.build, ()), (columns.build, (0, 0)), (worst.build, (0, None))]
+)
+def test_diagnose_names_those_that_have_not_finished(build, settings):
+    tips = samples.dataset("tips")
+    split, done = finished(tips)
+    assert not any("not shown" in note for note in build(tips, split, done, *settings).notes)
+    done[1] = jobs.Job(done[1].contender, [Future() for _fold in split.folds])
+    assert build(tips, split, done, *settings).notes[0] == "Not finished, so not shown: GBM."
+
+
+def test_the_cap_on_rounds_stays_from_score_to_diagnose(visit):
+    app, _ = visit("compare", scene="score", data="tips", rounds="20")
+    app.button(key="gl-next-scene").click().run()
+    assert app.select_slider[0].value == 20
+    assert "diagnose" in app.query_params["scene"]

@@ -21,7 +21,7 @@ def build(data: Dataset, columns: tuple[int, ...], settings: Settings) -> Scene:
     rounds = np.arange(1, len(run.rounds) + 1)
     errors = run.errors(canvas.train, canvas.test)[:, 1:]
     pictures = run.trees if canvas.curve else [canvases.by_class(tree) for tree in run.trees]
-    labels = [f"α{subscript(n)} = {number(each.say, 2)}" for n, each in enumerate(run.rounds, 1)]
+    labels = [f"α{subscript(n)}={number(each.say, 2)}" for n, each in enumerate(run.rounds, 1)]
     title = (
         _("The weighted median of these trees")
         if canvas.curve

@@ -113,7 +113,12 @@ def build(data: Dataset, split: Split, jobs: Sequence[Job], column: int, output:
         ),
     }
     return Scene(
-        panels, steps, ["importance dependence"], seconds=2.5, notes=notes, quiz=_quiz(leanings)
+        panels,
+        steps,
+        ["importance dependence"],
+        seconds=2.5,
+        notes=[*field.absent(data, jobs, entries), *notes],
+        quiz=_quiz(leanings),
     )
 
 

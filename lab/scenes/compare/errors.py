@@ -31,6 +31,7 @@ def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
         [" ".join(panels)],
         seconds=2.5,
         notes=[
+            *field.absent(data, jobs, entries),
             _(
                 "Every prediction is from a model that had not seen the row. Folds are pooled "
                 "here, as are three or more classes in the curves, so figures differ from Score's "

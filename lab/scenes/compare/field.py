@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lab.compare import scores
+from lab.compare import contenders, scores
 from lab.compare.folds import Split
 from lab.compare.jobs import Job
 from lab.compare.scores import Entry
@@ -17,6 +17,13 @@ def finished(data: Dataset, split: Split, jobs: Sequence[Job]) -> list[Entry]:
     if not entries:
         raise UnsuitableError(_("No contender has finished yet."))
     return entries
+
+
+def absent(data: Dataset, jobs: Sequence[Job], entries: Sequence[Entry]) -> list[str]:
+    """A note that names the contenders with nothing to show, if there are any."""
+    names = contenders.names([job.contender for job in jobs[:-1]], bool(data.classes))
+    left = [name for name in names if all(name != entry.name for entry in entries)]
+    return [_("Not finished, so not shown: {names}.").format(names=", ".join(left))] * bool(left)
 
 
 def colours(entries: Sequence[Entry]) -> list[str]:

@@ -127,7 +127,11 @@ def build(
         ["worst path"],
         opening=len(clock) - 1,
         seconds=0.25,
-        notes=[*unknown, _("Row {row}: {values}.").format(row=scored.rows[row], values=values)],
+        notes=[
+            *field.absent(data, jobs, entries),
+            *unknown,
+            _("Row {row}: {values}.").format(row=scored.rows[row], values=values),
+        ],
         quiz=_quiz(np.mean(misses, axis=0), worst, bool(data.classes)),
     )
 
