@@ -18,7 +18,8 @@ from .exact import Columns, Node, Search
 from .gain import TINY
 from .histograms import Pairs
 
-MANY_ROWS = 8_000  # up to here, trying every cut is as quick
+# Up to any of these sizes, trying every cut is as quick.
+MANY_ROWS, MANY_COLUMNS, MANY_CELLS = 4_000, 5, 250_000
 LEVELS = 4  # deeper down, the nodes are too many to pick each one's rows out of whole columns
 
 
@@ -31,7 +32,7 @@ class Runs:
 def runs(columns: Columns) -> Runs | None:
     """Runs are shortest at the ends of a column, where one row changes the gain most."""
     features, rows = columns.order.shape
-    if rows <= MANY_ROWS:
+    if rows <= MANY_ROWS or features <= MANY_COLUMNS or rows * features <= MANY_CELLS:
         return None
     squares = np.arange(math.isqrt(rows // 2) + 1) ** 2
     starts = np.union1d(squares, rows - squares)

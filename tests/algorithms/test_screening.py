@@ -14,6 +14,7 @@ from algorithms.trees.gain import Rule
 def every_table_is_large():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(screening, "MANY_ROWS", 1)
+        patch.setattr(screening, "MANY_CELLS", 1)
         yield
 
 
