@@ -1,5 +1,9 @@
 """Start Gradient Lens: `streamlit run app.py`."""
 
+import gc
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 import streamlit as st
 
 from lab.player import assets
@@ -16,4 +20,14 @@ def main() -> None:
     frame.guarded(st.navigation(pages, position="top").run)
 
 
-app = st.App(main, routes=assets.routes(), lifespan=privacy.lifespan)
+@asynccontextmanager
+async def lifespan(server: object) -> AsyncIterator[None]:
+    for address in catalogue.entries():
+        catalogue.module(address)
+    # Streamlit collects garbage after every run, and all visitors wait while it walks the imports.
+    gc.freeze()
+    async with privacy.lifespan(server):
+        yield
+
+
+app = st.App(main, routes=assets.routes(), lifespan=lifespan)

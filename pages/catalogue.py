@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 
 import streamlit as st
 from streamlit.navigation.page import Page
@@ -60,8 +61,12 @@ def entries() -> dict[str, Entry]:
     }
 
 
+def module(address: str) -> ModuleType:
+    return import_module(f"pages.{address.replace('-', '_')}")
+
+
 def page(address: str) -> Page:
-    show = import_module(f"pages.{address.replace('-', '_')}").page
+    show = module(address).page
     return st.Page(
         show, title=entries()[address].title, url_path=address, default=address == "home"
     )

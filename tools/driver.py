@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
@@ -22,7 +21,7 @@ FROM_SOURCE = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
 
 
 def _topics(address: str) -> dict[str, Topic]:
-    return getattr(import_module(f"pages.{address.replace('-', '_')}"), "topics", dict)()
+    return getattr(catalogue.module(address), "topics", dict)()
 
 
 def scenes() -> list[tuple[str, str]]:
