@@ -93,7 +93,7 @@ def measure(name: str, rows: int, table: str) -> str:
         given = encoding.learn(
             X[:rows], categorical, baseline=False, fill=module is not xgboost
         ).apply(X)
-    repeats = 1 if module in (gbm, adaboost) else 5 if rows <= SIZES[0] else 3
+    repeats = 5 if rows <= SIZES[0] else 1 if module in (gbm, adaboost) else 3
     ours = theirs = np.inf
     for _ in range(repeats):  # in turns, so that a busy moment falls on both
         model, seconds = timed(lambda: module.fit(X[:rows], y[:rows], settings))

@@ -19,7 +19,7 @@ from .gain import TINY
 from .histograms import Pairs
 
 # Up to any of these sizes, trying every cut is as quick.
-MANY_ROWS, MANY_COLUMNS, MANY_CELLS = 4_000, 5, 250_000
+MANY_ROWS, MANY_COLUMNS, MANY_CELLS = 4_000, 5, 150_000
 LEVELS = 4  # deeper down, the nodes are too many to pick each one's rows out of whole columns
 
 
