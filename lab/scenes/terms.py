@@ -63,8 +63,8 @@ def strip(
             -0.17,
             ByStep(np.array(labels)[terms]),
             opacity=ByStep(shown),
-            size=12,
-            room=1.1,
+            size=10.5,
+            room=1.05,
         ),
     ]
     return Plot(title, Axis.hidden(0.05, SLOTS + 0.1), Axis.hidden(-0.33, 1.03), marks, height=90)
