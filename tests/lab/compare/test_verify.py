@@ -1,0 +1,31 @@
+import pytest
+
+from lab.compare import verify
+from lab.compare.contenders import Contender, contender
+from lab.data import samples
+
+
+@pytest.mark.parametrize("sample", ["wave", "moons"])
+@pytest.mark.parametrize("kind", ["least-squares", "xgboost", "lightgbm", "catboost"])
+def test_verify_finds_a_match(sample, kind):
+    found = verify.check(Contender(kind), samples.dataset(sample), share_bins=True)
+    assert found.matches or found.parting.cause is verify.Cause.TIE
+
+
+@pytest.mark.parametrize(
+    ("each", "cause"),
+    [
+        (contender("gbm", {"subsample": 0.5}), "draws"),
+        (contender("lightgbm", {"data_sample_strategy": "goss"}), "draws"),
+        (Contender("xgboost"), "bins"),
+        (Contender("catboost"), "bins"),
+    ],
+)
+def test_verify_names_the_cause(each, cause):
+    found = verify.check(each, samples.dataset("flats", 1_500), share_bins=False)
+    assert (found.matches, found.parting.cause) == (False, cause)
+
+
+def test_verify_claims_no_match_for_a_learner_that_is_wrong(monkeypatch):
+    monkeypatch.setattr("algorithms.trees.gain.Rule.leaf", lambda _rule, G, H: -G / (H + 5))
+    assert not verify.check(Contender("xgboost"), samples.dataset("wave"), share_bins=True).matches
