@@ -62,12 +62,11 @@ def learn(X: Floats, categorical: Sequence[int], *, baseline: bool, fill: bool =
             terms += [Term(column, level) for level in _levels(values, baseline)]
         else:
             terms.append(Term(column))
-            fills[column] = _mean(np.ascontiguousarray(values)) if fill else np.nan
+            fills[column] = _mean(values[~np.isnan(values)]) if fill else np.nan
     return Encoding(tuple(terms), fills)
 
 
-def _mean(values: Floats) -> float:
-    present = values[~np.isnan(values)]
+def _mean(present: Floats) -> float:
     # The clip keeps a constant column exactly constant, whatever the sum's rounding.
     return float(np.clip(present.mean(), present.min(), present.max())) if len(present) else 0.0
 

@@ -49,7 +49,7 @@ def changes(page: Page) -> Iterator[Change]:
 
 
 def settle(page: Page, address: str, scene: str) -> None:
-    """On the scene's defaults, with every control in view and nothing left running."""
+    """On the scene's defaults, with every control in view. Compare's folds may still be running."""
     driver.go(page, f"/{address}?scene={scene}&with={contenders.write(contenders.USUAL)}")
     page.locator(f".st-key-{address}-{scene} .gl-player[data-run]").wait_for()
     page.wait_for_timeout(400)

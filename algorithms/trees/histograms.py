@@ -13,7 +13,7 @@ from .gain import Sums
 
 Pairs = NDArray[np.complex128]
 FEW_ROWS = 5_000  # below this, one call for all features beats a call for each
-BLOCK = 100_000  # rows
+BLOCK = 100_000  # rows at a time, so that their gradients stay in the cache for every feature
 
 
 def paired(g: Floats, h: Floats | float) -> Pairs:
@@ -39,18 +39,13 @@ def build(
         places = places.ravel() if starts is None else places.ravel() + starts.repeat(features)
         np.add.at(sums, places.astype(np.intp), pairs.repeat(features))
     else:
-        for block in row_blocks(len(pairs)):
+        for first in range(0, len(pairs), BLOCK):
+            block = slice(first, min(first + BLOCK, len(pairs)))
             for feature, column in enumerate(bins.codes):
                 codes = column[block] if rows is None else column.take(rows[block])
                 places = codes if starts is None else starts[block] + codes
                 np.add.at(sums[feature * width :], places.astype(np.intp), pairs[block])
     return sums.reshape(count, features, width)
-
-
-def row_blocks(rows: int) -> list[slice]:
-    """Equal blocks, small enough for their gradients to stay in the cache for every feature."""
-    count = -(-rows // BLOCK)
-    return [slice(rows * n // count, rows * (n + 1) // count) for n in range(count)]
 
 
 def running(histograms: Pairs, out: Floats | None = None) -> Floats:
@@ -67,7 +62,7 @@ def running(histograms: Pairs, out: Floats | None = None) -> Floats:
 def bars(sums: Floats) -> Pairs:
     """The histogram that these running sums came from."""
     own = sums[:, 0] + 1j * sums[:, 1]
-    own[..., 1:] -= own[..., :-1].copy()
+    own[..., 1:] -= own[..., :-1]
     return own
 
 

@@ -37,10 +37,6 @@ class Search:
         return np.arange(len(self.bins.codes))
 
     @cached_property
-    def numeric(self) -> Bools:
-        return np.isin(self.features, list(self.levels), invert=True)
-
-    @cached_property
     def number_rule(self) -> Rule:
         least = self.limits.min_data_in_leaf - 0.5 if self.counted else 0
         return replace(self.rule, min_child_weight=max(self.rule.min_child_weight, least))

@@ -110,11 +110,10 @@ class Desk:
         with self.lock:
             self.running -= ended
             # Quick folds go first, and may borrow a hand so as not to wait for a booster's.
-            while (queue := self.quick or self.waiting) and self.running < self.hands + bool(
-                self.quick
-            ):
-                self.running += 1
-                POOL.submit(queue.popleft())
+            for queue, hands in ((self.quick, self.hands + 1), (self.waiting, self.hands)):
+                while queue and self.running < hands:
+                    self.running += 1
+                    POOL.submit(queue.popleft())
 
     def _run(
         self, key: str, job: Job, future: Future[Result], data: Dataset, fold: Fold, rounds: int

@@ -160,7 +160,7 @@ def start(data: Dataset, line_up: Sequence[Contender]) -> Comparison:
     way = code.removeprefix(data.stamp)
     marker = None if way == "shuffle" else int(way)
     split = remember(folds.make, data, marker)
-    # The baseline is asked for first, so that it is never missing beside a result.
+    # The baseline goes first, as it is quickest, and is listed last.
     first, *others = _desk().ask([BASELINE, *line_up], data, split, marker, rounds)
     if not any(job.results for job in others):
         jobs.progress(others[:1], FIRST_WAIT)

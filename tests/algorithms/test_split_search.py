@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms.boosting import xgboost
-from algorithms.trees import binning, exact, histograms, leafwise, levelwise, symmetric
+from algorithms.trees import binning, categories, exact, histograms, leafwise, levelwise, symmetric
 from algorithms.trees.gain import Gini, Rule
 
 SEEDS = st.integers(0, 10_000)
@@ -119,6 +119,19 @@ def test_rows_are_estimated_bin_by_bin(seed):
         own = hessians[node, column]
         rows = sum(round(h / own.sum() * sizes[node]) for h in own[: cut + 1])
         assert found[node, column, cut] == rows
+
+
+@given(SEEDS, st.sampled_from([0, 5, 40]), st.sampled_from([0, 25]))
+def test_groups_are_spaced_as_a_walk_along_each_order_spaces_them(seed, leaf, group):
+    counts = np.random.default_rng(seed).integers(0, 30, (2, 3, 8)).astype(float)
+    seen, nearer = counts.cumsum(axis=2), np.arange(8) < 6
+    found = categories._spaced(nearer, seen, 130.0, categories.Limits(1, 1, 8, group, leaf))
+    for order in np.ndindex(2, 3):
+        last = 0
+        for place, count in enumerate(seen[order]):
+            tried = count >= max(leaf, last + group) and 130 - count >= max(leaf, group, 1)
+            assert found[order][place] == (tried and nearer[place])
+            last = count if tried else last
 
 
 def test_scanning_in_blocks_changes_nothing(monkeypatch):

@@ -46,12 +46,9 @@ def _canvas(data: Dataset, columns: tuple[int, ...]) -> Canvas:
     return canvases.of(sampled(data, ROWS), columns, hold_out=True)
 
 
-def _as_numbers(data: Dataset) -> Dataset:
-    return replace(data, features=tuple(replace(each, levels=()) for each in data.features))
-
-
 def _learn(data: Dataset, columns: tuple[int, ...], contender: Contender) -> Learned:
-    train = _as_numbers(_canvas(data, columns).train)
+    train = _canvas(data, columns).train
+    train = replace(train, features=tuple(replace(each, levels=()) for each in train.features))
     rounds = max(ROUNDS * 3 // max(len(train.classes), 3), 5)
     fits, seconds, began = [learners.baseline(train)], [0.0], time.thread_time()
     for fitted, _stop in learners.learn(contender, train, rounds):

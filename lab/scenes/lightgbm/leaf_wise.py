@@ -36,7 +36,8 @@ def inspect(data: Dataset, state: lightgbm.State, tree: Tree, output: int) -> dr
     def offered(rows: Ints) -> list[options.Option]:
         sums, size = histograms.running(lightgbm.histogram(state, pairs, rows)), [len(rows)]
         table = search.candidates(sums, size)
-        gains = np.where(search.numeric[:, None], table.gains(search.number_rule), -np.inf)
+        gains = table.gains(search.number_rule)
+        gains[:, list(search.levels)] = -np.inf  # categories are grouped, not cut
         found = list(options.read(table, search.rule, gains))
         for each in search.groupings(sums, size):
             gains = each.table.scores(each.rule) - each.table.unsplit(search.rule)
