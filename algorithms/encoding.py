@@ -1,7 +1,8 @@
 """Plain numbers for learners that know nothing of gaps or categories."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from . import checks
 from .arrays import Floats
 
 MAX_LEVELS = 32
+BLOCK = 2**19  # cells
 MISSING = -np.inf  # a gap in a category column is one more level; no real code can equal this
 
 
@@ -26,13 +28,23 @@ class Encoding:
     terms: tuple[Term, ...]
     fills: Floats
 
+    @property
+    def block(self) -> int:
+        """Rows to encode at a time, where all at once could fill the memory."""
+        return BLOCK // len(self.terms) + 1
+
+    def columns(self, table: Floats) -> Iterator[Floats]:
+        for column, terms in groupby(self.terms, key=lambda term: term.column):
+            values = table[:, column].copy()
+            values[np.isnan(values)] = self.fills[column]
+            for term in terms:
+                yield values if term.level is None else (values == term.level).astype(np.float64)
+
     def apply(self, X: ArrayLike) -> Floats:
         table = checks.features(X, width=len(self.fills))
         encoded = np.empty((len(table), len(self.terms)), order="F")
-        for place, (column, level) in enumerate(self.terms):
-            values = table[:, column].copy()
-            values[np.isnan(values)] = self.fills[column]
-            encoded[:, place] = values if level is None else values == level
+        for place, values in enumerate(self.columns(table)):
+            encoded[:, place] = values
         return encoded
 
     def in_float32(self, X: ArrayLike) -> Floats:

@@ -67,6 +67,26 @@ class LinearCost:
         errors = self.loss.gradient(y, X @ theta + self.offset)
         return self.factor / len(y) * (X.T @ errors) + (self.penalty * theta.T).T
 
+    def value_and_gradient(self, theta: Floats) -> tuple[float, Floats]:
+        """Under softmax the two share their exponentials, which are most of the work."""
+        if theta.ndim == 1:
+            return self.value(theta), self.gradient(theta)
+        scores = self.X @ theta
+        scores -= scores.max(axis=1, keepdims=True)
+        earned = np.vdot(scores, self.y)
+        totals = np.exp(scores, out=scores).sum(axis=1, keepdims=True)
+        scores /= totals
+        scores -= self.y
+        pull = self.penalty[:, None] * theta
+        value = (np.log(totals).sum() - earned) / self.rows + np.vdot(pull, theta) / 2
+        return float(value), self.X.T @ scores / self.rows + pull
+
+    def diagonal(self, theta: Floats) -> Floats:
+        """Of the Hessian, in θ's shape, where every row has the same score. Never 0."""
+        curve = self.factor * self.loss.hessian(self.y[:1], self.X[:1] @ theta + self.offset)[0]
+        squares = np.einsum("ij,ij->j", self.X, self.X) / self.rows
+        return np.maximum(np.multiply.outer(curve, squares) + self.penalty, 1e-12).T
+
     def hessian(self, theta: Floats) -> Floats:
         """Second derivatives, with respect to θ flattened."""
         scores = self.X @ theta + self.offset

@@ -23,7 +23,11 @@ class LinearModel:
     stop: Stop = Stop.CONVERGED
 
     def scores(self, X: ArrayLike) -> Floats:
-        return self.intercept + self.encoding.apply(X) @ self.coefficients
+        table, size = checks.features(X), self.encoding.block
+        blocks = np.split(table, range(size, len(table), size))
+        return self.intercept + np.concatenate(
+            [self.encoding.apply(block) @ self.coefficients for block in blocks]
+        )
 
     def predict(self, X: ArrayLike) -> Labels:
         if self.classes is None:

@@ -39,9 +39,11 @@ def pose(
     measure, target, classes = losses.named(loss, y, len(table))
     encoder = encoding.learn(table, categorical, baseline=True)
     columns = encoder.apply(table)
-    standard = scaling.standardise(columns)
+    standard = scaling.standardise(columns.T)
     scaler = standard if standardise else scaling.leave_alone(columns)
     # The penalty is on standardised weights either way, so scaling never moves the minimum.
     penalty = np.append(0.0, l2 * (standard.spread / scaler.spread) ** 2)
-    cost = LinearCost(scaling.with_ones(scaler.apply(columns)), target, measure, penalty)
+    columns -= scaler.centre  # in place, as this can be most of the memory
+    columns /= scaler.spread
+    cost = LinearCost(scaling.with_ones(columns), target, measure, penalty)
     return Problem(cost, encoder, scaler, classes)

@@ -1,5 +1,6 @@
 """Put columns on one scale for the solver, and its answer back into the data's units."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,18 +22,19 @@ class Scaling:
         return theta[0] - self.centre @ coefficients, coefficients
 
 
-def standardise(X: Floats) -> Scaling:
+def standardise(columns: Iterable[Floats]) -> Scaling:
     """Mean 0 and spread 1 for each column.
 
     Indicators are only centred: dividing a rare one by its tiny spread would give a few rows a
     huge norm, and SGD a tiny safe rate.
     """
-    constant = X.min(axis=0) == X.max(axis=0)
-    indicator = ((X == 0) | (X == 1)).all(axis=0)
-    return Scaling(
-        centre=np.where(constant, X[0], X.mean(axis=0)),
-        spread=np.where(constant | indicator, 1.0, X.std(axis=0)),
-    )
+    return Scaling(*np.array([_centre_and_spread(column) for column in columns]).T)
+
+
+def _centre_and_spread(column: Floats) -> tuple[float, float]:
+    if column.min() == column.max():
+        return column[0], 1.0
+    return column.mean(), 1.0 if ((column == 0) | (column == 1)).all() else column.std()
 
 
 def leave_alone(X: Floats) -> Scaling:
@@ -41,4 +43,6 @@ def leave_alone(X: Floats) -> Scaling:
 
 def with_ones(X: Floats) -> Floats:
     """A first column of ones makes the intercept one more coefficient."""
-    return np.ascontiguousarray(np.column_stack([np.ones(len(X)), X]))
+    wider = np.ones((len(X), X.shape[1] + 1))
+    wider[:, 1:] = X
+    return wider
