@@ -1,13 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check format screenshots animation bench chromium
+.PHONY: run test oldest check format screenshots animation bench chromium
 
 run: .venv/run.done
 	$(BIN)/streamlit run app.py $(ARGS)
 
 test: chromium
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
+
+# The lowest versions that requirements.txt allows must read every kind of file.
+oldest: .venv/oldest/done
+	.venv/oldest/bin/pytest -q tests/lab/test_reading.py tests/lab/test_awkward_files.py tests/lab/compare/test_outcome.py -k "not bike and not wines and not mushrooms"
+
+.venv/oldest/done: requirements.txt | $(BIN)/pip
+	$(PYTHON) -m venv --clear .venv/oldest
+	sed 's/>=/==/' requirements.txt > .venv/oldest/requirements.txt
+	.venv/oldest/bin/pip install --quiet -r .venv/oldest/requirements.txt pytest hypothesis openpyxl
+	touch $@
 
 check: .venv/dev.done node_modules/done
 	$(BIN)/ruff check
@@ -30,6 +40,7 @@ bench: chromium
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.training
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.scaling
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.cores
+	$(BIN)/python -m benchmarks.comparing
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.player
 	$(BIN)/python -m benchmarks.player large

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import streamlit as st
 
 from lab.player import assets
-from lab.widgets import frame, language, privacy, source
+from lab.widgets import frame, language, privacy, source, visits
 from pages import catalogue
 
 
@@ -15,7 +15,7 @@ def main() -> None:
     privacy.note_visitor()
     language.choose()
     frame.guarded(source.translate)
-    frame.dress()
+    frame.dress(visits.cookie_script())
     pages = [catalogue.page(address) for address in catalogue.entries()]
     frame.guarded(st.navigation(pages, position="top").run)
 

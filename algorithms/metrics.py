@@ -49,16 +49,20 @@ def mean_auc(y: Floats, chances: Floats) -> float:
     return float(np.mean([auc(y == code, chances[:, int(code)]) for code in np.unique(y)]))
 
 
-def corrected_t_test(differences: Floats, test_over_train: float) -> float:
+def corrected_t_test(
+    differences: Floats, test_over_train: float, sizes: Floats | None = None
+) -> float:
     """The two-sided p-value that paired differences by fold have a mean of 0.
 
     Folds share training rows, so their differences vary less than they seem to. Nadeau and
-    Bengio (2003) add the ratio of test to training rows to the usual 1/k.
+    Bengio (2003) add the ratio of test to training rows to the usual 1/k. Folds count by
+    their `sizes`.
     """
-    k, variance = len(differences), differences.var(ddof=1)
+    k, mean = len(differences), np.average(differences, weights=sizes)
+    variance = np.average((differences - mean) ** 2, weights=sizes) * k / (k - 1)
     if variance == 0:
-        return float(differences[0] == 0)
-    t = abs(differences.mean()) / np.sqrt(variance * (1 / k + test_over_train))
+        return float(mean == 0)
+    t = abs(mean) / np.sqrt(variance * (1 / k + test_over_train))
     # With t = √ν·tan θ, Student's density is proportional to cos θ to the power ν − 1.
     nodes, weights = np.polynomial.legendre.leggauss(48)
 

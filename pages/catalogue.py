@@ -79,4 +79,8 @@ def teach(
     order, entry = list(entries()), entries()[address]
     after = [*order, "data"][order.index(address) + 1]
     title, carried = entry.heading or entry.title, (*CARRIED, *shared)
-    lesson.teach(lesson.Lesson(address, title, topics, page(after), page("compare"), kind, carried))
+    lesson.teach(
+        lesson.Lesson(
+            address, title, topics, page(after), page("compare"), page("data"), kind, carried
+        )
+    )

@@ -7,19 +7,19 @@ from functools import partial
 import streamlit as st
 
 from algorithms import metrics
-from lab.compare import contenders, folds, learners, training
+from lab.compare import contenders, folds, learners, protocol
 from lab.compare import verify as measuring
 from lab.data.dataset import Dataset, UnsuitableError, sampled
 from lab.player.component import Event
 from lab.scenes.compare import columns, errors, leak, score, verify, watch, worst
 from lab.scenes.scene import Scene
 from lab.text import _
-from lab.widgets import comparison, controls, line_up
-from lab.widgets.comparison import Comparison, UndecidedError
+from lab.widgets import comparison, controls, downloads, line_up
+from lab.widgets.comparison import UndecidedError
 from lab.widgets.drill import pick_output
 from lab.widgets.lesson import Broken, Run, Topic
 from lab.widgets.memory import remember
-from lab.widgets.source import pick_canvas, pick_columns
+from lab.widgets.source import loaded, pick_canvas, pick_columns
 from pages import catalogue
 
 
@@ -48,28 +48,36 @@ def _refuse(_data: Dataset, reason: str) -> Scene:
     raise UnsuitableError(reason)
 
 
-def _compared(data: Dataset, look: Callable[[Comparison], Run]) -> Run:
+def _compared(data: Dataset, look: Callable[[Dataset], Run]) -> Run:
+    """`look` gets the columns that are compared on, and its builder gets the folds and jobs too."""
+    chosen = line_up.pick(bool(data.classes))
     try:
-        running = comparison.start(data, line_up.pick(bool(data.classes)))
+        running = comparison.start(data, chosen)
     except UndecidedError as question:
         return Run(_refuse, data, (str(question),), below=partial(comparison.ask_for_split, data))
-    run = look(running)
-    return Run(
-        run.build,
-        data,
-        (running.split, running.jobs, *run.settings),
-        run.listeners,
-        status=running.status,
-        below=running.downloads,
+    run = look(running.data)
+    return replace(
+        run,
+        settings=(running.split, running.jobs, *run.settings),
+        status=partial(comparison.status, running),
+        below=partial(downloads.offer, running),
     )
 
 
+def _noticed(show: Callable[[Dataset], Run], data: Dataset) -> Run:
+    mine, guess = loaded(), ""
+    if data.private and mine and mine.roles.guessed:
+        guess = _("Predicting “{target}” is only a guess. Choose the column on the Your data page.")
+    notices = line_up.crowded_out(bool(data.classes)), guess.format(target=data.target)
+    return replace(show(data), notices=notices)
+
+
 def _score(data: Dataset) -> Run:
-    return _compared(data, lambda _running: Run(score.build, data))
+    return _compared(data, partial(Run, score.build))
 
 
 def _leaky(data: Dataset) -> Run:
-    run = _compared(remember(leak.leaked, data), lambda _running: Run(leak.build, data))
+    run = _compared(remember(leak.leaked, data), partial(Run, leak.build))
     # Scores that cheat are not offered for download.
     return replace(run, below=None) if run.build is leak.build else run
 
@@ -78,20 +86,31 @@ def _diagnose(data: Dataset) -> Run:
     view = controls.buttons(
         "view", _("Look at"), {"errors": _("Errors"), "columns": _("Columns"), "rows": _("Rows")}
     )
-    run = Run(errors.build, data)
-    if view == "columns":
-        (column,) = pick_columns(sampled(data), 1)
-        run = Run(columns.build, data, (column, 1 if len(data.classes) == 2 else pick_output(data)))
-    elif view == "rows":
-        typed = controls.entry("row", _("Follow row"), 1, int(data.rows.max()))
-        listed = None if typed else round(controls.numbers("worst", (0,), 0, worst.LISTED)[0])
+    beside = st.container()
 
-        def choose(click: Event) -> None:
-            st.query_params.pop("row", None)
-            controls.keep("worst", [click.item])
+    def look(data: Dataset) -> Run:
+        with beside:
+            if view == "errors":
+                return Run(errors.build, data)
+            return _columns(data) if view == "columns" else _rows(data)
 
-        run = Run(worst.build, data, (listed, typed), {"worst": choose})
-    return _compared(data, lambda _running: run)
+    return _compared(data, look)
+
+
+def _columns(data: Dataset) -> Run:
+    (column,) = pick_columns(sampled(data), 1)
+    return Run(columns.build, data, (column, 1 if len(data.classes) == 2 else pick_output(data)))
+
+
+def _rows(data: Dataset) -> Run:
+    typed = controls.entry("row", _("Follow row"), 1, int(data.rows.max()))
+    listed = None if typed else round(controls.numbers("worst", (0,), 0, worst.LISTED)[0])
+
+    def choose(click: Event) -> None:
+        st.query_params.pop("row", None)
+        controls.keep("worst", [click.item])
+
+    return Run(worst.build, data, (listed, typed), {"worst": choose})
 
 
 def _verify(data: Dataset) -> Run:
@@ -113,7 +132,7 @@ def topics() -> dict[str, Topic]:
             _("Watch"),
             _("The same rows, the same axes, one clock. See how differently each contender draws."),
             "moons",
-            _watch,
+            partial(_noticed, _watch),
             (learners.learn,),
             rows=400,
         ),
@@ -121,8 +140,8 @@ def topics() -> dict[str, Topic]:
             _("Score"),
             _("All rows and all columns, on the same folds for all. Each dot is one fold."),
             "gappy",
-            _score,
-            (folds.make, training.train, metrics.corrected_t_test),
+            partial(_noticed, _score),
+            (folds.make, protocol.choose, metrics.corrected_t_test),
             every_row=True,
             broken=Broken(
                 _("a leaked target"),
@@ -135,7 +154,7 @@ def topics() -> dict[str, Topic]:
             _("Diagnose"),
             _("Where does each contender go wrong, and on what does it rely? Step through them."),
             "gappy",
-            _diagnose,
+            partial(_noticed, _diagnose),
             (columns.importance, columns.dependence),
             every_row=True,
         ),
@@ -143,7 +162,7 @@ def topics() -> dict[str, Topic]:
             _("Verify"),
             _("Are these the real algorithms? Train the libraries beside ours, and measure."),
             "tips",
-            _verify,
+            partial(_noticed, _verify),
             (measuring.check,),
         ),
     }

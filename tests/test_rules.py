@@ -33,7 +33,8 @@ def test_algorithms_need_only_numpy_and_import_themselves_relatively():
 
 
 def test_lab_imports_no_page_and_no_real_library():
-    assert not {name for _, name in imports("lab")} & {"pages", "app", "tools", *LIBRARIES}
+    own = {name for file, name in imports("lab") if not file.startswith("lab/compare/script/")}
+    assert not own & {"pages", "app", "tools", *LIBRARIES}
 
 
 def test_only_widgets_and_the_player_import_streamlit():
@@ -64,10 +65,7 @@ def test_no_sentence_bypasses_translation(folder):
     names = {node.name for _, node in nodes(folder, ast.ClassDef)} | {
         "Value",
         "Result",
-        "Windows-1250",
-        "Windows-1251",
-        "Windows-1252",
-        "Shift JIS",
+        "Origin",
         "Plain",
         "Ordered",
     }

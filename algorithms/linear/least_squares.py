@@ -65,7 +65,7 @@ def triangle(rows: Rows) -> tuple[Floats, Floats]:
     for X, y in rows.blocks(least=width):
         # The ones take up what rounding leaves of each column's mean.
         block = [np.ones((len(y), 1)), rows.scaler.apply(X), y[:, None] - mean]
-        R = np.linalg.qr(np.block([[R], block]), "r")
+        R = np.asarray(np.linalg.qr(np.block([[R], block]), "r"))
     R = R[1:] if len(R) > 1 else 0 * R
     return R[:, 1:-1], R[:, -1]
 
@@ -73,7 +73,7 @@ def triangle(rows: Rows) -> tuple[Floats, Floats]:
 def precise_gradient(rows: Rows, coefficients: Floats) -> tuple[Floats, float]:
     """Xᵀ(Xw − y) about the means, in which nearly everything cancels; and the mean error."""
     centre, mean = rows.scaler.centre, rows.y.mean()
-    unit, sums = precise.power_of_two(rows.scaler.spread), []
+    unit, sums = precise.power_of_two(rows.scaler.spread), list[Floats]()
     errors, offsets = [], np.zeros(len(unit))
     for X, y in rows.blocks():
         columns = precise.parts((X - centre) / unit, precise.lost(X, -centre) / unit)

@@ -114,12 +114,18 @@ def contender(kind: str, settings: Mapping[str, object] | None = None) -> Conten
     )
 
 
+def named(text: str) -> list[Contender]:
+    """From `gbm,xgboost~max_depth:3`, even more than a comparison takes."""
+    return [
+        contender(kind, dict(change.partition(":")[::2] for change in changes))
+        for kind, *changes in (part.split("~") for part in text.split(",")[: 3 * MOST])
+        if kind in KNOBS
+    ]
+
+
 def read(text: str) -> tuple[Contender, ...]:
-    """From `gbm,xgboost~max_depth:3`. Too short a line-up is filled from the usual one."""
-    found = []
-    for kind, *changes in (part.split("~") for part in text.split(",")[:MOST]):
-        if kind in KNOBS:
-            found.append(contender(kind, dict(change.partition(":")[::2] for change in changes)))
+    """Too short a line-up is filled from the usual one."""
+    found = named(text)[:MOST]
     spare = [each for each in USUAL if each not in found]
     return (
         (*found, *spare[: LEAST - len(found)]) if 0 < len(found) < LEAST else tuple(found) or USUAL

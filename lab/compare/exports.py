@@ -1,11 +1,11 @@
 """A comparison as files: scores, predictions, and a script that repeats it with real libraries."""
 
 import io
+import json
 import re
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
-from pprint import pformat
 from typing import Any
 
 import numpy as np
@@ -13,24 +13,32 @@ import pandas as pd
 
 from algorithms.arrays import Floats
 from algorithms.linear import descent
-from lab.compare import contenders, learners, scores
+from lab.compare import learners, scores
 from lab.compare.contenders import BOOSTERS, Contender
-from lab.compare.folds import Split
+from lab.compare.outcome import Outcome
 from lab.compare.scores import Entry
+from lab.compare.training import Result
+from lab.data import idle, numbers
 from lab.data.dataset import Dataset
 from lab.data.layout import unique_names
+from lab.data.second import NewRows
 from lab.libraries import real
 from lab.text import _
 
-SCRIPT = Path(__file__).with_name("repeat.py.txt")
+SCRIPT = Path(__file__).with_name("script") / "compare.py"
+SMALL_TABLES = ("min_data_in_leaf", "min_data_in_bin", "min_data_per_group", "cat_smooth")
+
+Column = tuple[str, Any]
 
 
 def as_text(cell: object) -> object:
     """A spreadsheet would run a cell that begins like a formula. An apostrophe keeps it text."""
-    return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
+    if not isinstance(cell, str) or re.fullmatch(numbers.PLAIN, cell):
+        return cell
+    return f"'{cell}" if re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
 
 
-def csv(columns: Sequence[tuple[str, Any]]) -> bytes:
+def csv(columns: Sequence[Column]) -> bytes:
     frame = pd.DataFrame({place: values for place, (_name, values) in enumerate(columns)})
     for place in frame.select_dtypes(exclude="number"):
         frame[place] = frame[place].map(as_text)
@@ -38,130 +46,147 @@ def csv(columns: Sequence[tuple[str, Any]]) -> bytes:
     return frame.to_csv(index=False, header=header).encode("utf-8-sig")  # the mark is for Excel
 
 
-def score_table(data: Dataset, entries: Sequence[Entry]) -> bytes:
+def _unfinished(name: str) -> str:
+    return _("{name} (not finished)").format(name=name)
+
+
+def score_table(outcome: Outcome) -> bytes:
     rows = [
-        (entry.name, fold + 1, *entry.scores[:, fold], result.seconds, result.rounds, result.capped)
-        for entry in entries
-        for fold, result in enumerate(entry.results)
+        (
+            entry.name,
+            n + 1,
+            *entry.scores[:, n],
+            own.seconds,
+            own.rounds,
+            own.capped,
+            len(own.answers),
+        )
+        for entry in outcome.entries
+        for n, own in enumerate(entry.results)
     ]
     names = [
         _("Contender"),
         _("Fold"),
-        *(metric.name for metric in scores.measures(data)),
+        *(metric.name for metric in scores.measures(outcome.data)),
         _("Seconds"),
         _("Rounds"),
         _("Hit the cap"),
+        _("Scored rows"),
     ]
-    return csv(list(zip(names, map(list, zip(*rows, strict=True)), strict=True)))
-
-
-def _labelled(data: Dataset, codes: Floats) -> Any:
-    return np.array(data.classes, dtype=object)[codes.astype(int)] if data.classes else codes
-
-
-def _answers(data: Dataset, name: str, answers: Floats) -> list[tuple[str, Any]]:
-    if not data.classes:
-        return [(name, answers)]
-    chances = [
-        (f"{name}: {label}", own) for label, own in zip(data.classes, answers.T, strict=True)
-    ]
-    return [(name, _labelled(data, answers.argmax(axis=1))), *chances]
-
-
-def out_of_fold(data: Dataset, split: Split, entries: Sequence[Entry]) -> bytes:
-    rows = scores.scored_rows(split)
-    order = rows.argsort()
-    folds = np.arange(1, len(split.folds) + 1).repeat([len(fold.test) for fold in split.folds])
-    known = [
-        (_("Row"), data.rows[rows[order]]),
-        (_("Fold"), folds[order]),
-        (data.target, _labelled(data, data.y[rows[order]])),
-    ]
+    rows += [(_unfinished(name), *[None] * (len(names) - 1)) for name in outcome.unfinished]
     return csv(
-        known
-        + [
-            column
-            for entry in entries
-            for column in _answers(data, entry.name, entry.answers[order])
+        [
+            (name, pd.Series(own, dtype=object))
+            for name, own in zip(names, zip(*rows, strict=True), strict=True)
         ]
     )
 
 
-def predictions(data: Dataset, entries: Sequence[Entry], X: Floats) -> bytes:
-    """For new rows, the mean of each contender's models from the folds."""
-    columns = [(_("Row"), np.arange(1, len(X) + 1))]
-    for entry in entries:
-        columns += _answers(
-            data,
-            entry.name,
-            np.mean([result.fitted.answers(X) for result in entry.results], axis=0),
-        )
-    return csv(columns)
+def _truth(data: Dataset) -> Any:
+    return np.array(data.classes, dtype=object)[data.y.astype(int)] if data.classes else data.y
 
 
-def cleaned_table(data: Dataset, split: Split) -> bytes:
+def _ids(frame: pd.DataFrame) -> list[Column]:
+    def spelt(column: pd.Series) -> pd.Series:
+        return column.map(lambda x: f"{x:.16g}", "ignore") if column.dtype.kind == "f" else column
+
+    return [(str(name), spelt(column).to_numpy(object)) for name, column in frame.items()]
+
+
+def _answers(outcome: Outcome, answers: Sequence[Floats]) -> list[Column]:
+    """Each entry's prediction and chances, and an empty column for each contender that has none."""
+    columns, classes = list[Column](), outcome.data.classes
+    for entry, own in zip(outcome.entries, answers, strict=True):
+        columns.append((entry.name, outcome.labels(own)))
+        columns += [(f"{entry.name}: {label}", own[:, n]) for n, label in enumerate(classes)]
+    return columns + [(_unfinished(name), np.nan) for name in outcome.unfinished]
+
+
+def out_of_fold(outcome: Outcome) -> bytes:
+    data, split = outcome.data, outcome.split
+    order = split.scored.argsort()
+    rows, folds = (
+        split.scored[order],
+        np.arange(1, len(split.folds) + 1).repeat(split.weights.astype(int)),
+    )
+    ids = (
+        data.table.frame[idle.identifiers(data.table)].iloc[data.rows[rows] - 1]
+        if data.table
+        else pd.DataFrame()
+    )
+    return csv(
+        [
+            (_("Row"), data.rows[rows]),
+            *_ids(ids),
+            (_("Fold"), folds[order]),
+            (data.target, _truth(data)[rows]),
+            *_answers(outcome, [entry.answers[order] for entry in outcome.entries]),
+        ]
+    )
+
+
+def predictions(outcome: Outcome, new: NewRows) -> bytes:
+    answers = [entry.final.fitted.answers(new.X) for entry in outcome.entries]
+    return csv(
+        [(_("Row"), np.arange(1, len(new.X) + 1)), *_ids(new.ids), *_answers(outcome, answers)]
+    )
+
+
+def cleaned_table(outcome: Outcome) -> bytes:
     """The features, the target, and then for each fold the part that each row plays in it."""
-    columns: list[tuple[str, Any]] = []
+    data, columns = outcome.data, list[Column]()
     for feature, values in zip(data.features, data.X.T, strict=True):
         levels = np.array([*feature.levels, None], dtype=object)
-        columns.append(
-            (
-                feature.name,
-                levels[np.nan_to_num(values, nan=-1).astype(int)] if feature.levels else values,
-            )
-        )
-    columns.append((data.target, _labelled(data, data.y)))
-    for number, fold in enumerate(split.folds, 1):
+        words = levels[np.nan_to_num(values, nan=-1).astype(int)] if feature.levels else values
+        columns.append((feature.name, words))
+    columns.append((data.target, _truth(data)))
+    for number, fold in enumerate(outcome.split.folds, 1):
         parts = np.full(len(data.y), "unused", dtype=object)
-        parts[fold.train], parts[fold.stop], parts[fold.test] = "train", "stop", "test"
+        parts[fold.train], parts[fold.test] = "train", "test"
         columns.append((f"fold_{number}", parts))
     return csv(columns)
 
 
-def _options(contender: Contender, data: Dataset, rounds: int) -> tuple[str, dict[str, Any]]:
-    if contender.kind not in BOOSTERS:
-        return "linear", {
-            "l2": contender.settings.get("l2") or descent.CLASS_PENALTY * bool(data.classes)
-        }
-    settings = learners.booster_settings(contender, data, rounds)
-    if contender.kind == "catboost":
-        return "catboost", real.catboost_options(settings, len(data.classes))
-    small = ("min_data_in_leaf", "min_data_in_bin", "min_data_per_group", "cat_smooth") * (
-        contender.kind == "lightgbm"
-    )
-    return contender.kind, {
-        name: value
-        for name, value in real.shared(settings).items()
-        if name in (*contender.settings, *small)
+def _options(contender: Contender, train: Dataset, result: Result) -> dict[str, Any]:
+    """In the real library's words."""
+    own, kind = contender.settings, contender.kind
+    if kind not in BOOSTERS:
+        return {"l2": own.get("l2") or descent.CLASS_PENALTY * bool(train.classes)}
+    settings = learners.booster_settings(contender, train, max(result.rounds, 1))
+    if kind == "catboost":
+        return real.catboost_options(settings, len(np.unique(train.y)) if train.classes else 0)
+    names = (*own, *SMALL_TABLES * (kind == "lightgbm"))
+    options = {name: value for name, value in real.shared(settings).items() if name in names}
+    return options | {"calibration": result.fitted.calibration} if kind == "adaboost" else options
+
+
+def _contender(outcome: Outcome, entry: Entry) -> dict[str, Any]:
+    contender, folds = outcome.jobs[entry.place].contender, outcome.split.folds
+    return {
+        "learner": contender.kind if contender.kind in BOOSTERS else "linear",
+        "on_screen": entry.loss,
+        "rounds_on_all_rows": entry.final.rounds,
+        "folds": [
+            {
+                "rounds": 0 if result.fitted.model is None else result.rounds,
+                "options": _options(contender, outcome.data.take(fold.train), result),
+            }
+            for fold, result in zip(folds, entry.results, strict=True)
+        ],
     }
 
 
-def script(data: Dataset, split: Split, line_up: Sequence[Contender], rounds: int) -> str:
-    """It holds only our own words and numbers. It finds the table's columns by position."""
-    inner = data.take(np.setdiff1d(split.folds[0].train, split.folds[0].stop))
-    names = contenders.names(line_up, bool(data.classes))
-    settings = {
-        "FEATURES": len(data.features),
-        "CATEGORIES": list(data.categorical),
-        "CLASSIFY": bool(data.classes),
-        "ROUNDS": rounds,
-        "CONTENDERS": {
-            name: _options(each, inner, rounds) for name, each in zip(names, line_up, strict=True)
-        },
+def bundle(outcome: Outcome) -> bytes:
+    """The script is the same for every table: no word of the user's is ever part of its code."""
+    plan = {
+        "features": len(outcome.data.features),
+        "categories": outcome.data.categorical,
+        "classes": len(outcome.data.classes),
+        "contenders": {entry.name: _contender(outcome, entry) for entry in outcome.entries},
+        "unfinished": outcome.unfinished,
     }
-    lines = "".join(
-        f"{name} = {pformat(value, sort_dicts=False)}\n" for name, value in settings.items()
-    )
-    return re.sub(
-        r"(?s)FEATURES = .*?\n\n",
-        lambda _old: lines + "\n",
-        SCRIPT.read_text(encoding="utf-8"),
-        count=1,
-    )
-
-
-def bundle(data: Dataset, split: Split, line_up: Sequence[Contender], rounds: int) -> bytes:
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("compare.py", script(data, split, line_up, rounds))
-        archive.writestr("table.csv", cleaned_table(data, split))
+        archive.writestr("compare.py", SCRIPT.read_bytes())
+        archive.writestr("comparison.json", json.dumps(plan, ensure_ascii=False, indent=1))
+        archive.writestr("table.csv", cleaned_table(outcome))
     return file.getvalue()

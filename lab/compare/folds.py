@@ -7,32 +7,46 @@ import pandas as pd
 
 from algorithms.arrays import Floats, Ints
 from lab.compare.training import Fold
-from lab.data.dataset import Dataset, UnsuitableError
+from lab.data.dataset import Dataset, Marker, UnsuitableError
 from lab.text import _, ngettext
 
 FOLDS = 5
-STOPPING_SHARE = 5  # one training row in this many decides when a booster stops
+CROWD = 5  # rows to each combination of values, from which they may be kinds and not copies
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Split:
+    data: Dataset  # without the columns that only name a group
     folds: list[Fold]
     note: str
+    by: Marker | None = None
+    pilot: Fold | None = None  # by time: never scored, it chooses rounds for the first fold
+
+    def __repr__(self) -> str:
+        return f"Split({self.data!r}, {self.by and self.by.name!r})"
+
+    @property
+    def by_time(self) -> bool:
+        return bool(self.by and self.by.is_time)
+
+    @property
+    def weights(self) -> Floats:
+        """A fold counts as much as the rows that it scores."""
+        return np.array([len(fold.test) for fold in self.folds], dtype=float)
+
+    @property
+    def scored(self) -> Ints:
+        return np.concatenate([fold.test for fold in self.folds])
 
 
-def make(data: Dataset, marker: int | None = None, seed: int = 0) -> Split:
-    """By one of the dataset's markers, or else shuffled."""
-    by = None if marker is None else data.markers[marker]
+def make(data: Dataset, by: Marker | None = None, seed: int = 0) -> Split:
     if by and by.is_time:
-        split = _by_time(by.values, by.name)
+        split = _by_time(data, by)
+    elif by:
+        split = _by_group(data, by, seed)
     else:
-        groups, note = _copies(data)
-        if by:
-            groups = _joined(
-                groups, np.where(np.isnan(by.values), -1 - np.arange(len(groups)), by.values)
-            )
-            note = _("Rows with the same {column} share a fold.").format(column=by.name)
-        split = Split(_by_group(data.y, groups, seed), note)
+        groups = copies(data)
+        split = Split(data, _stratified(data.y, groups, seed), _about_copies(groups))
     if len(split.folds) < 2:
         raise UnsuitableError(
             _("There are too few rows, groups or times to train on some and score on others.")
@@ -40,22 +54,70 @@ def make(data: Dataset, marker: int | None = None, seed: int = 0) -> Split:
     return split
 
 
-def _copies(data: Dataset) -> tuple[Ints, str]:
-    groups = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(data.X + 0.0), index=False))[0]
-    rows, distinct = len(groups), groups.max() + 1
-    # With so few combinations, rows agree by chance, and holding one out would test something else.
-    if distinct == rows or distinct < 4 * FOLDS:
-        return np.arange(rows), _("Folds are shuffled and stratified.")
-    note = ngettext(
+def copies(data: Dataset) -> Ints:
+    """A group for each row, which it shares only with copies of the same record.
+
+    Rows also agree by chance, where there are few combinations. Keeping those together would
+    score every contender on combinations that it has never seen.
+    """
+    groups, random = _alike(data.X), np.random.default_rng(0)
+    alone = np.arange(len(groups))
+    if not (repeats := _repeats(groups)):
+        return alone
+    if repeats <= 2 * _repeats(_alike(random.permuted(data.X, axis=0))):
+        return alone
+    # A shop's town and size go with the shop, which passes the test above. Its sales still vary.
+    agree = pd.Series(data.y).groupby(groups).transform("nunique").eq(1).mean() > 0.9
+    return groups if agree or len(groups) < CROWD * (groups.max() + 1) else alone
+
+
+def _alike(X: Floats) -> Ints:
+    tidy = pd.DataFrame(np.where(np.isnan(X), np.nan, X + 0.0))  # one spelling of NaN and of 0
+    return pd.factorize(pd.util.hash_pandas_object(tidy, index=False))[0]
+
+
+def _repeats(groups: Ints) -> int:
+    return int(len(groups) - groups.max() - 1)
+
+
+def _about_copies(groups: Ints) -> str:
+    if not (repeats := _repeats(groups)):
+        return _("Folds are shuffled and stratified.")
+    return ngettext(
         "Folds are stratified, and {count} row that repeats another's columns shares its fold.",
         "Folds are stratified, and the {count:,} rows that repeat another's columns share its "
         "fold.",
-        rows - distinct,
-    )
-    return groups, note.format(count=rows - distinct)
+        repeats,
+    ).format(count=repeats)
 
 
-def _joined(a: Ints, b: Floats) -> Ints:
+def _by_group(data: Dataset, by: Marker, seed: int) -> Split:
+    """Every scored group is new, so a column that names the groups can only mislead."""
+    naming = [
+        place
+        for place, feature in enumerate(data.features)
+        if feature.source == by.name or (feature.levels and _within(data.X[:, place], by.values))
+    ]
+    if not (kept := [place for place in range(len(data.features)) if place not in naming]):
+        reason = _("With rows grouped by {column}, no column is left to predict from.")
+        raise UnsuitableError(reason.format(column=by.name))
+    note = _("Rows with the same {column} share a fold.").format(column=by.name)
+    if naming:
+        note += " " + _("Not used to predict, as every scored group is new: {columns}.").format(
+            columns=", ".join(data.features[place].name for place in naming)
+        )
+    own = np.where(np.isnan(by.values), np.arange(len(data.y)), -1 - pd.factorize(by.values)[0])
+    # Records that agree in all but their group are not copies.
+    groups, data = _joined(copies(data), own), data.select(kept) if naming else data
+    return Split(data, _stratified(data.y, groups, seed), note, by)
+
+
+def _within(codes: Floats, groups: Floats) -> bool:
+    """Whether each of a category's values occurs in one group only."""
+    return bool(pd.Series(groups).groupby(codes).nunique().max() == 1)
+
+
+def _joined(a: Ints, b: Ints) -> Ints:
     """Groups in which any two rows that share an `a` or a `b` are together."""
     labels = pd.Series(np.arange(len(a)))
     while not (merged := labels.groupby(a).transform("min").groupby(b).transform("min")).equals(
@@ -65,42 +127,41 @@ def _joined(a: Ints, b: Floats) -> Ints:
     return pd.factorize(labels)[0]
 
 
-def _deal(y: Floats, groups: Ints, most: int, seed: int) -> Ints:
-    """Each row's part. Groups line up by size and mean target, and are dealt a hand at a time."""
-    random, codes = np.random.default_rng(seed), pd.factorize(groups)[0]
-    sizes = np.bincount(codes)
-    parts = min(most, len(sizes))
+def _stratified(y: Floats, groups: Ints, seed: int) -> list[Fold]:
+    """Groups line up by size and mean target, and are dealt to the folds a hand at a time."""
+    random, sizes = np.random.default_rng(seed), np.bincount(groups)
+    count = min(FOLDS, len(sizes))
     order = np.lexsort(
-        (random.random(len(sizes)), np.bincount(codes, y) / sizes, -np.log2(sizes).astype(int) // 2)
+        (
+            random.random(len(sizes)),
+            np.bincount(groups, y) / sizes,
+            -np.log2(sizes).astype(int) // 2,
+        )
     )
-    hands = random.random((-(-len(order) // parts), parts)).argsort(axis=1).ravel()
-    return hands[order.argsort()][codes]
+    hands = random.random((-(-len(order) // count), count)).argsort(axis=1).ravel()
+    parts = hands[order.argsort()][groups]
+    folds = [Fold(np.flatnonzero(parts != n), np.flatnonzero(parts == n)) for n in range(count)]
+    return [fold for fold in folds if len(fold.train) > 1]
 
 
-def _by_group(y: Floats, groups: Ints, seed: int) -> list[Fold]:
-    parts, folds = _deal(y, groups, FOLDS, seed), []
-    for part in np.unique(parts):
-        train = np.flatnonzero(parts != part)
-        if len(train) > 1:
-            inner = _deal(y[train], groups[train], STOPPING_SHARE, seed + 1)
-            enough = inner.any()  # a lone group cannot be both trained and stopped on
-            folds.append(Fold(train, train[(inner == 0) & enough], np.flatnonzero(parts == part)))
-    return folds
-
-
-def _by_time(times: Floats, name: str) -> Split:
+def _by_time(data: Dataset, by: Marker) -> Split:
     """Each fold trains on the past and is scored on what comes next. Rows with no time sit out."""
-    known, folds = times[~np.isnan(times)], []
+    times, known = by.values, by.values[~np.isnan(by.values)]
+
+    def between(start: float, end: float) -> Fold:
+        return Fold(np.flatnonzero(times < start), np.flatnonzero((times >= start) & (times < end)))
+
     starts = np.unique(np.quantile(known, np.arange(1, FOLDS + 1) / (FOLDS + 1), method="higher"))
-    for start, end in zip(starts, [*starts[1:], np.inf], strict=True):
-        if len(train := np.flatnonzero(times < start)) > 1:
-            stop = train[
-                times[train] > np.quantile(times[train], 1 - 1 / STOPPING_SHARE, method="lower")
-            ]
-            folds.append(Fold(train, stop, np.flatnonzero((times >= start) & (times < end))))
+    folds = [fold for fold in map(between, starts, [*starts[1:], np.inf]) if len(fold.train) > 1]
+    pilot = None
+    if folds:
+        late = np.quantile(times[folds[0].train], 1 - 1 / FOLDS, method="higher")
+        pilot = between(late, times[folds[0].test].min())
+    note = _("Each fold trains on earlier {column} and is scored on what follows.")
     return Split(
+        data,
         folds,
-        _("Each fold trains on earlier {column} and is scored on what follows.").format(
-            column=name
-        ),
+        note.format(column=by.name),
+        by,
+        pilot if pilot and len(pilot.train) > 1 else None,
     )

@@ -1,152 +1,207 @@
-"""Run a visitor's folds in the background, on a few threads that all visitors share."""
+"""A visitor's contenders, trained in the background. A job that stops keeps what it has done."""
 
 import logging
-import os
 import threading
 import uuid
-from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextvars import copy_context
-from dataclasses import dataclass, field
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from lab.compare import training, worker
+from lab.compare import footprint, protocol, training, workers
 from lab.compare.contenders import BOOSTERS, Contender
 from lab.compare.folds import Split
-from lab.compare.training import CancelledError, Fold, Result
-from lab.data.dataset import Dataset, UnsuitableError
-from lab.text import _
+from lab.compare.learners import DivergedError
+from lab.compare.training import Progress, Result
+from lab.compare.workers import CancelledError
+from lab.text import _, number
 
-HANDS = min(os.cpu_count() or 1, 4)  # folds at once, for a visitor with a large table
-POOL = ThreadPoolExecutor(HANDS + 1, thread_name_prefix="compare")
-LARGE = 1_000_000  # cells; on fewer, a booster's fold is too short to pay for starting a process
-QUICK = ("baseline", "least-squares")
-KEPT, SHARED_KEPT = 16, 64  # finished jobs: a visitor's, and everyone's on the samples
+LIGHT = 1_000_000  # the work of one round, up to which a turn is over in a moment
+INSTANT = 3_000_000  # the work of an exact fit that is done before a process could start
+EXACT = ("baseline", "least-squares")
+KEPT, SHARED_KEPT = 16, 64  # jobs: a visitor's, and everyone's finished ones on the samples
 
 
-@dataclass(eq=False, repr=False)
 class Job:
-    """One contender on every fold."""
+    """One contender on every fold, and then on all the rows."""
 
-    contender: Contender
-    futures: list[Future[Result]]
-    cancelled: bool = False
-    name: str = field(default_factory=lambda: uuid.uuid4().hex)
+    def __init__(self, contender: Contender, split: Split, cap: int) -> None:
+        self.contender, self.split, self.cap = contender, split, cap
+        self.parts = protocol.parts(split, contender)
+        self.progress = [Progress() for _part in self.parts]
+        self.footprint = footprint.of(contender, split.data)
+        self.name, self.cancelled = uuid.uuid4().hex, False
+        self.reached = 0  # the furthest round so far, to show
+        self.work: Future[None] | None = None
+        self.error: type[Exception] | None = None
+        if self.footprint.memory > workers.BUDGET and not self.instant:
+            self.error = MemoryError
 
     def __repr__(self) -> str:
         """For cache keys: it changes when there is something new to draw."""
-        return f"Job({self.name}, {self.done})"
+        return f"Job({self.name}, {self.done}, {self.stopped})"
 
     @property
-    def done(self) -> bool:
-        return all(future.done() for future in self.futures)
+    def instant(self) -> bool:
+        kind = self.contender.kind
+        return kind == "baseline" or (kind in EXACT and self.footprint.work <= INSTANT)
 
     @property
-    def errors(self) -> list[BaseException]:
-        return [error for future in self.futures if future.done() and (error := future.exception())]
+    def running(self) -> bool:
+        return bool(self.work and not self.work.done())
 
     @property
     def results(self) -> list[Result]:
-        """Empty unless every fold has succeeded."""
-        return [future.result() for future in self.futures] if self.done and not self.errors else []
+        """By fold. Empty until the job is finished."""
+        kept = [each.result for each in self.progress if each.result]
+        return kept[:-1] if len(kept) > len(self.split.folds) else []
+
+    @property
+    def final(self) -> Result | None:
+        """Trained on all the rows."""
+        return self.progress[-1].result
 
     @property
     def stopped(self) -> bool:
-        return any(isinstance(error, CancelledError) for error in self.errors)
+        """Unfinished, but it can go on."""
+        return not self.results and (self.cancelled or self.error is BrokenExecutor)
+
+    @property
+    def done(self) -> bool:
+        return bool(self.results or self.error or self.cancelled)
+
+    @property
+    def share(self) -> float:
+        """Of the most that it may have to do."""
+        most = self.cap if self.contender.kind in BOOSTERS else training.PASSES
+        shares = [1 if each.result else max(each.rounds, 0) / most for each in self.progress]
+        return 1.0 if self.done else sum(shares) / len(shares)
 
     @property
     def problem(self) -> str | None:
-        if self.stopped:
-            return _("cancelled")
-        for error in self.errors:
-            return (
-                str(error) if isinstance(error, UnsuitableError) else _("it failed on this table")
+        if self.error is MemoryError:
+            return _("it needs up to {size} GB of memory; leave out some columns").format(
+                size=number(self.footprint.memory / 1e9, 2)
             )
-        return None
+        if self.error is BrokenExecutor:
+            return _("this machine kept stopping its process")
+        if self.error is DivergedError:
+            return str(DivergedError())
+        if self.error:
+            return _("it failed on this table")
+        return _("cancelled") if self.stopped else None
+
+    def run(self, hands: threading.Semaphore, wanted: Callable[[], bool]) -> None:
+        """Until it is finished, or no longer wanted."""
+        while wanted() and not self.error:
+            if not (goals := protocol.goals(self.split, self.contender, self.cap, self.progress)):
+                return
+            turns = {n: self._start(n, goal, hands, wanted) for n, goal in goals.items()}
+            for place, turn in turns.items():
+                if (error := turn.exception()) is None:
+                    self.progress[place] = turn.result()
+                elif not isinstance(error, CancelledError):
+                    self.fail(error)
+
+    def _start(
+        self,
+        place: int,
+        goal: training.Goal,
+        hands: threading.Semaphore,
+        wanted: Callable[[], bool],
+    ) -> Future[Progress]:
+        data = replace(self.split.data, markers=(), table=None)
+        own = self.parts[place], self.cap, self.progress[place], goal
+        turn = partial(training.turn, self.contender, data, *own)
+        if self.instant:
+            return workers.HERE.submit(turn)
+        lane = workers.LIGHT if self.footprint.work <= LIGHT else workers.HEAVY
+        hands.acquire()  # a visitor has only a few turns in the queue, so visitors alternate
+        future = lane.submit(turn, self.footprint.memory, wanted)
+
+        def ended(turn: Future[Progress]) -> None:
+            hands.release()
+            self.reached = max(self.reached, 0 if turn.exception() else turn.result().rounds)
+
+        future.add_done_callback(ended)
+        return future
+
+    def fail(self, error: BaseException) -> None:
+        """Only the kind is kept or logged: an error's words and frames can hold a user's cells."""
+        known = (BrokenExecutor, DivergedError, MemoryError)
+        self.error = next((kind for kind in known if isinstance(error, kind)), Exception)
+        if self.error is Exception:
+            logging.getLogger(__name__).error(
+                "%s failed: %s", self.contender.kind, type(error).__name__
+            )
 
 
 class Desk:
-    """One visitor's jobs. Folds go to the pool a few at a time, so visitors take turns."""
+    """One visitor's jobs. Each of their pages says which it wants, and only those run."""
 
     shared: ClassVar[dict[str, Job]] = {}
 
-    def __init__(self, present: Callable[[], bool] = lambda: True) -> None:
-        self.present, self.lock = present, threading.Lock()
+    def __init__(self) -> None:
         self.jobs: dict[str, Job] = {}
-        self.waiting: deque[Callable[[], None]] = deque()
-        self.quick: deque[Callable[[], None]] = deque()
-        self.running, self.hands = 0, 1
+        self.pages: dict[str, tuple[list[Job], Callable[[], bool]]] = {}
+        self.lock, self.hands = threading.Lock(), threading.Semaphore(workers.HANDS)
+        # Two long jobs at once keep the hands full, and quick ones do not wait for them.
+        self.long, self.quick = ThreadPoolExecutor(2, "jobs"), ThreadPoolExecutor(1, "jobs")
 
     def ask(
         self,
         line_up: Sequence[Contender],
-        data: Dataset,
         split: Split,
-        split_key: object,
-        rounds: int,
+        cap: int,
+        page: str = "",
+        is_open: Callable[[], bool] = lambda: True,
     ) -> list[Job]:
-        """What was asked for before is not run again, and what is no longer wanted stops."""
-        keys = [repr((each, data, split_key, each.kind in BOOSTERS and rounds)) for each in line_up]
-        for key, job in list(self.jobs.items()):
-            lapsed = job.stopped and not job.cancelled  # the visitor's connection had dropped
-            if lapsed or (key not in keys and (not job.results or len(self.jobs) > KEPT)):
-                self.jobs.pop(key).cancelled = True
-        self.hands = HANDS if data.X.size > LARGE else 1
-        for key, contender in zip(keys, line_up, strict=True):
-            if known := self.jobs.get(key) or self.shared.get(key):
-                self.jobs[key] = known
-                continue
-            job = self.jobs[key] = Job(contender, [Future() for _fold in split.folds])
-            queue = self.quick if contender.kind in QUICK else self.waiting
-            for fold, future in zip(split.folds, job.futures, strict=True):
-                work = partial(self._run, key, job, future, data, fold, rounds)
-                queue.append(partial(copy_context().run, work))  # in the asker's language
-        self._hand_out()
-        return [self.jobs[key] for key in keys]
-
-    def _hand_out(self, ended: int = 0) -> None:
         with self.lock:
-            self.running -= ended
-            # Quick folds go first, and may borrow a hand so as not to wait for a booster's.
-            for queue, hands in ((self.quick, self.hands + 1), (self.waiting, self.hands)):
-                while queue and self.running < hands:
-                    self.running += 1
-                    POOL.submit(queue.popleft())
+            keys = [repr((each, split, each.kind in BOOSTERS and cap)) for each in line_up]
+            for key, each in zip(keys, line_up, strict=True):
+                known = self.jobs.pop(key, None) or self.shared.get(key)
+                self.jobs[key] = known or Job(each, split, cap)
+            for old in list(self.jobs)[:-KEPT]:
+                del self.jobs[old]
+            self.pages = {name: own for name, own in self.pages.items() if own[1]()}
+            self.pages[page] = (asked := [self.jobs[key] for key in keys]), is_open
+            for key, job in zip(keys, asked, strict=True):
+                if not (job.done or job.running):
+                    job.work = (self.quick if job.instant else self.long).submit(
+                        self._run, key, job
+                    )
+            return asked
 
-    def _run(
-        self, key: str, job: Job, future: Future[Result], data: Dataset, fold: Fold, rounds: int
-    ) -> None:
-        apart = data.X.size > LARGE and job.contender.kind in BOOSTERS
-        train = worker.train if apart else training.train
+    def _wants(self, job: Job) -> bool:
+        pages = list(self.pages.values())
+        return not job.cancelled and any(job in own and is_open() for own, is_open in pages)
+
+    def _run(self, key: str, job: Job) -> None:
         try:
-            future.set_result(
-                train(
-                    job.contender, data, fold, rounds, lambda: job.cancelled or not self.present()
-                )
-            )
+            job.run(self.hands, partial(self._wants, job))
         except Exception as error:
-            if not isinstance(error, CancelledError | UnsuitableError):
-                logging.getLogger(__name__).error(
-                    "%s failed: %s", job.contender.kind, type(error).__name__
-                )
-            future.set_exception(error.with_traceback(None))  # or it keeps the fold's rows alive
-        if job.results and not data.private:
+            job.fail(error)
+        if job.results and not job.split.data.private:
             self.shared[key] = job
             for old in list(self.shared)[:-SHARED_KEPT]:
                 self.shared.pop(old, None)
-        self._hand_out(ended=1)
 
     def cancel(self) -> None:
-        for job in self.jobs.values():
-            job.cancelled = not job.done
+        for job in list(self.jobs.values()):
+            job.cancelled |= not job.done
 
     def resume(self) -> None:
-        self.jobs = {key: job for key, job in self.jobs.items() if job.results}
+        """They go on when they are next asked for."""
+        for job in list(self.jobs.values()):
+            if job.stopped:
+                job.cancelled, job.error = False, None
+
+    def clear(self) -> None:
+        self.pages, self.jobs = {}, {}
 
 
-def progress(jobs: Sequence[Job], patience: float = 0) -> float:
-    """The share of folds that have ended, after waiting this long for them all."""
-    ended, running = wait({future for job in jobs for future in job.futures}, patience)
-    return len(ended) / (len(ended) + len(running))
+def progress(jobs: Sequence[Job], patience: float | None = 0) -> float:
+    """The share of the work that is done, after waiting this long for all of it."""
+    wait([job.work for job in jobs if job.work], patience)
+    return sum(job.share for job in jobs) / len(jobs)

@@ -1,9 +1,10 @@
 """Every kind of contender behind one face: its model after each round, and that model's answers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,36 +13,45 @@ from algorithms.arrays import Floats
 from algorithms.boosting import lightgbm
 from algorithms.boosting.ensemble import Ensemble
 from algorithms.boosting.vote import Vote
-from algorithms.linear import descent, least_squares, newton
+from algorithms.linear import descent, lbfgs, least_squares
 from algorithms.linear.model import LinearModel
 from algorithms.losses import probabilities, softmax
-from algorithms.stepping import Stop, walk
+from algorithms.stepping import Stop
 from lab.compare.contenders import BOOSTERS, Contender
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.text import _
 
 MOST_UPDATES = 300_000  # of SGD, a few seconds' worth
-MOST_NEWTON = 1_000  # parameters; beyond this, batch descent finds the exact fit sooner
+BLOCK = 200_000  # cells answered at a time, as a model may encode each into 32
+# AdaBoost's weights of the vote and of the classes' shares. The first serves if none is chosen.
+CALIBRATIONS = [(4.0, 0.0), *product(np.geomspace(0.05, 100, 24).tolist(), (0.0, 0.5, 1.0))]
 
 Model = LinearModel | Ensemble | Vote | None  # None is the baseline
+
+
+class DivergedError(UnsuitableError):
+    def __str__(self) -> str:
+        """Worded where it is read: a worker does not know the visitor's language."""
+        return _("it diverged; lower its learning rate")
 
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
     model: Model
     baseline: Floats  # the training mean, or each class's share
-    rows: int
-    calibration: tuple[float, float] = (4.0, 0.0)  # AdaBoost's: weights of the vote and the prior
+    calibration: tuple[float, float] = CALIBRATIONS[0]
 
     def answers(self, X: Floats) -> Floats:
         """Numbers, or a column of chances for every class of the table."""
-        if self.model is None:
+        if self.model is None or not len(X):
             return (
                 np.tile(self.baseline, (len(X), 1))
                 if self.baseline.ndim
                 else np.full(len(X), self.baseline)
             )
-        return self.from_scores(self.model.scores(X))
+        size = min(BLOCK // X.shape[1] + 1, 20_000)  # a vote holds every tree's answers at once
+        blocks = np.split(X, range(size, len(X), size))
+        return np.concatenate([self.from_scores(self.model.scores(block)) for block in blocks])
 
     def staged(self, X: Floats) -> Iterator[Floats]:
         if isinstance(self.model, Ensemble | Vote):
@@ -64,31 +74,39 @@ class Fitted:
         chances[:, seen] = known * self.baseline[seen].sum()
         return chances
 
-    def calibrated(self, data: Dataset) -> "Fitted":
-        """A vote's shares are not chances. Choose how sharp to make them, on these rows."""
-        if not (isinstance(self.model, Vote) and data.classes and len(data.y)):
-            return self
+    def until(self, rounds: int) -> "Fitted":
+        """A booster as it was after this many rounds. With none, it is the baseline."""
+        if rounds and isinstance(model := self.model, Ensemble):
+            return replace(self, model=replace(model, rounds=model.rounds[:rounds]))
+        if rounds and isinstance(model := self.model, Vote):
+            vote = replace(model, trees=model.trees[:rounds], says=model.says[:rounds])
+            return replace(self, model=vote)
+        return replace(self, model=None)
+
+    def calibration_losses(self, data: Dataset, doubt: float) -> Floats:
+        """A vote's shares are not chances. The log loss, for each way of making them so.
+
+        As Platt does, doubt every label a little, or a clean split would mean certainty.
+        """
+        assert isinstance(self.model, Vote)
         shares = self.model.scores(data.X)
-        trials = (
-            replace(self, calibration=each)
-            for each in product(np.geomspace(0.05, 100, 24).tolist(), (0.0, 0.5, 1.0))
+        chances = (replace(self, calibration=each).from_scores(shares) for each in CALIBRATIONS)
+        return np.array(
+            [metrics.log_loss(data.y, p) - doubt * np.log(p.clip(1e-15)).mean() for p in chances]
         )
-        # As Platt does, doubt every label a little, or a clean split would mean certainty.
-        doubt = 1 / (len(data.y) + 2)
-        return min(
-            trials,
-            key=lambda each: (
-                metrics.log_loss(data.y, p := each.from_scores(shares))
-                - doubt * np.log(p.clip(1e-15)).mean()
-            ),
-        )
+
+    def calibrated(self, data: Dataset) -> "Fitted":
+        if not (isinstance(self.model, Vote) and data.classes):
+            return self
+        best = self.calibration_losses(data, 1 / (len(data.y) + 2)).argmin()
+        return replace(self, calibration=CALIBRATIONS[best])
 
 
 def baseline(data: Dataset) -> Fitted:
     if not data.classes:
-        return Fitted(None, np.asarray(data.y.mean()), len(data.y))
+        return Fitted(None, np.asarray(data.y.mean()))
     counts = np.bincount(data.y.astype(int), minlength=len(data.classes)).clip(0.5)
-    return Fitted(None, counts / counts.sum(), len(data.y))
+    return Fitted(None, counts / counts.sum())
 
 
 def loss(data: Dataset, answers: Floats) -> float:
@@ -115,49 +133,71 @@ def booster_settings(contender: Contender, data: Dataset, rounds: int) -> Any:
     return for_small_tables(settings, len(data.y)) if contender.kind == "lightgbm" else settings
 
 
-def learn(contender: Contender, data: Dataset, rounds: int) -> Iterator[tuple[Fitted, Stop | None]]:
-    """The fit after each round, or each pass of descent, and with the last one why it ended."""
-    fitted = baseline(data)
+class Learner(NamedTuple):
+    first: Any  # a frozen state, with a `stop`
+    step: Callable[[Any], Any]
+    model: Callable[[Any], Model]
+
+
+@dataclass(frozen=True)
+class Solved:
+    """The state of a learner that is done in one step."""
+
+    model: Model = None
+    stop: Stop | None = None
+
+
+def begin(contender: Contender, data: Dataset, rounds: int) -> Learner:
     if contender.kind == "baseline" or np.ptp(data.y) == 0:
-        yield fitted, Stop.CONVERGED
-    elif module := BOOSTERS.get(contender.kind):
-        for state, _record in walk(
-            module.start(data.X, data.y, booster_settings(contender, data, rounds)), module.step
-        ):
-            yield replace(fitted, model=state.model), state.stop
-    else:
-        for model, stop in _linear(contender, data, rounds):
-            yield replace(fitted, model=model), stop
+        return Learner(Solved(), lambda _state: Solved(None, Stop.CONVERGED), attrgetter("model"))
+    if contender.kind == "least-squares":
+        return Learner(Solved(), lambda _state: _exact(contender, data), attrgetter("model"))
+    if module := BOOSTERS.get(contender.kind):
+        first = module.start(data.X, data.y, booster_settings(contender, data, rounds))
+        return Learner(first, lambda state: module.step(state)[0], attrgetter("model"))
+    return _descent(contender, data, rounds)
 
 
-def _linear(
-    contender: Contender, data: Dataset, passes: int
-) -> Iterator[tuple[LinearModel, Stop | None]]:
-    own, exact = contender.settings, contender.kind == "least-squares"
-    if exact and not data.classes:
-        yield (
-            least_squares.fit(
-                data.X, data.y, least_squares.Settings(own["l2"], categorical=data.categorical)
-            ),
-            Stop.CONVERGED,
-        )
-        return
+def learn(contender: Contender, data: Dataset, rounds: int) -> Iterator[Fitted]:
+    """The fit after each round, or each pass of descent."""
+    fitted, (state, step, model) = baseline(data), begin(contender, data, rounds)
+    while state.stop is None:
+        state = step(state)
+        yield replace(fitted, model=model(state))
+
+
+def _exact(contender: Contender, data: Dataset) -> Solved:
+    l2 = contender.settings["l2"]
+    if not data.classes:
+        settings = least_squares.Settings(l2, categorical=data.categorical)
+        return Solved(least_squares.fit(data.X, data.y, settings), Stop.CONVERGED)
+    problem = descent.prepare(
+        data.X,
+        data.y,
+        descent.Settings(l2=l2 or None, loss=data.loss, categorical=data.categorical),
+    )
+    theta, stop = lbfgs.minimum(problem.cost)
+    return Solved(problem.model(theta), stop)
+
+
+def _descent(contender: Contender, data: Dataset, passes: int) -> Learner:
+    own = contender.settings
     size = 1 if contender.kind == "sgd" else own.get("batch_size")
-    passes = min(passes, max(MOST_UPDATES * size // len(data.y), 2)) if size else passes
     settings = descent.Settings(
-        own.get("learning_rate") or None,
-        passes,
-        l2=own.get("l2") or None,
+        own["learning_rate"] or None,
+        min(passes, max(MOST_UPDATES * size // len(data.y), 2)) if size else passes,
         batch_size=size,
-        optimiser=own.get("optimiser", "plain"),
+        optimiser=own["optimiser"],
         loss=data.loss,
         categorical=data.categorical,
     )
     problem = descent.prepare(data.X, data.y, settings)
-    if exact and problem.cost.zeros().size <= MOST_NEWTON:
-        yield problem.model(newton.minimum(problem.cost)), Stop.CONVERGED
-        return
-    for state, _update in walk(descent.start_on(problem, settings), descent.step):
-        if state.stop is Stop.DIVERGED:
-            raise UnsuitableError(_("it diverged; lower its learning rate"))
-        yield problem.model(state.theta), state.stop
+
+    def step(state: descent.State) -> descent.State:
+        if (state := descent.step(state)[0]).stop is Stop.DIVERGED:
+            raise DivergedError
+        return state
+
+    return Learner(
+        descent.start_on(problem, settings), step, lambda state: problem.model(state.theta)
+    )

@@ -183,7 +183,7 @@ def _cause(state: Any, splits: list[Split | None], scale: float, share_bins: boo
 
 
 def _linear(contender: Contender, data: Dataset) -> Check:
-    *_earlier, (fitted, _stop) = learners.learn(contender, data, PASSES)
+    *_earlier, fitted = learners.learn(contender, data, PASSES)
     l2, models = contender.settings.get("l2", 0), import_module("sklearn.linear_model")
     X = descent.prepare(data.X, data.y, descent.Settings(categorical=data.categorical)).cost.X[
         :, 1:

@@ -1,4 +1,4 @@
-"""From a text file's bytes to a grid of cells, with no guess yet at what they mean."""
+"""From delimited text to a grid of cells, with no guess yet at what they mean."""
 
 import csv
 import io
@@ -6,75 +6,83 @@ import re
 from dataclasses import replace
 from itertools import islice
 
-import chardet
-import clevercsv
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from lab.data.table import MARGIN, Reading, TableError, check_size
+from lab.data import separators
+from lab.data.table import (
+    MARGIN,
+    MAX_CELLS,
+    MAX_ROWS,
+    Grid,
+    Reading,
+    Table,
+    TableError,
+    check_size,
+)
 from lab.text import _
 
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252"]
 PIECE = 2**22  # bytes parsed at a time
-SEPARATORS = [",", ";", "\t", "|", " "]
 
 
-def from_text(content: bytes, asked: Reading) -> tuple[pd.DataFrame, Reading]:
-    """A row for each line, blank ones too, and the encoding and separator that were used."""
-    encoding = (
-        asked.encoding
-        or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)[
-            "encoding"
-        ]
+def from_text(text: str, asked: Reading, like: Table | None) -> Grid:
+    text, separator = separators.tidied(
+        text, asked.separator or (_as_before(text, like) if like else None)
     )
-    if encoding is None:
-        raise TableError(_("This is not text that we can read. Save it as CSV in UTF-8."))
-    text = content.decode(encoding, errors="replace").removeprefix("\ufeff")
-    text = text.replace("\0", "")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if declared := re.match(r'"?sep=([,;\t| ])"?.*\n', text):  # Excel's own first line
-        text = text[declared.end() - 1 :]
-    separator = asked.separator or (declared[1] if declared else _separator(text))
-    return _split(_without_padding(text, separator), separator), replace(
-        asked, encoding=encoding, separator=separator
-    )
+    cells, short = _split(text, separator)
+    return Grid(cells, replace(asked, separator=separator), short=short)
 
 
-def _separator(text: str) -> str:
-    lines = (" ".join(filter(None, line.split(" "))) for line in text[:30_000].split("\n"))
-    sample = "\n".join(islice(filter(None, lines), 60)).replace("\\", "")
-    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS, method="consistency")
-    return str((dialect and dialect.delimiter) or ",")
+def _as_before(text: str, like: Table) -> str | None:
+    """The separator that gives the first table's columns. A row or two are too few to sniff."""
+    names, best = set(map(str.lower, like.forms)), (0, "")
+    for separator in filter(None, [like.reading.separator, *separators.SEPARATORS[:4]]):
+        for line in text[:30_000].strip().split("\n")[:10]:
+            row = [cell.strip('" ').lower() for cell in line.split(separator)]
+            fits = like.reading.header == 0 and len(names) - len(row) in (0, 1)
+            if (count := len(row) if fits else len(names.intersection(row))) > best[0]:
+                best = count, separator
+    return best[1] or None
 
 
-def _without_padding(text: str, separator: str) -> str:
-    """Spaces that align columns would make empty cells, and hide an opening quotation mark."""
-    if separator == " ":
-        return re.sub(r'(?m)("[^"]*")|^ +|( ) +(?! |$)|(?<! ) +$', r"\1\2", text)
-    if f'{separator} "' in text[:30_000]:
-        return re.sub(r'("[^"]*")|(?<! ) +("[^"]*")', r"\1\2", text)
-    return text
+def check_is_table(text: str, table: Table) -> None:
+    """Any text splits somehow. Prose and code have no numbers, and no two lines alike."""
+    if table.frame.select_dtypes(exclude="category").count().any():
+        return
+    separator = table.reading.separator or ","
+    sample = separators.tidied(text[:30_000], separator)[0]
+    widths = np.bincount([len(row) for row in _rows(sample, separator, 200) if row] or [0])
+    if widths.argmax() < 2 or widths.max() < (0.9 if separator == " " else 0.6) * widths.sum():
+        raise TableError(_("This is text, but not a table: its lines do not fall into columns."))
 
 
-def _split(text: str, separator: str) -> pd.DataFrame:
-    head = _rows(text[:2_000_000], separator, 1_000)
-    widths = [len(row) for row in head if row]
+def _count_rows(text: str, content: bytes, separator: str, width: int) -> int:
+    """Roughly, unless that is past a limit: blank lines and breaks inside cells are no rows."""
+    lines = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
+    if lines <= min(MAX_ROWS, MAX_CELLS // width):
+        return lines
+    if '"' in text:
+        text = re.sub(rf'"(?<![^\n{separator}]")[^"]*+(?:""[^"]*+)*+"', "x", text)
+    return text.count("\n") - text.count("\n\n")
+
+
+def _split(text: str, separator: str) -> tuple[pd.DataFrame, frozenset[int]]:
+    widths = [len(row) for row in _rows(text[:2_000_000], separator, 1_000) if row]
     if not widths:
         raise TableError(_("The file is empty."))
-    check_size(max(text.count("\n") - text.count("\n\n") - MARGIN, 0), max(widths))
+    usual, content = (
+        int(np.bincount(widths).argmax()),
+        (text if text.endswith("\n") else text + "\n").encode(),
+    )
+    check_size(max(_count_rows(text, content, separator, max(widths)) - MARGIN, 0), max(widths))
     uneven: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
         uneven[row.number - 1] = row.text
         return "skip"
 
-    usual, content = (
-        int(np.bincount(widths).argmax()),
-        (text if text.endswith("\n") else text + "\n").encode(),
-    )
     names, quoted = list(map(str, range(usual))), '"' in text
     # Pieces stay in the processor's cache, but a quoted cell could run past the end of one.
     piece = len(content) + 1 if quoted else PIECE
@@ -94,17 +102,25 @@ def _split(text: str, separator: str) -> pd.DataFrame:
         ).to_pandas()
     except pa.ArrowInvalid:
         raise TableError(_("A line is longer than 4 MB, which is the limit.")) from None
-    cells = _with_uneven(even.set_axis(range(usual), axis=1), uneven, separator, max(widths))
+    rows = {place: _rows(line + "\n", separator, 1)[0] for place, line in uneven.items()}
+    if separator == "\t":  # a tab pressed twice, to line the columns up
+        rows |= {
+            n: own
+            for n, row in rows.items()
+            if len(own := [*filter(None, row)]) == usual and row[-1]
+        }
+    cells = _with_uneven(even.set_axis(range(usual), axis=1), rows, max(widths))
     # An open quotation mark swallows the rest of the file, down to its last line break.
     if (
-        cells.iloc[-1].str.endswith("\n").any()
+        quoted
+        and cells.iloc[-1].str.endswith("\n").any()
         and not text.rstrip().endswith('"')
         and text.count('"') % 2
     ):
         raise TableError(
             _("Line {line} opens a quotation mark that is never closed.").format(line=len(cells))
         )
-    return cells
+    return cells, frozenset(place for place, row in rows.items() if len(row) == usual - 1)
 
 
 def _rows(text: str, separator: str, most: int) -> list[list[str]]:
@@ -119,17 +135,16 @@ def _rows(text: str, separator: str, most: int) -> list[list[str]]:
         ) from None
 
 
-def _with_uneven(
-    even: pd.DataFrame, uneven: dict[int, str], separator: str, width: int
-) -> pd.DataFrame:
+def _with_uneven(even: pd.DataFrame, uneven: dict[int, list[str]], width: int) -> pd.DataFrame:
     """Put back the lines that have more or fewer cells than most: titles, notes and short rows."""
     if not uneven:
         return even
-    rows = [_rows(line + "\n", separator, 1)[0] for line in uneven.values()]
-    for place, row in zip(uneven, rows, strict=True):
+    for place, row in uneven.items():
         if any(row[width:]):
             message = _("Line {line} has {found} cells, but the lines above it have {expected}.")
             raise TableError(message.format(line=place + 1, found=len(row), expected=width))
-    others = pd.DataFrame([(row + [""] * width)[:width] for row in rows], list(uneven), dtype="str")
+    others = pd.DataFrame(
+        [(row + [""] * width)[:width] for row in uneven.values()], list(uneven), dtype="str"
+    )
     even.index = pd.Index(np.delete(np.arange(len(even) + len(others)), list(uneven)))
     return pd.concat([even, others]).sort_index().astype("str").fillna("")

@@ -1,225 +1,250 @@
-"""Give each column its kind: number, date or category."""
+"""Give each column its kind. Each step takes the columns that it can read, and leaves the rest."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import replace
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from lab.data import dates, missing, numbers
-from lab.data.table import AmbiguityError, Kind, Reading
+from lab.data import categories, dates, durations, missing, names, numbers, quantities
+from lab.data.evidence import Read, glance, nearly_all
+from lab.data.table import Form, Kind, Reading, Table, kind_of
 from lab.text import _, ngettext, shorten
 
-GLANCE = 300  # cells, from all along a column, that can rule a kind out
+
+@dataclass(frozen=True)
+class Brief:
+    """What is known before the cells are looked at."""
+
+    reading: Reading
+    kinds: Mapping[str, Kind]
+    like: Table | None
+
+    def allows(self, name: str, kind: Kind) -> bool:
+        return self.kinds.get(name, kind) is kind
+
+    def form(self, name: str) -> Form | None:
+        return self.like.forms.get(name) if self.like else None
 
 
-def typed(cells: pd.DataFrame, reading: Reading) -> tuple[pd.DataFrame, Reading, list[str]]:
-    """The typed table, the marks and orders used, and a note for each column with odd cells."""
+def wanted_kinds(reading: Reading, like: Table | None) -> dict[str, Kind]:
+    forms = like.forms if like else {}
+    return {name: form.kind for name, form in forms.items()} | dict(reading.kinds)
+
+
+def typed(cells: pd.DataFrame, reading: Reading, like: Table | None = None) -> Table:
+    """`cells` are text, or what `stored.prepared` gives. The table has no name yet."""
+    brief = Brief(reading, wanted_kinds(reading, like), like)
+    given = {str(name): column for name, column in cells.items()}
     text = {
-        str(name): column.mask(column.isin(reading.missing), "") if reading.missing else column
-        for name, column in cells.items()
+        name: column.mask(column.isin(reading.missing), "") if reading.missing else column
+        for name, column in given.items()
+        if column.dtype == "str"
     }
-    open_to = {
-        kind: [name for name in text if reading.kinds.get(name, kind) is kind] for kind in Kind
-    }
-    for name in [
-        name
-        for name in open_to[Kind.NUMBER]
-        if name not in reading.kinds and _are_codes(text[name])
-    ]:
-        open_to[Kind.NUMBER].remove(name)
-    plain = {
-        name: values
-        for name in open_to[Kind.NUMBER]
-        if reading.decimal != "," and (values := numbers.plain(text[name])) is not None
-    }
+    open_ = {name: column for name, column in text.items() if _may_be_ordered(name, column, brief)}
+    done = _stored(given, brief) | _plain(open_, brief)
     present = {
-        name: _present(column)
-        for name, column in text.items()
-        if name not in plain and (name in reading.kinds or _has_digits(column))
+        name: column[~missing.possible(column)]
+        for name, column in open_.items()
+        if name not in done
     }
-    pointed = any((values.head(GLANCE) % 1 > 0).any() for values in plain.values())
-    found, decimal = _numbers(
-        {name: present[name] for name in open_to[Kind.NUMBER] if name in present},
-        reading,
-        pointed,
-    )
-    gaps = set(missing.CERTAIN)
-    for name in found:  # a doubtful word means missing only if the number columns use it so
-        gaps.update(text[name].drop(present[name].index).str.lower().unique())
-    days, order = _dates(
-        {
-            name: present[name]
-            for name in open_to[Kind.DATE]
-            if name in present and name not in found
-        },
-        reading,
-    )
-    odd = [present[name][values.isna()] for name, values in (found | days).items()]
-    done = plain | {name: values.reindex(cells.index) for name, values in (found | days).items()}
+
+    def left() -> dict[str, pd.Series]:
+        return {name: column for name, column in present.items() if name not in done}
+
+    done |= _dates(left(), brief)
+    done |= _durations(left(), brief)
+    pointed = any(read.form.decimal for read in done.values())
+    found, mixed = quantities.read(left(), reading, brief.kinds, like, pointed)
+    done = {name: _settled(name, read, brief) for name, read in (done | found).items()}
+    done = {
+        name: read for name, read in done.items() if not _are_long_codes(name, read, text, brief)
+    }
+
+    gaps = like.gaps if like else _gaps(text, present, done, reading)
+    odd = {
+        name: own for name in text if name in done and len(own := _strays(done[name], text[name]))
+    }
+    notes = [*mixed, *map(_about_strays, odd.values())]
+    notes += [note for name in given if name in done for note in done[name].notes]
+    for name in given.keys() - done.keys():
+        as_written = bool(like) or names.says(names.ID, name)
+        values = categories.read(text.get(name, given[name]), gaps, as_written)
+        done[name] = Read(values, Form(Kind.CATEGORY))
     frame = pd.DataFrame(
-        {
-            name: _without_codes(done[name], reading)
-            if name in done
-            else categories(text[name], gaps)
-            for name in text
-        },
-        copy=False,
+        {name: done[name].values.reindex(cells.index) for name in given}, copy=False
     )
-    return (
+    if emptied := [name for name in reading.kinds if _emptied(name, frame, given)]:
+        return _without_kinds(emptied, cells, reading, like)
+    forms = {name: done[name].form for name in given}
+    marks = sorted({form.decimal for form in forms.values() if form.decimal})
+    orders = [form.date_order for form in forms.values() if form.date_order]
+    used = replace(
+        reading,
+        decimal=reading.decimal or min(marks, default="."),
+        date_order=reading.date_order or next(iter(orders), None),
+    )
+    return Table(
+        "",
         frame,
-        replace(reading, decimal=decimal, date_order=order),
-        [_odd_cells(strays) for strays in odd if len(strays)],
+        tuple(notes),
+        used,
+        (),
+        forms,
+        gaps,
+        {name: len(own) for name, own in odd.items()},
     )
 
 
-def _nearly_all(count: int, total: int) -> bool:
-    return count >= 0.9 * total or (count == total - 1 and count >= 4)
+def _may_be_ordered(name: str, column: pd.Series, brief: Brief) -> bool:
+    """Whether a column could hold numbers or dates, at a glance."""
+    if name in brief.kinds:
+        return brief.kinds[name] is not Kind.CATEGORY
+    few = [cell for cell in glance(column) if cell.lower() not in missing.POSSIBLE]
+    if 2 * sum(map(bool, map(re.compile(r"\d").search, few))) < len(few):
+        return False
+    if not any(cell[0] == "0" and cell.isdecimal() and len(cell) > 1 for cell in few):
+        return True
+    # A leading zero marks postcodes, IDs and codes such as 01, 02 and 2A.
+    postcodes = {len(cell) for cell in few} == {len(few[0])} and len(few[0]) > 4
+    lettered = column.str.fullmatch(r"\d+[A-Z]").any()
+    return not (postcodes or lettered or names.says(names.ID, name))
 
 
-def _glance(column: pd.Series) -> pd.Series:
-    return column.iloc[:: len(column) // GLANCE + 1]
+def _stored(given: Mapping[str, pd.Series], brief: Brief) -> dict[str, Read]:
+    done = {}
+    for name, column in given.items():
+        if column.dtype.kind == "m":
+            seconds, form = column.dt.total_seconds(), brief.form(name)
+            unit = (
+                form.unit if form and form.unit in durations.SECONDS else durations.fitting(seconds)
+            )
+            note = _("“{column}” holds durations, counted in {unit}.").format(
+                column=name, unit=unit
+            )
+            done[name] = Read(
+                seconds / durations.SECONDS[unit], Form(Kind.NUMBER, unit=unit, timed=True), (note,)
+            )
+        elif column.dtype.kind in "fM":
+            done[name] = Read(column, Form(kind_of(column)))
+    return done
 
 
-def _are_codes(column: pd.Series) -> bool:
-    """Such as postcodes: whole numbers of one length, some of which begin with a zero."""
-    few = _glance(column)
-    padded = few.str.fullmatch(r"0\d{4,}")
-    return bool(padded.any() and few[few != ""].str.len().nunique() == 1)
-
-
-def _present(column: pd.Series) -> pd.Series:
-    return column[~missing.possible(column)]
-
-
-def _has_digits(column: pd.Series) -> bool:
-    few = _present(_glance(column))
-    return bool(few.str.contains(r"\d").sum() >= len(few) / 2)
-
-
-def _numbers(
-    present: Mapping[str, pd.Series], reading: Reading, pointed: bool
-) -> tuple[dict[str, pd.Series], str]:
-    digits, marks = {}, dict[str, str]()
-    for name, column in present.items():
-        if (
-            name in reading.kinds
-            or max(numbers.fits(numbers.bare(few := _glance(column))).values()) >= len(few) / 2
-        ):
-            fits = numbers.fits(bare := numbers.bare(column))
-            if name in reading.kinds or _nearly_all(max(fits.values()), len(column)):
-                digits[name] = bare
-                marks |= {name: max(fits, key=fits.__getitem__)} if fits["."] != fits[","] else {}
-    shown = set(marks.values()) | ({"."} if pointed else set())
-    shared = reading.decimal or (min(shown) if len(shown) == 1 and reading.separator else None)
-    # A mark that was chosen by hand overrules the cells, unless they are a workbook's own numbers.
-    forced = reading.decimal if reading.separator else None
-    used = {
-        name: forced or marks.get(name) or _mark(bare, shared, reading.separator)
-        for name, bare in digits.items()
-    }
+def _plain(text: Mapping[str, pd.Series], brief: Brief) -> dict[str, Read]:
     return {
-        name: numbers.parse(present[name], digits[name], mark) for name, mark in used.items()
-    }, shared or min(shown, default=".")
+        name: Read(values, Form(Kind.NUMBER, "." if "." in "".join(glance(column)) else None))
+        for name, column in text.items()
+        if brief.reading.decimal != "," and (values := numbers.plain(column)) is not None
+    }
 
 
-def _mark(digits: pd.Series, shared: str | None, separator: str | None) -> str:
-    """The decimal mark of a column that does not show it, since 1,234 and 1.234 fit both."""
-    marked = digits[digits.str.fullmatch(r"[+-]?\d+[.,]\d+")]
-    if marked.empty:
-        return "."
-    if shared:
-        return shared
-    if separator == "," or (separator not in (";", None) and "." in marked.iloc[0]):
-        return "."
-    example = marked.iloc[0]
-    question = _("In the column “{column}”, is {example} in the thousands, or has it decimals?")
-    own, other = (",", ".") if "," in example else (".", ",")
-    raise AmbiguityError(
-        question.format(column=digits.name, example=example),
-        "decimal",
-        {other: _("In the thousands"), own: _("It has decimals")},
-    )
-
-
-def _dates(
-    present: Mapping[str, pd.Series], reading: Reading
-) -> tuple[dict[str, pd.Series], str | None]:
+def _dates(present: Mapping[str, pd.Series], brief: Brief) -> dict[str, Read]:
     found = {
         name: column
         for name, column in present.items()
-        if name in reading.kinds
-        or (
-            dates.look_like(_glance(column)).mean() > 0.5
-            and _nearly_all(dates.look_like(column).sum(), len(column))
+        if brief.allows(name, Kind.DATE)
+        and (few := dates.look_like(pd.Series(glance(column), dtype="str"))).any()
+        and (name in brief.kinds or (few.mean() > 0.5 and nearly_all(dates.look_like(column))))
+    }
+    shown, done = {name: dates.order_shown(column) for name, column in found.items()}, {}
+    for name, column in found.items():
+        form, like = brief.form(name), brief.like
+        evidence = [brief.reading.date_order, shown[name], *shown.values()]
+        evidence += [each.date_order for each in (form, like.reading if like else None) if each]
+        order = next(filter(None, evidence), None)
+        days = dates.parse(column, order, like.frame[name] if like and form else None)
+        if name in brief.kinds or brief.reading.date_order or nearly_all(days.notna()):
+            note = _("In “{column}”, two-digit years are read as {first} to {last}.")
+            years = days.dt.year[dates.lack_centuries(column)].dropna().astype(int)
+            notes = [note.format(column=name, first=years.min(), last=years.max())] * bool(
+                len(years)
+            )
+            done[name] = Read(days, Form(Kind.DATE, date_order=order), tuple(notes))
+    return done
+
+
+def _durations(present: Mapping[str, pd.Series], brief: Brief) -> dict[str, Read]:
+    done = {}
+    for name, column in present.items():
+        form = brief.form(name)
+        if form and form.timed:
+            unit = form.unit
+        elif not form and brief.allows(name, Kind.NUMBER) and durations.look_like(glance(column)):
+            unit = durations.unit_of(column)
+        else:
+            continue
+        values = durations.parse(column, unit)
+        if name in brief.kinds or nearly_all(values.notna()):
+            notes = quantities.example(name, column[values.notna()], values, unit)
+            done[name] = Read(values, Form(Kind.NUMBER, unit=unit, timed=True), notes)
+    return done
+
+
+def _settled(name: str, read: Read, brief: Brief) -> Read:
+    """Numbers lose the codes for missing, such as −999 however it is spelt, and may be dates."""
+    if read.form.kind is not Kind.NUMBER:
+        return read
+    if brief.reading.missing:
+        codes = pd.Series(brief.reading.missing, dtype="str")
+        coded = read.values.isin(numbers.parse(codes, numbers.bare(codes), ".").dropna())
+        read = read._replace(values=read.values[~coded])
+    if read.form.unit or not brief.allows(name, Kind.DATE):
+        return read
+    days = dates.from_numbers(read.values, name, name in brief.kinds)
+    if days is not None:
+        note = _("“{column}” holds dates: {number:.15g} is read as {date}.")
+        notes = [
+            note.format(column=name, number=read.values[n], date=days[n].date())
+            for n in days.dropna().index[:1]
+        ]
+        return Read(days, Form(Kind.DATE), tuple(notes))
+    if name in brief.kinds:
+        return Read(pd.Series(pd.NaT, read.values.index, "datetime64[us]"), Form(Kind.DATE))
+    return read
+
+
+def _are_long_codes(name: str, read: Read, text: Mapping[str, pd.Series], brief: Brief) -> bool:
+    """Floats would round such numbers, and merge neighbours."""
+    values = read.values.to_numpy()
+    if name in brief.kinds or name not in text or values.dtype.kind != "f":
+        return False
+    if not np.fmax.reduce(values, initial=0) >= numbers.EXACT:
+        return False
+    cells = text[name][read.values.dropna().index]
+    return (
+        bool(cells.str.isdecimal().all())
+        and (
+            cells.nunique() > read.values.nunique()
+            or names.says(names.ID, name)
+            or cells.str.len().nunique() == 1
         )
-    }
-    orders = {name: dates.order_shown(column) for name, column in found.items()}
-    shared = reading.date_order or next(filter(None, orders.values()), None)
-    parsed = {
-        name: dates.parse(column, reading.date_order or orders[name] or shared)
-        for name, column in found.items()
-    }
-    return {
-        name: days
-        for name, days in parsed.items()
-        if name in reading.kinds or reading.date_order or _nearly_all(days.count(), len(days))
-    }, shared
-
-
-def _without_codes(values: pd.Series, reading: Reading) -> pd.Series:
-    """A code such as −999 also stands for −999.0, however the file spells it."""
-    if not reading.missing or values.dtype.kind != "f":
-        return values
-    codes = pd.Series(reading.missing, dtype="str")
-    return values.mask(values.isin(numbers.parse(codes, numbers.bare(codes), ".")))
-
-
-def categories(cells: pd.Series, gaps: Collection[str]) -> pd.Series:
-    """Yes, yes and YES are one category, under its commonest spelling."""
-    places, spellings = pd.factorize(cells)
-    return _tidied(pd.Series(spellings, dtype="str"), places, gaps).set_axis(cells.index)
-
-
-def _tidied(spellings: pd.Series, places: np.ndarray, gaps: Collection[str]) -> pd.Series:
-    """`places` gives each row's spelling, or −1."""
-    commonest = (
-        spellings.str.strip()
-        .str.normalize("NFC")
-        .iloc[np.argsort(-np.bincount(places + 1, minlength=len(spellings) + 1)[1:], kind="stable")]
+        and not names.says(names.TIME, name)
     )
-    keys = commonest.str.normalize("NFKC").str.replace(r"\s+", " ", regex=True)
-    # Single letters are codes, and their case often is the difference (g and G).
-    if keys.str.len().max() > 1 or keys.str.lower().nunique() <= 2:
-        keys = keys.str.lower()
-    usual = commonest.groupby(keys).transform("first").mask(keys.str.lower().isin(gaps))
-    codes, levels = pd.factorize(usual.sort_index(), sort=True)
-    return pd.Series(
-        pd.Categorical.from_codes(np.append(codes, -1)[places], levels)
-    ).cat.remove_unused_categories()
 
 
-def retyped(column: pd.Series, reading: Reading) -> pd.Series:
-    """A column that came with a type, in one of our three."""
-    kind, wanted = pd.api.types.infer_dtype(column), reading.kinds.get(str(column.name))
-    if kind in ("datetime64", "datetime", "date") and wanted in (None, Kind.DATE):
-        return pd.to_datetime(column, utc=True, errors="coerce").dt.tz_localize(None)
-    if kind in ("integer", "floating", "decimal", "empty") and wanted in (None, Kind.NUMBER):
-        values = column.astype("float64")
-        return _without_codes(values.where(np.isfinite(values)), reading)
-    places, distinct = pd.factorize(column)
-    spellings = pd.Series(
-        [str(each).removesuffix(".0" * isinstance(each, float)) for each in distinct], dtype="str"
+def _gaps(
+    text: Mapping[str, pd.Series],
+    present: Mapping[str, pd.Series],
+    done: Mapping[str, Read],
+    reading: Reading,
+) -> frozenset[str]:
+    """A doubtful word means missing only if the number columns use it so."""
+    gaps = set(map(str.lower, reading.missing)) | (
+        missing.CERTAIN if reading.header is not None or reading.encoding else {""}
     )
-    words = _tidied(spellings, places, {"", *map(str.lower, reading.missing)}).set_axis(
-        column.index
-    )
-    if wanted in (None, Kind.CATEGORY):
-        return words
-    return typed(words.astype("str").fillna("").to_frame(column.name), reading)[0].iloc[:, 0]
+    for name in present.keys() & done.keys():
+        if done[name].form.kind is Kind.NUMBER:
+            gaps.update(text[name].drop(present[name].index).str.lower().unique())
+    return frozenset(gaps)
 
 
-def _odd_cells(strays: pd.Series) -> str:
+def _strays(read: Read, cells: pd.Series) -> pd.Series:
+    unread = cells[read.values.index[read.values.isna()]] if read.values.hasnans else cells[:0]
+    return unread[~missing.possible(unread)] if len(unread) else unread
+
+
+def _about_strays(strays: pd.Series) -> str:
     note = ngettext(
         "In “{column}”, {count} cell is unlike the rest and counts as missing: “{example}”.",
         "In “{column}”, {count:,} cells are unlike the rest and count as missing, such as "
@@ -227,3 +252,22 @@ def _odd_cells(strays: pd.Series) -> str:
         len(strays),
     )
     return note.format(column=strays.name, count=len(strays), example=shorten(strays.iloc[0]))
+
+
+def _emptied(name: str, frame: pd.DataFrame, given: Mapping[str, pd.Series]) -> bool:
+    if name not in frame or kind_of(frame[name]) is Kind.CATEGORY or frame[name].count():
+        return False
+    return given[name].dtype == "str" and not missing.possible(given[name]).all()
+
+
+def _without_kinds(
+    emptied: list[str], cells: pd.DataFrame, reading: Reading, like: Table | None
+) -> Table:
+    kinds = {name: kind for name, kind in reading.kinds.items() if name not in emptied}
+    table = typed(cells, replace(reading, kinds=kinds), like)
+    words = {
+        Kind.NUMBER: _("No cell of “{column}” reads as a number, so its kind has not changed."),
+        Kind.DATE: _("No cell of “{column}” reads as a date, so its kind has not changed."),
+    }
+    notes = [words[reading.kinds[name]].format(column=name) for name in emptied]
+    return replace(table, notes=(*notes, *table.notes))

@@ -4,14 +4,19 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
-from algorithms.encoding import Term
+from algorithms.encoding import MAX_LEVELS, Term
 from lab.text import _, number
 
+if TYPE_CHECKING:  # workers take datasets, and do without pandas
+    from lab.data.table import Table
+
 SCENE_ROWS = 5_000
+SCENE_CELLS = 20_000_000  # once encoded
 YEAR = 365.2425
 
 
@@ -25,10 +30,11 @@ class Feature:
     levels: tuple[str, ...] = ()  # the category that each code stands for; none for numbers
     column: str = ""  # its name in the table, if that differs
     part: str = ""  # of a date: an attribute of pandas' `.dt`
+    is_date: bool = False  # in years
 
     @property
-    def is_date(self) -> bool:
-        return bool(self.column) and not self.part
+    def source(self) -> str:
+        return self.column or self.name
 
     def show(self, value: float) -> str:
         """A value as the table had it, with digits enough to tell thresholds apart."""
@@ -65,6 +71,9 @@ class Dataset:
     private: bool = True
     markers: tuple[Marker, ...] = ()
     sampled_from: int = 0  # rows, if these are a sample
+    table: "Table | None" = None  # that it was made from
+    target_column: str = ""  # its name there
+    leaks: tuple[str, ...] = ()  # columns that give the target away, and were switched back on
 
     def __repr__(self) -> str:
         """Stands for the contents in cache keys, and shows none of them in a log."""
@@ -72,10 +81,13 @@ class Dataset:
 
     @cached_property
     def _digest(self) -> str:
-        words = repr((self.name, self.features, self.target, self.classes, self.notes)).encode()
-        return hashlib.sha256(
-            words + self.X.tobytes() + self.y.tobytes() + self.rows.tobytes()
-        ).hexdigest()
+        words = repr(
+            (self.name, self.features, self.target, self.classes, self.notes, self.leaks)
+        ).encode()
+        digest = hashlib.sha256(words)
+        for part in (self.X, self.y, self.rows, *(each.values for each in self.markers)):
+            digest.update(part.tobytes())
+        return digest.hexdigest()
 
     @property
     def stamp(self) -> str:
@@ -85,6 +97,11 @@ class Dataset:
     @property
     def categorical(self) -> tuple[int, ...]:
         return tuple(place for place, feature in enumerate(self.features) if feature.levels)
+
+    @property
+    def encoded_width(self) -> int:
+        """At most, once each category has its indicators."""
+        return sum(min(len(each.levels) + 1, MAX_LEVELS) for each in self.features)
 
     @property
     def loss(self) -> str:
@@ -155,6 +172,7 @@ def _spread_evenly(data: Dataset, count: int, seed: int) -> tuple[Ints, Ints]:
 
 
 def sampled(data: Dataset, limit: int = SCENE_ROWS) -> Dataset:
+    limit = min(limit, SCENE_CELLS // data.encoded_width)
     if len(data.y) <= limit:
         return data
     spread, one_of_each = _spread_evenly(data, limit, seed=0)

@@ -1,7 +1,11 @@
 """Read dates in the orders and spellings that people use."""
 
+from datetime import date
+
+import numpy as np
 import pandas as pd
 
+from lab.data import names
 from lab.data.table import AmbiguityError
 from lab.text import _
 
@@ -10,6 +14,10 @@ YEAR_FIRST = rf"\d{{4}}([-/.] ?\d{{1,2}}[-/.] ?\d{{1,2}}\.?{TIME}|-(0[1-9]|1[0-2
 YEAR_LAST = rf"\d{{1,2}}(/\d{{1,2}}/|-\d{{1,2}}-|\.\d{{1,2}}\.)(\d{{4}}|\d\d){TIME}"
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]*\.?"
 NAMED = rf"(\d{{1,2}}[ -]{MONTH}[ -](\d{{4}}|\d\d)|{MONTH} (\d{{1,2}},? )?\d{{4}}){TIME}"
+SHORT_YEAR = (
+    rf"^(\d{{1,2}}(?:[-/.]\d{{1,2}}[-/.]|[ -]{MONTH}[ -]))(\d\d)((?:[ T,]+\d{{1,2}}:\d\d.*)?)$"
+)
+AHEAD = 5  # years
 ONLY = {
     "day": r"(1[3-9]|[23]\d)\D",
     "month": r"\d+\D(1[3-9]|[23]\d)\D",
@@ -28,18 +36,18 @@ def order_shown(cells: pd.Series) -> str | None:
     return "month" if year_last.str.match(ONLY["month"]).any() else None
 
 
-def parse(cells: pd.Series, order: str | None) -> pd.Series:
-    year_last = cells.str.fullmatch(YEAR_LAST)
+def parse(cells: pd.Series, order: str | None, before: pd.Series | None = None) -> pd.Series:
+    """`before` is a first table's column, whose century two-digit years keep to."""
+    places, distinct = pd.factorize(cells)  # each spelling is parsed once
+    spellings = _with_centuries(pd.Series(distinct, dtype="str"), before)
+    year_last = spellings.str.fullmatch(YEAR_LAST)
     if year_last.any() and order is None:
         question = _("In the column “{column}”, does {example} give the day or the month first?")
         raise AmbiguityError(
-            question.format(column=cells.name, example=cells[year_last].iloc[0]),
+            question.format(column=cells.name, example=distinct[year_last.to_numpy()][0]),
             "date_order",
             {"day": _("Day first"), "month": _("Month first")},
         )
-    places, distinct = pd.factorize(cells)  # each spelling is parsed once
-    spellings = pd.Series(distinct, dtype="str")
-    year_last = spellings.str.fullmatch(YEAR_LAST)
     # pandas would quietly swap a date that does not fit the order.
     fits = ~spellings.str.match(ONLY["month" if order == "day" else "day"])
     parts = [
@@ -52,3 +60,63 @@ def parse(cells: pd.Series, order: str | None) -> pd.Series:
         )
     ]
     return pd.concat(parts).reindex(places).set_axis(cells.index)
+
+
+def lack_centuries(cells: pd.Series) -> pd.Series:
+    return cells.str.fullmatch(SHORT_YEAR)
+
+
+def _with_centuries(spellings: pd.Series, before: pd.Series | None) -> pd.Series:
+    if not (short := lack_centuries(spellings)).any():
+        return spellings
+    start, years, rest = (spellings[short].str.extract(SHORT_YEAR)[n] for n in range(3))
+    digits, now = years.astype(int), date.today().year
+    if before is not None and before.count():
+        first, last = before.min().year, before.max().year
+        last = max(last, min((first + last) // 2 + 50, now + AHEAD))
+    else:
+        last = last_year(digits.unique().tolist(), now)
+    return spellings.mask(short, start + (last - (last - digits) % 100).astype("str") + rest)
+
+
+def last_year(digits: list[int], now: int) -> int:
+    """The latest of these two-digit years, read so that they lie close together and in the past."""
+
+    def first(last: int) -> int:
+        return min(last - (last - each) % 100 for each in digits)
+
+    lasts = sorted({now - (now - each) % 100 for each in digits}, reverse=True)
+    empty = {each: 100 - each + first(each) for each in lasts}  # the years left over
+    widest = max((each for each in lasts if first(each) >= 1900), key=empty.__getitem__)
+    # Among a few scattered years, a gap that is only a little wider than the others says nothing.
+    clear = all(empty[widest] > 1.5 * own for each, own in empty.items() if each != widest)
+    last = widest if clear else lasts[0]
+    # Due dates run a little past today, and are not therefore a century old.
+    return last + 100 if first(last) + 100 <= now and last + 100 <= now + AHEAD else last
+
+
+def from_numbers(values: pd.Series, name: str, wanted: bool) -> pd.Series | None:
+    """Dates saved as 20240106 or, under a date's name, as a spreadsheet's count of days."""
+    few = values.to_numpy()[:: len(values) // 300 + 1]
+    if not len(few := few[~np.isnan(few)]) or (middle := np.median(few)) < 1_000:
+        return None
+    named = wanted or names.says(names.DATE, name)
+    if 18_000_000 < middle < 22_000_000 and (
+        named or (len(set(few)) >= 5 and not names.says(f"{names.ID}|{names.NUMBERING}", name))
+    ):
+        whole = values.where(values.between(18_000_000, 22_000_000) & (values % 1 == 0))
+        days = pd.to_datetime(whole.astype("Int64").astype("str"), format="%Y%m%d", errors="coerce")
+    elif named and 10_000 < middle < 73_000:  # 1927 to 2099
+        serial = values.where(values.between(61, 110_000))
+        days = pd.Timestamp("1899-12-30") + pd.to_timedelta((serial * 86_400).round(), unit="s")
+    elif wanted and middle < 3_000:
+        days = pd.to_datetime(
+            values.where(values % 1 == 0).astype("Int64").astype("str"),
+            format="%Y",
+            errors="coerce",
+        )
+    else:
+        return None
+    # Without a name to go by, one impossible date means that these are other numbers.
+    enough = wanted or days.count() >= (0.9 if named else 1) * values.count()
+    return days.dt.as_unit("us") if enough else None

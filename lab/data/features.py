@@ -1,6 +1,4 @@
-"""From a table and its roles to a Dataset, and from another table to the same columns."""
-
-from dataclasses import replace
+"""From a table and its roles to a Dataset."""
 
 import numpy as np
 import pandas as pd
@@ -32,9 +30,8 @@ def from_table(table: Table, roles: Roles, *, private: bool = True) -> Dataset:
     if not names:
         message = _("There is no column to predict “{target}” from. At least one more is needed.")
         raise UnsuitableError(message.format(target=roles.target))
-    values, features = zip(
-        *(each for name in names for each in _features(frame[name])), strict=True
-    )
+    features = tuple(each for name in names for each in _features(frame[name], _label(table, name)))
+    values = [values_of(frame[each.source], each.part) for each in features]
     y, classes = _target(frame[roles.target], roles)
     rows, markers = np.flatnonzero(known) + 1, _markers(frame.drop(columns=roles.target))
     data = Dataset(
@@ -42,12 +39,14 @@ def from_table(table: Table, roles: Roles, *, private: bool = True) -> Dataset:
         np.column_stack(values),
         y,
         features,
-        roles.target,
+        roles.target if classes else _label(table, roles.target),
         classes,
         rows,
         (),
         private,
         markers,
+        table=table,
+        target_column=roles.target,
     )
     if unknown := int((~known).sum()):
         note = ngettext(
@@ -60,78 +59,52 @@ def from_table(table: Table, roles: Roles, *, private: bool = True) -> Dataset:
 
 
 def _markers(frame: pd.DataFrame) -> tuple[Marker, ...]:
-    found = [
-        Marker(str(name), _feature(column)[0], *use)
-        for name, column in frame.items()
-        if (use := splits_by(column))
-    ]
+    found = [marker(column) for _name, column in frame.items() if splits_by(column)]
     return tuple(sorted(found, key=lambda each: not each.suspect)[:MOST_MARKERS])
 
 
-def like(data: Dataset, table: Table) -> Floats:
-    """Another table's rows in this dataset's columns and codes. An unseen category gets −1."""
-    needed = dict.fromkeys(feature.column or feature.name for feature in data.features)
-    if absent := [name for name in needed if name not in table.frame]:
-        raise UnsuitableError(
-            _("The new table lacks these columns: {columns}.").format(columns=", ".join(absent))
-        )
-    columns = []
-    for feature in data.features:
-        name = feature.column or feature.name
-        column = table.frame[name]
-        values, found = _feature(column, feature.part)
-        if feature.levels:
-            # Codes such as 12 and A7 are read as numbers in a table that happens to have only 12.
-            words = column.map(
-                lambda value: f"{value:.15g}" if isinstance(value, float) else str(value),
-                na_action="ignore",
-            ).astype(object)
-            codes = {level.lower(): n for n, level in enumerate(feature.levels)} | {
-                level: n for n, level in enumerate(feature.levels)
-            }
-            values = words.map(
-                lambda word, codes=codes: codes.get(word, codes.get(word.lower(), -1)),
-                na_action="ignore",
-            ).to_numpy(float)
-        elif column.count() and (found.levels or found.column != feature.column):
-            raise UnsuitableError(
-                _("In the new table, “{column}” does not hold the same kind of values.").format(
-                    column=name
-                )
-            )
-        columns.append(values)
-    return np.column_stack(columns)
+def marker(column: pd.Series) -> Marker:
+    """A column that is no time is taken for groups."""
+    use = splits_by(column) or (kind_of(column) is Kind.DATE, False)
+    return Marker(str(column.name), values_of(column), *use)
 
 
-def _features(column: pd.Series) -> list[tuple[Floats, Feature]]:
+def _label(table: Table, name: str) -> str:
+    form = table.forms.get(name)
+    unit = f"{form.currency} {form.unit}".strip() if form else ""
+    return f"{name} ({unit})" if unit and f"({unit})" not in name else name
+
+
+def _features(column: pd.Series, label: str) -> list[Feature]:
     """A date also gives each cycle that the table goes round at least twice."""
-    found = [_feature(column)]
-    if kind_of(column) is Kind.DATE and column.count():
-        days = (column.max() - column.min()).days
-        for part, title, cycle in (
-            ("month", _("{column} (month)"), 364),
-            ("day_of_week", _("{column} (weekday)"), 7),
-            ("hour", _("{column} (hour)"), 1),
-        ):
-            values, feature = _feature(column, part)
-            if days >= 2 * cycle and np.nanstd(values):
-                found.append((values, replace(feature, name=title.format(column=column.name))))
+    name, kind = str(column.name), kind_of(column)
+    if kind is Kind.CATEGORY:
+        return [Feature(name, tuple(column.cat.categories))]
+    if kind is Kind.NUMBER:
+        return [Feature(label, column=name if label != name else "")]
+    found = [Feature(_("{column} (in years)").format(column=name), column=name, is_date=True)]
+    for part, title, cycle in (
+        ("month", _("{column} (month)"), 364),
+        ("day_of_week", _("{column} (weekday)"), 7),
+        ("hour", _("{column} (hour)"), 1),
+    ):
+        long = column.count() and (column.max() - column.min()).days >= 2 * cycle
+        if long and np.nanstd(values_of(column, part)):
+            found.append(Feature(title.format(column=name), column=name, part=part))
     return found
 
 
-def _feature(column: pd.Series, part: str = "") -> tuple[Floats, Feature]:
-    name, kind = str(column.name), kind_of(column)
+def values_of(column: pd.Series, part: str = "") -> Floats:
+    kind = kind_of(column)
     if kind is Kind.CATEGORY:
         codes = column.cat.codes.to_numpy()
-        return np.where(codes < 0, np.nan, codes), Feature(name, tuple(column.cat.categories))
+        return np.where(codes < 0, np.nan, codes)
     if kind is Kind.DATE and part:
-        return getattr(column.dt, part).to_numpy(float), Feature(name, column=name, part=part)
+        return getattr(column.dt, part).to_numpy(float)
     if kind is Kind.DATE:
         years = 1970 + (column - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=YEAR)
-        return np.asarray(years, np.float64), Feature(
-            _("{column} (in years)").format(column=name), column=name
-        )
-    return column.to_numpy(float), Feature(name)
+        return np.asarray(years, np.float64)
+    return column.to_numpy(float)
 
 
 def _target(column: pd.Series, roles: Roles) -> tuple[Floats, tuple[str, ...]]:

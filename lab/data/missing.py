@@ -8,7 +8,8 @@ CERTAIN = frozenset(["", "?", "n/a", "nan", "null", "<na>", *SPREADSHEET_ERRORS]
 DOUBTFUL = frozenset(
     ["na", "n.a.", "none", "missing", "-", "--", "–", "—", ".", "..", "...", "\\n"]
 )
+POSSIBLE = CERTAIN | DOUBTFUL
 
 
 def possible(cells: pd.Series) -> pd.Series:
-    return cells.str.lower().isin(CERTAIN | DOUBTFUL)
+    return cells.str.lower().isin(POSSIBLE)

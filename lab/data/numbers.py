@@ -12,7 +12,16 @@ SHAPES = {
     ".": rf"{PLAIN}|[+-]?[1-9]\d{{0,2}}(,\d\d)*(,\d{{3}})+(\.\d*)?|(?i:[+-]?inf(inity)?)",
     ",": r"[+-]?(\d+,?\d*|,\d+)([eE][+-]?\d+)?|[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?|(?i:[+-]?inf)",
 }
-CURRENCY = r"\p{Sc}|^(R\$|US\$|USD|EUR|GBP|KRW|CHF)|(USD|EUR|GBP|KRW|CHF|원)$"
+CURRENCY = r"R\$|US\$|USD|EUR|GBP|KRW|CHF|\p{Sc}|원$"
+EXACT = 2**53  # from here on, floats skip some whole numbers
+
+
+def spelt(value: object) -> str:
+    """A typed cell as text. A true number must not read like 1.234, which could be thousands."""
+    if not isinstance(value, float):
+        return str(value)
+    text = str(value).removesuffix(".0")
+    return f"{text}0" if text[-4:-3] == "." and "e" not in text else text
 
 
 def plain(cells: pd.Series) -> pd.Series | None:
@@ -20,10 +29,9 @@ def plain(cells: pd.Series) -> pd.Series | None:
     text = pa.array(cells)
     try:
         for part in (text[:50], text):  # a cast that fails has still read every cell
-            blank = pc.equal(part, "")
-            values = pc.cast(
-                pc.if_else(blank, None, part) if pc.any(blank).as_py() else part, pa.float64()
-            ).to_numpy(zero_copy_only=False)
+            if pc.min(pc.binary_length(part)).as_py() == 0:
+                part = pc.if_else(pc.equal(part, ""), None, part)
+            values = pc.cast(part, pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
     shown = any(
@@ -31,7 +39,7 @@ def plain(cells: pd.Series) -> pd.Series | None:
         for cell in text[:50].drop_null().to_pylist()
     )
     unsure = not shown and pc.any(pc.match_substring(text, ".")).as_py()  # 1.234
-    return None if unsure or np.isinf(values).any() else pd.Series(values, cells.index)
+    return None if unsure or np.isinf(values).any() else pd.Series(values, cells.index, copy=False)
 
 
 def bare(cells: pd.Series) -> pd.Series:
@@ -40,9 +48,9 @@ def bare(cells: pd.Series) -> pd.Series:
         return cells
     return (
         cells.str.normalize("NFKC")
-        .str.replace(rf"{CURRENCY}|%$", "", regex=True)
-        .str.replace(r"^[−–]", "-", regex=True)
-        .str.replace(r"^\((.+)\)$", r"-\1", regex=True)
+        .str.replace(r" ?%$", "", regex=True)
+        .str.replace(r"^[−–-] ?", "-", regex=True)
+        .str.replace(r"^\( ?(.+?) ?\)$", r"-\1", regex=True)
         .str.replace(r"[ '’](\d{3})\b", r"\1", regex=True)
         .str.strip()
     )

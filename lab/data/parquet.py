@@ -10,6 +10,7 @@ from lab.data.table import TableError, check_size, check_unpacked
 from lab.text import _
 
 MARK = b"PAR1"
+WHOLE = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}  # or a gap makes them floats
 
 
 def from_parquet(content: bytes) -> pd.DataFrame:
@@ -41,7 +42,9 @@ def from_parquet(content: bytes) -> pd.DataFrame:
             for name in (table.schema.pandas_metadata or {}).get("index_columns", [])
             if str(name).startswith("__index")
         ]
-        frame: pd.DataFrame = table.drop_columns(named).to_pandas(ignore_metadata=True)
+        frame: pd.DataFrame = table.drop_columns(named).to_pandas(
+            ignore_metadata=True, types_mapper=WHOLE.get
+        )
     except (pa.ArrowException, OSError, ValueError, KeyError):
         raise TableError(_("This Parquet file cannot be opened. It may be damaged.")) from None
     if frame.empty:

@@ -1,26 +1,16 @@
 """What to predict from a table and from which columns: our suggestion, then the user's choice."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 
 from algorithms.checks import MAX_CLASSES
-from lab.data import leaks
+from lab.data import idle, leaks, names
 from lab.data.table import Kind, Table, kind_of
-from lab.text import _
 
-# Names that tables give their targets, the surest first.
-TARGET_NAMES = (
-    r"target|label|class|y|y .*|outcome|survived|churn|diagnosis",
-    r"species|(sale_?)?price",
-)
-CLASS_NAMES = r"target|label|class|type|species|category"
-ID_NAMES = r"(.*[ _-])?(?i:id|uuid)|.*[a-z]I[Dd]|(?i:customer|user|patient|subject|student|session)"
-TIME_NAMES = r"(?i)(.*[ _-])?(year|date|time|timestamp)"
-SIDE_NAMES = r"year|date|time|month|day|id|notes?|comments?"
+FEW_CODES = 10
 
 
 class Task(StrEnum):
@@ -35,39 +25,73 @@ class Roles:
     task: Task
     left_out: frozenset[str] = frozenset()
     positive: str | None = None  # the class that is "yes", when there are more than two
+    guessed: bool = field(
+        default=False, compare=False
+    )  # no name marks the target, nor has the user
 
 
 def suggest(table: Table) -> Roles:
-    frame = table.frame
-    usable = [name for name in frame.columns if not why_idle(frame[name]) and tasks(frame[name])]
-    target = _target(frame[usable]) if usable else frame.columns[-1]
-    return Roles(target, suggest_task(frame[target]), frozenset(switched_off(table, target)))
+    likely = likely_targets(table)
+    target = next(
+        (name for sure in names.TARGETS for name in likely if names.says(sure, name)), None
+    )
+    return replace(for_target(table, target or likely[0]), guessed=not target)
+
+
+def for_target(table: Table, target: str) -> Roles:
+    return Roles(target, suggest_task(table, target), frozenset(switched_off(table, target)))
+
+
+def likely_targets(table: Table) -> list[str]:
+    """Every column, the likeliest first: by its name, and then last, first and backwards."""
+    frame, off = table.frame, idle.columns(table)
+    order = list(frame.columns)[::-1]
+    usable = [name for name in order if name not in off and tasks(frame[name])]
+    central = [name for name in usable if not names.says(names.ASIDE, name)]
+    named = [name for name in central if names.says(names.LIKELY_TARGET, name)]
+    ends = central[:1] + central[-1:]
+    if ends and names.says(names.CLASSES, ends[1]) and kind_of(frame[ends[0]]) is Kind.CATEGORY:
+        ends.reverse()
+    return list(dict.fromkeys([*named, *ends, *central, *usable, *order]))
 
 
 def switched_off(table: Table, target: str) -> dict[str, str]:
     """The columns that start switched off for this target, each with its reason."""
-    frame = table.frame
-    idle = {
-        name: why for name in frame.columns if name != target and (why := why_idle(frame[name]))
-    }
-    found = idle | leaks.giveaways(frame.drop(columns=list(idle)), target)
+    found = {name: why for name, why in idle.columns(table).items() if name != target}
+    found |= giveaways(table, target)
     # With nothing else to go by, a counter or an exact formula is what the table is about.
-    return {} if len(found) == frame.shape[1] - 1 else found
+    return {} if len(found) == table.frame.shape[1] - 1 else found
 
 
-def _target(frame: pd.DataFrame) -> str:
-    names = list(frame.columns)
-    for pattern in TARGET_NAMES:
-        for name in reversed(names):
-            if re.fullmatch(pattern, name, re.IGNORECASE):
-                return name
-    if (
-        re.fullmatch(CLASS_NAMES, names[0], re.IGNORECASE)
-        and kind_of(frame[names[-1]]) is Kind.CATEGORY
-    ):
-        return names[0]
-    central = [name for name in names if not re.fullmatch(SIDE_NAMES, name, re.IGNORECASE)]
-    return (central or names)[-1]
+def giveaways(table: Table, target: str) -> dict[str, str]:
+    return leaks.giveaways(
+        table.frame.drop(columns=list(idle.columns(table).keys() - {target})), target
+    )
+
+
+def carried(roles: Roles, old: Table, new: Table) -> Roles:
+    """The same choices for a file that is now read in another way, as far as they still fit."""
+    same = {name: name for name in old.frame if name in new.frame}
+    if old.frame.shape[1] == new.frame.shape[1]:  # another encoding, header or language
+        same = (
+            dict(zip(old.frame, new.frame, strict=True)) if len(same) < old.frame.shape[1] else same
+        )
+    if (target := same.get(roles.target)) is None:
+        return suggest(new)
+    fresh, was, column = for_target(new, str(target)), old.frame[roles.target], new.frame[target]
+    chosen, before = (
+        {str(same[name]) for name in each if name in same}
+        for each in (roles.left_out, switched_off(old, roles.target))
+    )
+    left_out = chosen - (before - fresh.left_out) | (fresh.left_out - before)
+    positive = roles.positive
+    if positive is not None and not column.eq(positive).any():  # it is now spelt otherwise
+        rows = (
+            column[was.eq(positive).to_numpy()].dropna() if len(was) == len(column) else column[:0]
+        )
+        positive = str(rows.iloc[0]) if len(rows) and kind_of(column) is Kind.CATEGORY else None
+    task = roles.task if roles.task in tasks(column) else fresh.task
+    return Roles(fresh.target, task, frozenset(left_out), positive, roles.guessed)
 
 
 def tasks(column: pd.Series) -> list[Task]:
@@ -84,48 +108,34 @@ def tasks(column: pd.Series) -> list[Task]:
     return [task for task, fits in possible.items() if fits]
 
 
-def suggest_task(column: pd.Series) -> Task:
+def suggest_task(table: Table, target: str) -> Task:
+    column = table.frame[target]
     possible, values = tasks(column), column.nunique()
     if values == 2:
         return Task.BINARY
-    coded = re.fullmatch(CLASS_NAMES, str(column.name), re.IGNORECASE) and values <= 10
-    if Task.MULTICLASS in possible and (
-        Task.NUMBER not in possible or (coded and (column.dropna() % 1 == 0).all())
-    ):
-        return Task.MULTICLASS
-    return possible[0] if possible else Task.NUMBER
-
-
-def why_idle(column: pd.Series) -> str | None:
-    """The reason that a column starts switched off, if it has one."""
-    values, kind = column.nunique(), kind_of(column)
-    if values == 0:
-        return _("it is empty")
-    if values == 1 and not column.hasnans:
-        return _("it has only one value")
-    if kind is Kind.CATEGORY and values > 20 and values > 0.9 * column.count():
-        return _("nearly every row has its own text")
-    if (
-        kind is Kind.NUMBER
-        and len(column) > 2
-        and column.iloc[0] in (0, 1)
-        and (np.diff(column) == 1).all()
-    ):
-        return _("it only counts the rows")
-    if re.fullmatch(ID_NAMES, str(column.name)) and values == column.count() > 2:
-        return _("it only names the rows")
-    return None
+    if Task.MULTICLASS in possible and Task.NUMBER in possible:
+        named, whole = names.says(names.CLASSES, target), (column.dropna() % 1 == 0).all()
+        few = values <= FEW_CODES and (
+            named or table.reading.header == 0 or names.says("target", target)
+        )
+        # Under such a name, 26 letters are still classes, as long as they are numbered in a run.
+        if whole and (few or (named and np.ptp(column.dropna()) < values)):
+            return Task.MULTICLASS
+    return next(
+        (task for task in (Task.NUMBER, Task.MULTICLASS, Task.BINARY) if task in possible),
+        Task.NUMBER,
+    )
 
 
 def splits_by(column: pd.Series) -> tuple[bool, bool] | None:
     """If rows could be split by this column: whether it is a time, and whether they should be."""
-    kind, name = kind_of(column), str(column.name)
-    named_id, named_time = re.fullmatch(ID_NAMES, name), re.fullmatch(TIME_NAMES, name)
+    kind, named_id = kind_of(column), names.says(names.ID, column.name)
+    named_time = names.says(names.TIME, column.name)
     if kind is Kind.NUMBER and not (named_id or named_time):
         return None
     if (values := column.nunique()) < 3:
         return None
     if kind is Kind.DATE or (kind is Kind.NUMBER and named_time):
-        return True, kind is Kind.DATE
+        return True, kind is Kind.DATE or bool(column.median() > 5e8)  # seconds since 1970
     repeats = values < 0.9 * column.count()
-    return (False, bool(named_id) or values >= 50) if repeats else None
+    return (False, named_id or values >= 50) if repeats else None

@@ -179,7 +179,7 @@ def load(code: str, rows: int = ROWS, noise: float = NOISE, seed: int = 0) -> tu
         frame = MADE_UP[code](np.random.default_rng(seed), rows, noise).round(3)
         target = frame.columns[-1]
     table = from_frame(frame, titles()[code])
-    return table, Roles(target, suggest_task(table.frame[target]))
+    return table, Roles(target, suggest_task(table, target))
 
 
 def dataset(code: str, rows: int = ROWS) -> Dataset:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -37,6 +38,28 @@ class Reading:
     kinds: Mapping[str, Kind] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Form:
+    """How one column was written. A second table falls back on it."""
+
+    kind: Kind
+    decimal: str | None = None  # None where the cells did not need one
+    unit: str = ""
+    currency: str = ""
+    timed: bool = False  # times of day, or durations
+    date_order: str | None = None
+
+
+class Grid(NamedTuple):
+    """Cells as text, a row for each line, with no guess yet at what they mean."""
+
+    cells: pd.DataFrame
+    reading: Reading
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    short: frozenset[int] = frozenset()  # lines that end one cell sooner than most
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """`frame` holds float, category and datetime columns. `notes` say what reading changed."""
@@ -46,10 +69,17 @@ class Table:
     notes: tuple[str, ...] = ()
     reading: Reading = field(default_factory=Reading)
     sheets: tuple[str, ...] = ()
+    forms: Mapping[str, Form] = field(default_factory=dict)
+    gaps: frozenset[str] = frozenset()  # the words that mean missing among categories
+    strays: Mapping[str, int] = field(default_factory=dict)  # cells that could not be read
 
 
 class TableError(Exception):
-    """The message is for the user, in plain text."""
+    """The message is for the user, in plain text. Another of `sheets` may do better."""
+
+    def __init__(self, message: str, *, sheets: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.sheets = sheets
 
 
 class AmbiguityError(TableError):

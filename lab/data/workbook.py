@@ -7,20 +7,23 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from lab.data.table import MARGIN, Reading, TableError, check_size, check_unpacked
-from lab.text import _
+from lab.data.numbers import spelt
+from lab.data.table import MARGIN, Grid, Reading, TableError, check_size, check_unpacked
+from lab.data.unpacking import ZIP_MARK
+from lab.text import _, ngettext
 
-ZIP_MARK, OLD_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+OLD_MARK = b"\xd0\xcf\x11\xe0"
 PIECE = 4_000_000
 CELL = re.compile(rb"<(?:\w+:)?c\b([^<>]*)(?<!/)>")
 PLACE = re.compile(rb"""\br\s*=\s*["']([A-Za-z]+)(\d{1,9})""")
 SHARED = re.compile(rb"""\bt\s*=\s*["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})""")
 
 
-def from_workbook(content: bytes, asked: Reading) -> tuple[pd.DataFrame, Reading, tuple[str, ...]]:
+def from_workbook(content: bytes, asked: Reading) -> Grid:
     """The sheet asked for, or else the visible one with the most cells; and all their names."""
     try:
         if content.startswith(ZIP_MARK):
@@ -30,10 +33,11 @@ def from_workbook(content: bytes, asked: Reading) -> tuple[pd.DataFrame, Reading
             each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
         ]
         names = [asked.sheet] if asked.sheet in shown else shown
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=True) for name in names)
         sheet = max(sheets, key=lambda each: each.height * each.width)
         check_size(max(sheet.height - MARGIN, 0), sheet.width)
-        rows = [[_as_text(cell) for cell in row] for row in sheet.to_python()]
+        rows = np.array([list(map(spelt, row)) for row in sheet.to_python()], object, ndmin=2)
+        filled = _unmerged(rows, sheet)
     except (
         CalamineError,
         zipfile.BadZipFile,
@@ -52,15 +56,31 @@ def from_workbook(content: bytes, asked: Reading) -> tuple[pd.DataFrame, Reading
         ) from None
     cells = pd.DataFrame(rows, dtype="str")
     first_row = sheet.start[0] if sheet.start else 0
-    return cells.set_axis(cells.index + first_row), replace(asked, sheet=sheet.name), tuple(shown)
+    note = ngettext(
+        "Filled in {count} merged cell.", "Filled in {count:,} merged cells.", filled
+    ).format(count=filled)
+    reading = replace(asked, sheet=sheet.name)
+    return Grid(
+        cells.set_axis(cells.index + first_row), reading, tuple(shown), (note,) * bool(filled)
+    )
 
 
-def _as_text(cell: object) -> str:
-    if not isinstance(cell, float):
-        return str(cell)
-    text = str(cell).removesuffix(".0")
-    # A true number must not be taken for the text 1.234, which could be in the thousands.
-    return f"{text}0" if text[-4:-3] == "." and "e" not in text else text
+def _unmerged(cells: np.ndarray, sheet: CalamineSheet) -> int:
+    """Give each merged cell's text to all that it covers, and count those that were filled in.
+
+    A title, alone in its row, stays one cell.
+    """
+    (top, left), filled, room = sheet.start or (0, 0), 0, 2 * cells.size
+    for (r0, c0), (r1, c1) in sheet.merged_cell_ranges:
+        block = cells[r0 - top : r1 - top + 1, c0 - left : c1 - left + 1]
+        if r0 < top or c0 < left or not block.size or not block[0, 0]:
+            continue
+        if (room := room - block.size) < 0:  # ranges that overlap
+            raise ValueError
+        if not (c0 == left and c1 > c0 and (cells[r0 - top] != "").sum() == 1):
+            block[:] = block[0, 0]
+            filled += block.size - 1
+    return filled
 
 
 def _check_before_unpacking(archive: zipfile.ZipFile) -> None:

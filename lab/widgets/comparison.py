@@ -1,167 +1,128 @@
-"""A running comparison on the page: how rows are split, its progress, and its downloads."""
+"""A running comparison on the page: how its rows are split, and its progress."""
 
 from collections.abc import Callable, Sequence
-from contextvars import copy_context
-from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from lab.compare import exports, folds, jobs, scores
-from lab.compare.contenders import BASELINE, Contender
+from lab.compare import contenders, folds, jobs, outcome, protocol
+from lab.compare.contenders import Contender
 from lab.compare.folds import Split
-from lab.compare.jobs import Desk, Job
-from lab.data.dataset import Dataset, UnsuitableError
-from lab.data.features import like
-from lab.data.reading import read_table
-from lab.data.table import Reading, TableError
+from lab.compare.outcome import Outcome
+from lab.data.dataset import Dataset, Marker, UnsuitableError
 from lab.text import _, literal
-from lab.widgets import controls, language, source
+from lab.widgets import controls, language, visits
 from lab.widgets.memory import remember
+from lab.widgets.visits import Answer
 
 FIRST_WAIT = 1.0  # seconds, for the first contender, so that the page opens with a result
+CAPS = (20, 50, 100, 200, 500, 1_000)
 
 
 class UndecidedError(UnsuitableError):
     """The visitor must first say how to split the rows."""
 
 
-@dataclass(frozen=True)
-class Comparison:
-    data: Dataset
-    line_up: Sequence[Contender]
-    marker: int | None
-    split: Split
-    rounds: int
-    jobs: list[Job]
-
-    def status(self) -> None:
-        seen = repr(self.jobs)
-
-        @st.fragment(run_every=0.7)
-        def watch() -> None:
-            language.speak()
-            share = jobs.progress(self.jobs)
-            if repr(self.jobs) != seen:
-                st.rerun()
-            row = st.container(horizontal=True, vertical_alignment="center")
-            row.progress(share)
-            row.button(_("Cancel"), on_click=_desk().cancel, type="tertiary")
-
-        if not all(job.done for job in self.jobs):
-            watch()
-        elif any(job.stopped for job in self.jobs):
-            st.button(_("Run the rest"), on_click=_desk().resume, icon=":material/play_arrow:")
-
-    def downloads(self) -> None:
-        data, split = self.data, self.split
-        if not (entries := scores.entries(data, split, self.jobs)):
-            return
-        st.subheader(_("Take it with you"), anchor=False)
-        row = st.container(horizontal=True)
-        for label, name, make in (
-            (_("Scores"), "scores.csv", lambda: exports.score_table(data, entries)),
-            (
-                _("Out-of-fold predictions"),
-                "predictions.csv",
-                lambda: exports.out_of_fold(data, split, entries),
-            ),
-            (
-                _("Python script and cleaned table"),
-                "comparison.zip",
-                lambda: exports.bundle(data, split, self.line_up, self.rounds),
-            ),
-        ):
-            with row:
-                _offer(label, make, name)
-        if file := st.file_uploader(_("Predict for another table with the same columns")):
-            try:
-                X = like(data, read_table(file.getvalue(), file.name, _as_before()))
-            except (TableError, UnsuitableError) as reason:
-                st.error(literal(str(reason)))
-            else:
-                label = _("Predictions for its {rows:,} rows").format(rows=len(X))
-                _offer(label, lambda: exports.predictions(data, entries, X), "new-predictions.csv")
-                st.caption(_("Each contender answers with the mean of its models from the folds."))
-
-
-def _offer(label: str, make: Callable[[], bytes], name: str) -> None:
-    """The file is made only when asked for, on another thread, in the page's language."""
-    context = copy_context()
-    st.download_button(
-        label, lambda: context.copy().run(make), name, on_click="ignore", icon=":material/download:"
+def start(data: Dataset, line_up: Sequence[Contender]) -> Outcome:
+    try:
+        place = _pick_marker(data)
+    finally:  # the slider is there while the question is open too
+        cap = controls.ladder("rounds", _("Most rounds for each booster"), CAPS, protocol.CAP)
+    running = outcome.start(
+        visits.own().desk, remember(_split, data, place), line_up, cap, *_page()
     )
+    if not any(job.results for job in running.jobs[:-1]):
+        first = next((job for job in running.jobs[:-1] if job.instant), running.jobs[0])
+        jobs.progress([first], FIRST_WAIT)
+    return running
 
 
-def _as_before() -> Reading:
-    """A second file's columns are read as the first's were."""
-    first = source.loaded()
-    asked = first.upload.asked if first and first.upload else Reading()
-    return Reading(
-        decimal=asked.decimal, date_order=asked.date_order, missing=asked.missing, kinds=asked.kinds
-    )
+def _split(data: Dataset, place: int | None) -> Split:
+    return folds.make(data, None if place is None else data.markers[place])
 
 
-def _desk() -> Desk:
-    if "desk" not in st.session_state:
-        context = get_script_run_ctx()
-        connected = (
-            context
-            and runtime.exists()
-            and partial(runtime.get_instance().is_active_session, context.session_id)
-        )
-        st.session_state["desk"] = Desk(connected) if connected else Desk()
-    return st.session_state["desk"]
+def _page() -> tuple[str, Callable[[], bool]]:
+    """This page's name, and a way to ask whether it is still open."""
+    if not ((context := get_script_run_ctx()) and runtime.exists()):
+        return "", lambda: True
+    return context.session_id, partial(runtime.get_instance().is_active_session, context.session_id)
 
 
-def _ways(data: Dataset) -> dict[str, str]:
-    words = _("By group: {column}"), _("By time: {column}")
-    return {"shuffle": _("Shuffled")} | {
-        str(n): words[each.is_time].format(column=each.name) for n, each in enumerate(data.markers)
-    }
-
-
-def ask_for_split(data: Dataset) -> None:
-    ways, row = _ways(data), st.container(horizontal=True)
-    for code in [*(str(n) for n, each in enumerate(data.markers) if each.suspect), "shuffle"]:
-        label = _("Shuffle anyway") if code == "shuffle" else literal(ways[code])
-        row.button(
-            label,
-            on_click=st.query_params.update,
-            args=({"split": f"{data.stamp}{code}"},),
-            type="secondary" if code == "shuffle" else "primary",
-        )
-
-
-def start(data: Dataset, line_up: Sequence[Contender]) -> Comparison:
+def _code(data: Dataset, marker: Marker | None) -> str:
     """An answer about one table's split must not carry over to another, hence the stamp."""
+    return data.stamp + (str(data.markers.index(marker)) if marker else "shuffle")
+
+
+def _words(marker: Marker | None) -> str:
+    if not marker:
+        return _("Shuffled")
+    return (_("By time: {column}") if marker.is_time else _("By group: {column}")).format(
+        column=marker.name
+    )
+
+
+def _pick_marker(data: Dataset) -> int | None:
+    """The address's answer, else the visitor's last on this file, however it is now read."""
+    ways = {_code(data, each): each for each in (None, *data.markers)}
     suspects = [each.name for each in data.markers if each.suspect]
-    ways = {f"{data.stamp}{code}": words for code, words in _ways(data).items()}
-    asking, answers = (
-        {"ask": _("Choose…")} if suspects else {},
-        st.session_state.setdefault("splits", {}),
-    )
-    if repr(data) in answers and st.query_params.get("split") not in ways:
-        st.query_params["split"] = answers[repr(data)]
-    code = controls.choice("split", _("Split the rows"), asking | ways)
-    if suspects and code in ways:
-        answers[repr(data)] = code
-    rounds = controls.ladder(
-        "rounds", _("Most rounds for each booster"), (20, 50, 100, 200, 500, 1_000), 200
-    )
+    answers, table = visits.own().splits, "mine" if data.private else data.name
+    usual = "ask" if suspects else _code(data, None)
+    if (last := answers.get(table)) and st.query_params.get("split") not in (*ways, "ask"):
+        for code, each in ways.items():
+            if (
+                each.name == last.column
+                if each
+                else not last.column and last.suspects >= set(suspects)
+            ):
+                st.query_params["split"] = code
+    asking = {"ask": _("Choose…")} if suspects else {}
+    options = asking | {code: _words(each) for code, each in ways.items()}
+    code = controls.choice("split", _("Split the rows"), options, usual, always=True)
     if code == "ask":
         question = _(
             "Rows that are close in {columns} are likely to be alike, so shuffled folds would "
             "flatter every contender. How should the rows be split?"
         )
         raise UndecidedError(question.format(columns=", ".join(suspects)))
-    way = code.removeprefix(data.stamp)
-    marker = None if way == "shuffle" else int(way)
-    split = remember(folds.make, data, marker)
-    # The baseline goes first, as it is quickest, and is listed last.
-    first, *others = _desk().ask([BASELINE, *line_up], data, split, marker, rounds)
-    if not any(job.results for job in others):
-        jobs.progress(others[:1], FIRST_WAIT)
-    return Comparison(data, line_up, marker, split, rounds, [*others, first])
+    marker = ways[code]
+    if "split" in st.query_params:
+        answers[table] = Answer(marker.name if marker else None, frozenset(suspects))
+    return data.markers.index(marker) if marker else None
+
+
+def ask_for_split(data: Dataset) -> None:
+    row = st.container(horizontal=True)
+    for marker in [*(each for each in data.markers if each.suspect), None]:
+        row.button(
+            literal(_words(marker)) if marker else _("Shuffle anyway"),
+            on_click=st.query_params.update,
+            args=({"split": _code(data, marker)},),
+            type="primary" if marker else "secondary",
+        )
+
+
+def status(running: Outcome) -> None:
+    own, desk, seen = running.jobs, visits.own().desk, repr(running.jobs)
+    names = contenders.names([job.contender for job in own], bool(running.data.classes))
+
+    @st.fragment(run_every=0.7)
+    def watch() -> None:
+        language.speak()
+        # A job also pauses when its page seems closed, and goes on when it is asked for again.
+        if repr(own) != seen or not all(job.running or job.done for job in own):
+            st.rerun()
+        busy = [
+            _("{name}: round {number:,}").format(name=name, number=job.reached)
+            for name, job in zip(names, own, strict=True)
+            if job.reached > 1 and not job.done
+        ]
+        row = st.container(horizontal=True, vertical_alignment="center")
+        row.progress(jobs.progress(own[:-1]), next(iter(busy), _("Starting…")))
+        row.button(_("Cancel"), on_click=desk.cancel, type="tertiary")
+
+    if not all(job.done for job in own):
+        watch()
+    elif any(job.stopped for job in own):
+        st.button(_("Run the rest"), on_click=desk.resume, icon=":material/play_arrow:")

@@ -31,15 +31,24 @@ def _bind(key: str, value: object, default: object, shape: object) -> dict[str, 
     return {"key": widget, "on_change": changed}
 
 
-def _among(key: str, options: Mapping[str, str], default: str | None) -> dict[str, Any]:
+def _among(
+    key: str, options: Mapping[str, str], default: str | None, always: bool = False
+) -> dict[str, Any]:
     default = next(iter(options)) if default is None else default
     code = st.query_params.get(key, default)
-    bound = _bind(key, code if code in options else default, default, options)
+    bound = _bind(key, code if code in options else default, None if always else default, options)
     return bound | {"options": list(options), "format_func": options.get}
 
 
-def choice(key: str, label: str, options: Mapping[str, str], default: str | None = None) -> str:
-    return str(st.selectbox(label, **_among(key, options, default)))
+def choice(
+    key: str,
+    label: str,
+    options: Mapping[str, str],
+    default: str | None = None,
+    always: bool = False,
+) -> str:
+    """With `always`, even the default is written to the address, once it has been chosen."""
+    return str(st.selectbox(label, **_among(key, options, default, always)))
 
 
 def buttons(key: str, label: str, options: Mapping[str, str], default: str | None = None) -> str:

@@ -16,14 +16,16 @@ from lab.widgets import language
 HERE = Path(__file__).parent
 
 
-def dress() -> None:
+def dress(more_script: str) -> None:
     st.set_page_config(page_icon=str(HERE / "logo.svg"), layout="wide", initial_sidebar_state=280)
     st.logo(str(HERE / "logo.svg"))
     label = json.dumps(_("Settings, pages"), ensure_ascii=False)
     css = (HERE / "page.css").read_text(encoding="utf-8")
     st.html(f"<style>:root {{ --gl-menu: {label}; }} {css}</style>")
     # So that a screen reader takes the right voice, and Korean breaks between words.
-    script = f"<script>document.documentElement.lang = '{text.language.get()}'</script>"
+    script = (
+        f"<script>document.documentElement.lang = '{text.language.get()}'; {more_script}</script>"
+    )
     st.container(key="gl-unseen").html(script, unsafe_allow_javascript=True)
 
 

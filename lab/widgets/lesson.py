@@ -14,9 +14,9 @@ from lab.player import wire
 from lab.player.component import Listeners, Mode, Setting, play
 from lab.scenes.scene import Scene
 from lab.text import _, literal, shorten
-from lab.widgets import controls, frame, line_up, prose
+from lab.widgets import controls, frame, line_up, prose, upload
 from lab.widgets.memory import remember
-from lab.widgets.source import loaded, pick_table
+from lab.widgets.source import GoneError, loaded, pick_table
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Run:
     listeners: Listeners | None = None
     about: str | None = None  # for the header, when the scene does not use the table
     contenders: Sequence[Contender] = ()  # these settings, as Compare would take them
+    notices: Sequence[str] = ()  # shown above the scene
     status: Callable[[], None] | None = None  # shown in the header
     below: Callable[[], None] | None = None  # shown under the scene
 
@@ -64,6 +65,7 @@ class Lesson:
     topics: Mapping[str, Topic]
     after: Page  # the next on the learning path
     compare: Page
+    data: Page
     kind: str | None  # of contender that this page is about
     carried: Sequence[str]  # keys in the address that all its scenes share
 
@@ -89,18 +91,21 @@ def teach(lesson: Lesson) -> None:
     bar = st.container(key="gl-progress").empty()
     progress.listener.set(lambda share: bar.progress(share, _("Running the experiment…")))
     run = quiz = None
+    notices = st.container(key="gl-notices")
     if st.query_params.get("made-on") == "upload" and not loaded():
         elsewhere = _(
             "This link was made on an uploaded table, which links never carry. It shows a sample "
             "instead."
         )
-        st.container(key="gl-link-note").info(elsewhere, icon=":material/link:")
+        notices.info(elsewhere, icon=":material/link:")
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
                 run = _settings(lesson, topic, broken)
             with header:
                 about = _about(run)
+            for notice in filter(None, run.notices):
+                notices.info(literal(notice), icon=":material/info:")
             scene = remember(_encoded, run.data, run.build, *run.settings)
             key = f"{lesson.address}-{name}" + "-broken" * bool(broken)
             setting = Setting(
@@ -114,6 +119,8 @@ def teach(lesson: Lesson) -> None:
             mode: Mode = "autoplay" if st.query_params.pop("play", None) else "scene"
             play(scene, key, setting, listeners=run.listeners, mode=mode)
             quiz = scene["quiz"]
+        except GoneError:
+            upload.ask_again(lesson.data)
         except UnsuitableError as reason:
             st.info(literal(str(reason)), icon=":material/info:")
     bar.empty()

@@ -7,16 +7,29 @@ import streamlit as st
 from lab.compare import contenders
 from lab.compare.contenders import KNOBS, LEAST, MOST, Contender
 from lab.text import _, literal
-
-
-def _last() -> str:
-    return str(st.session_state.get("line-up", ""))
+from lab.widgets import visits
 
 
 def joined(new: Sequence[Contender]) -> str:
-    """The visitor's last line-up with these in it, as Compare's address takes it."""
-    kept = [each for each in contenders.read(_last()) if each not in new]
-    return contenders.write([*kept[: MOST - len(new)], *new])
+    """The visitor's last line-up with these in it, as Compare's address takes it.
+
+    Those that have to make room come last, so that Compare can name them.
+    """
+    kept = [each for each in contenders.read(visits.own().line_up) if each not in new]
+    room = max(MOST - len(new), 0)
+    return contenders.write([*kept[:room], *new, *kept[room:]])
+
+
+def crowded_out(classes: bool) -> str:
+    """Words on the contenders in the address that there is no room for, if any."""
+    left = contenders.named(st.query_params.get("with", ""))[MOST:]
+    titles = contenders.titles(classes)
+    names = [
+        " ".join([titles[each.kind], *(f"{knob}={value}" for knob, value in each.changes)])
+        for each in left
+    ]
+    words = _("Compare takes six contenders at most, so it left out: {names}.")
+    return words.format(names=", ".join(names)) if left else ""
 
 
 def _keep(line_up: Sequence[Contender]) -> None:
@@ -24,9 +37,10 @@ def _keep(line_up: Sequence[Contender]) -> None:
 
 
 def pick(classes: bool) -> tuple[Contender, ...]:
-    line_up = contenders.read(st.query_params.get("with", _last()))
-    if line_up != contenders.USUAL or _last():
-        st.session_state["line-up"] = contenders.write(line_up)
+    visit = visits.own()
+    line_up = contenders.read(st.query_params.get("with", visit.line_up))
+    if line_up != contenders.USUAL or visit.line_up:
+        visit.line_up = contenders.write(line_up)
         if "with" not in st.query_params:
             _keep(line_up)
     with st.container(gap="xxsmall"):

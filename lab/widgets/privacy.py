@@ -12,12 +12,16 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
-GRACE = 120  # seconds in which a dropped connection may come back
+from lab.widgets import visits
+from lab.widgets.visits import Visit
+
+GRACE = 120  # seconds in which a page may reload, or a dropped connection come back
 
 
 @dataclass
 class Visitor:
     context: ScriptRunContext
+    visit: Visit
     seen: float
 
 
@@ -26,7 +30,7 @@ VISITORS: dict[str, Visitor] = {}
 
 def note_visitor() -> None:
     if context := get_script_run_ctx():
-        VISITORS[context.session_id] = Visitor(context, time.monotonic())
+        VISITORS[context.session_id] = Visitor(context, visits.own(), time.monotonic())
 
 
 async def _sweep() -> None:
@@ -37,11 +41,18 @@ async def _sweep() -> None:
             if runtime.get_instance().is_active_session(session):
                 VISITORS[session].seen = time.monotonic()
             elif time.monotonic() - VISITORS[session].seen > GRACE:
-                _forget(VISITORS.pop(session).context)
+                _forget(VISITORS.pop(session))
 
 
-def _forget(context: ScriptRunContext) -> None:
-    runtime.get_instance().close_session(context.session_id)
+def _forget(visitor: Visitor) -> None:
+    context, server = visitor.context, runtime.get_instance()
+    server.close_session(context.session_id)
+    if all(other.visit is not visitor.visit for other in list(VISITORS.values())):
+        visitor.visit.end()
+        # A download is served until two of these sweeps have passed, which may otherwise be never.
+        server.media_file_mgr.clear_session_refs(context.session_id)
+        for _ in range(2):
+            server.media_file_mgr.remove_orphaned_files()
     # Streamlit's main loop holds on to the last session that it served, so empty that too.
     SessionState.__init__(context.session_state._state)
     context.fragment_storage.clear()

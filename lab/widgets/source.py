@@ -1,71 +1,25 @@
 """Which table a scene runs on, and which of its columns."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
-from itertools import count
+from functools import lru_cache
 
-import pandas as pd
 import streamlit as st
 
-from lab.data import axes, recipes, samples, summary
-from lab.data.dataset import Dataset, one_against_rest, sampled
-from lab.data.features import from_table
+from lab.data import axes, recipes, roles, samples
+from lab.data.dataset import Dataset, UnsuitableError, one_against_rest
+from lab.data.loaded import Loaded
 from lab.data.reading import read_table
-from lab.data.recipes import Sample
-from lab.data.roles import Roles
-from lab.data.table import Reading, Table
 from lab.text import _, language
-from lab.widgets import controls
-from lab.widgets.memory import Recent, remember
+from lab.widgets import controls, visits
+from lab.widgets.memory import remember
 
 
-@dataclass(frozen=True, repr=False)
-class Upload:
-    name: str
-    content: bytes
-    asked: Reading = field(default_factory=Reading)
-
-
-@dataclass(frozen=True)
-class Loaded:
-    """The visitor's table. It lives in their session and nowhere else."""
-
-    table: Table
-    roles: Roles
-    sample: Sample | None = None
-    upload: Upload | None = None
-    number: int = field(default_factory=count().__next__)  # a new table gets new controls
-    known: Recent = field(default_factory=lambda: Recent(8))  # facts that outlast a change of roles
-    language: str = field(default_factory=language.get)  # of the table's notes
-
-    def summary(self) -> pd.DataFrame:
-        return self.known.get("summary", lambda: summary.describe(self.table))
-
-    def advice(self, target: str) -> dict[str, tuple[bool, str]]:
-        return self.known.get(f"advice {target}", lambda: summary.advice(self.table, target))
-
-    @property
-    def code(self) -> str:
-        """For the address. A sample can be made again from it; an upload cannot."""
-        return recipes.write(self.sample, self.table, self.roles) if self.sample else "mine"
-
-    @cached_property
-    def dataset(self) -> Dataset:
-        return from_table(self.table, self.roles, private=self.sample is None)
-
-    @cached_property
-    def for_scenes(self) -> Dataset:
-        return sampled(self.dataset)
+class GoneError(UnsuitableError):
+    """The scene would have run on the visitor's table, which is no longer in memory."""
 
 
 def loaded() -> Loaded | None:
-    table: Loaded | None = st.session_state.get("table")
-    return table
-
-
-def load(table: Loaded) -> None:
-    st.session_state["table"] = table
+    return visits.own().table
 
 
 def translate() -> None:
@@ -75,10 +29,9 @@ def translate() -> None:
     table = old.sample.load()[0] if old.sample else old.table
     if old.upload:
         table = read_table(old.upload.content, old.upload.name, old.upload.asked)
-    renamed = dict(zip(old.table.frame, table.frame, strict=True))  # nameless columns' names change
-    left_out = frozenset(str(renamed[name]) for name in old.roles.left_out)
-    roles = replace(old.roles, target=str(renamed[old.roles.target]), left_out=left_out)
-    load(Loaded(table, roles, old.sample, old.upload))
+    visits.own().load(
+        Loaded(table, roles.carried(old.roles, old.table, table), old.sample, old.upload)
+    )
 
 
 @lru_cache(maxsize=8)
@@ -101,9 +54,12 @@ def pick_table(sample: str, rows: int, every_row: bool) -> Dataset:
             mine,
             _("Loaded: {name}").format(name=mine.table.name),
         )
-    code = controls.choice(
-        "data", _("Table"), options | samples.titles(), mine.code if mine else sample
-    )
+    if gone := visits.own().lost:
+        options["mine"] = _("Your table (gone)")
+    usual = mine.code if mine else "mine" if gone else sample
+    code = controls.choice("data", _("Table"), options | samples.titles(), usual)
+    if gone and code == "mine":
+        raise GoneError
     if code not in tables:
         return samples.dataset(code, rows)
     if tables[code].sample and code != wanted:

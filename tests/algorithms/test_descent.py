@@ -6,7 +6,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from algorithms.checks import Fault, InputError
-from algorithms.linear import descent, newton, search
+from algorithms.linear import descent, lbfgs, newton, search
 from algorithms.linear.descent import Settings
 from algorithms.linear.problem import pose
 from algorithms.linear.schedules import Constant
@@ -187,3 +187,18 @@ def test_trials_converge_crawl_or_blow_up():
     assert search.best(trials[3:]) is None
     assert search.grid_rates(0.01, 1, 3) == pytest.approx([0.01, 0.1, 1])
     assert np.median(search.random_rates(0.01, 1, 2_000, seed=0)) == pytest.approx(0.1, rel=0.15)
+
+
+@pytest.mark.parametrize("classes", [2, 3, 40])
+def test_lbfgs_finds_scikit_learns_logistic_fit(classes):
+    random = np.random.default_rng(classes)
+    y = random.integers(classes, size=600)
+    X = random.normal(size=(classes, 4))[y] + random.normal(size=(600, 4))
+    problem = descent.prepare(X, y, descent.Settings(loss="log_loss"))
+    theta, stop = lbfgs.minimum(problem.cost)
+    scaled = problem.cost.X[:, 1:]
+    oracle = LogisticRegression(C=1 / 0.6, tol=1e-10, max_iter=5_000).fit(scaled, y)
+    assert stop == "converged"
+    assert problem.model(theta).predict_proba(X) == pytest.approx(
+        oracle.predict_proba(scaled), abs=1e-5
+    )

@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
+from algorithms import encoding
 from algorithms.linear import least_squares, normal_equation, polynomial
 
 NIST = Path(__file__).parents[3] / "shared" / "tables" / "nist"
@@ -25,6 +27,30 @@ if NIST.exists():
         table, right = np.loadtxt(NIST / name, skiprows=60), certified["coefficients"]
         X = table[:, 1:] if table.shape[1] > 2 else table[:, 1:] ** np.arange(1, len(right))
         assert theta(least_squares.fit(X, table[:, 0])) == pytest.approx(right, rel=1e-7, abs=0)
+
+
+def test_blocks_of_rows_give_the_fit_of_all_rows_in_little_memory(monkeypatch):
+    random = np.random.default_rng(0)
+    X, y = random.integers(20, size=(12_000, 6)).astype(float), random.normal(size=12_000)
+    monkeypatch.setattr(encoding, "BLOCK", 2**14)
+    tracemalloc.start()
+    fitted = least_squares.fit(X, y, least_squares.Settings(categorical=range(6))).predict(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    design = np.column_stack([X[:, n] == level for n in range(6) for level in range(20)]) * 1.0
+    assert fitted == pytest.approx(design @ np.linalg.lstsq(design, y)[0], abs=1e-10)
+    assert peak < design.nbytes / 4
+
+
+def test_a_small_spread_on_a_large_offset_keeps_its_digits():
+    x = 1.7e15 + np.arange(50.0)
+    model = least_squares.fit(x[:, None], 3 * np.arange(50.0) + (-1) ** np.arange(50))
+    assert model.coefficients == pytest.approx(3 - 25 / 10412.5, rel=1e-12)
+
+
+def test_no_digit_depends_on_the_width_of_longdouble():
+    folder = Path(least_squares.__file__).parent
+    assert not [file for file in folder.glob("*.py") if "longdouble" in file.read_text("utf-8")]
 
 
 def test_an_ill_conditioned_polynomial_is_recovered():

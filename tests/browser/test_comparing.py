@@ -1,6 +1,7 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tools import driver
@@ -35,3 +36,22 @@ def test_a_long_run_can_be_cancelled(visitor):
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("[data-panel=table]")).to_contain_text("cancelled")
     expect(page.get_by_role("button", name="Run the rest")).to_be_visible()
+    expect(page.get_by_text("Not finished, so missing from these files")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Scores").click()
+    assert download.value.suggested_filename == "scores-unfinished.csv"
+
+
+def test_a_second_table_is_asked_about_and_its_unseen_cells_are_counted(visitor):
+    page = visitor("/data")
+    rows = "".join(f"2025-03-{n % 28 + 1:02},{'ab'[n % 2]},{n % 28 + n % 2}\n" for n in range(56))
+    driver.upload(page, "first.csv", f"day,shop,y\n{rows}".encode())
+    page.get_by_role("link", name="Find the best model").click()
+    page.get_by_role("button", name="Shuffle anyway").click()
+    page.get_by_text("Predict for another table").wait_for()
+    driver.upload(page, "new.csv", b"day,shop\n03/04/2025,a\n03/09/2025,zz\n")
+    page.get_by_role("button", name="Month first").click()
+    expect(page.get_by_text("the first table lacks: 1.")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Predictions for its 2 rows").click()
+    assert pd.read_csv(download.value.path())["Least squares"][0] == pytest.approx(3)

@@ -1,8 +1,10 @@
 import json
 import time
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
+import pytest
 from playwright.sync_api import expect
 
 from tools import driver
@@ -27,11 +29,18 @@ def test_an_upload_never_touches_the_disk_and_is_freed_after_its_visitor_leaves(
         driver.go(page, "/compare?scene=score")
         page.get_by_role("button", name="Cancel").wait_for(timeout=90_000)
         assert json.load(urlopen(f"{app}/look")) == {"tables": ["mine.csv"], "spilled": 0}
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Python script").click()
+        assert download.value.path().stat().st_size > 100_000
+        page.reload()
+        expect(page.get_by_text("mine.csv · predicting y")).to_be_visible()
         page.close()
         deadline = time.monotonic() + 90
         while (left := json.load(urlopen(f"{app}/look"))["tables"]) and time.monotonic() < deadline:
             time.sleep(1)
         assert not left
+        with pytest.raises(HTTPError, match="404"):
+            urlopen(download.value.url)
 
 
 def test_two_visitors_with_files_of_one_name_see_only_their_own(visitor):
@@ -39,6 +48,8 @@ def test_two_visitors_with_files_of_one_name_see_only_their_own(visitor):
     for (target, page), rows in zip(pages.items(), (40, 60), strict=True):
         driver.upload(page, "same.csv", table(target, rows))
         expect(page.get_by_text(f"{rows} rows × 3 columns")).to_be_visible()
+        page.get_by_role("button", name=target).click()
+        page.get_by_role("link", name="Find the best model").wait_for()
     for (target, page), rows in zip(pages.items(), (32, 48), strict=True):
         driver.go(page, "/compare?scene=score")
         driver.scrubber(page).fill("0")

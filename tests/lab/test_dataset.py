@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lab.data import axes, dataset, features, roles, samples
+from lab.data import axes, dataset, features, roles, samples, second
 from lab.data.reading import from_frame
 from lab.data.roles import Roles, Task
 
@@ -84,4 +84,4 @@ def test_a_date_gives_the_cycles_that_the_table_covers():
     data = features.from_table(table(day=days, y=np.arange(30) % 7), Roles("y", Task.NUMBER))
     assert [feature.name for feature in data.features] == ["day (in years)", "day (weekday)"]
     assert data.X[:, 1].tolist() == data.y.tolist()
-    assert features.like(data, table(day=days[5:6])).tolist() == data.X[5:6].tolist()
+    assert second.read(data, b"day\n2024-01-06\n", "new.csv").X.tolist() == data.X[5:6].tolist()

@@ -1,5 +1,6 @@
 """Small files that unpack to something huge, read in a process with 2 GB to spend."""
 
+import gzip
 import io
 import subprocess
 import sys
@@ -72,6 +73,10 @@ def repeated(text, rows):
         ),
         (lambda: parquet({"a": repeated("x" * 30_000, 10**6)}), "(1000000, 1)"),
         (lambda: b"a,b\n" + b"1,2\n" * 2_000_200, "2,000,000 rows"),
+        (lambda: b"a,b\n" + b'"x\ny\nz",2\n' * 800_000, "(800000, 2)"),
+        (lambda: gzip.compress(b"1,2\n" * 2**18) * 1_001, "1,000 MB"),
+        (lambda: b"[" + b",".join(b'{"k%d":1}' % n for n in range(10**5)) + b"]", "2,000 columns"),
+        (lambda: b"[" * 10**6, "JSON cannot be read"),
         (lambda: b"1" * (200 * 2**20 + 1), "200 MB"),
     ],
 )

@@ -68,10 +68,36 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(text):
 
 @pytest.mark.parametrize(
     ("encoding", "word"),
-    [("utf-16", "Köln"), ("cp1252", "Köln"), ("cp949", "서울특별시"), ("utf-8", "서울")],
+    [
+        ("utf-16", "Köln"),
+        ("cp1252", "Köln"),
+        ("cp949", "서울특별시"),
+        ("utf-8", "서울"),
+        ("cp932", "東京都 大阪府 さいたま"),
+        ("gbk", "北京市 广州"),
+        ("cp1250", "Kraków Gdańsk Łódź"),
+        ("cp1251", "Москва"),
+        ("cp1254", "Şanlıurfa Muğla"),
+    ],
 )
 def test_encodings(encoding, word):
     assert read(CLEAN.replace("Bonn", word), encoding)["town"][1] == word
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1252", "größe"),
+        ("cp1252", "tamaño"),
+        ("cp1252", "price £"),
+        ("cp932", "年齢と身長"),
+        ("cp1251", "Возраст"),
+    ],
+)
+def test_one_word_above_many_figures_is_read_and_a_note_shows_it(encoding, name):
+    table = read_table(f"{name},y\n".encode(encoding) + b"12.5,7\n31.25,40\n" * 999, "t.csv")
+    assert table.frame.columns[0] == name
+    assert name.split()[-1] in table.notes[-1]
 
 
 def test_workbooks_and_parquet_read_like_text():
@@ -143,12 +169,13 @@ def test_a_file_that_cannot_be_read_gets_a_reason(content, name, reason):
 def test_the_table_says_what_was_decided_and_each_matter_can_be_overruled():
     content = "Köln 2025\n\nzip;größe\n01067;1,5\n50667;-999,0\n80331;x\nTotal;9\n".encode("cp1252")
     decided = read_table(content, "t.csv").reading
-    assert (decided.encoding.lower(), decided.separator, decided.header) == ("windows-1252", ";", 3)
+    assert (decided.separator, decided.header) == (";", 3)
+    assert "größe" in content.decode(decided.encoding)
     asked = Reading(missing=("−999",), kinds={"zip": Kind.CATEGORY, "größe": Kind.NUMBER})
     table = read_table(content, "t.csv", asked)
     assert table.frame["zip"].tolist() == ["01067", "50667", "80331"]
     assert table.frame["größe"].tolist() == pytest.approx([1.5, np.nan, np.nan], nan_ok=True)
-    assert "“x”" in table.notes[-1]
+    assert any("“x”" in note for note in table.notes)
     assert read_table(content, "t.csv", Reading(keep_asides=True)).frame.shape == (4, 2)
     assert read_table(content, "t.csv", Reading(header=4)).frame.columns.tolist() == [
         "01067",

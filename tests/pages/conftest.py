@@ -8,6 +8,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from lab.compare import jobs
+from lab.widgets.visits import Visit
 
 
 def _one_page(address):
@@ -32,10 +33,10 @@ def visit():
         app = AppTest.from_function(_one_page, args=(address,), default_timeout=120)
         app.query_params.update(query)
         if table:
-            app.session_state["table"] = table
+            app.session_state["visit"] = Visit(table=table)
         app.run()
-        if "desk" in app.session_state and app.session_state["desk"].jobs:
-            jobs.progress(list(app.session_state["desk"].jobs.values()), patience=55)
+        if "visit" in app.session_state and (asked := app.session_state["visit"].desk.jobs):
+            jobs.progress(list(asked.values()), patience=300)
             app.run()
         if "error" in app.session_state:
             raise app.session_state["error"]

@@ -6,13 +6,13 @@ from sklearn.tree import DecisionTreeRegressor
 
 from algorithms.boosting import adaboost, gbm
 from lab.data import roles, samples
+from lab.data.loaded import Loaded
 from lab.data.reading import from_frame
 from lab.scenes import canvas
 from lab.scenes.adaboost import noise, reweighting, unnormalised, vote
 from lab.scenes.gbm import losses, overshoot, residuals, shrinkage, tree
 from lab.scenes.trees.drill import Choices
 from lab.text import number
-from lab.widgets.source import Loaded
 
 
 def table(**columns):

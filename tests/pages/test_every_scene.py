@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from lab.data import roles, samples
+from lab.data.loaded import Loaded
 from lab.data.reading import from_frame, read_table
-from lab.widgets.source import Loaded
 from tools.driver import scenes, topic
 
 SHARED = Path(__file__).parents[3] / "shared" / "tables"

@@ -40,7 +40,7 @@ def dependence(fitted: Fitted, test: Dataset, column: int, places: Floats, outpu
 
 
 def build(data: Dataset, split: Split, jobs: Sequence[Job], column: int, output: int) -> Scene:
-    entries = field.finished(data, split, jobs)
+    entries = field.finished(split, jobs)
     few, test = (
         sampled(data),
         sampled(data.take(split.folds[-1].test), min(ROWS, 50_000 // len(data.features))),

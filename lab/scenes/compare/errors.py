@@ -6,7 +6,6 @@ import numpy as np
 
 from algorithms import metrics
 from algorithms.arrays import Floats, Ints
-from lab.compare import scores
 from lab.compare.folds import Split
 from lab.compare.jobs import Job
 from lab.compare.scores import Entry
@@ -18,13 +17,16 @@ from lab.scenes.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, number, percent
 
 DOTS, CLASSES, GROUPS = 1_500, 8, 8
+RATES = np.linspace(0, 1, 201)
 UNIT = {0: "0", 0.5: "0.5", 1: "1"}
 
 
 def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
-    entries = field.finished(data, split, jobs)
-    scored = data.take(scores.scored_rows(split))
-    panels, steps = (_for_classes if data.classes else _for_numbers)(scored, entries)
+    entries = field.finished(split, jobs)
+    scored = data.take(split.scored)
+    panels, steps = (
+        _for_classes(scored, entries, split) if data.classes else _for_numbers(scored, entries)
+    )
     return Scene(
         panels,
         steps,
@@ -32,11 +34,10 @@ def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
         seconds=2.5,
         notes=[
             *field.absent(data, jobs, entries),
-            _(
-                "Every prediction is from a model that had not seen the row. Folds are pooled "
-                "here, as are three or more classes in the curves, so figures differ from Score's "
-                "means."
-            ),
+            _("Every prediction is from a model that had not seen the row."),
+            _("Each ROC curve is the mean over folds and classes. The other pictures pool them.")
+            if data.classes
+            else _("Folds are pooled here, so the RMSE differs a little from Score's mean."),
             split.note,
         ],
         quiz=_quiz(scored, entries),
@@ -114,14 +115,26 @@ def _for_numbers(data: Dataset, entries: list[Entry]) -> tuple[dict[str, Plot], 
 
 
 def roc(positive: np.ndarray, chances: Floats) -> Floats:
-    """The shares of negative and of positive rows at or above each of some thresholds."""
-    thresholds = np.append(np.inf, np.quantile(chances, np.linspace(1, 0, 120), method="lower"))
-    return np.array(
-        [
-            1 - np.sort(own).searchsorted(thresholds) / max(len(own), 1)
-            for own in (chances[~positive], chances[positive])
-        ]
+    """The true positive rate at each of the false positive RATES. Ties make a slope."""
+    thresholds = np.append(np.inf, np.unique(chances)[::-1])
+    false, true = (
+        1 - np.sort(own).searchsorted(thresholds) / len(own)
+        for own in (chances[~positive], chances[positive])
     )
+    return np.interp(RATES, false, true)
+
+
+def mean_roc(split: Split, entry: Entry) -> tuple[Floats, Floats]:
+    """Pooled, a common class or an easy fold would rank above the rest with no skill at all."""
+    curves, weights = [], []
+    for fold, result in zip(split.folds, entry.results, strict=True):
+        y = split.data.y[fold.test]
+        if len(present := np.unique(y).astype(int)) > 1:
+            drawn = present[len(split.data.classes) == 2 :]
+            curves.append(np.mean([roc(y == k, result.answers[:, k]) for k in drawn], axis=0))
+            weights.append(len(y))
+    true = np.average(curves, axis=0, weights=weights) if curves else np.nan * RATES
+    return np.append(0, RATES), np.append(0, true)
 
 
 def calibration(positive: np.ndarray, chances: Floats) -> Floats:
@@ -132,8 +145,10 @@ def calibration(positive: np.ndarray, chances: Floats) -> Floats:
     )
 
 
-def _for_classes(data: Dataset, entries: list[Entry]) -> tuple[dict[str, Plot], list[Step]]:
-    # With many classes, every pair of a row and a class is one yes-or-no case.
+def _for_classes(
+    data: Dataset, entries: list[Entry], split: Split
+) -> tuple[dict[str, Plot], list[Step]]:
+    # For calibration with many classes, every pair of a row and a class is a yes-or-no case.
     kept = slice(1, 2) if len(data.classes) == 2 else slice(None)
     truth = np.eye(len(data.classes), dtype=bool)[data.y.astype(int)][:, kept].ravel()
     curves: list[list[Mark]] = [
@@ -146,12 +161,10 @@ def _for_classes(data: Dataset, entries: list[Entry]) -> tuple[dict[str, Plot], 
             entry.answers[:, kept].ravel(),
             ByStep(np.where(np.arange(len(entries)) == n, 1, 0.18)),
         )
-        for marks, draw in zip(curves, (roc, calibration), strict=True):
-            marks.append(
-                Line(
-                    *draw(truth, chances), colour=colour, opacity=strength, dots=draw is calibration
-                )
-            )
+        curves[0].append(Line(*mean_roc(split, entry), colour=colour, opacity=strength))
+        curves[1].append(
+            Line(*calibration(truth, chances), colour=colour, opacity=strength, dots=True)
+        )
         right = int((entry.answers.argmax(axis=1) == data.y).sum())
         caption = _(
             "{name} gets {share} of the rows right; the nearer its calibration is to the diagonal, "
@@ -163,7 +176,7 @@ def _for_classes(data: Dataset, entries: list[Entry]) -> tuple[dict[str, Plot], 
             "right": right,
             "rows": len(data.y),
             "share": percent(right / len(data.y)),
-            "auc": number(metrics.auc(truth, chances)),
+            "auc": number(entry.overall[-1]),
         }
         steps.append(Step(entry.name, caption.format(**facts), sums.format(**facts)))
 

@@ -11,9 +11,9 @@ from lab.scenes.marks import RUN_COLOURS
 from lab.text import _
 
 
-def finished(data: Dataset, split: Split, jobs: Sequence[Job]) -> list[Entry]:
+def finished(split: Split, jobs: Sequence[Job]) -> list[Entry]:
     """Without the baseline, which is the last job."""
-    entries = [entry for entry in scores.entries(data, split, jobs) if entry.place < len(jobs) - 1]
+    entries = [entry for entry in scores.entries(split, jobs) if entry.place < len(jobs) - 1]
     if not entries:
         raise UnsuitableError(_("No contender has finished yet."))
     return entries

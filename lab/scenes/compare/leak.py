@@ -31,11 +31,11 @@ def on_new_rows(data: Dataset, split: Split, entry: Entry) -> float:
         test = sampled(data.take(fold.test), ROWS)
         X = np.column_stack([test.X[:, :-1], np.full(len(test.y), np.nan)])
         losses.append(learners.loss(test, result.fitted.answers(X)))
-    return float(np.mean(losses))
+    return scores.mean(np.array(losses), split.weights)
 
 
 def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
-    entries = scores.entries(data, split, jobs)
+    entries = scores.entries(split, jobs)
     scene = score.build(data, split, jobs)
     plot, rivals = scene.panels["metric0"], [each for each in entries if each.place < len(jobs) - 1]
     if not (rivals and isinstance(plot, Plot) and all(job.done for job in jobs)):
@@ -50,18 +50,18 @@ def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
         key=_("with the copy blank"),
     )
     across = Axis.around(plot.x.title, blank, *(entry.scores[0] for entry in entries), pad=0.08)
-    best = int(np.argmin([entry.scores[0].mean() for entry in rivals]))
+    best = int(np.argmin([entry.loss for entry in rivals]))
     caption = _(
         "{name} scores {leaky} with the copy, but new rows come without it, and then its {metric} "
         "is {blank}."
     ).format(
         name=rivals[best].name,
-        leaky=number(rivals[best].scores[0].mean()),
+        leaky=number(rivals[best].loss),
         metric=scores.measures(data)[0].name,
         blank=number(blank[best]),
     )
     sums = "      ".join(
-        f"{entry.name} {number(entry.scores[0].mean())} → {number(loss)}"
+        f"{entry.name} {number(entry.loss)} → {number(loss)}"
         for entry, loss in zip(rivals, blank, strict=True)
     )
     return replace(

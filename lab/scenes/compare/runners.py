@@ -51,7 +51,7 @@ def _learn(data: Dataset, columns: tuple[int, ...], contender: Contender) -> Lea
     train = replace(train, features=tuple(replace(each, levels=()) for each in train.features))
     rounds = max(ROUNDS * 3 // max(len(train.classes), 3), 5)
     fits, seconds, began = [learners.baseline(train)], [0.0], time.thread_time()
-    for fitted, _stop in learners.learn(contender, train, rounds):
+    for fitted in learners.learn(contender, train, rounds):
         fits.append(fitted)
         seconds.append(max(time.thread_time() - began, seconds[-1] + 1e-5))
     return fits, seconds

@@ -19,7 +19,7 @@ from lab.text import _, number
 
 def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
     """The last job is the baseline."""
-    entries, measures = scores.entries(data, split, jobs), scores.measures(data)
+    entries, measures = scores.entries(split, jobs), scores.measures(data)
     names = contenders.names([job.contender for job in jobs], bool(data.classes))
     colours, count = [*RUN_COLOURS[: len(jobs) - 1], "muted"], len(split.folds)
     panels: dict[str, Panel] = {}
@@ -28,16 +28,19 @@ def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
         panels[f"metric{n}"] = _dots(
             metric.name,
             better,
-            {entry.place: entry.scores[n] for entry in entries},
+            {entry.place: (entry.scores[n], entry.overall[n]) for entry in entries},
             names,
             colours,
             count,
         )
     layout = [" ".join(panels), " ".join(["table"] * len(panels))]
     steps = [_fold(entries, split, n, measures[0].name) for n in range(count)]
-    stopping = _(
-        "Boosters keep a fifth of the training rows to decide when to stop. The baseline ignores "
-        "the columns."
+    stopping = (
+        _("Each booster's rounds are chosen on earlier rows. The baseline ignores the columns.")
+        if split.by_time
+        else _(
+            "Each booster's rounds are chosen on the other folds. The baseline ignores the columns."
+        )
     )
     return Scene(
         panels
@@ -51,6 +54,7 @@ def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
             *_cautions(data),
             split.note,
             stopping,
+            *_about_weights(split),
             *contenders.described([job.contender for job in jobs], bool(data.classes)),
             *data.notes,
         ],
@@ -61,7 +65,7 @@ def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
 def _quiz(entries: list[Entry], metric: str) -> Quiz | None:
     if len(entries) < 2:
         return None
-    best, *others = sorted(entries, key=lambda entry: entry.scores[0].mean())
+    best, *others = sorted(entries, key=lambda entry: entry.loss)
     wins = best.scores[0] < np.min([entry.scores[0] for entry in others], axis=0)
     question = _("{name} has the lowest mean {metric}. How many of the folds does it win outright?")
     because = _(
@@ -74,6 +78,12 @@ def _quiz(entries: list[Entry], metric: str) -> Quiz | None:
         len(wins),
         because.format(name=best.name, wins=wins.sum(), count=len(wins)),
     )
+
+
+def _about_weights(split: Split) -> list[str]:
+    least, most = split.weights.min(), split.weights.max()
+    note = _("Folds score from {least:,.0f} to {most:,.0f} rows, and count accordingly.")
+    return [note.format(least=least, most=most)] * bool(most > 1.2 * least + 1)
 
 
 def _cautions(data: Dataset) -> list[str]:
@@ -89,14 +99,13 @@ def _cautions(data: Dataset) -> list[str]:
 def _dots(
     title: str,
     better: str,
-    by_place: dict[int, Floats],
+    by_place: dict[int, tuple[Floats, float]],
     names: list[str],
     colours: list[str],
     count: int,
 ) -> Plot:
     frames, marks = np.arange(count + 1)[:, None], list[Mark]()
-    for place, values in by_place.items():
-        mean = scores.mean(values)
+    for place, (values, mean) in by_place.items():
         marks += [
             Points(
                 values,
@@ -126,9 +135,8 @@ def _dots(
         0.6,
         ticks={-float(n): name for n, name in enumerate(names)},
     )
-    return Plot(
-        title, Axis.around(better, [], *by_place.values(), pad=0.08), lanes, marks, height=170
-    )
+    across = Axis.around(better, [], *(np.append(*own) for own in by_place.values()), pad=0.08)
+    return Plot(title, across, lanes, marks, height=170)
 
 
 def _table(
@@ -153,13 +161,13 @@ def _table(
         seconds = number(np.mean([result.seconds for result in entry.results]), 2)
         cells += [
             name,
-            *(number(scores.mean(own), 4) for own in entry.scores),
+            *(number(own, 4) for own in entry.overall),
             seconds,
             rounds * stepwise,
         ]
     return Sheet(
         "",
-        [_("Mean over folds"), *measures, _("Seconds to fit"), _("Median rounds")],
+        [_("Over all folds"), *measures, _("Seconds to fit"), _("Median rounds")],
         cells,
         colours=colours,
     )
@@ -192,7 +200,7 @@ def _verdict(jobs: Sequence[Job], entries: list[Entry], split: Split, metric: st
             ),
         )
     found = scores.verdict(entries[:-1], entries[-1], split)
-    if found.best.scores[0].mean() >= entries[-1].scores[0].mean():
+    if found.best.loss >= entries[-1].loss:
         words = _("No contender does better than the baseline, which ignores the columns.")
     elif not found.beats_baseline:
         words = _(
@@ -207,11 +215,15 @@ def _verdict(jobs: Sequence[Job], entries: list[Entry], split: Split, metric: st
     )
     if len(entries) < len(jobs):
         caption = _("Of those that finished: {verdict}").format(verdict=caption)
-    differences = found.best.scores[0] - found.rival.scores[0]
+    if leaks := split.data.leaks:
+        caption = _(
+            "Do not trust these scores: columns that give the target away were switched back on "
+            "({columns}). {verdict}"
+        ).format(columns=", ".join(leaks[:4]), verdict=caption)
     sums = _(
-        "{metric} of {a} − {b} by fold: {differences}; mean {mean}, corrected t-test p = {p} (a "
-        "clear lead needs p < {level})"
+        "{metric} of {a} ÷ {b} by fold: {ratios}; t-test p = {p} (a clear lead needs p < {level})"
     )
+    pair = found.best, found.rival, entries[-1]
     return Step(
         label,
         caption,
@@ -219,9 +231,8 @@ def _verdict(jobs: Sequence[Job], entries: list[Entry], split: Split, metric: st
             metric=metric,
             a=found.best.name,
             b=found.rival.name,
-            differences=", ".join(number(each, 2) for each in differences),
-            mean=number(differences.mean(), 2),
-            p=number(scores.p_value(found.best, found.rival, split), 2),
+            ratios=", ".join(map(number, scores.ratios(*pair))),
+            p=number(scores.p_value(*pair, split), 2),
             level=scores.LEVEL,
         ),
     )

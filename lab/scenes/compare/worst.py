@@ -6,7 +6,6 @@ import numpy as np
 
 from algorithms import metrics
 from algorithms.arrays import Floats, Ints
-from lab.compare import scores
 from lab.compare.folds import Split
 from lab.compare.jobs import Job
 from lab.data.dataset import Dataset
@@ -23,8 +22,8 @@ def build(
     data: Dataset, split: Split, jobs: Sequence[Job], listed: int | None, typed: int | None
 ) -> Scene:
     """The row followed is the one at `listed` in the table of the worst, or else row `typed`."""
-    entries = field.finished(data, split, jobs)
-    places = scores.scored_rows(split)
+    entries = field.finished(split, jobs)
+    places = split.scored
     scored, answers = data.take(places), [entry.answers for entry in entries]
     misses = [
         metrics.surprise(scored.y, own) if data.classes else np.abs(scored.y - own)

@@ -4,14 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
-from lab.compare import folds, jobs, scores
-from lab.compare.contenders import BASELINE
+from lab.compare import folds, outcome
+from lab.compare.contenders import Contender
 from lab.data import features, roles, samples
 from lab.data.reading import from_frame, read_table
 
 SHARED = Path(__file__).parents[4] / "shared" / "tables"
 TIPS = replace(samples.dataset("tips"), private=True)
+
+needs_shared = pytest.mark.skipif(not SHARED.exists(), reason="the real tables are not here")
 
 
 def made(**columns):
@@ -19,13 +22,15 @@ def made(**columns):
     return features.from_table(table, roles.suggest(table))
 
 
-def shared(name):
+def shared(name, *kept):
     table = read_table((SHARED / name).read_bytes(), name)
-    return features.from_table(table, roles.suggest(table))
+    chosen = roles.suggest(table)
+    if kept:
+        chosen = replace(chosen, left_out=frozenset(table.frame) - {*kept})
+    return features.from_table(table, chosen)
 
 
-def run(data, line_up, marker=None, rounds=40):
-    split = folds.make(data, marker)
-    asked = jobs.Desk().ask([*line_up, BASELINE], data, split, marker, rounds)
-    jobs.progress(asked, patience=600)
-    return split, asked, scores.entries(data, split, asked)
+def run(data, *line_up, by=None, cap=40):
+    marker = next((each for each in data.markers if each.name == by), None)
+    line_up = [Contender(each) if isinstance(each, str) else each for each in line_up]
+    return outcome.run(folds.make(data, marker), line_up, cap)

@@ -1,18 +1,8 @@
 import numpy as np
 import pandas as pd
-import pytest
 
-from lab.data import dataset, features, roles
-from lab.data.reading import from_frame, read_table
-from tests.lab.compare.helpers import made
-
-
-def test_a_second_table_is_matched_by_name_and_by_category():
-    data = made(size=[1, 2, 5], town=["a", "12", "c"], y=[1, 2, 4])
-    new = read_table(b"extra,town,size\n0,C,7\n0,zz,\n0,12,1\n", "new.csv")
-    np.testing.assert_equal(features.like(data, new), [[7, 2], [np.nan, -1], [1, 0]])
-    with pytest.raises(dataset.UnsuitableError, match="lacks these columns: size"):
-        features.like(data, read_table(b"town,b\na,1\n", "new.csv"))
+from lab.data import roles
+from lab.data.reading import from_frame
 
 
 def test_giveaways_start_switched_off_and_a_strong_column_stays_on():

@@ -1,15 +1,28 @@
 import io
-from dataclasses import replace
+import json
+import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks import scores as published
-from lab.compare import exports, folds
-from lab.compare.contenders import Contender
-from lab.data import samples
-from tests.lab.compare.helpers import SHARED, TIPS, made, run, shared
+from benchmarks.scores import theirs
+from lab.compare import exports, jobs
+from lab.compare.contenders import KNOBS, contender
+from lab.compare.outcome import Outcome
+from lab.data import samples, second
+from tests.lab.compare.helpers import TIPS, made, run
+
+# As shares of the score. Exact fits and descent to its tolerance agree closely. Trees on a few
+# hundred rows often have two splits that tie, and each library takes another.
+TOLERANCE = {
+    "least-squares": 1e-3,
+    "batch": 1e-2,
+    "mini-batch": 1e-2,
+    "sgd": 1e-2,
+    "baseline": 1e-5,
+}
+TIES = 0.03
 
 
 def awkward():
@@ -20,52 +33,82 @@ def awkward():
     return made(**{"=cmd()": np.where(x > 1.5, np.nan, x), "![x](y) {z}\n": kind, "y": labels})
 
 
+def read(file):
+    return pd.read_csv(io.BytesIO(file), dtype=str, keep_default_na=False)
+
+
 @pytest.mark.parametrize(
-    "data",
-    [TIPS, awkward(), *([shared("small/awkward-names.csv")] if SHARED.exists() else [])],
-    ids=lambda data: data.name,
+    "data", [TIPS, samples.dataset("penguins"), awkward()], ids=lambda data: data.name
 )
-def test_the_exported_script_repeats_the_comparison(data):
-    split, line_up = folds.make(data), [*published.LINE_UP, Contender("adaboost")]
-    theirs = published.theirs(data, split, line_up, 40)
-    ours = [published.ours(data, split, each, 40) for each in line_up]
-    assert len(theirs) == len(line_up)
-    assert theirs[0] == pytest.approx(ours[0], rel=0.03)
-    assert theirs[1:-1] == pytest.approx(ours[1:-1], rel=0.15)
-    assert "cmd" not in exports.script(data, split, line_up, 40)
+def test_the_script_repeats_every_contenders_score_with_no_warning(data):
+    found = run(data, *KNOBS)
+    printed = theirs(found)
+    assert len(printed) == len(KNOBS) + 1
+    for job, entry in zip(found.jobs, found.entries, strict=True):
+        tolerance = TOLERANCE.get(job.contender.kind, TIES)
+        assert printed[entry.name] == pytest.approx(entry.loss, rel=tolerance), entry.name
 
 
-def test_downloads_keep_row_numbers_and_formulas_stay_text():
-    data = replace(awkward(), rows=np.arange(150) + 1_000)
-    split, _, entries = run(data, [Contender("gbm")], rounds=5)
-    files = (
-        exports.out_of_fold(data, split, entries),
-        exports.cleaned_table(data, split),
-        exports.score_table(data, entries),
-    )
-    frames = [pd.read_csv(io.BytesIO(file)) for file in files]
-    assert frames[0]["Row"].tolist() == data.rows.tolist()
-    assert frames[0]["y"].str.lstrip("'").tolist() == [data.classes[int(code)] for code in data.y]
-    for frame in frames:
-        words = [*frame.columns, *frame.select_dtypes(exclude="number").to_numpy().ravel()]
-        assert not [word for word in words if isinstance(word, str) and word[0] in "=+-@"]
-
-
-def test_the_scripts_least_squares_copes_with_categories_that_a_fold_never_saw():
-    data, line = samples.dataset("gapminder"), Contender("least-squares")
-    split = folds.make(data, [each.name for each in data.markers].index("country"))
-    (theirs,) = published.theirs(data, split, [line], 5)
-    assert theirs == pytest.approx(published.ours(data, split, line, 5), rel=0.03)
+def test_the_script_keeps_changed_settings_and_copes_with_groups():
+    line_up = [
+        contender("least-squares", {"l2": 0.5}),
+        contender("xgboost", {"max_depth": 2, "reg_lambda": 300, "tree_method": "exact"}),
+        contender("lightgbm", {"num_leaves": 3}),
+    ]
+    found = run(samples.dataset("gapminder"), *line_up, by="country", cap=20)
+    assert list(theirs(found).values()) == pytest.approx(found.scores["RMSE"].tolist(), rel=1e-3)
 
 
 def test_the_script_ignores_a_column_that_is_constant_in_the_past():
     n = np.arange(90)
-    data = made(
-        day=pd.date_range("2025-01-01", periods=90),
-        level=np.where(n < 70, 0.1, 0.7),
-        y=n % 7 + n / 10,
+    days = pd.date_range("2025-01-01", periods=90)
+    data = made(day=days, level=np.where(n < 70, 0.1, 0.7), y=n % 7 + n / 10)
+    found = run(data, "least-squares", by="day")
+    assert theirs(found)["Least squares"] == pytest.approx(found.entries[0].loss, abs=1e-4)
+
+
+def test_formulas_stay_text_and_no_word_of_the_users_is_code():
+    found = run(data := awkward(), "gbm", cap=5)
+    files = [
+        make(found) for make in (exports.out_of_fold, exports.cleaned_table, exports.score_table)
+    ]
+    frames = list(map(read, files))
+    assert frames[0]["y"].str.lstrip("'").tolist() == [data.classes[int(code)] for code in data.y]
+    for frame in frames:
+        words = pd.Series([*frame.columns, *frame.to_numpy().ravel()])
+        assert not words[pd.to_numeric(words, errors="coerce").isna()].str.match("[=+@-]").any()
+    archive = zipfile.ZipFile(io.BytesIO(exports.bundle(found)))
+    assert archive.read("compare.py") == exports.SCRIPT.read_bytes()
+
+
+def test_both_predictions_carry_the_id_and_minus_one_is_a_number():
+    n = np.arange(60)
+    ids = [f"{k:04}" for k in n * 7 % 60]
+    found = run(
+        made(customer_id=ids, x=n % 20, y=np.where(n == 5, np.nan, np.where(n % 20 > 9, 1, -1))),
+        "gbm",
     )
-    split, line = folds.make(data, 0), Contender("least-squares")
-    assert published.theirs(data, split, [line], 5) == pytest.approx(
-        [published.ours(data, split, line, 5)], abs=1e-4
-    )
+    held = read(exports.out_of_fold(found))
+    assert held["customer_id"].tolist() == ids[:5] + ids[6:]
+    assert held["Row"].tolist() == [str(k + 1) for k in n if k != 5]
+    assert set(held["y"]) == set(held["GBM"]) == {"-1", "1"}
+    new = second.read(found.data, b"x,customer_id\n2,0071\n18,aB9\n3,Ab9\n", "new.csv")
+    assert read(exports.predictions(found, new))[["customer_id", "GBM"]].to_numpy().tolist() == [
+        ["0071", "-1"],
+        ["aB9", "1"],
+        ["Ab9", "-1"],
+    ]
+
+
+def test_a_download_made_before_the_end_says_so():
+    done = run(TIPS, "least-squares")
+    early = Outcome(done.split, [jobs.Job(contender("gbm"), done.split, 5), *done.jobs])
+    new = second.read(TIPS, TIPS.table.frame.head(2).to_csv(index=False).encode(), "new.csv")
+    for file in (
+        exports.score_table(early),
+        exports.out_of_fold(early),
+        exports.predictions(early, new),
+    ):
+        assert b"GBM (not finished)" in file
+    archive = zipfile.ZipFile(io.BytesIO(exports.bundle(early)))
+    assert json.loads(archive.read("comparison.json"))["unfinished"] == ["GBM"]

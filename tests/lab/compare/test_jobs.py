@@ -1,80 +1,173 @@
+import os
 import subprocess
 import sys
 import threading
+import time
+import tracemalloc
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
-from lab.compare import contenders, folds, jobs, training, worker
-from lab.compare.contenders import Contender
-from lab.data import samples
-from tests.lab.compare.helpers import TIPS
+from lab.compare import folds, footprint, jobs, protocol, training, workers
+from lab.compare.contenders import KNOBS, Contender
+from lab.data.dataset import Dataset, Feature
+from tests.lab.compare.helpers import TIPS, run
+
+ROOT = Path(__file__).parents[3]
+GBM, LINE = Contender("gbm"), Contender("least-squares")
+SPLIT = folds.make(TIPS)
 
 
-def test_jobs_are_kept_can_be_cancelled_and_are_shared_only_on_samples():
-    gate = threading.Event()
-    desk, split, line_up = jobs.Desk(gate.wait), folds.make(TIPS), [Contender("gbm")]
-    (job,) = desk.ask(line_up, TIPS, split, None, 20)
-    desk.cancel()
-    gate.set()
-    jobs.progress([job], 60)
-    assert job.problem == "cancelled"
-    assert desk.ask(line_up, TIPS, split, None, 20) == [job]
+def until(holds):
+    deadline = time.monotonic() + 120
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_cancel_keeps_what_is_done_and_the_rest_ends_as_if_never_stopped(monkeypatch):
+    desk, goals, calls = jobs.Desk(), protocol.goals, iter(range(999))
+
+    def cancelling(*arguments):
+        if next(calls) == 1:
+            desk.cancel()
+        return goals(*arguments)
+
+    monkeypatch.setattr(protocol, "goals", cancelling)
+    (job,) = desk.ask([GBM], SPLIT, 30)
+    jobs.progress([job], 120)
+    assert (job.problem, job.results) == ("cancelled", [])
+    kept = [each.seconds for each in job.progress[:5]]
+    assert min(map(len, kept)) > 1
+    assert desk.ask([GBM], SPLIT, 30) == [job]
+    assert not job.running
     desk.resume()
-    (again,) = desk.ask(line_up, TIPS, split, None, 20)
-    jobs.progress([again], 60)
-    assert again.results
-    assert desk.ask([Contender("batch"), *line_up], TIPS, split, None, 20)[1] is again
-    assert again not in jobs.Desk.shared.values()
-
-
-def test_an_exact_fit_does_not_wait_behind_a_booster(monkeypatch):
-    gate, train = threading.Event(), training.train
-    monkeypatch.setattr(
-        training,
-        "train",
-        lambda who, *rest: (who.kind != "gbm" or gate.wait()) and train(who, *rest),
+    jobs.progress(desk.ask([GBM], SPLIT, 30), 120)
+    assert [each.seconds[: len(own)] for each, own in zip(job.progress, kept, strict=False)] == kept
+    unstopped = run(TIPS, GBM, cap=30).entries[0]
+    assert (
+        np.concatenate([each.answers for each in job.results]).tolist()
+        == unstopped.answers.tolist()
     )
-    line_up = [Contender("gbm"), Contender("least-squares")]
-    booster, linear = jobs.Desk().ask(line_up, TIPS, folds.make(TIPS), None, 2)
-    ended = jobs.progress([linear], 60), jobs.progress([booster])
-    gate.set()
-    assert ended == (1, 0)
-    assert jobs.progress([booster], 60) == 1
+    assert job not in jobs.Desk.shared.values()
+
+
+def test_a_job_runs_while_any_open_page_wants_it():
+    desk = jobs.Desk()
+    (job,) = desk.ask([GBM], SPLIT, 5, "closed", lambda: False)
+    jobs.progress([job], 120)
+    assert not job.done
+    assert desk.ask([GBM], SPLIT, 5, "first tab") == [job]
+    desk.ask([LINE], SPLIT, 5, "second tab")
+    assert jobs.progress([job], 120) == 1
+    assert job.results
 
 
 def test_another_cap_on_rounds_trains_only_the_boosters_again():
-    desk, split = jobs.Desk(), folds.make(TIPS)
-    line_up = [Contender("least-squares"), Contender("gbm")]
-    linear, booster = desk.ask(line_up, TIPS, split, None, 2)
-    jobs.progress([linear, booster], 60)
-    again = desk.ask(line_up, TIPS, split, None, 3)
-    jobs.progress(again, 60)
-    assert again[0] is linear
-    assert [job.results[0].rounds for job in (booster, again[1])] == [2, 3]
+    desk = jobs.Desk()
+    jobs.progress(first := desk.ask([LINE, GBM], SPLIT, 2), 120)
+    jobs.progress(again := desk.ask([LINE, GBM], SPLIT, 3), 120)
+    assert again[0] is first[0]
+    assert [job.final.rounds for job in (first[1], again[1])] == [2, 3]
 
 
-@pytest.mark.parametrize("kind", contenders.BOOSTERS)
-def test_a_fold_trained_in_another_process_is_the_same(kind):
-    data = samples.dataset("penguins")
-    job = Contender(kind), data, folds.make(data).folds[0], 6
-    here, there = training.train(*job), worker.train(*job)
-    np.testing.assert_array_equal(here.answers, there.answers)
-    np.testing.assert_array_equal(here.fitted.answers(data.X), there.fitted.answers(data.X))
+def test_a_sample_does_not_wait_for_heavy_turns_and_those_can_be_stopped():
+    gone = threading.Event()
+    forever = partial(time.sleep, 600)
+    heavy = [workers.HEAVY.submit(forever, 0, lambda: not gone.is_set()) for _ in range(9)]
+    try:
+        assert len(run(TIPS, LINE, GBM, cap=3).entries) == 3
+        assert not any(each.done() for each in heavy)
+    finally:
+        gone.set()
+    assert all(isinstance(each.exception(120), workers.CancelledError) for each in heavy)
+
+
+def test_a_killed_worker_is_retried(tmp_path):
+    def dies_once():
+        if not (mark := tmp_path / "died").exists():
+            mark.touch()
+            os._exit(9)
+        return "done"
+
+    assert workers.LIGHT.submit(dies_once, 0, lambda: True).result(120) == "done"
+
+
+def test_workers_that_keep_dying_are_not_blamed_on_the_table(monkeypatch):
+    desk = jobs.Desk()
+    with monkeypatch.context() as patch:
+        patch.setattr(training, "turn", lambda *_arguments: os._exit(9))
+        jobs.progress(asked := desk.ask([GBM], replace(SPLIT, folds=SPLIT.folds[:2]), 2), 120)
+    assert asked[0].problem == "this machine kept stopping its process"
+    desk.resume()
+    jobs.progress(desk.ask([GBM], SPLIT, 2), 120)
+    assert asked[0].results
+
+
+def test_workers_end_with_a_server_that_is_killed():
+    script = (
+        "import os, time; from lab.compare import workers\n"
+        "work = lambda: print(os.getpid(), flush=True) or time.sleep(600)\n"
+        "workers.HEAVY.submit(work, 0, lambda: True).result()"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT, **pipes) as server:
+        worker = psutil.Process(int(server.stdout.readline()))
+        server.kill()
+    until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
 
 
 def test_a_worker_starts_without_pandas():
-    script = "import sys, lab.compare.worker; print('pandas' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=worker.ROOT) == b"False\n"
+    script = "import sys, lab.compare.training, lab.compare.workers; print('pandas' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT) == b"False\n"
 
 
-def test_a_large_tables_boosters_run_apart_and_can_be_stopped(monkeypatch):
-    monkeypatch.setattr(jobs, "LARGE", 0)
-    monkeypatch.setattr(training, "train", None)
-    data = replace(TIPS, name="apart", private=True)
-    (job,) = jobs.Desk().ask([Contender("gbm")], data, split := folds.make(data), None, 3)
-    jobs.progress([job], 120)
-    assert len(job.results) == 5
-    with pytest.raises(training.CancelledError):
-        worker.train(job.contender, data, split.folds[0], 3, iter([False, True]).__next__)
+def words(rows, columns, levels, classes):
+    random = np.random.default_rng(0)
+    X = random.integers(levels, size=(rows, columns)) if levels else random.random((rows, columns))
+    names = tuple(map(str, range(levels)))
+    y = random.integers(classes or 99, size=rows)
+    features = tuple(Feature(str(n), names) for n in range(columns))
+    return Dataset(
+        "", X * 1.0, y * 1.0, features, "y", tuple(map(str, range(classes))), np.arange(rows)
+    )
+
+
+def test_what_would_not_fit_in_memory_is_refused_and_the_others_run(monkeypatch):
+    monkeypatch.setattr(workers, "BUDGET", 150e6)
+    found = run(words(4_000, 20, 30, 0), "gbm", "lightgbm", cap=2)
+    assert "GB of memory" in found.jobs[0].problem
+    assert [entry.name for entry in found.entries] == ["LightGBM", "Baseline"]
+
+
+def test_claims_on_memory_wait_for_one_another(monkeypatch):
+    monkeypatch.setattr(workers, "BUDGET", 10)
+    budget, seen = workers.Budget(), []
+
+    def claim():
+        with budget.holding(4):
+            time.sleep(0.02)
+            seen.append(budget.used)
+
+    threads = [threading.Thread(target=claim) for _ in range(6)]
+    for act in (threading.Thread.start, threading.Thread.join):
+        for thread in threads:
+            act(thread)
+    assert len(seen) == 6
+    assert max(seen) <= 8
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KNOBS if kind != "sgd"])
+@pytest.mark.parametrize("shape", [(6_000, 20, 30, 0), (1_500, 150, 0, 5)])
+def test_a_footprint_covers_the_memory_that_is_used(kind, shape):
+    data, who = words(*shape), Contender(kind)
+    fold = training.Fold(np.arange(len(data.y)), np.arange(100))
+    tracemalloc.start()
+    training.turn(who, data, fold, 2, training.Progress(), training.Goal(2))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < footprint.of(who, data).memory

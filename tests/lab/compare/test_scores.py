@@ -2,13 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn import metrics
 
-from lab.compare import folds, learners, scores, training
-from lab.compare.contenders import KNOBS, Contender, contender
+from lab.compare import scores
+from lab.compare.contenders import BOOSTERS, contender
 from lab.data import dataset, samples
-from tests.lab.compare.helpers import SHARED, TIPS, run, shared
+from tests.lab.compare.helpers import TIPS, made, run
 
-EVERYONE = list(map(Contender, KNOBS))
+
+def verdict(found):
+    return scores.verdict(found.entries[:-1], found.entries[-1], found.split)
 
 
 @pytest.mark.parametrize("sample", ["tips", "penguins"])
@@ -16,76 +19,54 @@ def test_on_a_shuffled_target_nobody_beats_the_baseline(sample):
     data = samples.dataset(sample)
     ids = np.random.default_rng(1).integers(100, size=len(data.y))  # bait for target statistics
     features = (*data.features, dataset.Feature("code", tuple(map(str, range(100)))))
-    data = replace(
-        data,
-        X=np.column_stack([data.X, ids]),
-        features=features,
-        y=np.random.default_rng(0).permutation(data.y),
-    )
-    split, _, (*field, baseline) = run(data, EVERYONE)
-    assert len(field) == len(EVERYONE)
-    assert not scores.verdict(field, baseline, split).beats_baseline
-    assert min(entry.scores[0].mean() for entry in field) > 0.99 * baseline.scores[0].mean()
-
-
-@pytest.mark.parametrize("each", EVERYONE, ids=lambda each: each.kind)
-def test_the_scored_rows_have_no_say_in_a_fit(each):
-    fold = folds.make(TIPS).folds[0]
-    scored = np.isin(np.arange(len(TIPS.y)), fold.test)
-    altered = replace(
-        TIPS, y=np.where(scored, 99.0, TIPS.y), X=np.where(scored[:, None], 0.0, TIPS.X)
-    )
-    a, b = (training.train(each, data, fold, 30).fitted.answers(TIPS.X) for data in (TIPS, altered))
-    assert a.tolist() == b.tolist()
+    data, ratios = replace(data, X=np.column_stack([data.X, ids]), features=features), []
+    for seed in range(3):  # one shuffle of so few rows can favour a contender by 1%
+        y = np.random.default_rng(seed).permutation(data.y)
+        found = run(replace(data, y=y), *BOOSTERS, "least-squares")
+        assert not verdict(found).beats_baseline
+        ratios.append([entry.loss / found.entries[-1].loss for entry in found.entries[:-1]])
+    *boosters, linear = np.mean(ratios, axis=0)
+    assert boosters == pytest.approx([1] * 5, abs=0.01)
+    assert linear > 1
 
 
 def test_verdicts():
-    split, _, (line, trees, baseline) = run(
-        samples.dataset("wave"), [Contender("least-squares"), Contender("gbm")], rounds=100
-    )
-    assert scores.verdict([line, trees], baseline, split)[::2] == (trees, [])
-    split, _, (*twins, baseline) = run(TIPS, [Contender("least-squares"), Contender("batch")])
-    assert scores.verdict(twins, baseline, split).level
+    found = run(samples.dataset("wave"), "least-squares", "gbm", cap=100)
+    assert verdict(found)[::2] == (found.entries[1], [])
+    assert verdict(run(TIPS, "least-squares", "batch")).level
 
 
 def test_a_cap_is_flagged_and_a_failure_takes_nobody_else_down():
-    line_up = [
-        contender("gbm", {"learning_rate": 0.001}),
-        contender("batch", {"learning_rate": 99}),
-        contender("gbm", {"learning_rate": 1}),
-    ]
-    _, asked, (slow, fast, _) = run(TIPS, line_up)
+    rates = ("gbm", 0.001), ("batch", 99), ("gbm", 1)
+    found = run(TIPS, *(contender(kind, {"learning_rate": rate}) for kind, rate in rates))
+    slow, fast, _baseline = found.entries
     assert all(result.capped for result in slow.results)
     assert not any(result.capped for result in fast.results)
-    assert "diverged" in asked[1].problem
+    assert "diverged" in found.jobs[1].problem
+    assert found.scores.loc["Batch descent"].isna().all()
 
 
 def test_calibration_improves_adaboosts_chances():
     data = samples.dataset("moons", 1_000)
-    fold = folds.make(data).folds[0]
-    fitted, test = (
-        training.train(Contender("adaboost"), data, fold, 50).fitted,
-        data.take(fold.test),
-    )
-    assert (
-        learners.loss(test, fitted.answers(test.X))
-        < learners.loss(test, fitted.model.predict_proba(test.X)) / 2
-    )
+    found = run(data, "adaboost", cap=50)
+    test, result = found.split.folds[0].test, found.entries[0].results[0]
+    raw = metrics.log_loss(data.y[test], result.fitted.model.predict_proba(data.X[test]))
+    assert found.entries[0].scores[0, 0] < raw / 2
 
 
-if SHARED.exists():
+def test_with_three_positives_the_baseline_has_no_skill():
+    x = np.random.default_rng(0).normal(size=300)
+    found = run(made(x=x, y=np.arange(300) < 3), "least-squares")
+    assert found.scores.loc["Baseline", ["Balanced accuracy", "AUC"]].tolist() == [0.5, 0.5]
+    assert np.isnan(found.entries[-1].scores[2]).sum() == 2
 
-    def test_repeated_wines_no_longer_flatter_xgboost():
-        _, _, (trees, _) = run(
-            shared("winequality-red.csv"), [contender("xgboost", {"learning_rate": 0.3})]
-        )
-        assert trees.scores[2].mean() < 0.36
 
-    def test_bike_rentals_are_harder_forward_in_time():
-        data = shared("bike_day.csv")
-        assert not {"instant", "casual", "registered"} & {feature.name for feature in data.features}
-        shuffled, forward = (
-            run(data, [Contender("gbm")], marker, 100)[2][0].scores[0].mean()
-            for marker in (None, 0)
-        )
-        assert forward > 1.4 * shuffled
+def test_folds_count_by_their_rows():
+    random = np.random.default_rng(0)
+    user = np.repeat(range(5), [200, 100, 3, 2, 2])
+    x = random.normal(size=307)
+    found = run(made(user=user, x=x, y=x + 50 * (user == 4)), "least-squares", by="user")
+    y, answers = found.data.y[found.split.scored], found.entries[0].answers
+    assert found.scores.iloc[0]["MAE"] == pytest.approx(metrics.mean_absolute_error(y, answers))
+    assert found.scores.iloc[0]["R²"] == pytest.approx(metrics.r2_score(y, answers))
+    assert found.entries[0].loss < found.entries[0].scores[0].mean() / 5

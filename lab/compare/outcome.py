@@ -1,0 +1,106 @@
+"""A comparison and what comes of it. The page, the tests and the benchmarks all go through here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from algorithms.arrays import Floats, Labels
+from lab.compare import contenders, folds, jobs, protocol, scores
+from lab.compare.contenders import BASELINE, USUAL, Contender
+from lab.compare.folds import Split
+from lab.compare.jobs import Desk, Job
+from lab.compare.scores import Entry
+from lab.data import features, roles, second
+from lab.data.dataset import Dataset, UnsuitableError
+from lab.data.reading import read_table
+from lab.text import _
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What is known when it is first looked at. Ask again for what has finished since."""
+
+    split: Split
+    jobs: list[Job]  # the baseline comes last
+
+    @property
+    def data(self) -> Dataset:
+        return self.split.data
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return scores.entries(self.split, self.jobs)
+
+    @property
+    def unfinished(self) -> list[str]:
+        names = contenders.names([job.contender for job in self.jobs], bool(self.data.classes))
+        return [name for name in names if all(name != entry.name for entry in self.entries)]
+
+    @property
+    def recommended(self) -> Entry:
+        """The lowest deciding score. A tie goes to the baseline, which is simplest."""
+        return min(self.entries, key=lambda entry: (entry.loss, entry.place < len(self.jobs) - 1))
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """A row for each contender and for the baseline, with the deciding score first."""
+        table = pd.DataFrame(
+            [entry.overall for entry in self.entries],
+            [entry.name for entry in self.entries],
+            [metric.name for metric in scores.measures(self.data)],
+        )
+        return table.reindex([*table.index, *self.unfinished])
+
+    def predict(self, content: bytes, filename: str) -> pd.DataFrame:
+        """The recommended model's answers for a second file."""
+        answers = self.recommended.final.fitted.answers(second.read(self.data, content, filename).X)
+        chances = pd.DataFrame(answers, columns=self.data.classes) if self.data.classes else None
+        return pd.concat([pd.DataFrame({"prediction": self.labels(answers)}), chances], axis=1)
+
+    def labels(self, answers: Floats) -> Labels:
+        classes = np.array(self.data.classes, dtype=object)
+        return classes[answers.argmax(axis=1)] if len(classes) else answers
+
+
+def start(
+    desk: Desk,
+    split: Split,
+    line_up: Sequence[Contender],
+    cap: int,
+    page: str = "",
+    is_open: Callable[[], bool] = lambda: True,
+) -> Outcome:
+    # The baseline goes first, as it is quickest, and is listed last.
+    baseline, *others = desk.ask([BASELINE, *line_up], split, cap, page, is_open)
+    return Outcome(split, [*others, baseline])
+
+
+def run(split: Split, line_up: Sequence[Contender] = USUAL, cap: int = protocol.CAP) -> Outcome:
+    """Wait for the end."""
+    desk = Desk()
+    try:
+        jobs.progress((outcome := start(desk, split, line_up, cap)).jobs, patience=None)
+    finally:
+        desk.clear()  # or an interrupted run would go on
+    return outcome
+
+
+def compare(
+    content: bytes, filename: str, target: str, split_by: str | None = None, trials: int = 0
+) -> Outcome:
+    """The usual line-up on a file, with the columns that the data page would switch on.
+
+    `split_by` names a column of dates or of groups. Without it, the folds are shuffled.
+    """
+    if trials:
+        raise ValueError("trials must be 0: settings are not tuned")
+    table = read_table(content, filename)
+    for name in filter(None, (target, split_by)):
+        if name not in table.frame:
+            raise UnsuitableError(_("The table has no column “{column}”.").format(column=name))
+    data = features.from_table(table, roles.for_target(table, target))
+    by = features.marker(table.frame[split_by].iloc[data.rows - 1]) if split_by else None
+    return run(folds.make(data, by))

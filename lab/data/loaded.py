@@ -1,0 +1,72 @@
+"""A visitor's table with the roles that they gave it, and what follows from the two."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import pandas as pd
+
+from lab.data import recipes, roles, summary
+from lab.data.dataset import Dataset, sampled
+from lab.data.features import from_table
+from lab.data.recipes import Sample
+from lab.data.roles import Roles
+from lab.data.table import Reading, Table, TableError
+from lab.recent import Recent
+from lab.text import language
+
+
+@dataclass(frozen=True, repr=False)
+class Upload:
+    name: str
+    content: bytes
+    asked: Reading = field(default_factory=Reading)
+
+
+@dataclass(frozen=True, repr=False)
+class Problem:
+    """Why an upload was not read."""
+
+    upload: Upload
+    error: TableError
+
+
+@dataclass(frozen=True)
+class Loaded:
+    table: Table
+    roles: Roles
+    sample: Sample | None = None
+    upload: Upload | None = None
+    known: Recent = field(default_factory=lambda: Recent(8))  # facts that outlast a change of roles
+    language: str = field(default_factory=language.get)  # of the table's notes
+
+    def summary(self) -> pd.DataFrame:
+        return self.known.get("summary", lambda: summary.describe(self.table))
+
+    def advice(self, target: str) -> dict[str, tuple[bool, str]]:
+        return self.known.get(f"advice {target}", lambda: summary.advice(self.table, target))
+
+    def likely_targets(self) -> list[str]:
+        return self.known.get("targets", lambda: roles.likely_targets(self.table))
+
+    @property
+    def code(self) -> str:
+        """For the address. A sample can be made again from it; an upload cannot."""
+        return recipes.write(self.sample, self.table, self.roles) if self.sample else "mine"
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        data, target = (
+            from_table(self.table, self.roles, private=self.sample is None),
+            self.roles.target,
+        )
+        off = {name for name, (off, _why) in self.advice(target).items() if off}
+        if not (back_on := off - self.roles.left_out):
+            return data
+        return replace(
+            data,
+            leaks=tuple(name for name in roles.giveaways(self.table, target) if name in back_on),
+        )
+
+    @cached_property
+    def for_scenes(self) -> Dataset:
+        return sampled(self.dataset)

@@ -1,0 +1,95 @@
+"""What a comparison gives to take away, and the second table that it predicts for."""
+
+from collections.abc import Callable
+from contextvars import copy_context
+
+import streamlit as st
+
+from lab.compare import exports
+from lab.compare.outcome import Outcome
+from lab.data import second
+from lab.data.dataset import Dataset
+from lab.data.loaded import Problem, Upload
+from lab.data.second import NewRows
+from lab.data.table import TableError
+from lab.text import _, language, literal, ngettext
+from lab.widgets import overrules, upload, visits
+
+
+def offer(outcome: Outcome) -> None:
+    if not outcome.entries:
+        return
+    st.subheader(_("Take it with you"), anchor=False)
+    caution = st.empty()  # it keeps its place, or the uploader below would be made anew
+    if outcome.unfinished:
+        words = _("Not finished, so missing from these files: {names}.")
+        caution.warning(
+            words.format(names=", ".join(outcome.unfinished)), icon=":material/hourglass:"
+        )
+    with st.container(horizontal=True):
+        _button(outcome, _("Scores"), "scores.csv", exports.score_table)
+        _button(outcome, _("Out-of-fold predictions"), "predictions.csv", exports.out_of_fold)
+        _button(outcome, _("Python script and cleaned table"), "comparison.zip", exports.bundle)
+    _predict(outcome)
+
+
+def _button(outcome: Outcome, label: str, name: str, make: Callable[[Outcome], bytes]) -> None:
+    """The file is made only when asked for, on another thread, in the page's language."""
+    context = copy_context()
+    st.download_button(
+        label,
+        lambda: context.copy().run(make, outcome),
+        name.replace(".", "-unfinished.") if outcome.unfinished else name,
+        key=f"download-{name}",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _keep(file: Upload | None) -> None:
+    visits.own().second = file
+
+
+def _read(data: Dataset, file: Upload) -> NewRows | Problem:
+    try:
+        return second.read(data, file.content, file.name, file.asked)
+    except TableError as error:
+        return Problem(file, error.with_traceback(None))
+
+
+def _predict(outcome: Outcome) -> None:
+    visit, data = visits.own(), outcome.data
+    st.file_uploader(
+        _("Predict for another table with the same columns"),
+        key="second",
+        on_change=lambda: _keep(upload.arrived("second")),
+    )
+    if not (file := visit.second):
+        return
+    key = repr(
+        (
+            data,
+            data.table and data.table.reading,
+            hash(file.content),
+            file.name,
+            file.asked,
+            language.get(),
+        )
+    )
+    if isinstance(new := visit.results.get(key, lambda: _read(data, file)), Problem):
+        upload.explain(new, _keep)
+        overrules.sheets(file, new.error.sheets, None, _keep, "second")
+        return
+    overrules.describe(new.table, new.notes, named=True)
+    overrules.offer(new.table, file, _keep, "second", kinds=False)
+    label = ngettext(
+        "Predictions for its {rows} row", "Predictions for its {rows:,} rows", len(new.X)
+    )
+    _button(
+        outcome,
+        label.format(rows=len(new.X)),
+        "new-predictions.csv",
+        lambda done: exports.predictions(done, new),
+    )
+    words = _("Each contender was trained again on all {rows:,} rows. {best} scored best.")
+    st.caption(literal(words.format(rows=len(data.y), best=outcome.recommended.name)))

@@ -1,0 +1,83 @@
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lab.compare import folds, learners, protocol, training
+from lab.compare.contenders import BOOSTERS, KNOBS, Contender, contender
+from lab.compare.training import Goal, Progress
+from lab.data import samples
+from tests.lab.compare.helpers import TIPS, made, run
+
+
+def curve(losses):
+    return Progress([np.array([loss]) for loss in losses], [0.0] * len(losses))
+
+
+def test_the_choice_by_hand():
+    rounds = np.arange(301.0)
+    early, late = curve(1e4 + (rounds - 40) ** 2), curve(1e4 + (rounds - 120) ** 2)
+    assert protocol.choose([early, late], [1, 1], 1_000) == Goal(80, True)
+    assert protocol.choose([early, late], [3, 1], 1_000) == Goal(60, True)
+    assert protocol.choose([late], [1], 50) == Goal(50, True)
+    assert protocol.choose([curve(100 - rounds[:61])], [1], 1_000) == Goal(140)
+    assert protocol.choose([curve(rounds + 1)], [1], 1_000) == Goal(0, True)
+
+
+def test_a_slow_start_from_above_the_baseline_is_waited_for():
+    losses = np.append(1.0, 5 * 0.99 ** np.arange(400))
+    assert protocol.choose([curve(losses)], [1], 400) == Goal(400, True)
+
+
+@pytest.mark.parametrize("kind", [*BOOSTERS, "sgd"])
+@pytest.mark.parametrize("sample", ["tips", "iris"])
+def test_a_run_in_turns_is_the_run_in_one_go_on_all_training_rows(monkeypatch, kind, sample):
+    monkeypatch.setattr(training, "TURN", 0)
+    monkeypatch.setattr(training, "OVERHEAD", 0)
+    who = contender(kind, {"subsample": 0.7, "boosting_type": "Ordered"})
+    data, now = samples.dataset(sample), Progress()
+    fold = folds.make(data).folds[0]
+    while not now.result:
+        now = training.turn(who, data, fold, 6, now, Goal(6, final=True))
+    *_earlier, whole = islice(
+        learners.learn(who, data.take(fold.train), 6 if kind in BOOSTERS else 2_000), 6
+    )
+    assert now.result.answers.tolist() == whole.answers(data.X[fold.test]).tolist()
+
+
+def test_each_fold_keeps_the_round_that_is_best_on_the_others():
+    found = run(TIPS, "gbm", cap=60)
+    curves = []
+    for fold in found.split.folds:
+        *_earlier, fitted = learners.learn(Contender("gbm"), TIPS.take(fold.train), 60)
+        test = TIPS.take(fold.test)
+        curves.append([learners.loss(test, each) for each in fitted.staged(test.X)])
+    weighted = np.array(curves) * found.split.weights[:, None]
+    rounds = (weighted.sum(axis=0) - weighted).argmin(axis=1)
+    assert [result.rounds for result in found.entries[0].results] == rounds.tolist()
+    assert found.entries[0].scores[0] == pytest.approx(np.array(curves)[range(5), rounds])
+    assert found.entries[0].final.rounds == weighted.sum(axis=0).argmin()
+
+
+@pytest.mark.parametrize("kind", KNOBS)
+def test_by_time_later_rows_have_no_say_in_a_folds_answers(kind):
+    random = np.random.default_rng(0)
+    x = random.normal(size=150)
+    data = made(day=pd.date_range("2025-01-01", periods=150), x=x, y=x + random.normal(0, 0.5, 150))
+    first = run(data, kind, by="day")
+    later = np.arange(150) >= first.split.folds[2].test[0]
+    second = run(replace(data, y=np.where(later, -9 * data.y, data.y)), kind, by="day")
+    for a, b in zip(first.entries[0].results[:3], second.entries[0].results, strict=False):
+        assert a.answers.tolist() == b.answers.tolist()
+
+
+def test_rare_positives_and_noise_cost_a_booster_next_to_nothing():
+    random = np.random.default_rng(0)
+    columns = {f"x{n}": random.normal(size=5_000) for n in range(4)}
+    *field, baseline = run(
+        made(**columns, y=np.arange(5_000) < 10), "gbm", "catboost", cap=100
+    ).entries
+    assert field[0].final.rounds == 0
+    assert max(entry.loss for entry in field) < 1.03 * baseline.loss

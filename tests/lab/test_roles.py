@@ -1,0 +1,58 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lab.data import roles
+from lab.data.reading import Reading, from_frame, read_table
+from lab.data.roles import Roles, Task
+
+N = np.arange(60)
+NOISE = np.random.default_rng(0).normal(size=60)
+
+
+def table(**columns):
+    return from_frame(pd.DataFrame(columns), "t")
+
+
+def test_a_target_that_no_name_marks_is_a_guess_and_the_likely_come_first():
+    cars = table(km=NOISE, selling_price=N * 7 % 11, seats=N % 4, train=N % 2)
+    assert roles.suggest(cars).guessed
+    assert roles.likely_targets(cars) == ["selling_price", "seats", "km", "train"]
+    assert not roles.suggest(table(Label=N % 2, x=NOISE)).guessed
+
+
+@pytest.mark.parametrize(
+    ("header", "codes", "task"),
+    [
+        ("", 3, Task.MULTICLASS),
+        ("", 12, Task.NUMBER),
+        ("x,class_label\n", 12, Task.MULTICLASS),
+        ("x,rooms\n", 3, Task.NUMBER),
+    ],
+)
+def test_a_few_whole_codes_suggest_classes(header, codes, task):
+    text = header + "".join(f"{x:.2f},{n % codes}\n" for n, x in enumerate(NOISE))
+    assert roles.suggest(read_table(text.encode(), "t")).task is task
+
+
+def test_rising_whole_numbers_are_an_id_unless_they_are_years_or_one_trend_of_many():
+    rising = 1_000 + N**2
+    assert roles.suggest(table(ticket=rising, x=NOISE, y=N % 3)).left_out == {"ticket"}
+    assert not roles.suggest(table(year=1950 + N, x=NOISE, y=N % 3)).left_out
+    assert not roles.suggest(table(people=rising, output=7 + N**3, x=NOISE, y=N % 3)).left_out
+
+
+def test_roles_outlast_another_reading():
+    text = "größe,n,sorte\n" + "".join(
+        f"{n % 7},{n % 5},{['süß', 'herb', 'mild'][n % 3]}\n" for n in N
+    )
+    old, coded, garbled = (
+        read_table(text.encode(), "t", asked)
+        for asked in (Reading(), Reading(missing=("4",)), Reading(encoding="cp1252"))
+    )
+    chosen = Roles("sorte", Task.BINARY, frozenset({"größe"}), "süß")
+    assert roles.carried(chosen, old, coded) == chosen
+    moved = roles.carried(chosen, old, garbled)
+    assert moved == replace(chosen, left_out=frozenset({"grÃ¶ÃŸe"}), positive="sÃ¼ÃŸ")
