@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
+from lab.compare import workers
 from lab.player import assets
 from lab.widgets import frame, language, privacy, source, visits
 from pages import catalogue
@@ -28,6 +29,8 @@ async def lifespan(server: object) -> AsyncIterator[None]:
     gc.freeze()
     async with privacy.lifespan(server):
         yield
+    workers.LIGHT.close()
+    workers.HEAVY.close()
 
 
 app = st.App(main, routes=assets.routes(), lifespan=lifespan)

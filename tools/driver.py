@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
@@ -44,6 +44,9 @@ def server(command: Sequence[str] = FROM_SOURCE, folder: Path = ROOT) -> Iterato
             _wait_for(port, process)
             yield f"http://127.0.0.1:{port}"
         finally:
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(10)
             process.kill()
 
 

@@ -94,7 +94,7 @@ class Job:
 
     def run(self, hands: threading.Semaphore, wanted: Callable[[], bool]) -> None:
         """Until it is finished, or no longer wanted."""
-        while wanted() and not self.error:
+        while wanted() and not (self.error or workers.LIGHT.closed):
             if not (goals := protocol.goals(self.split, self.contender, self.cap, self.progress)):
                 return
             turns = {n: self._start(n, goal, hands, wanted) for n, goal in goals.items()}

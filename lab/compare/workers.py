@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import loky
@@ -47,7 +47,9 @@ class Lane:
     """Turns are taken in order of arrival. Each hand has a process of its own to lose."""
 
     def __init__(self, niceness: int) -> None:
-        self.hands, self.own = ThreadPoolExecutor(HANDS, "compare"), threading.local()
+        self.hands = ThreadPoolExecutor(HANDS, "compare")
+        self.processes: dict[int, loky.ProcessPoolExecutor] = {}  # by the hand's thread
+        self.closed = False
         self.niceness, self.budget = niceness, Budget()
 
     def submit(
@@ -58,26 +60,32 @@ class Lane:
     def _run(self, work: Callable[[], Answer], memory: int, wanted: Callable[[], bool]) -> Answer:
         with self.budget.holding(memory):
             for _ in range(TRIES - 1):
-                try:
+                with suppress(BrokenExecutor):
                     return self._try(work, wanted)
-                except BrokenExecutor:
-                    self.own.process = None
             return self._try(work, wanted)
 
     def _try(self, work: Callable[[], Answer], wanted: Callable[[], bool]) -> Answer:
-        if not wanted():
+        if self.closed or not wanted():
             raise CancelledError
-        if not getattr(self.own, "process", None):
-            self.own.process = loky.ProcessPoolExecutor(
+        if (hand := threading.get_ident()) not in self.processes:
+            self.processes[hand] = loky.ProcessPoolExecutor(
                 1, timeout=IDLE, initializer=_serve, initargs=(os.getpid(), self.niceness)
             )
-        future = self.own.process.submit(work)
-        while not wait([future], timeout=1).done:
-            if not (wanted() and threading.main_thread().is_alive()):
-                self.own.process.shutdown(kill_workers=True)
-                self.own.process = None
-                raise CancelledError
-        return future.result()
+        try:
+            future = self.processes[hand].submit(work)
+            while not wait([future], timeout=1).done:
+                if self.closed or not (wanted() and threading.main_thread().is_alive()):
+                    raise CancelledError
+            return future.result()
+        except (BrokenExecutor, CancelledError):
+            self.processes.pop(hand).shutdown(kill_workers=True)
+            raise
+
+    def close(self) -> None:
+        self.closed = True
+        self.hands.shutdown()
+        while self.processes:
+            self.processes.popitem()[1].shutdown(kill_workers=True)
 
 
 def _serve(server: int, niceness: int) -> None:
