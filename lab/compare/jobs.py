@@ -181,7 +181,8 @@ class Desk:
         try:
             job.run(self.hands, partial(self._wants, job))
         except Exception as error:
-            job.fail(error)
+            if not workers.LIGHT.closed:  # or the server is stopping
+                job.fail(error)
         if job.results and not job.split.data.private:
             self.shared[key] = job
             for old in list(self.shared)[:-SHARED_KEPT]:

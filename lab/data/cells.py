@@ -47,12 +47,12 @@ def _as_before(text: str, like: Table) -> str | None:
     return best[1] or None
 
 
-def check_is_table(text: str, table: Table) -> None:
+def check_is_table(start: str, table: Table) -> None:
     """Any text splits somehow. Prose and code have no numbers, and no two lines alike."""
     if table.frame.select_dtypes(exclude="category").count().any():
         return
     separator = table.reading.separator or ","
-    sample = separators.tidied(text[:30_000], separator)[0]
+    sample = separators.tidied(start, separator)[0]
     widths = np.bincount([len(row) for row in _rows(sample, separator, 200) if row] or [0])
     if widths.argmax() < 2 or widths.max() < (0.9 if separator == " " else 0.6) * widths.sum():
         raise TableError(_("This is text, but not a table: its lines do not fall into columns."))

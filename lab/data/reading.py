@@ -62,16 +62,19 @@ def _read(file: unpacking.File, asked: Reading, like: Table | None) -> Table:
     text, encoding = decoding.decode(
         content, asked.encoding, like.reading.encoding if like else None
     )
-    reading = replace(asked, encoding=encoding)
+    reading, doubt = (
+        replace(asked, encoding=encoding),
+        () if asked.encoding else decoding.doubt(text, encoding),
+    )
     if records.is_json(text, name):
         table = _from_records(records.from_json(text), {}, reading, like)
     elif records.is_arff(text):
         table = _from_records(*records.from_arff(text), reading, like)
     else:
-        table = _from_grid(cells.from_text(text, reading, like), like)
+        grid, text = cells.from_text(text, reading, like), text[:30_000]  # the rest can go
+        table = _from_grid(grid, like)
         if not (asked.separator or like):
             cells.check_is_table(text, table)
-    doubt = () if asked.encoding else decoding.doubt(text, encoding)
     return replace(table, notes=(*table.notes, *doubt))
 
 
