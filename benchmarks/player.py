@@ -10,8 +10,8 @@ from playwright.sync_api import Page
 from benchmarks.visit import arrive, seconds_to_new_run
 from lab.player import wire
 from lab.player.component import Setting, payload
-from lab.scenes.marks import ByStep, Points
-from lab.scenes.scene import Axis, Plot, Scene, Step
+from lab.stage.marks import ByStep, Points
+from lab.stage.scene import Axis, Plot, Scene, Step
 from tools import driver
 
 # A step is timed from the click to the second frame after it, by when it has been painted.

@@ -58,6 +58,10 @@ def _trim(digits: str) -> str:
     return digits.rstrip("0").rstrip(".") if "." in digits else digits
 
 
+def rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits - 1}e}")
+
+
 def operand(value: SupportsFloat, digits: int = 3) -> str:
     """A number to stand after an operator, in brackets if it is negative."""
     text = number(value, digits)

@@ -7,7 +7,11 @@ from algorithms.boosting.vote import Vote
 from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
 from lab.player.component import Event
-from lab.scenes.adaboost import noise, resampling, reweighting, unnormalised, vote
+from lab.scenes.adaboost.noise import scene as noise
+from lab.scenes.adaboost.resampling import scene as resampling
+from lab.scenes.adaboost.reweighting import scene as reweighting
+from lab.scenes.adaboost.vote import scene as vote
+from lab.scenes.adaboost.vote import unnormalised
 from lab.text import _
 from lab.widgets import controls
 from lab.widgets.lesson import Broken, Run, Topic

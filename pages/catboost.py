@@ -10,7 +10,13 @@ from algorithms.boosting import ordered as prefixes
 from algorithms.trees import symmetric as oblivious
 from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
-from lab.scenes.catboost import ids, leakage, ordered, shift, smallest, statistics, symmetric
+from lab.scenes.catboost.leakage import ids
+from lab.scenes.catboost.leakage import scene as leakage
+from lab.scenes.catboost.ordered import scene as ordered
+from lab.scenes.catboost.shift import scene as shift
+from lab.scenes.catboost.statistics import scene as statistics
+from lab.scenes.catboost.symmetric import scene as symmetric
+from lab.scenes.catboost.symmetric import smallest
 from lab.text import _
 from lab.widgets import controls
 from lab.widgets.drill import pick_choices

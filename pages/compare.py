@@ -7,12 +7,17 @@ from functools import partial
 import streamlit as st
 
 from algorithms import metrics
-from lab.compare import contenders, folds, learners, protocol
+from lab.compare import contenders, folds, protocol
+from lab.compare import fitted as learners
 from lab.compare import verify as measuring
 from lab.data.dataset import Dataset, UnsuitableError, sampled
 from lab.player.component import Event
-from lab.scenes.compare import columns, errors, leak, score, verify, watch, worst
-from lab.scenes.scene import Scene
+from lab.scenes.compare.diagnose import columns, errors, worst
+from lab.scenes.compare.score import leak
+from lab.scenes.compare.score import scene as score
+from lab.scenes.compare.verify import scene as verify
+from lab.scenes.compare.watch import scene as watch
+from lab.stage.scene import Scene
 from lab.text import _
 from lab.widgets import comparison, controls, downloads, line_up
 from lab.widgets.comparison import UndecidedError

@@ -8,7 +8,11 @@ from algorithms.trees import exact
 from algorithms.trees.gain import Rule
 from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
-from lab.scenes.gbm import losses, overshoot, residuals, shrinkage, tree
+from lab.scenes.gbm.losses import scene as losses
+from lab.scenes.gbm.residuals import overshoot
+from lab.scenes.gbm.residuals import scene as residuals
+from lab.scenes.gbm.shrinkage import scene as shrinkage
+from lab.scenes.gbm.tree import scene as tree
 from lab.text import _
 from lab.widgets import controls
 from lab.widgets.drill import pick_choices, pick_output

@@ -8,8 +8,11 @@ from algorithms.linear.cost import Curvature, LinearCost
 from algorithms.linear.scaling import standardise
 from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
-from lab.scenes import bowl
-from lab.scenes.descent import path, race, scaling, search
+from lab.scenes.gradient_descent.path import scene as path
+from lab.scenes.gradient_descent.race import scene as race
+from lab.scenes.gradient_descent.scaling import scene as scaling
+from lab.scenes.gradient_descent.search import scene as search
+from lab.stage import bowl
 from lab.text import _
 from lab.widgets import controls
 from lab.widgets.lesson import Broken, Run, Topic

@@ -6,7 +6,7 @@ from lab.data import samples
 from lab.data.dataset import Dataset
 from lab.player import wire
 from lab.player.component import play
-from lab.scenes.posters import POSTERS, hero
+from lab.scenes.home.posters import POSTERS, hero
 from lab.text import _
 from lab.widgets import frame
 from lab.widgets.memory import remember

@@ -9,7 +9,14 @@ from algorithms.trees import leafwise
 from lab.compare.contenders import Contender, contender
 from lab.data.dataset import Dataset
 from lab.player.component import Event
-from lab.scenes.lightgbm import efb, goss, goss_run, histograms, leaf_wise, merge, merge_run, sparse
+from lab.scenes.lightgbm import sparse
+from lab.scenes.lightgbm.efb import scene as efb
+from lab.scenes.lightgbm.goss import run as goss_run
+from lab.scenes.lightgbm.goss import scene as goss
+from lab.scenes.lightgbm.histograms import scene as histograms
+from lab.scenes.lightgbm.leaf_wise import scene as leaf_wise
+from lab.scenes.lightgbm.merge import run as merge_run
+from lab.scenes.lightgbm.merge import scene as merge
 from lab.scenes.lightgbm.sparse import Rules
 from lab.text import _
 from lab.widgets import controls

@@ -9,7 +9,10 @@ from algorithms.linear.cost import LinearCost
 from lab import timing
 from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
-from lab.scenes.regression import cost, fit, normal_equation, polynomial
+from lab.scenes.linear_regression.cost import scene as cost
+from lab.scenes.linear_regression.fit import scene as fit
+from lab.scenes.linear_regression.normal_equation import scene as normal_equation
+from lab.scenes.linear_regression.polynomial import scene as polynomial
 from lab.text import _, number
 from lab.widgets import controls
 from lab.widgets.lesson import Broken, Run, Topic

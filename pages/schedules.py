@@ -7,8 +7,10 @@ from algorithms.linear import schedules
 from algorithms.linear.landscapes import Wave
 from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
-from lab.scenes import bowl
-from lab.scenes.schedules import decay, local_minima, optimisers
+from lab.scenes.schedules.decay import scene as decay
+from lab.scenes.schedules.local_minima import scene as local_minima
+from lab.scenes.schedules.optimisers import scene as optimisers
+from lab.stage import bowl
 from lab.text import _
 from lab.widgets import controls, source
 from lab.widgets.lesson import Broken, Run, Topic

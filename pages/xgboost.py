@@ -11,20 +11,16 @@ from algorithms.trees import cache as simulated
 from algorithms.trees.gain import Rule
 from lab.compare.contenders import contender
 from lab.data.dataset import Dataset
-from lab.scenes.bowl import rounded
-from lab.scenes.xgboost import (
-    buckets,
-    cache,
-    gain,
-    missing,
-    out_of_core,
-    proposals,
-    sorting,
-    sparsity,
-    tree,
-    unpenalised,
-)
-from lab.text import _, number
+from lab.scenes.xgboost.blocks import cache, sorting
+from lab.scenes.xgboost.buckets import scene as buckets
+from lab.scenes.xgboost.gain import scene as gain
+from lab.scenes.xgboost.missing import scene as missing
+from lab.scenes.xgboost.missing import sparsity
+from lab.scenes.xgboost.out_of_core import scene as out_of_core
+from lab.scenes.xgboost.proposals import scene as proposals
+from lab.scenes.xgboost.tree import scene as tree
+from lab.scenes.xgboost.tree import unpenalised
+from lab.text import _, number, rounded
 from lab.widgets import controls
 from lab.widgets.drill import pick_choices
 from lab.widgets.lesson import Broken, Run, Topic

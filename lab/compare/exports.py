@@ -13,7 +13,8 @@ import pandas as pd
 
 from algorithms.arrays import Floats
 from algorithms.linear import descent
-from lab.compare import learners, scores
+from lab.compare import fitted as learners
+from lab.compare import scores
 from lab.compare.contenders import BOOSTERS, Contender
 from lab.compare.outcome import Outcome
 from lab.compare.scores import Entry

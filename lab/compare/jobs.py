@@ -11,8 +11,8 @@ from typing import ClassVar
 
 from lab.compare import footprint, protocol, training, workers
 from lab.compare.contenders import BOOSTERS, Contender
+from lab.compare.fitted import DivergedError
 from lab.compare.folds import Split
-from lab.compare.learners import DivergedError
 from lab.compare.training import Progress, Result
 from lab.compare.workers import CancelledError
 from lab.text import _, number

@@ -15,9 +15,9 @@ from algorithms.arrays import Floats, Ints
 from algorithms.boosting.ensemble import Ensemble, added
 from algorithms.boosting.vote import Vote
 from algorithms.stepping import Stop
-from lab.compare import learners
+from lab.compare import fitted as learners
 from lab.compare.contenders import BOOSTERS, Contender
-from lab.compare.learners import CALIBRATIONS, Fitted
+from lab.compare.fitted import CALIBRATIONS, Fitted
 from lab.data.dataset import Dataset
 
 PASSES = 2_000  # descent's cap; it does not fit noise, so it runs until it converges

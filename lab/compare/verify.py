@@ -13,7 +13,7 @@ from algorithms.boosting import adaboost, catboost, lightgbm, xgboost
 from algorithms.linear import descent
 from algorithms.stepping import walk
 from algorithms.trees.tree import LEAF, Split, Tree
-from lab.compare import learners
+from lab.compare import fitted as learners
 from lab.compare.contenders import BOOSTERS, Contender
 from lab.compare.training import PASSES
 from lab.data.dataset import Dataset

@@ -12,16 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from lab.data import separators
-from lab.data.table import (
-    MARGIN,
-    MAX_CELLS,
-    MAX_ROWS,
-    Grid,
-    Reading,
-    Table,
-    TableError,
-    check_size,
-)
+from lab.data.table import MARGIN, MAX_CELLS, MAX_ROWS, Grid, Reading, Table, TableError, check_size
 from lab.text import _
 
 PIECE = 2**22  # bytes parsed at a time

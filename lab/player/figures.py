@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lab.scenes.scene import Axis, Plot, Solid
+from lab.stage.scene import Axis, Plot, Solid
 from lab.text import number, shorten, superscript
 
 LEVELS = 14

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab.player import figures
-from lab.scenes.marks import ByStep, Mark
-from lab.scenes.scene import Panel, Plot, Scene, Sheet
+from lab.stage.marks import ByStep, Mark
+from lab.stage.scene import Panel, Plot, Scene, Sheet
 
 Json = dict[str, Any]
 

@@ -2,7 +2,7 @@
 
 from lab.data.dataset import Dataset
 from lab.player.component import Listeners
-from lab.scenes.trees.drill import Choices
+from lab.stage.trees.drill import Choices
 from lab.text import _
 from lab.widgets import controls
 

@@ -12,7 +12,7 @@ from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.player import wire
 from lab.player.component import Listeners, Mode, Setting, play
-from lab.scenes.scene import Scene
+from lab.stage.scene import Scene
 from lab.text import _, literal, shorten
 from lab.widgets import controls, frame, line_up, prose, upload
 from lab.widgets.memory import remember

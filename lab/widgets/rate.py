@@ -5,8 +5,7 @@ import html
 import streamlit as st
 
 from algorithms.linear.cost import Curvature
-from lab.scenes.bowl import rounded
-from lab.text import _, number
+from lab.text import _, number, rounded
 from lab.widgets import controls
 
 # The address holds a share of the limit, so that a link means the same on any table.

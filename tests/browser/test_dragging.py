@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from algorithms.linear import least_squares
 from lab.data import samples
-from lab.scenes import rows
-from lab.scenes.regression import fit
-from lab.scenes.scene import Axis
+from lab.scenes.linear_regression.fit import scene as fit
+from lab.stage import rows
+from lab.stage.scene import Axis
 from lab.text import number
 from tools import driver
 

@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from lab.data import samples
-from lab.scenes import bowl
+from lab.stage import bowl
 from tools import driver
 
 NASTY = ["</script><img src=//127.0.0.1:9/y>", '=1+"1"']

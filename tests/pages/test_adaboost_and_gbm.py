@@ -8,10 +8,17 @@ from algorithms.boosting import adaboost, gbm
 from lab.data import roles, samples
 from lab.data.loaded import Loaded
 from lab.data.reading import from_frame
-from lab.scenes import canvas
-from lab.scenes.adaboost import noise, reweighting, unnormalised, vote
-from lab.scenes.gbm import losses, overshoot, residuals, shrinkage, tree
-from lab.scenes.trees.drill import Choices
+from lab.scenes.adaboost.noise import scene as noise
+from lab.scenes.adaboost.reweighting import scene as reweighting
+from lab.scenes.adaboost.vote import scene as vote
+from lab.scenes.adaboost.vote import unnormalised
+from lab.scenes.gbm.losses import scene as losses
+from lab.scenes.gbm.residuals import overshoot
+from lab.scenes.gbm.residuals import scene as residuals
+from lab.scenes.gbm.shrinkage import scene as shrinkage
+from lab.scenes.gbm.tree import scene as tree
+from lab.stage import canvas
+from lab.stage.trees.drill import Choices
 from lab.text import number
 
 

@@ -8,7 +8,9 @@ from lab.compare.contenders import USUAL, Contender
 from lab.data import roles, samples
 from lab.data.loaded import Loaded, Upload
 from lab.data.reading import Reading, read_table
-from lab.scenes.compare import columns, errors, leak, score, worst
+from lab.scenes.compare.diagnose import columns, errors, worst
+from lab.scenes.compare.score import leak
+from lab.scenes.compare.score import scene as score
 
 
 def finished(data):

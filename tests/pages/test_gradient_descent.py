@@ -1,8 +1,10 @@
 import pytest
 
 from lab.data import samples
-from lab.scenes import bowl, guesses
-from lab.scenes.descent import race, scaling, search
+from lab.scenes.gradient_descent.race import scene as race
+from lab.scenes.gradient_descent.scaling import scene as scaling
+from lab.scenes.gradient_descent.search import scene as search
+from lab.stage import bowl, quizzes
 
 
 @pytest.mark.parametrize(
@@ -66,7 +68,7 @@ def test_no_search_wins_when_no_trial_converges():
 
 def test_a_ranking_quiz_offers_the_winner_and_admits_a_tie():
     values = {"a": 5, "b": 4, "c": 3, "d": 2, "e": 1}
-    quiz = guesses.lowest("", values, "")
+    quiz = quizzes.lowest("", values, "")
     assert (quiz.options[:3], quiz.answer) == (["c", "d", "e"], 2)
-    assert guesses.lowest("", values | {"a": 1 + 1e-9}, "").answer == 3
-    assert guesses.lowest("", {"a": 1}, "") is None
+    assert quizzes.lowest("", values | {"a": 1 + 1e-9}, "").answer == 3
+    assert quizzes.lowest("", {"a": 1}, "") is None

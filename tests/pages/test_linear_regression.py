@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 
 from lab.data import samples
-from lab.scenes.regression import cost, fit, normal_equation, polynomial
+from lab.scenes.linear_regression.cost import scene as cost
+from lab.scenes.linear_regression.fit import scene as fit
+from lab.scenes.linear_regression.normal_equation import scene as normal_equation
+from lab.scenes.linear_regression.polynomial import scene as polynomial
 
 
 def test_a_duplicated_column_has_no_inverse_and_shares_its_weight():

@@ -11,12 +11,24 @@ from algorithms.boosting.target_statistics import Prior
 from lab.data import samples
 from lab.data.axes import as_axes
 from lab.data.dataset import above_median, sampled
-from lab.scenes import scoring
-from lab.scenes.catboost import ids, leakage, ordered_run, shift, smallest, statistics
 from lab.scenes.catboost.categories import as_category
-from lab.scenes.lightgbm import efb, goss_run, histograms, merge, merge_run
+from lab.scenes.catboost.leakage import ids
+from lab.scenes.catboost.leakage import scene as leakage
+from lab.scenes.catboost.ordered import run as ordered_run
+from lab.scenes.catboost.shift import scene as shift
+from lab.scenes.catboost.statistics import scene as statistics
+from lab.scenes.catboost.symmetric import smallest
+from lab.scenes.lightgbm.efb import scene as efb
+from lab.scenes.lightgbm.goss import run as goss_run
+from lab.scenes.lightgbm.histograms import scene as histograms
+from lab.scenes.lightgbm.merge import run as merge_run
+from lab.scenes.lightgbm.merge import scene as merge
 from lab.scenes.lightgbm.sparse import Rules
-from lab.scenes.xgboost import buckets, column, out_of_core, proposals
+from lab.scenes.xgboost import column
+from lab.scenes.xgboost.buckets import scene as buckets
+from lab.scenes.xgboost.out_of_core import scene as out_of_core
+from lab.scenes.xgboost.proposals import scene as proposals
+from lab.stage import scoring
 from lab.text import number
 
 

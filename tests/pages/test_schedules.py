@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from lab.data import samples
-from lab.scenes import bowl
-from lab.scenes.schedules import decay, local_minima, optimisers
+from lab.scenes.schedules.decay import scene as decay
+from lab.scenes.schedules.local_minima import scene as local_minima
+from lab.scenes.schedules.optimisers import scene as optimisers
+from lab.stage import bowl
 
 TIPS = samples.dataset("tips")
 

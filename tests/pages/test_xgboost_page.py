@@ -5,8 +5,14 @@ import pytest
 
 from algorithms.boosting import xgboost
 from lab.data import samples
-from lab.scenes.trees.drill import Choices
-from lab.scenes.xgboost import buckets, cache, gain, missing, out_of_core, tree, unpenalised
+from lab.scenes.xgboost.blocks import cache
+from lab.scenes.xgboost.buckets import scene as buckets
+from lab.scenes.xgboost.gain import scene as gain
+from lab.scenes.xgboost.missing import scene as missing
+from lab.scenes.xgboost.out_of_core import scene as out_of_core
+from lab.scenes.xgboost.tree import scene as tree
+from lab.scenes.xgboost.tree import unpenalised
+from lab.stage.trees.drill import Choices
 from lab.text import number
 
 

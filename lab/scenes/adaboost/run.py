@@ -12,8 +12,8 @@ from algorithms.boosting import adaboost
 from algorithms.boosting.vote import Vote
 from algorithms.stepping import Stop, walk
 from lab.data.dataset import Dataset
-from lab.scenes.canvas import Canvas
-from lab.scenes.trees.questions import ask, subjects
+from lab.stage.canvas import Canvas
+from lab.stage.trees.questions import ask, subjects
 from lab.text import _, number
 
 

@@ -9,10 +9,10 @@ from algorithms import encoding
 from algorithms.arrays import Bools, Floats
 from algorithms.boosting import efb, lightgbm
 from algorithms.trees.binning import Bins
-from lab.compare.learners import for_small_tables
+from lab.compare.fitted import for_small_tables
 from lab.data.axes import narrowed
 from lab.data.dataset import Dataset
-from lab.scenes.trees.questions import subjects
+from lab.stage.trees.questions import subjects
 from lab.text import _, shorten
 
 WIDTH = 130

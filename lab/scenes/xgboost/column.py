@@ -9,9 +9,9 @@ from algorithms.boosting import xgboost
 from algorithms.stepping import before_round
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, UnsuitableError, sampled
-from lab.scenes.trees import options
-from lab.scenes.trees.options import Option
-from lab.scenes.trees.questions import ask, subjects
+from lab.stage.trees import cuts
+from lab.stage.trees.cuts import Cut
+from lab.stage.trees.questions import ask, subjects
 from lab.text import _
 
 SETTINGS = xgboost.Settings(tree_method="exact", max_depth=2, min_child_weight=0)
@@ -23,7 +23,7 @@ class Column:
     data: Dataset  # in order of the column
     g: Floats
     h: Floats
-    options: dict[int, Option]  # by the number of rows on the left, rising
+    options: dict[int, Cut]  # by the number of rows on the left, rising
 
     @property
     def x(self) -> Floats:
@@ -49,7 +49,7 @@ def of(
         xgboost.start(data.X, data.y, replace(settings, loss=data.loss)), xgboost.step, number
     )
     (task,) = xgboost.tasks(state)
-    found = options.read(xgboost.candidates(state, task, np.arange(len(data.y))), settings.rule)
+    found = cuts.read(xgboost.candidates(state, task, np.arange(len(data.y))), settings.rule)
     by_left = {int(option.split.sends_left(state.X[:, 0]).sum()): option for option in found}
     if not by_left:
         raise UnsuitableError(

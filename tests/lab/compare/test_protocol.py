@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lab.compare import folds, learners, protocol, training
+from lab.compare import fitted as learners
+from lab.compare import folds, protocol, training
 from lab.compare.contenders import BOOSTERS, KNOBS, Contender, contender
 from lab.compare.training import Goal, Progress
 from lab.data import samples

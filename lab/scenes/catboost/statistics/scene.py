@@ -1,0 +1,172 @@
+"""One category column encoded row by row, in four ways side by side."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats
+from algorithms.boosting import target_statistics
+from algorithms.boosting.target_statistics import Prior
+from lab.data.dataset import Dataset, sampled
+from lab.scenes.catboost import categories
+from lab.stage.marks import RUN_COLOURS, ByStep
+from lab.stage.scene import Quiz, Scene, Sheet, Step
+from lab.text import _, number, shorten
+
+ROWS, LEVELS = 10, 3
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """Rows in the permutation's order, then two new ones: a known value and an unseen one."""
+
+    labels: list[str]
+    codes: Floats
+    y: Floats
+    aside: Bools
+    used: Bools  # by way, encoded row and summed row
+    values: Floats  # by way and encoded row
+
+
+def example(data: Dataset, prior: Prior, seed: int) -> Example:
+    levels, counts = np.unique(data.X[:, 0], return_counts=True)
+    common = np.flatnonzero(
+        np.isin(data.X[:, 0], levels[np.argsort(-counts, kind="stable")[:LEVELS]])
+    )
+    few = sampled(data.take(common), ROWS)
+    few = few.take(np.random.default_rng(seed).permutation(len(few.y)))
+    codes, y, count = few.X[:, 0], few.y, len(few.y)
+    aside, new = few.rows.argsort().argsort() % 2 == 0, np.array([codes[0], -1.0])
+    same, place = np.append(codes, new)[:, None] == codes, np.arange(count + 2)[:, None]
+    used = np.array(
+        [same, same & aside, same & (place != np.arange(count)), same & (place > np.arange(count))]
+    )
+    known = categories.encode(codes, y, prior, np.arange(count), aside)
+    later = [
+        target_statistics.lookup(codes[rows], y[rows], prior)(new)
+        for rows in (aside | (way != "holdout") for way in categories.WAYS)
+    ]
+    labels = [shorten(data.features[0].level(code), 14) for code in (*codes, new[0])]
+    return Example([*labels, _("(never seen)")], codes, y, aside, used, np.hstack([known, later]))
+
+
+def build(data: Dataset, column: int, prior: Prior, seed: int) -> Scene:
+    data = categories.as_category(data, column, thirds=True)
+    seen = example(data, prior, seed)
+    count = len(seen.y)
+    text = np.array([[number(value) for value in own] for own in seen.values], dtype=object).T
+    text[:count, 1][seen.aside] = _("aside")
+    left = np.column_stack(
+        [
+            [*map(str, range(1, count + 1)), _("new"), _("new")],
+            seen.labels,
+            [*map(number, seen.y), "?", "?"],
+        ]
+    )
+    cells, lit = [], np.zeros((count + 2, count + 2, 7), dtype=int)
+    for row in range(count + 2):
+        cells.append(
+            np.hstack([left, np.where(np.arange(count + 2)[:, None] <= row, text, "")]).astype(str)
+        )
+        lit[row, :count, 3:] = seen.used[:, row].T
+        lit[row, row, :3] = 2
+        if row < count and seen.aside[row]:
+            lit[row, :, 4] = 0
+    header = [_("Order"), shorten(data.features[0].name, 14), "y", *categories.names()]
+    note = _("{rows} rows of the {levels} commonest categories; y is 1 for “{yes}”.").format(
+        rows=count, levels=min(LEVELS, len(np.unique(data.X))), yes=data.classes[1]
+    )
+    return Scene(
+        {
+            "table": Sheet(
+                _("Violet cells mark the rows that each sum uses"),
+                header,
+                ByStep(cells),
+                ByStep(lit),
+                roomy=True,
+            ),
+            "sums": Sheet(
+                _("(Σy + a × p) ÷ (count + a)"),
+                ["", "", ""],
+                ByStep([_sums(seen, prior, row) for row in range(count + 2)]),
+                colours=RUN_COLOURS,
+                roomy=True,
+            ),
+        },
+        [_step(seen, prior, row) for row in range(count + 2)],
+        layout=["table sums"],
+        widths=(1.4, 1),
+        opening=int((seen.used[3].sum(axis=1)[:count] * ~seen.aside).argmax()),
+        seconds=2.4,
+        notes=[note, *data.notes],
+        quiz=_quiz(seen, prior),
+    )
+
+
+def _quiz(seen: Example, prior: Prior) -> Quiz:
+    order, alike = np.arange(len(seen.y)), seen.codes[:, None] == seen.codes
+    fellows = np.flatnonzero(alike[alike.sum(axis=1).argmax()])
+    row = fellows[(len(fellows) - 1) // 2]
+    flipped = np.where(order == row, 1 - seen.y, seen.y)
+    moved = ~np.isclose(
+        target_statistics.ordered(seen.codes, flipped, prior, order), seen.values[3, order]
+    )
+    changed = int(moved.sum())
+    options = sorted({0, changed, changed + 1, len(fellows)})
+    question = _("If the y of row {row} were flipped, how many of the ordered values would change?")
+    because = _(
+        "Only rows of “{name}” below row {row} sum its y: {changed} of that category's {count}. "
+        "Step on, and watch when its cell in the last column turns violet."
+    )
+    return Quiz(
+        question.format(row=row + 1),
+        [str(each) for each in options],
+        options.index(changed),
+        because.format(name=seen.labels[row], row=row + 1, changed=changed, count=len(fellows)),
+    )
+
+
+def _formula(seen: Example, prior: Prior, way: int, row: int) -> str:
+    used, weight = seen.used[way, row], number(prior.weight)
+    total = number(seen.y[used].sum())
+    return f"({total} + {weight} × {number(prior.value)}) ÷ ({used.sum()} + {weight})"
+
+
+def _sums(seen: Example, prior: Prior, row: int) -> list[list[str]]:
+    rows = [
+        [name, _formula(seen, prior, way, row), f"= {number(seen.values[way, row])}"]
+        for way, name in enumerate(categories.names())
+    ]
+    if row < len(seen.y) and seen.aside[row]:
+        rows[1][1:] = _("set aside, and not trained on"), ""
+    return rows
+
+
+def _step(seen: Example, prior: Prior, row: int) -> Step:
+    count, earlier = len(seen.y), int(seen.used[3, row].sum())
+    if row == count + 1:
+        words = _(
+            "A category that training never saw has nothing to sum, so every way gives it the "
+            "prior."
+        )
+    elif row == count:
+        words = _(
+            "A new row has no target to leak, so all but holdout use every training row of "
+            "“{name}”."
+        )
+    elif earlier:
+        words = _(
+            "Only the greedy sum includes this row's own y; the ordered one uses just the rows of "
+            "“{name}” above it."
+        )
+    else:
+        words = _("This is the first row of “{name}”, so its ordered statistic is the prior alone.")
+    label = (
+        _("Row {number} of {count}").format(number=row + 1, count=count)
+        if row < count
+        else _("A new row")
+    )
+    sums = _("ordered: {formula} = {value}").format(
+        formula=_formula(seen, prior, 3, row), value=number(seen.values[3, row])
+    )
+    return Step(label, words.format(name=seen.labels[row]), sums)

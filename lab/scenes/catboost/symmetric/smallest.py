@@ -1,0 +1,129 @@
+"""Boosting that takes the smallest cosine at each level, beside boosting that takes the largest."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.boosting import catboost
+from algorithms.boosting.ensemble import Ensemble
+from algorithms.stepping import finish
+from algorithms.trees import symmetric
+from lab.data.dataset import Dataset, UnsuitableError, sampled
+from lab.scenes.catboost.symmetric.run import ROWS, SETTINGS, candidates
+from lab.stage import canvas as canvases
+from lab.stage import scoring
+from lab.stage.marks import RUN_COLOURS, ByStep, Line
+from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.scoring import cost_name
+from lab.stage.trees import cuts
+from lab.stage.trees.cuts import Cut
+from lab.stage.trees.questions import ask, subjects
+from lab.text import _, number
+
+ROUNDS = 20
+
+
+def step(state: catboost.State) -> catboost.State:
+    """A round of plain boosting with one fault: the minus sign before the cosine."""
+    settings = state.settings
+    tree, leaves = symmetric.grow(
+        state.bins, catboost.scorer(state), lambda terms: -terms.cosine(), settings.depth
+    )
+    values = catboost.leaf_values(state, leaves, state.scores, len(tree.value))
+    tree = replace(tree, value=settings.learning_rate * values)
+    return replace(state, model=state.model.plus([tree]), scores=state.scores + tree.value[leaves])
+
+
+def run(data: Dataset, depth: int) -> tuple[Ensemble, Ensemble, list[list[Cut]]]:
+    """The broken model, the sound one, and each broken round's candidates for the first level."""
+    settings = replace(SETTINGS, rounds=ROUNDS, depth=depth, loss=data.loss)
+    state = first = catboost.start(data.X, data.y, settings)
+    if not np.isfinite(first.bins.edges).any():
+        raise UnsuitableError(_("No question tells these rows apart. Choose other columns."))
+    root, offers = np.zeros(len(data.y), dtype=np.intp), []
+    for _round in range(ROUNDS):
+        offers.append(candidates(state, catboost.scorer(state)(root, 0)))
+        state = step(state)
+    return state.model, finish(first, catboost.step).model, offers
+
+
+def build(data: Dataset, columns: tuple[int, ...], depth: int) -> Scene:
+    canvas = canvases.of(sampled(data, ROWS), columns, curve=False)
+    broken, sound, offers = run(canvas.train, depth)
+    (bad, bad_losses), (good, good_losses) = canvas.replay(broken), canvas.replay(sound)
+    curves = np.vstack([bad_losses, good_losses])
+    ends = [[pick(own, key=lambda each: each.split.gain) for pick in (min, max)] for own in offers]
+    return Scene(
+        {
+            "broken": canvas.plot(_("Smallest cosine"), [canvas.show(bad[1:]), canvas.rows()]),
+            "sound": canvas.plot(_("Largest cosine"), [canvas.show(good[1:]), canvas.rows()]),
+            "gains": _candidates(canvas.train, offers, ends),
+            "losses": _losses(curves, cost_name(data)),
+        },
+        [
+            _step(canvas.train, n, worst, best, curves[:, n])
+            for n, (worst, best) in enumerate(ends, 1)
+        ],
+        layout=["broken sound gains", "broken sound losses"],
+        opening=4,
+        seconds=0.8,
+        notes=canvas.train.notes,
+        quiz=_quiz(curves),
+    )
+
+
+def _candidates(data: Dataset, offers: list[list[Cut]], ends: list[list[Cut]]) -> Plot:
+    plot = cuts.plot(
+        _("The first level's candidates"),
+        subjects(data),
+        offers,
+        [[(best, _("passed over")), (worst, _("taken"))] for worst, best in ends],
+        _("cosine"),
+        _("share of rows that go left"),
+        from_worst=True,
+    )
+    return replace(plot, marks=[replace(mark, event=None, key=()) for mark in plot.marks])
+
+
+def _losses(curves: Floats, name: str) -> Plot:
+    rounds = np.arange(ROUNDS + 1)
+    marks = [
+        Line(rounds, own, upto=ByStep(rounds[1:]), colour=colour, key=kind)
+        for own, colour, kind in zip(
+            curves, ("error", RUN_COLOURS[1]), (_("smallest"), _("largest")), strict=True
+        )
+    ]
+    return Plot(_("Loss"), Axis.counting(_("round"), rounds), Axis.around(name, curves, 0), marks)
+
+
+def _step(data: Dataset, n: int, worst: Cut, best: Cut, losses: Floats) -> Step:
+    caption = _(
+        "The broken search takes “{question}”, with a cosine of {cosine}; the best on offer has "
+        "{best}."
+    )
+    sums = _("training loss: {broken} with the smallest cosine, {sound} with the largest")
+    return Step(
+        _("Round {number} of {count}").format(number=n, count=ROUNDS),
+        caption.format(
+            question=ask(subjects(data), worst.split),
+            cosine=number(round(worst.split.gain, 4)),
+            best=number(round(best.split.gain, 4)),
+        ),
+        sums.format(broken=number(losses[0]), sound=number(losses[1])),
+    )
+
+
+def _quiz(curves: Floats) -> Quiz:
+    start, first, end = curves[0, 0], curves[1, 1], curves[0, -1]
+    question = _("Will {rounds} trees of the smallest cosine fit as well as one of the largest?")
+    because = _(
+        "The training loss starts at {start}. One sound tree brings it to {first}, and {rounds} "
+        "broken ones to {end}: play to the end of the loss curves."
+    )
+    return Quiz(
+        question.format(rounds=ROUNDS),
+        [_("Yes, at least as well"), _("No, they will fit worse")],
+        int(scoring.order(end, first, 1e-9) == 2),
+        because.format(start=number(start), first=number(first), end=number(end), rounds=ROUNDS),
+    )

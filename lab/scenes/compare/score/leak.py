@@ -1,0 +1,72 @@
+"""Score, with the answer leaked in as a column: flawless in every fold, useless on new rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lab.compare import fitted as learners
+from lab.compare import scores
+from lab.compare.folds import Split
+from lab.compare.jobs import Job
+from lab.compare.scores import Entry
+from lab.data.dataset import Dataset, Feature, sampled
+from lab.scenes.compare.score import scene as score
+from lab.stage.marks import Points
+from lab.stage.scene import Axis, Plot, Scene
+from lab.text import _, number
+
+ROWS = 1_000  # of each fold
+
+
+def leaked(data: Dataset) -> Dataset:
+    """The table with a copy of its target as a last column."""
+    copy = Feature(_("copy of {column}").format(column=data.target), data.classes)
+    return replace(data, X=np.column_stack([data.X, data.y]), features=(*data.features, copy))
+
+
+def on_new_rows(data: Dataset, split: Split, entry: Entry) -> float:
+    """The mean loss over the folds when the copy is blank, as it is until the answer is known."""
+    losses = []
+    for fold, result in zip(split.folds, entry.results, strict=True):
+        test = sampled(data.take(fold.test), ROWS)
+        X = np.column_stack([test.X[:, :-1], np.full(len(test.y), np.nan)])
+        losses.append(learners.loss(test, result.fitted.answers(X)))
+    return scores.mean(np.array(losses), split.weights)
+
+
+def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
+    entries = scores.entries(split, jobs)
+    scene = score.build(data, split, jobs)
+    plot, rivals = scene.panels["metric0"], [each for each in entries if each.place < len(jobs) - 1]
+    if not (rivals and isinstance(plot, Plot) and all(job.done for job in jobs)):
+        return scene
+    blank = [on_new_rows(data, split, entry) for entry in rivals]
+    crosses = Points(
+        blank,
+        [-entry.place for entry in rivals],
+        shape="cross",
+        size=6,
+        colour="error",
+        key=_("with the copy blank"),
+    )
+    across = Axis.around(plot.x.title, blank, *(entry.scores[0] for entry in entries), pad=0.08)
+    best = int(np.argmin([entry.loss for entry in rivals]))
+    caption = _(
+        "{name} scores {leaky} with the copy, but new rows come without it, and then its {metric} "
+        "is {blank}."
+    ).format(
+        name=rivals[best].name,
+        leaky=number(rivals[best].loss),
+        metric=scores.measures(data)[0].name,
+        blank=number(blank[best]),
+    )
+    sums = "      ".join(
+        f"{entry.name} {number(entry.loss)} → {number(loss)}"
+        for entry, loss in zip(rivals, blank, strict=True)
+    )
+    return replace(
+        scene,
+        panels={**scene.panels, "metric0": replace(plot, x=across, marks=[*plot.marks, crosses])},
+        steps=[*scene.steps[:-1], replace(scene.steps[-1], caption=caption, arithmetic=sums)],
+    )

@@ -1,0 +1,212 @@
+"""Our learners beside the real libraries, on this table, measured just now."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms import encoding
+from algorithms.boosting import catboost
+from algorithms.trees.tree import Split
+from lab.compare import contenders, verify
+from lab.compare.contenders import Contender
+from lab.compare.verify import Cause, Check
+from lab.data.dataset import Dataset, Feature, UnsuitableError
+from lab.progress import counted
+from lab.stage import quizzes
+from lab.stage.marks import RUN_COLOURS, ByStep, Line, Points
+from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
+from lab.stage.trees import drill
+from lab.stage.trees.questions import Subject, ask, subjects
+from lab.text import _, number
+
+ROWS, DOTS = 2_000, 600
+
+
+def build(data: Dataset, line_up: Sequence[Contender], share_bins: bool) -> Scene:
+    if not any(map(verify.installed, line_up)):
+        raise UnsuitableError(
+            _(
+                "This check needs the real libraries. Install them beside the app, and restart it: "
+                "{command}"
+            ).format(command=verify.INSTALL)
+        )
+    data, names = drill.affordable(data, ROWS), contenders.names(line_up, bool(data.classes))
+    checks = [_try(each, data, share_bins) for each in counted(line_up)]
+    pairs = np.full((2, len(checks), DOTS), np.nan)
+    for n, found in enumerate(checks):
+        if isinstance(found, Check):
+            both = np.array([found.theirs.ravel(), found.ours.ravel()])
+            both = both[:, np.linspace(0, both.shape[1] - 1, DOTS).astype(int)]
+            pairs[:, n] = (both - both.min()) / (np.ptp(both) or 1)
+    marks = [
+        Line([0, 1], [0, 1], colour="muted", dashed=True, width=1, key=_("equal")),
+        Points(
+            *map(ByStep, pairs),
+            size=2.6,
+            opacity=0.6,
+            colour=RUN_COLOURS,
+            tone=ByStep(np.arange(len(checks))),
+        ),
+    ]
+    axes = (
+        Axis(title, -0.04, 1.04, ticks={0: _("lowest"), 1: _("highest")})
+        for title in (_("the library's"), _("ours"))
+    )
+    cells = [
+        cell
+        for name, each, found in zip(names, line_up, checks, strict=True)
+        for cell in (name, verify.library(each), *_summary(found))
+    ]
+    note = _(
+        "Both sides train for {rounds} rounds on the same filled and encoded columns, and are "
+        "compared on those rows."
+    )
+    return Scene(
+        {
+            "table": Sheet(
+                "",
+                ["", _("Library"), _("Largest difference"), _("Finding")],
+                cells,
+                ByStep(np.eye(len(checks), dtype=int).repeat(4, axis=1)),
+                RUN_COLOURS,
+                roomy=True,
+            ),
+            "scatter": Plot(_("Predictions, row by row"), next(axes), next(axes), marks),
+        },
+        [
+            _step(data, name, each, found)
+            for name, each, found in zip(names, line_up, checks, strict=True)
+        ],
+        ["table scatter"],
+        widths=(1.3, 1),
+        seconds=3,
+        notes=[
+            note.format(rounds=verify.ROUNDS),
+            *contenders.described(line_up, bool(data.classes)),
+            *data.notes,
+        ],
+        quiz=_quiz(names, checks),
+    )
+
+
+def _quiz(names: list[str], checks: list[Check | str]) -> Quiz | None:
+    made = {name: each for name, each in zip(names, checks, strict=True) if isinstance(each, Check)}
+    if not made:
+        return None
+    name = max(made, key=lambda each: made[each].largest)
+    gaps = np.abs(made[name].ours - made[name].theirs)
+    same = int((gaps == 0).sum())
+    question = _(
+        "No contender is further from its library than {name}. How many of its predictions equal "
+        "the library's to the very last digit?"
+    )
+    because = _(
+        "{same:,} of {count:,} are identical; the median gap is {median} and the largest "
+        "{largest}. Step to {name} to see how near the diagonal they lie."
+    )
+    facts = {"median": number(np.median(gaps), 2), "largest": number(gaps.max(), 2)}
+    return quizzes.how_many(
+        question.format(name=name),
+        same,
+        gaps.size,
+        because.format(name=name, same=same, count=gaps.size, **facts),
+    )
+
+
+def _try(contender: Contender, data: Dataset, share_bins: bool) -> Check | str:
+    if not verify.installed(contender):
+        return _("not installed")
+    try:
+        return verify.check(contender, data, share_bins)
+    except Exception:  # each library has errors of its own, and one must not stop the others
+        return _("could not be trained on this table")
+
+
+def _causes() -> dict[Cause, tuple[str, str]]:
+    return {
+        Cause.TIE: (_("a tie"), _("the two gain the same, so either is right")),
+        Cause.BINS: (_("other bins"), _("each side cut the column into bins of its own")),
+        Cause.DRAWS: (_("random draws"), _("each side drew its own random rows")),
+        Cause.CATEGORIES: (
+            _("category rules"),
+            _("the library has further rules for rare and missing categories"),
+        ),
+        Cause.UNKNOWN: (_("unexplained"), _("we cannot tell why")),
+    }
+
+
+def _summary(found: Check | str) -> tuple[str, str]:
+    if isinstance(found, str):
+        return "", found
+    parted = (
+        _("differs: {cause}").format(cause=_causes()[found.parting.cause][0])
+        if found.parting
+        else _("differs")
+    )
+    return number(found.largest, 2), _("matches") if found.matches else parted
+
+
+def _subjects(data: Dataset, contender: Contender) -> list[Subject]:
+    if contender.kind == "lightgbm":
+        return subjects(data)
+    if contender.kind != "catboost":
+        return subjects(data, encoding.learn(data.X, data.categorical, baseline=False).terms)
+    parts = catboost.start(
+        data.X, data.y, catboost.Settings(loss=data.loss, categorical=data.categorical)
+    ).columns.parts
+    return [
+        Subject(Feature(_("statistic of {column}").format(column=data.features[part.source].name)))
+        if part.lookup
+        else Subject(data.features[part.source], part.level)
+        for part in parts
+    ]
+
+
+def _step(data: Dataset, name: str, contender: Contender, found: Check | str) -> Step:
+    if isinstance(found, str):
+        sums = _("nothing was measured") if verify.installed(contender) else verify.INSTALL
+        return Step(
+            name, _("{name} was not checked: {reason}.").format(name=name, reason=found), sums
+        )
+    sums = _("largest difference {gap}, in predictions of size up to {size}").format(
+        gap=number(found.largest, 2), size=number(np.abs(found.theirs).max())
+    )
+    if found.matches:
+        return Step(
+            name,
+            _("Our {name} and the library's agree on every row, to within rounding.").format(
+                name=name
+            ),
+            sums,
+        )
+    if (parting := found.parting) is None:
+        words = (
+            _("Our {name} makes the library's splits, but its values differ by more than rounding.")
+            if contender.kind in contenders.BOOSTERS
+            else _(
+                "Our {name} stops at its tolerance or its cap, a little short of the library's "
+                "exact fit."
+            )
+        )
+        return Step(name, words.format(name=name), sums)
+
+    def asked(split: Split | None) -> str:
+        if split is None:
+            return _("no split")
+        if np.isnan(split.gain):
+            return f"“{ask(_subjects(data, contender), split)}”"
+        return _("“{question}”, gain {gain}").format(
+            question=ask(_subjects(data, contender), split), gain=number(split.gain, 6)
+        )
+
+    caption = _(
+        "The trees first part in round {round}, at a node of {rows:,} rows: {cause}."
+    ).format(round=parting.round, rows=parting.rows, cause=_causes()[parting.cause][1])
+    return Step(
+        name,
+        caption,
+        _("ours: {ours}; theirs: {theirs}").format(
+            ours=asked(parting.ours), theirs=asked(parting.theirs)
+        )
+        + f"\n{sums}",
+    )

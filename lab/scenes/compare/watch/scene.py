@@ -1,0 +1,149 @@
+"""Every contender learns the same one or two columns, on one timeline."""
+
+import operator
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.arrays import Ints
+from lab.compare import scores
+from lab.compare.contenders import Contender
+from lab.data.dataset import Dataset
+from lab.scenes.compare.watch.pair import disagreement, parting_trees
+from lab.scenes.compare.watch.runners import Recall, Runner, race
+from lab.stage import quizzes
+from lab.stage.marks import ByStep, Line, Mark
+from lab.stage.reel import thinning
+from lab.stage.scene import Axis, Panel, Plot, Quiz, Scene, Step
+from lab.text import _, number
+
+
+def build(
+    data: Dataset,
+    columns: tuple[int, ...],
+    line_up: Sequence[Contender],
+    by_seconds: bool,
+    pair: tuple[int, int] | None,
+    recall: Recall = operator.call,
+) -> Scene:
+    canvas, field, notes = race(data, columns, line_up, pair or range(len(line_up)), recall)
+    clock = thinning(8, max(len(each.fits) for each in field) - 1, 16).astype(float)
+    if by_seconds:
+        clock = np.append(
+            0,
+            np.geomspace(
+                min(each.seconds[1] for each in field), max(each.seconds[-1] for each in field), 22
+            )
+            * 1.0001,
+        )
+    reached = [each.at(clock, by_seconds) for each in field]
+    metric = scores.measures(data)[0].name
+    panels: dict[str, Panel] = {}
+    for n, (each, rounds) in enumerate(zip(field, reached, strict=True)):
+        look = {"colour": each.colour} if canvas.curve else {}
+        model = canvas.model([each.on_grid[k] for k in rounds], **look)
+        panels[f"fit{n}"] = canvas.plot(
+            each.name,
+            [model, canvas.rows(size=min(canvas.radius, 2.2), **({} if n == 0 else {"key": ()}))],
+        )
+    panels["curves"] = _curves(field, reached, by_seconds, metric)
+    steps = [
+        _step(field, [own[frame] for own in reached], moment, by_seconds, metric)
+        for frame, moment in enumerate(clock)
+    ]
+    across = -(-len(field) // 2)
+    cells = [f"fit{n}" if n < len(field) else "." for n in range(2 * across)]
+    layout = [" ".join([*cells[first : first + across], "curves"]) for first in (0, across)]
+    if pair and len(field) == 2:
+        panels["apart"] = disagreement(canvas, field, reached)
+        trees, note = parting_trees(canvas, field)
+        panels, notes = panels | trees, [note, *notes]
+        layout = (
+            ["fit0 fit0 fit1 fit1 apart apart", "tree0 tree0 tree1 tree1 curves curves"]
+            if trees
+            else ["fit0 apart", "fit1 curves"]
+        )
+    return Scene(
+        panels,
+        steps,
+        layout,
+        opening=max(len(clock) - 6, 0),
+        seconds=0.4,
+        notes=notes,
+        quiz=_quiz(field, metric),
+    )
+
+
+def _quiz(field: list[Runner], metric: str) -> Quiz | None:
+    trained = {each.name: each.training_loss for each in field}
+    because = _(
+        "{metric} on the training rows: {trained}. On the held-out rows, as at the last step: "
+        "{held}."
+    )
+    return quizzes.lowest(
+        _("The curves show held-out rows. Which contender will fit the training rows best?"),
+        trained,
+        because.format(
+            metric=metric,
+            trained=quizzes.listed(trained),
+            held=quizzes.listed({each.name: each.losses[-1] for each in field}),
+        ),
+    )
+
+
+def _curves(field: list[Runner], reached: list[Ints], by_seconds: bool, metric: str) -> Plot:
+    first = min(each.seconds[1] for each in field) / 2
+    longest = max(len(each.fits) for each in field)
+    xs = [each.seconds.clip(first) if by_seconds else np.arange(len(each.fits)) for each in field]
+    marks: list[Mark] = []
+    for each, x, upto in zip(field, xs, reached, strict=True):
+        if len(x) < longest and not by_seconds:  # a finished fit stays as a level to beat
+            marks.append(
+                Line(
+                    [x[-1], longest - 1],
+                    each.losses[-1],
+                    colour=each.colour,
+                    dashed=True,
+                    width=1,
+                    opacity=ByStep(upto == len(x) - 1),
+                )
+            )
+        marks.append(Line(x, each.losses, upto=ByStep(upto), colour=each.colour, key=each.name))
+    across = (
+        Axis.around(_("seconds"), *xs, log=True)
+        if by_seconds
+        else Axis.counting(_("round, or pass of descent"), [0, longest - 1])
+    )
+    return Plot(
+        _("Held out"),
+        across,
+        Axis.around(metric, *(each.losses.clip(max=1.5 * each.losses[0]) for each in field)),
+        marks,
+    )
+
+
+def _step(
+    field: list[Runner], rounds: list[int], moment: float, by_seconds: bool, metric: str
+) -> Step:
+    losses = [each.losses[k] for each, k in zip(field, rounds, strict=True)]
+    if moment:
+        caption = _(
+            "On these columns and this one split, {name} has the lowest held-out loss so far."
+        ).format(name=field[int(np.argmin(losses))].name)
+    else:
+        caption = _(
+            "Before it has learned anything, each contender gives every row the same answer."
+        )
+    label = (
+        _("{seconds} s").format(seconds=number(moment, 2))
+        if by_seconds
+        else _("Round {number}").format(number=int(moment))
+    )
+    return Step(
+        label,
+        caption,
+        f"{metric}:  "
+        + "      ".join(
+            f"{each.name} {number(loss)}" for each, loss in zip(field, losses, strict=True)
+        ),
+    )

@@ -1,0 +1,36 @@
+"""Broken on purpose: the residuals scene at a learning rate above 2."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.boosting import gbm
+from lab.data.axes import as_axes
+from lab.data.dataset import Dataset, as_number, sampled
+from lab.scenes.gbm.residuals import scene as residuals
+from lab.stage import scoring
+from lab.stage.scene import Quiz, Scene
+from lab.text import _, number
+
+SETTINGS = gbm.Settings(rounds=5, learning_rate=2.3, max_depth=2)
+
+
+def build(data: Dataset, column: int) -> Scene:
+    data = sampled(as_number(data), residuals.ROWS)  # the limit of 2 is that of squared error
+    scene = residuals.build(data, (column,), SETTINGS, 0)
+    return replace(scene, opening=len(scene.steps) - 1, quiz=_quiz(as_axes(data, [column])))
+
+
+def _quiz(data: Dataset) -> Quiz:
+    model = gbm.fit(data.X, data.y, replace(SETTINGS, learning_rate=2.0))
+    start, end = scoring.by_round(model, [data])[0, [0, -1]]
+    because = _(
+        "At a rate of 2 the MSE starts at {start}, and is {end} after {rounds} rounds. Each leaf "
+        "moves by twice its mean residual, which only flips that mean's sign."
+    )
+    return Quiz(
+        _("What would the training loss do at a learning rate of exactly 2?"),
+        [_("It would fall"), _("It would stay the same"), _("It would rise")],
+        1 if np.isclose(end, start, rtol=1e-6, atol=0) else 2 * int(end > start),
+        because.format(start=number(start), end=number(end), rounds=SETTINGS.rounds),
+    )

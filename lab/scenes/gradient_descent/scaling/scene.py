@@ -1,0 +1,255 @@
+"""The same descent on two columns as they are, and standardised."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.linear import descent, newton
+from algorithms.linear.cost import LinearCost
+from algorithms.linear.problem import pose
+from algorithms.stepping import walk
+from lab.data.axes import as_axes
+from lab.data.dataset import Dataset, UnsuitableError
+from lab.stage import bowl
+from lab.stage.marks import RUN_COLOURS, ByStep, Line, Points, Rule
+from lab.stage.reel import thinning
+from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
+from lab.stage.scoring import cost_name
+from lab.stage.surface import Surface, window
+from lab.text import _, number, percent, shorten, vector
+
+CAP = 2_000
+TOLERANCE = 1e-3  # of the first distance; a gradient's length would depend on the scale
+MOST_SQUEEZE = 7  # a valley thinner than this cannot be seen, so its axis is stretched
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    name: str
+    colour: str
+    spreads: Floats
+    cost: LinearCost
+    best: Floats
+    rate: float
+    thetas: Floats
+    left: Floats  # the share of the distance still to go, in standardised weights
+
+    @property
+    def steps(self) -> int:
+        return len(self.left) - 1
+
+    @property
+    def arrived(self) -> bool:
+        return bool(self.left[-1] < TOLERANCE)
+
+
+def build(data: Dataset, columns: tuple[int, ...], share: float) -> Scene:
+    if len(columns) < 2:
+        raise UnsuitableError(
+            _("Scaling compares two columns, and this table has only one that varies.")
+        )
+    data = bowl.with_penalty_noted(as_axes(data, columns))
+    raw, scaled = sides(data, share)
+    moments = thinning(40, max(raw.steps, scaled.steps), 40)
+    notes = [
+        *data.notes,
+        _(
+            "Both runs centre the columns, start from zero weights and hold the intercept at its "
+            "best value."
+        ),
+    ]
+    if (stretch := raw.spreads.max() / raw.spreads.min() / MOST_SQUEEZE) > 1.1:
+        notes.append(
+            _("The raw valley is really {times} times thinner than it is drawn.").format(
+                times=number(stretch, 2)
+            )
+        )
+    return Scene(
+        {
+            "raw": _map(data, raw, moments),
+            "scaled": _map(data, scaled, moments),
+            "curve": _curve([raw, scaled], moments),
+            "table": _table([raw, scaled], moments),
+        },
+        [_step(raw, scaled, n, moments[-1]) for n in moments],
+        layout=["raw scaled curve", "table table table"],
+        widths=(1, 1, 0.72),
+        heights=(1, 0),
+        opening=12,
+        notes=notes,
+        quiz=_quiz(raw, scaled),
+    )
+
+
+def _quiz(raw: Side, scaled: Side) -> Quiz:
+    bold = _descend(raw.name, raw.colour, raw.spreads, raw.cost, raw.best, 2 * raw.rate)
+    if bold.arrived:
+        answer = int(scaled.arrived and bold.steps > scaled.steps)
+        because = _(
+            "At a rate of {rate} it arrives at step {steps:,}. Compare that with the table."
+        )
+    else:
+        answer = 2
+        because = _(
+            "At a rate of {rate} it is {left} times its first distance from the minimum after "
+            "{steps:,} steps. The steep walls are sure to be safe only below a rate of {limit}."
+        )
+    return Quiz(
+        _("Could the raw run keep up with the standardised one by doubling its rate?"),
+        [
+            _("Yes"),
+            _("No, it would arrive later"),
+            _("No, it would not arrive in the steps allowed"),
+        ],
+        answer,
+        because.format(
+            rate=number(bold.rate),
+            steps=bold.steps,
+            left=number(bold.left[-1], 2),
+            limit=number(raw.cost.curvature.limit),
+        ),
+    )
+
+
+def sides(data: Dataset, share: float) -> tuple[Side, Side]:
+    spreads = data.X.std(axis=0)
+    standard = (data.X - data.X.mean(axis=0)) / spreads
+    whole = pose(standard, data.y, loss=data.loss, l2=bowl.penalty(data), standardise=False).cost
+    best = newton.minimum(whole)
+    if not np.abs(best[1:]).max() > 1e-9 * data.y.std():
+        raise UnsuitableError(_("These two columns say nothing about the target. Choose others."))
+
+    def side(name: str, colour: str, sizes: Floats) -> Side:
+        cost = LinearCost(
+            standard * sizes, whole.y, whole.loss, whole.penalty[1:] * sizes**2, best[0]
+        )
+        # Not quite the limit: on a very thin valley the fastest rate rounds to it.
+        rate = share * min(cost.curvature.fastest, 0.99 * cost.curvature.limit)
+        return _descend(name, colour, sizes, cost, best[1:] / sizes, rate)
+
+    raw = side(_("Raw"), RUN_COLOURS[2], spreads)
+    return raw, side(_("Standardised"), RUN_COLOURS[1], np.ones(2))
+
+
+def _descend(
+    name: str, colour: str, spreads: Floats, cost: LinearCost, best: Floats, rate: float
+) -> Side:
+    thetas, left = [np.zeros(2)], [1.0]
+    first = descent.start_at(thetas[0], descent.Plan(cost, rate, CAP))
+    for state, _update in walk(first, descent.step):
+        thetas.append(state.theta)
+        left.append(descent.norm((state.theta - best) * spreads) / descent.norm(best * spreads))
+        if left[-1] < TOLERANCE:
+            break
+    return Side(name, colour, spreads, cost, best, rate, np.array(thetas), np.array(left))
+
+
+def _map(data: Dataset, side: Side, moments: Ints) -> Plot:
+    reach = np.minimum(side.spreads / side.spreads.min(), MOST_SQUEEZE) / side.spreads
+    reach *= 1.2 * np.abs(side.best / reach).max()
+    titles = [
+        _("weight of {column}").format(column=shorten(feature.name)) for feature in data.features
+    ]
+    surface = Surface.of(
+        side.cost.values, *window(titles, side.best, reach), cost_name(data), side.best
+    )
+    x, y = side.thetas.T
+    marks = [
+        Line(x, y, upto=ByStep(moments), colour=side.colour, width=1.5, dots=side.steps < 200),
+        Points(0, 0, size=7, hollow=True, colour=side.colour, label=_("start")),
+    ]
+    return surface.plot(side.name, marks)
+
+
+def _curve(both: list[Side], moments: Ints) -> Plot:
+    lines = [
+        Line(
+            np.arange(side.steps + 1),
+            side.left.clip(TOLERANCE / 8),
+            upto=ByStep(moments),
+            colour=side.colour,
+            label=side.name,
+        )
+        for side in both
+    ]
+    return Plot(
+        _("Distance still to go"),
+        Axis.counting(_("step"), moments),
+        Axis(
+            "",
+            TOLERANCE / 10,
+            2,
+            log=True,
+            ticks={share: percent(share) for share in (1, 0.1, 0.01, TOLERANCE)},
+        ),
+        [Rule(y=TOLERANCE, colour="muted", key=_("tolerance")), *lines],
+    )
+
+
+def _table(both: list[Side], moments: Ints) -> Sheet:
+    def row(side: Side, n: int) -> list[str]:
+        steps = number(side.steps) if side.arrived else _("more than {cap:,}").format(cap=CAP)
+        left = percent(side.left[min(n, side.steps)])
+        return [
+            side.name,
+            vector(side.spreads),
+            number(side.cost.curvature.condition),
+            number(side.rate),
+            left,
+            steps,
+        ]
+
+    header = [
+        _("Columns"),
+        _("Their spreads"),
+        _("Condition number"),
+        _("Rate"),
+        _("Distance to go"),
+        _("Steps to tolerance"),
+    ]
+    cells = ByStep([[row(side, n) for side in both] for n in moments])
+    return Sheet("", header, cells, colours=[side.colour for side in both])
+
+
+def _step(raw: Side, scaled: Side, n: int, last: int) -> Step:
+    done = [side.arrived and n >= side.steps for side in (raw, scaled)]
+    if n == 0:
+        words = _("Both runs start from the same model; only the units of the columns differ.")
+    elif all(done):
+        words = _(
+            "Steps to reach the same minimum: {raw:,} on raw columns, {scaled:,} on standardised "
+            "ones."
+        )
+    elif done[1]:
+        words = _(
+            "The standardised run arrived at step {scaled:,}; the raw run, held back by its steep "
+            "walls, has {raw_left} of the way still to go."
+        )
+    else:
+        words = _(
+            "The raw run has {raw_left} of the way still to go, and the standardised run "
+            "{scaled_left}."
+        )
+    raw_left, scaled_left = (percent(side.left[min(n, side.steps)]) for side in (raw, scaled))
+    caption = words.format(
+        raw=raw.steps, scaled=scaled.steps, raw_left=raw_left, scaled_left=scaled_left
+    )
+    label = _("Step {number} of {count}").format(number=number(n), count=number(last))
+    return Step(
+        label, caption, "\n".join(_arithmetic(side, min(n, side.steps)) for side in (raw, scaled))
+    )
+
+
+def _arithmetic(side: Side, n: int) -> str:
+    if n == 0:
+        least, most = side.cost.curvature
+        words = _(
+            "{name}: condition number = steepest ÷ flattest curvature = {most} ÷ {least} = {ratio}"
+        )
+        return words.format(
+            name=side.name, most=number(most), least=number(least), ratio=number(most / least)
+        )
+    before = side.thetas[n - 1]
+    change = f"{number(side.rate)} × {vector(side.cost.gradient(before))}"
+    return f"{side.name}: θ ← {vector(before)} − {change} = {vector(side.thetas[n])}"

@@ -1,0 +1,115 @@
+"""The greedy colouring of the conflict graph, told attempt by attempt."""
+
+from dataclasses import dataclass
+
+from algorithms.arrays import Ints
+from algorithms.boosting.efb import Attempt
+from lab.scenes.lightgbm.sparse import Rules, Sparse, letter
+from lab.stage.scene import Step
+from lab.text import _, percent
+
+ONE_BY_ONE = 12  # features whose every attempt gets a step
+
+
+@dataclass(frozen=True)
+class Frame:
+    step: Step
+    linked: int  # vertices whose edges are drawn
+    tried: int = 0  # attempts made
+
+
+def timeline(table: Sparse, graph: Ints, rules: Rules) -> list[Frame]:
+    count, names = len(graph), table.names
+    zeros = _(
+        "{share} of the cells are zero, so some features may never be in use at the same time."
+    ).format(share=percent(1 - table.busy.mean()))
+    frames = [
+        Frame(
+            Step(
+                _("The table"),
+                zeros,
+                _("{rows:,} rows × {count} features").format(rows=table.busy.shape[1], count=count),
+            ),
+            0,
+        )
+    ]
+    for feature in range(count) if count <= ONE_BY_ONE else [count - 1]:
+        caption = _(
+            "An edge joins two features that are non-zero in the same rows, and weighs the number "
+            "of those rows."
+        )
+        terms = " + ".join(map(str, graph[feature][graph[feature] > 0][:8])) + " + …" * bool(
+            (graph[feature] > 0).sum() > 8
+        )
+        sums = _("degree of {name} = {terms} = {degree:,}").format(
+            name=names[feature], terms=terms or 0, degree=graph[feature].sum()
+        )
+        frames.append(Frame(Step(_("The graph"), caption, sums), feature + 1))
+    placed = 0
+    for tried, attempt in enumerate(table.attempts, 1):
+        label = _("Feature {number} of {count}").format(number=placed + 1, count=count)
+        placed += attempt.joined
+        if attempt.joined or count <= ONE_BY_ONE:
+            frames.append(Frame(Step(label, *_attempt(table, attempt, graph, rules)), count, tried))
+    return [*frames, Frame(_summary(table, rules), count, len(table.attempts))]
+
+
+def _attempt(table: Sparse, attempt: Attempt, graph: Ints, rules: Rules) -> tuple[str, str]:
+    opens = table.bundles.members[attempt.bundle][0] == attempt.feature
+    if attempt is table.attempts[0]:
+        words = _(
+            "Features are placed in order of degree, so {name} goes first, and opens bundle "
+            "{bundle}."
+        )
+    elif opens:
+        words = _("No bundle will take {name}, so it opens bundle {bundle}.")
+    elif attempt.joined:
+        words = _("Bundle {bundle} accepts {name}: their conflicts are within the limit.")
+    elif attempt.fits:
+        words = _("Bundle {bundle} refuses {name}: they are non-zero together too often.")
+    else:
+        words = _("Bundle {bundle} refuses {name}: it has no bins to spare.")
+    if opens:
+        sums = _("its degree is {degree:,}")
+    elif not rules.limit:
+        sums = _("rows shared with one of the bundle's features: {conflicts:,}; none are allowed")
+    elif rules.per_edge:
+        sums = _("heaviest edge into the bundle: {conflicts:,}; allowed: {limit:,}")
+    else:
+        sums = _("the bundle's conflicts in all, with it: {conflicts:,}; the budget: {limit:,}")
+    facts = {
+        "name": table.names[attempt.feature],
+        "bundle": letter(attempt.bundle),
+        "degree": graph[attempt.feature].sum(),
+        "conflicts": attempt.conflicts,
+        "limit": rules.limit,
+    }
+    return words.format(**facts), sums.format(**facts)
+
+
+def _summary(table: Sparse, rules: Rules) -> Step:
+    members, count = table.bundles.members, len(table.names)
+    mixed = [letter(n) for n, features in enumerate(members) if len(table.sources(features)) > 1]
+    if len(members) == count:
+        caption = table.why_nothing(rules)
+    elif not table.data.categorical:
+        caption = _(
+            "{count} features fit in {bundles} bundles, and each bundle will become one column."
+        )
+    elif mixed:
+        caption = _(
+            "{count} features fit in {bundles} bundles, which largely rediscover the categories; "
+            "these mix columns: {mixed}."
+        )
+    else:
+        caption = _(
+            "{count} features fit in {bundles} bundles, which exactly rediscover the table's own "
+            "columns."
+        )
+    sizes = " + ".join(str(len(features)) for features in members[:20]) + " + …" * (
+        len(members) > 20
+    )
+    words = caption.format(
+        count=count, bundles=len(members), mixed=", ".join(mixed[:8]) + "…" * (len(mixed) > 8)
+    )
+    return Step(_("The bundles"), words, f"{sizes} = {count}")

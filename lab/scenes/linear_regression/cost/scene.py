@@ -1,0 +1,185 @@
+"""What the normal equation and descent cost, as a table grows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.arrays import Ints
+from algorithms.linear import descent
+from algorithms.linear.normal_equation import Multiplications, multiplications
+from algorithms.stepping import finish
+from lab.data.axes import narrowed
+from lab.data.dataset import Dataset, as_number
+from lab.stage.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Rule, Text
+from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.text import _, number
+from lab.timing import Timing
+
+COLUMNS = (2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000)
+ROWS = (100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000, 1_000_000)
+CAP = 2_000
+COLOURS = (RUN_COLOURS[3], RUN_COLOURS[0])
+
+
+def sizes(grow_rows: bool, other: int) -> list[tuple[int, int]]:
+    return [(rows, other) for rows in ROWS] if grow_rows else [(other, n) for n in COLUMNS]
+
+
+def steps_needed(data: Dataset) -> int:
+    """Until the gradient is a thousandth of the target's spread."""
+    data = narrowed(as_number(data), 100)
+    settings = descent.Settings(
+        rounds=CAP, tolerance=1e-3 * data.y.std(), categorical=data.categorical
+    )
+    return finish(descent.start(data.X, data.y, settings), descent.step).updates
+
+
+def build(
+    data: Dataset, grow_rows: bool, other: int, steps: int, timings: Sequence[Timing]
+) -> Scene:
+    shapes = sizes(grow_rows, other)
+    counts = [multiplications(m, n, steps) for m, n in shapes]
+    x = np.array(shapes)[:, 0 if grow_rows else 1]
+    opening = len(x) - 4
+    x_axis = Axis.around(_("rows") if grow_rows else _("columns"), x, log=True)
+    totals = np.array([(count.exact, count.descent) for count in counts]).T
+    lines = [
+        Line(
+            x,
+            total,
+            upto=ByStep(np.arange(len(x))),
+            colour=colour,
+            label=name,
+            hover={x_axis.title: x, name: total},
+        )
+        for total, colour, name in zip(totals, COLOURS, _names(), strict=True)
+    ]
+    note = _(
+        "Descent is given {steps:,} steps at every size; a real table's needs depend on its "
+        "condition number."
+    )
+    return Scene(
+        {
+            "terms": _terms(counts),
+            "totals": Plot(
+                _("Multiplications in all"), x_axis, Axis.around("", totals, log=True), lines
+            ),
+            "times": _times(timings, x_axis, x, grow_rows, steps),
+        },
+        [_step(shape, count, steps) for shape, count in zip(shapes, counts, strict=True)],
+        layout=["terms totals times"],
+        opening=opening,
+        seconds=1.1,
+        notes=[
+            note.format(steps=steps),
+            _(
+                "Times are the best of three on random numbers; descent's is one step's time × the "
+                "steps."
+            ),
+        ],
+        quiz=_quiz(grow_rows, *shapes[opening], steps),
+    )
+
+
+def _quiz(grow_rows: bool, m: int, n: int, steps: int) -> Quiz:
+    doubled = (2 * m, n) if grow_rows else (m, 2 * n)
+    now, then = multiplications(m, n, steps), multiplications(*doubled, steps)
+    growth = then.exact / now.exact
+    question = (
+        _("Double the rows of a {m:,} × {n:,} table. How does the normal equation's work grow?")
+        if grow_rows
+        else _(
+            "Double the columns of a {m:,} × {n:,} table. How does the normal equation's work grow?"
+        )
+    )
+    because = _(
+        "It makes {exact} times as many multiplications, and descent {descent} times as many. Step "
+        "forward once to see each term."
+    )
+    return Quiz(
+        question.format(m=m, n=n),
+        [_("At most 2 times"), _("Between 2 and 4 times"), _("More than 4 times")],
+        (growth > 2) + (growth > 4),
+        because.format(exact=number(growth, 4), descent=number(then.descent / now.descent)),
+    )
+
+
+def _names() -> tuple[str, str]:
+    return _("Normal equation"), _("Descent")
+
+
+def _terms(counts: list[Multiplications]) -> Plot:
+    names = [
+        _("Form XᵀX"),
+        _("Form Xᵀy"),
+        _("Solve"),
+        _("Predict, every step"),
+        _("Gradient, every step"),
+    ]
+    y, tone = np.array([5, 4, 3, 1.7, 0.7]), [0, 0, 0, 1, 1]
+    labels = [
+        [f"{name}: {number(term, 2)}" for name, term in zip(names, count, strict=True)]
+        for count in counts
+    ]
+    shares = [np.array(count) / max(count) for count in counts]
+    marks = [
+        Boxes(
+            0, y - 0.5, ByStep(shares), y - 0.1, colour=COLOURS, tone=tone, key=_names(), outline=1
+        ),
+        Text(0, y + 0.1, ByStep(labels), align="left"),
+    ]
+    return Plot(_("Term by term"), Axis.hidden(-0.01, 1.02), Axis.hidden(0, 5.5), marks)
+
+
+def _times(timings: Sequence[Timing], x_axis: Axis, x: Ints, grow_rows: bool, steps: int) -> Plot:
+    title = _("Seconds on this machine")
+    if not timings:
+        prompt = Text(
+            0.5,
+            [0.54, 0.46],
+            [_("Not measured yet: press “Measure"), _("the times” in the settings.")],
+            colour="muted",
+        )
+        return Plot(title, Axis.hidden(), Axis.hidden(), [prompt])
+    at = [timing.rows if grow_rows else timing.columns for timing in timings]
+    seconds = np.array([(timing.exact, timing.step * steps) for timing in timings]).T
+    marks: list[Mark] = [Rule(x=ByStep(x), colour="muted")]
+    for times, colour, name in zip(seconds, COLOURS, _names(), strict=True):
+        marks.append(
+            Line(
+                at,
+                times,
+                colour=colour,
+                dots=True,
+                label=name,
+                hover={x_axis.title: at, _("Seconds"): times},
+            )
+        )
+    return Plot(title, x_axis, Axis.around("", seconds, log=True), marks)
+
+
+def _step(shape: tuple[int, int], count: Multiplications, steps: int) -> Step:
+    if count.exact <= count.descent:
+        words = _(
+            "With {m} rows and {n} columns the normal equation wins: descent makes {times} times "
+            "as many multiplications."
+        )
+    else:
+        words = _(
+            "With {m} rows and {n} columns descent wins: the normal equation makes {times} times "
+            "as many multiplications."
+        )
+    m, n = map(number, shape)
+    times = number(max(count.exact, count.descent) / min(count.exact, count.descent), 2)
+    exact = _(
+        "Normal equation: about ½mn² + mn + ⅓n³ = {gram} + {moment} + {solve} = {total}"
+    ).format(
+        gram=number(count.gram),
+        moment=number(count.moment),
+        solve=number(count.elimination),
+        total=number(count.exact),
+    )
+    walked = _("Descent: steps × 2mn = {steps} × 2 × {m} × {n} = {total}").format(
+        steps=number(steps), m=m, n=n, total=number(count.descent)
+    )
+    return Step(f"{m} × {n}", words.format(m=m, n=n, times=times), f"{exact}\n{walked}")

@@ -1,0 +1,162 @@
+"""Drag a line by hand, then watch it move to the least-squares one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.linear import least_squares
+from algorithms.linear.cost import LinearCost
+from lab.data.dataset import Dataset, as_number
+from lab.stage import bowl as bowls
+from lab.stage import quizzes, rows
+from lab.stage.marks import ByStep, Line, Points, Segments, Text
+from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.text import _, apart, number, operand
+
+HANDLES = (0.2, 0.8)  # their places along the x axis
+START = (0.5, 0.4)  # and their first heights
+STEPS = 20
+MOST_SQUARES = 250
+
+
+def build(data: Dataset, column: int, heights: Sequence[float]) -> Scene:
+    bowl = replace(bowls.of(as_number(data), column), reach=2.6)
+    data, x, y = bowl.data, bowl.data.X[:, 0], bowl.data.y
+    x_axis, best = rows.column_axis(data, 0), least_squares.fit(data.X, y)
+    anchors = np.array([x_axis.at(share) for share in HANDLES])
+    y_axis = Axis.around(data.target, y, best.predict(anchors[:, None]), pad=0.15)
+
+    def blend(places: Floats) -> Floats:
+        """How much of each handle's height the line has at these places."""
+        along = (places - anchors[0]) / (anchors[1] - anchors[0])
+        return np.column_stack([1 - along, along])
+
+    mine = [y_axis.at(share) for share in heights]
+    handles = np.linspace(mine, best.predict(anchors[:, None]), STEPS + 1)
+
+    def follow(weights: Floats) -> ByStep:
+        """Values that are these sums of the handles' heights, in playback and in a drag."""
+        return ByStep(handles @ weights.T, live=np.pad(weights, ((0, 0), (1, 3))))
+
+    cost = replace(bowl.cost, X=blend(x))
+    costs = cost.values(handles)
+    at_origin, a_unit_on = blend(np.array([bowl.origin, bowl.origin + bowl.unit]))
+    to_theta = np.array([at_origin, a_unit_on - at_origin])
+    shown = np.linspace(0, len(x) - 1, min(len(x), MOST_SQUARES)).astype(int)
+    ends = x_axis.spread(2)
+    marks = [
+        Segments(
+            x[shown],
+            y[shown],
+            x[shown],
+            follow(blend(x[shown])),
+            square=True,
+            colour="error",
+            opacity=min(1, (20 / len(shown)) ** 0.7),
+            key=_("squared error"),
+        ),
+        rows.points(data, x, y, opacity=0.9),
+        Line(ends, follow(blend(ends)), colour="model", width=2.5),
+        Points(
+            anchors,
+            follow(np.eye(2)),
+            size=7,
+            colour="model",
+            handle=True,
+            event="line",
+            label=[_("drag me"), ""],
+        ),
+        Text(
+            x_axis.at(0.02),
+            y_axis.at(0.95),
+            _("MSE = {value}"),
+            value=ByStep(costs, live=quadratic(cost)),
+            align="left",
+            size=18,
+            colour="error",
+        ),
+    ]
+    on_bowl = [
+        Line(
+            *(handles @ to_theta.T).T,
+            upto=ByStep(np.arange(STEPS + 1) - 1),
+            colour="model",
+            width=1,
+            dashed=True,
+            tip=False,
+        ),
+        Points(
+            follow(to_theta[:1]), follow(to_theta[1:]), size=7, colour="model", label=_("this line")
+        ),
+    ]
+    notes = list(data.notes)
+    if len(shown) < len(x):
+        notes.append(
+            _("Squares are drawn for {count} rows; the MSE counts them all.").format(
+                count=len(shown)
+            )
+        )
+    lines = [bowl.equation(theta) for theta in handles @ to_theta.T]
+    return Scene(
+        {
+            "fit": Plot(_("Make the squares small"), x_axis, y_axis, marks),
+            "bowl": bowl.surface.plot(_("The MSE of every line"), on_bowl),
+        },
+        [_step(n, lines[n], y - cost.X @ handles[n], costs) for n in range(STEPS + 1)],
+        layout=["fit bowl"],
+        widths=(1.3, 1),
+        seconds=0.15,
+        notes=notes,
+        quiz=_quiz(y - cost.X @ handles[0], y - cost.X @ handles[-1]),
+    )
+
+
+def _quiz(mine: Floats, best: Floats) -> Quiz:
+    """From each line's residuals."""
+    shrunk = int((np.abs(best) < np.abs(mine) - 1e-9 * np.abs(mine).max()).sum())
+    yours, least = apart(np.mean(mine**2), np.mean(best**2))
+    because = _(
+        "The MSE goes from {yours} to {least}, and {shrunk:,} of the {rows:,} squares shrink. "
+        "Press Play and watch them."
+    )
+    return quizzes.how_many(
+        _("When your line moves to the least-squares one, how many of the squares will shrink?"),
+        shrunk,
+        len(mine),
+        because.format(yours=yours, least=least, shrunk=shrunk, rows=len(mine)),
+    )
+
+
+def quadratic(cost: LinearCost) -> Floats:
+    """The coefficients of 1, a, b, a², ab and b² in an MSE of two parameters."""
+    zero = cost.zeros()
+    (aa, ab), (_ba, bb) = cost.hessian(zero)
+    return np.array([cost.value(zero), *cost.gradient(zero), aa / 2, ab, bb / 2])
+
+
+def _step(n: int, line: str, errors: Floats, costs: Floats) -> Step:
+    if n == 0:
+        words = _(
+            "Your line's squares have a mean area of {now}: drag its handles to shrink them, or "
+            "press Play."
+        )
+    elif n < STEPS:
+        words = _(
+            "As the line moves towards the least-squares one, the mean square falls to {now}."
+        )
+    else:
+        words = _(
+            "This is the least-squares line: none has an MSE below {now}, and yours had {yours}."
+        )
+    yours, now = apart(costs[0], costs[n]) if n else (number(costs[0]),) * 2
+    terms = " + ".join(f"{operand(error)}²" for error in errors[:4]) + (
+        " + …" if len(errors) > 4 else ""
+    )
+    mean = _("MSE = ({terms}) ÷ {rows} = {cost}").format(terms=terms, rows=len(errors), cost=now)
+    return Step(
+        _("Step {number} of {count}").format(number=n, count=STEPS),
+        words.format(now=now, yours=yours),
+        f"{line}\n{mean}",
+    )

@@ -1,0 +1,74 @@
+"""The work of a search that skips missing cells, as more and more of a column is missing."""
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from lab.stage.marks import ByStep, Line, Rule
+from lab.stage.scene import Axis, Plot, Step
+from lab.text import _, percent
+
+SHARES = np.array([0, 0.2, 0.4, 0.6, 0.8, 0.95])
+
+
+def visits(X: Floats) -> int:
+    """The entries that the sparsity-aware search reads: the present ones, twice if any is not."""
+    present = (~np.isnan(X)).sum(axis=0)
+    return int((present * np.where(present < len(X), 2, 1)).sum())
+
+
+def counts(rows: int) -> Ints:
+    """The visits to a column of this length, at each of the shares."""
+    gaps = np.arange(rows)[:, None] < np.round(SHARES * rows)
+    return np.array([visits(column[:, None]) for column in np.where(gaps, np.nan, 0.0).T])
+
+
+def plot(rows: int, upto: Ints) -> Plot:
+    read = counts(rows)
+    marks = [
+        Rule(y=rows, colour="muted", key=_("dense scan")),
+        Line(100 * SHARES, read, colour="model", opacity=0.25),
+        Line(
+            100 * SHARES,
+            read,
+            upto=ByStep(upto),
+            dots=True,
+            colour="model",
+            key=_("sparsity-aware"),
+        ),
+    ]
+    return Plot(
+        _("Entries visited"),
+        Axis(_("% of cells missing"), -4, 100),
+        Axis.around("", read, 0),
+        marks,
+    )
+
+
+def steps(rows: int) -> list[Step]:
+    return [_step(share, count, rows) for share, count in zip(SHARES, counts(rows), strict=True)]
+
+
+def _step(share: float, count: int, rows: int) -> Step:
+    if share == 0:
+        caption = _(
+            "With nothing missing there is no second direction to try, so both scans read every "
+            "entry once."
+        )
+    elif count > rows:
+        caption = _(
+            "With {share} missing, reading the present entries twice is more work than one dense "
+            "scan, and buys the default."
+        )
+    else:
+        caption = _(
+            "With {share} missing, skipping the gaps saves more than the second direction costs."
+        )
+    passes = 2 if share else 1
+    sums = _("{present} present × {passes} = {count} entries, against {rows}").format(
+        present=count // passes, passes=passes, count=count, rows=rows
+    )
+    return Step(
+        _("{share} missing").format(share=percent(share)),
+        caption.format(share=percent(share)),
+        sums,
+    )

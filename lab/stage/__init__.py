@@ -1,0 +1,1 @@
+"""What scenes are made of: marks, the reel, controls, and pictures that several share."""

@@ -1,0 +1,169 @@
+"""Rows and a model in one picture: a curve over one column, or colours over two."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.arrays import Floats
+from algorithms.boosting.ensemble import Ensemble
+from lab.data.axes import as_axes
+from lab.data.dataset import Dataset, held_out
+from lab.stage import rows, scoring
+from lab.stage.marks import CLASS_COLOURS, ByStep, Field, Line, Mark, Numbers, Points, Words
+from lab.stage.scene import Axis, Plot
+from lab.text import _
+
+ACROSS, UP = 112, 84
+SIGNS = ("low", "high")
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    train: Dataset
+    test: Dataset | None
+    x: Axis
+    y: Axis
+    curve: bool  # the y axis is the target, and not a second column
+
+    @cached_property
+    def grid(self) -> Floats:
+        """The places at which to ask the model."""
+        if self.curve:
+            return self.x.spread(400)[:, None]
+        across, up = (
+            axis.low + (np.arange(n) + 0.5) / n * (axis.high - axis.low)
+            for axis, n in ((self.x, ACROSS), (self.y, UP))
+        )
+        places = np.column_stack([np.tile(across, UP), up.repeat(ACROSS)])
+        return places[:, : self.train.X.shape[1]]
+
+    @cached_property
+    def places(self) -> tuple[Floats, Floats]:
+        """Where each training row is drawn."""
+        X = rows.spread_out(self.train)
+        if self.curve:
+            return X[:, 0], self.train.y
+        return X[:, 0], X[:, 1] if X.shape[1] > 1 else np.random.default_rng(0).random(len(X))
+
+    @property
+    def radius(self) -> float:
+        return rows.radius(self.train)
+
+    def rows(self, **changes: Any) -> Points:
+        points = rows.points(self.train, *self.places, opacity=0.85)
+        if not self.train.classes and not self.curve:
+            away = (self.train.y - self.train.y.mean()) / (self.train.y.std() or 1)
+            points = replace(
+                points,
+                colour=SIGNS,
+                shape=("wedge", "triangle"),
+                tone=away > 0,
+                size=self.radius * np.abs(away).clip(0.3, 2.5) ** 0.5,
+                key=(_("below the mean"), _("above")),
+            )
+        return replace(points, **changes)
+
+    def rings(self, size: Numbers, shown: Numbers, **changes: Any) -> Points:
+        """Rings around some of the rows."""
+        return replace(
+            Points(*self.places, size=size, opacity=shown, hollow=True, colour="error"), **changes
+        )
+
+    def model(self, answers: Sequence[Floats], at: ArrayLike | None = None, **changes: Any) -> Mark:
+        """Answers on the grid: numbers, or a column of chances or shares for each class."""
+        return self.show([self.picture(each) for each in answers], at, **changes)
+
+    def picture(self, answers: Floats) -> ArrayLike:
+        """A curve's heights or a field's cells: far smaller to keep than the answers."""
+        if self.curve:
+            return answers[:, 1] if answers.ndim == 2 else answers
+        y = self.train.y
+        return by_class(answers) if self.train.classes else by_sign(answers - y.mean(), 2 * y.std())
+
+    def show(
+        self, pictures: Sequence[ArrayLike], at: ArrayLike | None = None, **changes: Any
+    ) -> Mark:
+        if self.curve:
+            return replace(
+                Line(self.grid[:, 0], ByStep(pictures, at), colour="model", width=2.5), **changes
+            )
+        return self.field(pictures, CLASS_COLOURS if self.train.classes else SIGNS, at, **changes)
+
+    def replay(self, model: Ensemble) -> tuple[list[ArrayLike], Floats]:
+        """A booster's picture before each round and after the last, and its losses by part."""
+        parts = [part for part in (self.train, self.test) if part]
+        ends = np.cumsum([len(part.y) for part in parts])
+        pictures, losses = [], []
+        # One walk down each tree serves the rows and the grid together.
+        for scores in model.staged_scores(np.vstack([*(part.X for part in parts), self.grid])):
+            *own, on_grid = np.split(scores, ends)
+            pictures.append(self.picture(scoring.answers(model, on_grid)))
+            losses.append([scoring.loss(*each) for each in zip(parts, own, strict=True)])
+        return pictures, np.array(losses).T
+
+    def field(
+        self,
+        cells: Sequence[ArrayLike],
+        colours: Sequence[str],
+        at: ArrayLike | None,
+        **changes: Any,
+    ) -> Field:
+        box = self.x.low, self.y.low, self.x.high, self.y.high
+        return replace(Field(ByStep(cells, at), ACROSS, *box, colour=colours), **changes)
+
+    def plot(self, title: Words, marks: Sequence[Mark]) -> Plot:
+        """Fields go under the rows, and lines over them."""
+        return Plot(
+            title,
+            self.x,
+            self.y,
+            sorted(marks, key=lambda mark: (not isinstance(mark, Field)) + isinstance(mark, Line)),
+        )
+
+
+def of(
+    data: Dataset,
+    columns: Sequence[int],
+    *,
+    hold_out: bool = False,
+    curve: bool | None = None,
+    seed: int = 0,
+) -> Canvas:
+    held = held_out(data, seed=seed) if hold_out else np.zeros(len(data.y), dtype=bool)
+    data = as_axes(data, columns, ~held)
+    curve = len(columns) == 1 and not data.classes if curve is None else curve
+    if curve:
+        up = rows.target_axis(data)
+    elif len(columns) > 1:
+        up = rows.column_axis(data, 1)
+    else:
+        up = Axis(_("rows spread out at random"), -0.05, 1.05, ticks={})
+    if any(feature.levels for feature in data.features):
+        data = data.noting(_("Rows are scattered around their category, so that all show."))
+    if hold_out:
+        data = data.noting(
+            _("{held:,} of {rows:,} rows are held out.").format(held=held.sum(), rows=len(held))
+        )
+    return Canvas(
+        data.take(~held),
+        data.take(held) if hold_out else None,
+        rows.column_axis(data, 0),
+        up,
+        curve,
+    )
+
+
+def by_class(shares: Floats) -> ArrayLike:
+    """The leading class, the stronger the further it leads."""
+    even, shares = 1 / shares.shape[1], np.asfortranarray(shares)  # short rows reduce slowly
+    lead = (shares.max(axis=1) - even) / (1 - even)
+    strength = np.where(lead > 1e-9, 6 + 12 * lead**0.7, 0)
+    return (shares.argmax(axis=1) % len(CLASS_COLOURS) * 32 + strength).astype(np.uint8)
+
+
+def by_sign(values: Floats, full: float) -> ArrayLike:
+    return ((values > 0) * 32 + 31 * np.minimum(np.abs(values) / (full or 1), 1)).astype(np.uint8)

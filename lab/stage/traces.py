@@ -1,0 +1,52 @@
+"""Run descent and keep what scenes draw of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.linear import descent
+from lab.text import _, number, vector
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """A run at each of some moments. A run that has stopped stays where it is."""
+
+    states: list[descent.State]
+    updates: list[descent.Update | None]  # the last one before each moment
+    thetas: Floats
+    values: Floats
+    counts: Ints  # of the updates made so far
+
+    @property
+    def end(self) -> descent.State:
+        return self.states[-1]
+
+    def arithmetic(self, moment: int) -> str:
+        update = self.updates[moment]
+        if update is None:
+            return f"θ = {vector(self.thetas[moment])}"
+        rate, size = number(update.rate), self.end.plan.size
+        if update.rows is not None and len(update.rows) < size:
+            short = _("{rate} × {rows}/{size} for a short batch")
+            rate = short.format(
+                rate=number(update.rate * size / len(update.rows)), rows=len(update.rows), size=size
+            )
+        change = f"{rate} × {vector(update.direction)}"
+        return f"θ ← {vector(update.before)} − {change} = {vector(update.after)}"
+
+
+def trace(state: descent.State, moments: Iterable[int]) -> Trace:
+    """The run after each of these numbers of updates, or until it stops."""
+    states, updates, update = [], [], None
+    for moment in moments:
+        while state.updates < moment and state.stop is None:
+            state, update = descent.step(state, moment - state.updates)
+        states.append(state)
+        updates.append(update)
+    cost, whole_passes = state.plan.cost, state.plan.batches == 1
+    values = [each.value if whole_passes else cost.value(each.theta) for each in states]
+    thetas, counts = [each.theta for each in states], [each.updates for each in states]
+    return Trace(states, updates, np.array(thetas), np.array(values), np.array(counts))
