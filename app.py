@@ -8,6 +8,7 @@ import streamlit as st
 
 from lab.compare import workers
 from lab.player import assets
+from lab.stage import topic
 from lab.widgets import frame, language, privacy, source, visits
 from pages import catalogue
 
@@ -24,7 +25,8 @@ def main() -> None:
 @asynccontextmanager
 async def lifespan(server: object) -> AsyncIterator[None]:
     for address in catalogue.entries():
-        catalogue.module(address)
+        for name in getattr(catalogue.module(address), "SCENES", ()):
+            topic.load(address, name)
     # Streamlit collects garbage after every run, and all visitors wait while it walks the imports.
     gc.freeze()
     async with privacy.lifespan(server):

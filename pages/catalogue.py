@@ -11,7 +11,7 @@ from streamlit.navigation.page import Page
 from lab.text import _
 from lab.widgets import lesson
 from lab.widgets.controls import CARRIED
-from lab.widgets.lesson import Topic
+from lab.stage import topic
 
 
 @dataclass(frozen=True)
@@ -73,12 +73,13 @@ def page(address: str) -> Page:
 
 
 def teach(
-    address: str, topics: Mapping[str, Topic], kind: str | None = None, shared: Sequence[str] = ()
+    address: str, scenes: Sequence[str], kind: str | None = None, shared: Sequence[str] = ()
 ) -> None:
     """Show a page of scenes, which keep `shared` settings. It sends `kind` to Compare."""
     order, entry = list(entries()), entries()[address]
     after = [*order, "data"][order.index(address) + 1]
     title, carried = entry.heading or entry.title, (*CARRIED, *shared)
+    topics = {name: topic.load(address, name) for name in scenes}
     lesson.teach(
         lesson.Lesson(
             address, title, topics, page(after), page("compare"), page("data"), kind, carried

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
-from lab.widgets.lesson import Topic
 from pages import catalogue
 from tools import chromium
 
@@ -20,17 +19,10 @@ PHONE = {"width": 390, "height": 844}
 FROM_SOURCE = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
 
 
-def _topics(address: str) -> dict[str, Topic]:
-    return getattr(catalogue.module(address), "topics", dict)()
-
-
 def scenes() -> list[tuple[str, str]]:
     """Every page's address with each of its scenes."""
-    return [(address, scene) for address in catalogue.entries() for scene in _topics(address)]
-
-
-def topic(address: str, scene: str) -> Topic:
-    return _topics(address)[scene]
+    pages = {address: catalogue.module(address) for address in catalogue.entries()}
+    return [(address, name) for address, page in pages.items() for name in getattr(page, "SCENES", ())]
 
 
 @contextmanager

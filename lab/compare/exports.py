@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from algorithms.arrays import Floats
-from algorithms.linear import descent
-from lab.compare import fitted as learners
+from algorithms.boosting.vote import Vote
+from lab.compare.fitted import booster_settings
 from lab.compare import scores
 from lab.compare.contenders import BOOSTERS, Contender
 from lab.compare.outcome import Outcome
@@ -27,7 +27,6 @@ from lab.libraries import real
 from lab.text import _
 
 SCRIPT = Path(__file__).with_name("script") / "compare.py"
-SMALL_TABLES = ("min_data_in_leaf", "min_data_in_bin", "min_data_per_group", "cat_smooth")
 
 Column = tuple[str, Any]
 
@@ -148,30 +147,22 @@ def cleaned_table(outcome: Outcome) -> bytes:
     return csv(columns)
 
 
-def _options(contender: Contender, train: Dataset, result: Result) -> dict[str, Any]:
-    """In the real library's words."""
-    own, kind = contender.settings, contender.kind
-    if kind not in BOOSTERS:
-        return {"l2": own.get("l2") or descent.CLASS_PENALTY * bool(train.classes)}
-    settings = learners.booster_settings(contender, train, max(result.rounds, 1))
-    if kind == "catboost":
-        return real.catboost_options(settings, len(np.unique(train.y)) if train.classes else 0)
-    names = (*own, *SMALL_TABLES * (kind == "lightgbm"))
-    options = {name: value for name, value in real.shared(settings).items() if name in names}
-    return options | {"calibration": result.fitted.calibration} if kind == "adaboost" else options
+def _fold(contender: Contender, train: Dataset, result: Result) -> dict[str, Any]:
+    name, options = contender.learner.script(contender.settings(train, max(result.rounds, 1)), train)
+    if isinstance(result.fitted.model, Vote):
+        options["calibration"] = result.fitted.calibration
+    rounds = 0 if result.fitted.model is None else result.rounds
+    return {"learner": name, "options": options, "rounds": rounds}
 
 
 def _contender(outcome: Outcome, entry: Entry) -> dict[str, Any]:
     contender, folds = outcome.jobs[entry.place].contender, outcome.split.folds
     return {
-        "learner": contender.kind if contender.kind in BOOSTERS else "linear",
+        "settings": contender.knobs,
         "on_screen": entry.loss,
         "rounds_on_all_rows": entry.final.rounds,
         "folds": [
-            {
-                "rounds": 0 if result.fitted.model is None else result.rounds,
-                "options": _options(contender, outcome.data.take(fold.train), result),
-            }
+            _fold(contender, outcome.data.take(fold.train), result)
             for fold, result in zip(folds, entry.results, strict=True)
         ],
     }

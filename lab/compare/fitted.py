@@ -1,4 +1,4 @@
-"""Every kind of contender behind one face: its model after each round, and that model's answers."""
+"""A contender's model after each round, and that model's answers."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -10,29 +10,18 @@ import numpy as np
 
 from algorithms import metrics
 from algorithms.arrays import Floats
-from algorithms.boosting import lightgbm
 from algorithms.boosting.ensemble import Ensemble
 from algorithms.boosting.vote import Vote
-from algorithms.linear import descent, lbfgs, least_squares
-from algorithms.linear.model import LinearModel
 from algorithms.losses import probabilities, softmax
-from algorithms.stepping import Stop
-from lab.compare.contenders import BOOSTERS, Contender
-from lab.data.dataset import Dataset, UnsuitableError
-from lab.text import _
+from algorithms.stepping import walk
+from lab.compare.contenders import Contender
+from lab.data.dataset import Dataset
+from lab.learners.exact import NO_MODEL
+from lab.learners.learner import Model, Stepper
 
-MOST_UPDATES = 300_000  # of SGD, a few seconds' worth
 BLOCK = 200_000  # cells answered at a time, as a model may encode each into 32
 # AdaBoost's weights of the vote and of the classes' shares. The first serves if none is chosen.
 CALIBRATIONS = [(4.0, 0.0), *product(np.geomspace(0.05, 100, 24).tolist(), (0.0, 0.5, 1.0))]
-
-Model = LinearModel | Ensemble | Vote | None  # None is the baseline
-
-
-class DivergedError(UnsuitableError):
-    def __str__(self) -> str:
-        """Worded where it is read: a worker does not know the visitor's language."""
-        return _("it diverged; lower its learning rate")
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,95 +98,17 @@ def baseline(data: Dataset) -> Fitted:
     return Fitted(None, counts / counts.sum())
 
 
-def loss(data: Dataset, answers: Floats) -> float:
+def loss_of(data: Dataset, answers: Floats) -> float:
     return (metrics.log_loss if data.classes else metrics.rmse)(data.y, answers)
 
 
-def for_small_tables(settings: lightgbm.Settings, rows: int) -> lightgbm.Settings:
-    """The library's 20 rows a leaf would leave a small table unsplit."""
-    least = int(np.clip(rows // 20, 1, settings.min_data_in_leaf))
-    return replace(
-        settings,
-        min_data_in_leaf=least,
-        min_data_in_bin=min(least, settings.min_data_in_bin),
-        min_data_per_group=5 * least,
-        cat_smooth=least / 2,
-    )
-
-
-def booster_settings(contender: Contender, data: Dataset, rounds: int) -> Any:
-    name = "absolute_error" if contender.kind == "adaboost" and not data.classes else data.loss
-    settings = BOOSTERS[contender.kind].Settings(
-        rounds=rounds, loss=name, categorical=data.categorical, **contender.settings
-    )
-    return for_small_tables(settings, len(data.y)) if contender.kind == "lightgbm" else settings
-
-
-class Learner(NamedTuple):
-    first: Any  # a frozen state, with a `stop`
-    step: Callable[[Any], Any]
-    model: Callable[[Any], Model]
-
-
-@dataclass(frozen=True)
-class Solved:
-    """The state of a learner that is done in one step."""
-
-    model: Model = None
-    stop: Stop | None = None
-
-
-def begin(contender: Contender, data: Dataset, rounds: int) -> Learner:
-    if contender.kind == "baseline" or np.ptp(data.y) == 0:
-        return Learner(Solved(), lambda _state: Solved(None, Stop.CONVERGED), attrgetter("model"))
-    if contender.kind == "least-squares":
-        return Learner(Solved(), lambda _state: _exact(contender, data), attrgetter("model"))
-    if module := BOOSTERS.get(contender.kind):
-        first = module.start(data.X, data.y, booster_settings(contender, data, rounds))
-        return Learner(first, lambda state: module.step(state)[0], attrgetter("model"))
-    return _descent(contender, data, rounds)
+def begin(contender: Contender, data: Dataset, rounds: int) -> Stepper:
+    if np.ptp(data.y) == 0:
+        return NO_MODEL
+    return contender.learner.begin(contender.settings(data, rounds), data)
 
 
 def learn(contender: Contender, data: Dataset, rounds: int) -> Iterator[Fitted]:
     """The fit after each round, or each pass of descent."""
-    fitted, (state, step, model) = baseline(data), begin(contender, data, rounds)
-    while state.stop is None:
-        state = step(state)
-        yield replace(fitted, model=model(state))
-
-
-def _exact(contender: Contender, data: Dataset) -> Solved:
-    l2 = contender.settings["l2"]
-    if not data.classes:
-        settings = least_squares.Settings(l2, categorical=data.categorical)
-        return Solved(least_squares.fit(data.X, data.y, settings), Stop.CONVERGED)
-    problem = descent.prepare(
-        data.X,
-        data.y,
-        descent.Settings(l2=l2 or None, loss=data.loss, categorical=data.categorical),
-    )
-    theta, stop = lbfgs.minimum(problem.cost)
-    return Solved(problem.model(theta), stop)
-
-
-def _descent(contender: Contender, data: Dataset, passes: int) -> Learner:
-    own = contender.settings
-    size = 1 if contender.kind == "sgd" else own.get("batch_size")
-    settings = descent.Settings(
-        own["learning_rate"] or None,
-        min(passes, max(MOST_UPDATES * size // len(data.y), 2)) if size else passes,
-        batch_size=size,
-        optimiser=own["optimiser"],
-        loss=data.loss,
-        categorical=data.categorical,
-    )
-    problem = descent.prepare(data.X, data.y, settings)
-
-    def step(state: descent.State) -> descent.State:
-        if (state := descent.step(state)[0]).stop is Stop.DIVERGED:
-            raise DivergedError
-        return state
-
-    return Learner(
-        descent.start_on(problem, settings), step, lambda state: problem.model(state.theta)
-    )
+    fitted, (first, step, model) = baseline(data), begin(contender, data, rounds)
+    return (replace(fitted, model=model(state)) for state, _record in walk(first, step))

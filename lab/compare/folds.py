@@ -1,6 +1,6 @@
 """Divide the rows into folds, so that no contender is scored on what it has in effect seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -14,20 +14,17 @@ FOLDS = 5
 CROWD = 5  # rows to each combination of values, from which they may be kinds and not copies
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
 class Split:
+    """Two are equal if they divide the same table by the same column."""
+
     data: Dataset  # without the columns that only name a group
-    folds: list[Fold]
-    note: str
-    by: Marker | None = None
-    pilot: Fold | None = None  # by time: never scored, it chooses rounds for the first fold
-
-    def __repr__(self) -> str:
-        return f"Split({self.data!r}, {self.by and self.by.name!r})"
-
-    @property
-    def by_time(self) -> bool:
-        return bool(self.by and self.by.is_time)
+    folds: list[Fold] = field(compare=False)
+    note: str = field(compare=False)
+    by: str | None = None
+    by_time: bool = False
+    # By time: never scored, it chooses the rounds for the first fold.
+    pilot: Fold | None = field(default=None, compare=False)
 
     @property
     def weights(self) -> Floats:
@@ -109,7 +106,7 @@ def _by_group(data: Dataset, by: Marker, seed: int) -> Split:
     own = np.where(np.isnan(by.values), np.arange(len(data.y)), -1 - pd.factorize(by.values)[0])
     # Records that agree in all but their group are not copies.
     groups, data = _joined(copies(data), own), data.select(kept) if naming else data
-    return Split(data, _stratified(data.y, groups, seed), note, by)
+    return Split(data, _stratified(data.y, groups, seed), note, by.name)
 
 
 def _within(codes: Floats, groups: Floats) -> bool:
@@ -162,6 +159,7 @@ def _by_time(data: Dataset, by: Marker) -> Split:
         data,
         folds,
         note.format(column=by.name),
-        by,
+        by.name,
+        True,
         pilot if pilot and len(pilot.train) > 1 else None,
     )

@@ -5,13 +5,14 @@ import threading
 import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import ClassVar
 
-from lab.compare import footprint, protocol, training, workers
+from lab.compare import protocol, training, workers
 from lab.compare.contenders import BOOSTERS, Contender
-from lab.compare.fitted import DivergedError
+from lab.learners.descent import DivergedError
+from lab.learners.learner import Pace
 from lab.compare.folds import Split
 from lab.compare.training import Progress, Result
 from lab.compare.workers import CancelledError
@@ -19,8 +20,21 @@ from lab.text import _, number
 
 LIGHT = 1_000_000  # the work of one round, up to which a turn is over in a moment
 INSTANT = 3_000_000  # the work of an exact fit that is done before a process could start
-EXACT = ("baseline", "least-squares")
 KEPT, SHARED_KEPT = 16, 64  # jobs: a visitor's, and everyone's finished ones on the samples
+
+Key = tuple[Contender, Split, int]
+
+
+@dataclass(frozen=True)
+class Status:
+    """A job as it stood at one moment."""
+
+    job: str
+    done: bool
+    problem: str | None
+    contender: Contender
+    results: list[Result] = field(compare=False)  # by fold; none unless it has finished
+    final: Result | None = field(compare=False)  # trained on all the rows
 
 
 class Job:
@@ -30,22 +44,23 @@ class Job:
         self.contender, self.split, self.cap = contender, split, cap
         self.parts = protocol.parts(split, contender)
         self.progress = [Progress() for _part in self.parts]
-        self.footprint = footprint.of(contender, split.data)
+        data = split.data
+        self.work_a_round, numbers = contender.learner.footprint(contender.settings(data, cap), data)
+        self.memory = 8 * (4 * data.X.size + 12 * len(data.y) * data.outputs + numbers) + 50e6
         self.name, self.cancelled = uuid.uuid4().hex, False
         self.reached = 0  # the furthest round so far, to show
         self.work: Future[None] | None = None
         self.error: type[Exception] | None = None
-        if self.footprint.memory > workers.BUDGET and not self.instant:
+        if self.memory > workers.BUDGET and not self.instant:
             self.error = MemoryError
 
-    def __repr__(self) -> str:
-        """For cache keys: it changes when there is something new to draw."""
-        return f"Job({self.name}, {self.done}, {self.stopped})"
+    def status(self) -> Status:
+        done = self.done  # first, so that it is never newer than the results
+        return Status(self.name, done, self.problem, self.contender, self.results if done else [], self.final)
 
     @property
     def instant(self) -> bool:
-        kind = self.contender.kind
-        return kind == "baseline" or (kind in EXACT and self.footprint.work <= INSTANT)
+        return self.contender.learner.pace is Pace.AT_ONCE and self.work_a_round <= INSTANT
 
     @property
     def running(self) -> bool:
@@ -74,7 +89,7 @@ class Job:
     @property
     def share(self) -> float:
         """Of the most that it may have to do."""
-        most = self.cap if self.contender.kind in BOOSTERS else training.PASSES
+        most = self.cap if self.contender.boosts else training.PASSES
         shares = [1 if each.result else max(each.rounds, 0) / most for each in self.progress]
         return 1.0 if self.done else sum(shares) / len(shares)
 
@@ -82,7 +97,7 @@ class Job:
     def problem(self) -> str | None:
         if self.error is MemoryError:
             return _("it needs up to {size} GB of memory; leave out some columns").format(
-                size=number(self.footprint.memory / 1e9, 2)
+                size=number(self.memory / 1e9, 2)
             )
         if self.error is BrokenExecutor:
             return _("this machine kept stopping its process")
@@ -116,9 +131,9 @@ class Job:
         turn = partial(training.turn, self.contender, data, *own)
         if self.instant:
             return workers.HERE.submit(turn)
-        lane = workers.LIGHT if self.footprint.work <= LIGHT else workers.HEAVY
+        lane = workers.LIGHT if self.work_a_round <= LIGHT else workers.HEAVY
         hands.acquire()  # a visitor has only a few turns in the queue, so visitors alternate
-        future = lane.submit(turn, self.footprint.memory, wanted)
+        future = lane.submit(turn, self.memory, wanted)
 
         def ended(turn: Future[Progress]) -> None:
             hands.release()
@@ -140,10 +155,10 @@ class Job:
 class Desk:
     """One visitor's jobs. Each of their pages says which it wants, and only those run."""
 
-    shared: ClassVar[dict[str, Job]] = {}
+    shared: ClassVar[dict[Key, Job]] = {}
 
     def __init__(self) -> None:
-        self.jobs: dict[str, Job] = {}
+        self.jobs: dict[Key, Job] = {}
         self.pages: dict[str, tuple[list[Job], Callable[[], bool]]] = {}
         self.lock, self.hands = threading.Lock(), threading.Semaphore(workers.HANDS)
         # Two long jobs at once keep the hands full, and quick ones do not wait for them.
@@ -158,7 +173,7 @@ class Desk:
         is_open: Callable[[], bool] = lambda: True,
     ) -> list[Job]:
         with self.lock:
-            keys = [repr((each, split, each.kind in BOOSTERS and cap)) for each in line_up]
+            keys = [(each, split, cap * each.boosts) for each in line_up]
             for key, each in zip(keys, line_up, strict=True):
                 known = self.jobs.pop(key, None) or self.shared.get(key)
                 self.jobs[key] = known or Job(each, split, cap)
@@ -177,7 +192,7 @@ class Desk:
         pages = list(self.pages.values())
         return not job.cancelled and any(job in own and is_open() for own, is_open in pages)
 
-    def _run(self, key: str, job: Job) -> None:
+    def _run(self, key: Key, job: Job) -> None:
         try:
             job.run(self.hands, partial(self._wants, job))
         except Exception as error:

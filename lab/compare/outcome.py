@@ -11,7 +11,7 @@ from algorithms.arrays import Floats, Labels
 from lab.compare import contenders, folds, jobs, protocol, scores
 from lab.compare.contenders import BASELINE, USUAL, Contender
 from lab.compare.folds import Split
-from lab.compare.jobs import Desk, Job
+from lab.compare.jobs import Desk, Job, Status
 from lab.compare.scores import Entry
 from lab.data import features, roles, second
 from lab.data.dataset import Dataset, UnsuitableError
@@ -31,8 +31,12 @@ class Outcome:
         return self.split.data
 
     @cached_property
+    def standing(self) -> tuple[Status, ...]:
+        return tuple(job.status() for job in self.jobs)
+
+    @cached_property
     def entries(self) -> list[Entry]:
-        return scores.entries(self.split, self.jobs)
+        return scores.entries(self.split, self.standing)
 
     @property
     def unfinished(self) -> list[str]:

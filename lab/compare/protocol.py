@@ -18,7 +18,7 @@ UNADVISED = 100  # rounds, for a fold with no earlier rows to choose on
 
 def parts(split: Split, contender: Contender) -> list[Fold]:
     """What is trained: the scored folds, the pilot if one is needed, and last all the rows."""
-    pilot = [split.pilot] if split.pilot and contender.kind in BOOSTERS else []
+    pilot = [split.pilot] if split.pilot and contender.boosts else []
     return [*split.folds, *pilot, Fold(np.arange(len(split.data.y)), np.arange(0))]
 
 
@@ -37,7 +37,7 @@ def goals(
 ) -> dict[int, Goal]:
     """What to do next, by place in `parts`. Nothing, once every model is kept."""
     unkept = [n for n in (*range(len(split.folds)), len(progress) - 1) if not progress[n].result]
-    if contender.kind not in BOOSTERS:
+    if not contender.boosts:
         return dict.fromkeys(unkept, Goal(PASSES, final=True))
     sizes, further = [len(part.test) for part in parts(split, contender)], dict[int, Goal]()
     chosen = {}

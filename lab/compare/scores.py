@@ -10,7 +10,7 @@ from algorithms import metrics
 from algorithms.arrays import Floats
 from lab.compare import contenders
 from lab.compare.folds import Split
-from lab.compare.jobs import Job
+from lab.compare.jobs import Status
 from lab.compare.training import Result
 from lab.data.dataset import Dataset
 from lab.text import _
@@ -57,7 +57,7 @@ class Entry:
         return float(self.overall[0])
 
 
-def entries(split: Split, jobs: Sequence[Job]) -> list[Entry]:
+def entries(split: Split, jobs: Sequence[Status]) -> list[Entry]:
     """Those that have finished."""
     names = contenders.names([job.contender for job in jobs], bool(split.data.classes))
     return [

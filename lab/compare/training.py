@@ -15,7 +15,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.boosting.ensemble import Ensemble, added
 from algorithms.boosting.vote import Vote
 from algorithms.stepping import Stop
-from lab.compare import fitted as learners
+from lab.compare.fitted import baseline, begin, loss_of
 from lab.compare.contenders import BOOSTERS, Contender
 from lab.compare.fitted import CALIBRATIONS, Fitted
 from lab.data.dataset import Dataset
@@ -79,7 +79,7 @@ def turn(
     now = before if before.has(goal.rounds) else _advance(contender, data, fold, cap, before, goal)
     if not (goal.final and now.has(goal.rounds)):
         return now
-    rounds, boosts = min(goal.rounds, now.rounds), contender.kind in BOOSTERS
+    rounds, boosts = min(goal.rounds, now.rounds), contender.boosts
     fitted = pickle.loads(now.saved).fitted
     if boosts:
         fitted = replace(fitted.until(rounds), calibration=CALIBRATIONS[goal.calibration])
@@ -91,11 +91,11 @@ def turn(
 def _advance(
     contender: Contender, data: Dataset, fold: Fold, cap: int, before: Progress, goal: Goal
 ) -> Progress:
-    began, boosts = time.thread_time(), contender.kind in BOOSTERS
+    began, boosts = time.thread_time(), contender.boosts
     train, test = data.take(fold.train), data.take(fold.test)
-    learner = learners.begin(contender, train, cap if boosts else PASSES)
+    learner = begin(contender, train, cap if boosts else PASSES)
     saved = (
-        pickle.loads(before.saved) if before.saved else Saved({}, learners.baseline(train), None)
+        pickle.loads(before.saved) if before.saved else Saved({}, baseline(train), None)
     )
     state, fitted = replace(learner.first, **saved.moved), saved.fitted
     setup = time.thread_time() - began
@@ -105,7 +105,7 @@ def _advance(
         losses.append(judge.losses(fitted, 0, last=True))
     while state.stop is None and len(seconds) <= goal.rounds:
         stepped = time.thread_time()
-        state = learner.step(state)
+        state, _record = learner.step(state)
         seconds.append(seconds[-1] + time.thread_time() - stepped)
         fitted = replace(fitted, model=learner.model(state))
         if judge:
@@ -135,10 +135,10 @@ class Judge:
                 self.columns = model.prepare(self.test.X)
             scores = model.first_scores(len(self.columns)) if self.scores is None else self.scores
             self.scores = added(scores, [tree.predict(self.columns) for tree in model.rounds[-1]])
-            return np.array([learners.loss(self.test, fitted.from_scores(self.scores))])
+            return np.array([loss_of(self.test, fitted.from_scores(self.scores))])
         # A vote must be counted afresh, so it is counted less and less often.
         if not last and number % np.clip(number // 6, 1, 20):
             return np.array([np.inf])
         if isinstance(model, Vote) and self.test.classes:
             return fitted.calibration_losses(self.test, self.doubt)
-        return np.array([learners.loss(self.test, fitted.answers(self.test.X))])
+        return np.array([loss_of(self.test, fitted.answers(self.test.X))])

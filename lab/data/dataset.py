@@ -76,11 +76,17 @@ class Dataset:
     leaks: tuple[str, ...] = ()  # columns that give the target away, and were switched back on
 
     def __repr__(self) -> str:
-        """Stands for the contents in cache keys, and shows none of them in a log."""
-        return f"Dataset({self._digest})"
+        """It shows none of the contents in a log."""
+        return f"Dataset({self.digest})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dataset) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
 
     @cached_property
-    def _digest(self) -> str:
+    def digest(self) -> str:
         words = repr(
             (self.name, self.features, self.target, self.classes, self.notes, self.leaks)
         ).encode()
@@ -102,6 +108,11 @@ class Dataset:
     def encoded_width(self) -> int:
         """At most, once each category has its indicators."""
         return sum(min(len(each.levels) + 1, MAX_LEVELS) for each in self.features)
+
+    @property
+    def outputs(self) -> int:
+        """Scores for each row: two classes need only one."""
+        return len(self.classes) if len(self.classes) > 2 else 1
 
     @property
     def loss(self) -> str:

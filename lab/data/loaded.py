@@ -1,9 +1,13 @@
 """A visitor's table with the roles that they gave it, and what follows from the two."""
 
+from collections.abc import Hashable
+from operator import attrgetter
+from typing import Any
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
+from cachetools import cachedmethod
 
 from lab.data import recipes, roles, summary
 from lab.data.dataset import Dataset, sampled
@@ -11,7 +15,6 @@ from lab.data.features import from_table
 from lab.data.recipes import Sample
 from lab.data.roles import Roles
 from lab.data.table import Reading, Table, TableError
-from lab.recent import Recent
 from lab.text import language
 
 
@@ -36,17 +39,17 @@ class Loaded:
     roles: Roles
     sample: Sample | None = None
     upload: Upload | None = None
-    known: Recent = field(default_factory=lambda: Recent(8))  # facts that outlast a change of roles
+    # Facts about the table, which outlast a change of roles.
+    known: dict[Hashable, Any] = field(default_factory=dict)
     language: str = field(default_factory=language.get)  # of the table's notes
 
+    @cachedmethod(attrgetter("known"), lambda _self: "summary")
     def summary(self) -> pd.DataFrame:
-        return self.known.get("summary", lambda: summary.describe(self.table))
+        return summary.describe(self.table)
 
+    @cachedmethod(attrgetter("known"))
     def advice(self, target: str) -> dict[str, tuple[bool, str]]:
-        return self.known.get(f"advice {target}", lambda: summary.advice(self.table, target))
-
-    def likely_targets(self) -> list[str]:
-        return self.known.get("targets", lambda: roles.likely_targets(self.table))
+        return summary.advice(self.table, target)
 
     @property
     def code(self) -> str:

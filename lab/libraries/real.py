@@ -80,14 +80,15 @@ def train_adaboost(X: Floats, y: Floats, settings: adaboost.Settings) -> Twin:
     return Twin(model.predict_proba if _classes(settings, y) else model.predict, rounds)
 
 
+def gbm_options(settings: gbm.Settings) -> dict[str, Any]:
+    options = shared(settings) | {"random_state": settings.seed, "loss": settings.loss}
+    return {name: own for name, own in options.items() if name != "alpha" or settings.loss != "log_loss"}
+
+
 def train_gbm(X: Floats, y: Floats, settings: gbm.Settings) -> Twin:
-    ensemble = import_module("sklearn.ensemble")
-    options = shared(settings) | {"n_estimators": settings.rounds, "random_state": settings.seed}
-    if _classes(settings, y):
-        del options["alpha"]
-        model = ensemble.GradientBoostingClassifier(**options).fit(X, y)
-    else:
-        model = ensemble.GradientBoostingRegressor(loss=settings.loss, **options).fit(X, y)
+    name = "GradientBoosting" + ("Classifier" if _classes(settings, y) else "Regressor")
+    estimator = getattr(import_module("sklearn.ensemble"), name)
+    model = estimator(n_estimators=settings.rounds, **gbm_options(settings)).fit(X, y)
     rounds = [
         [sklearn_tree(each, settings.learning_rate) for each in row] for row in model.estimators_
     ]

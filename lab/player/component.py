@@ -8,6 +8,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from lab.player import assets
+from lab.stage.topic import Event
 from lab.text import _, language
 
 # Streamlit cleans up after a call that was overtaken as it waited, so that one must build nothing.
@@ -23,15 +24,6 @@ export default async function (component) {
 
 
 @dataclass(frozen=True)
-class Event:
-    """`item` is the clicked item; `shares` are places along the axes, from 0 to 1."""
-
-    item: int
-    step: int
-    shares: tuple[float, ...]
-
-
-@dataclass(frozen=True)
 class Setting:
     """Where a scene stands on its page. Links and saved copies say the same."""
 
@@ -43,7 +35,6 @@ class Setting:
     step: int = -1  # to open on, in place of the scene's own choice
 
 
-Listeners = Mapping[str, Callable[[Event], None]]
 Mode = Literal["scene", "autoplay", "loop", "poster"]
 
 
@@ -51,8 +42,7 @@ def play(
     scene: Mapping[str, Any],
     key: str,
     setting: Setting | None = None,
-    *,
-    listeners: Listeners | None = None,
+    listen: Callable[[Event], None] | None = None,
     mode: Mode = "scene",
 ) -> bool:
     """Whether it was just clicked. It keeps its place for as long as `key` stays the same."""
@@ -60,10 +50,9 @@ def play(
     def dispatch() -> None:
         heard = st.session_state[key].get("event") or {}
         shares = tuple(float(share) for share in heard.get("shares", ()))
-        if (listen := (listeners or {}).get(heard.get("name", ""))) and all(
-            map(math.isfinite, shares)
-        ):
-            listen(Event(int(heard.get("item", 0)), int(heard.get("step", 0)), shares))
+        if listen and heard and all(map(math.isfinite, shares)):
+            item, step = (int(heard.get(each, 0)) for each in ("item", "step"))
+            listen(Event(str(heard.get("name", "")), item, step, shares))
 
     # Registered on each run, since every Streamlit runtime keeps its own registry.
     component = st.components.v2.component(

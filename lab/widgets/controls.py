@@ -1,19 +1,61 @@
-"""Controls whose value lives in the address, under keys and codes that no translation changes.
+"""Draw controls, and write their changes to the address.
 
 The address is the only state: a link, the Back button and a click all take the same path.
 """
 
+import html
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from itertools import groupby
+from typing import Any
 
 import streamlit as st
 
-from lab.player.component import Listeners
-from lab.text import _, number
-
-Value = TypeVar("Value", int, float)
+from lab import progress
+from lab.stage.controls import Button, Changes, Choice, Control, Group, LineUp, Several, Switch, Whole
+from lab.text import _, literal
+from lab.widgets import line_up
 
 CARRIED = ("data", "lang", "with", "split")  # from one scene of a page to the next
+
+
+def change(changes: Changes) -> None:
+    for key, code in changes.items():
+        if code is None:
+            st.query_params.pop(key, None)
+        elif st.query_params.get(key) != code:
+            st.query_params[key] = code
+
+
+def draw(controls: Sequence[Control]) -> None:
+    for tabbed, run in groupby(controls, lambda each: isinstance(each, Group) and each.tab):
+        own = list(run)
+        tabs = st.tabs([each.title for each in own if isinstance(each, Group)]) if tabbed else ()
+        for place, control in enumerate(own):
+            if isinstance(control, Group):
+                with tabs[place] if tabbed else st.expander(control.title):
+                    draw(control.controls)
+            else:
+                _draw(control)
+
+
+def _draw(control: Control) -> None:
+    match control:
+        case Choice():
+            _choice(control)
+        case Several():
+            _several(control)
+        case Whole(key, label, low, high, value, default, help):
+            bound = _bind(key, value, default, (label, low, high)) | {"help": help}
+            if default is None:
+                st.number_input(label, low, high, value=None, **bound)
+            else:
+                st.slider(label, low, high, **bound)
+        case Switch(key, label, value, default, help):
+            st.toggle(label, help=help, **_bind(key, value, default, label))
+        case Button():
+            _button(control)
+        case LineUp(value, classes):
+            line_up.edit(value, classes)
 
 
 def _bind(key: str, value: object, default: object, shape: object) -> dict[str, Any]:
@@ -23,36 +65,49 @@ def _bind(key: str, value: object, default: object, shape: object) -> dict[str, 
 
     def changed() -> None:
         chosen = st.session_state[widget]
-        if chosen == default:
-            st.query_params.pop(key, None)
-        else:
-            st.query_params[key] = str(int(chosen) if isinstance(chosen, bool) else chosen)
+        code = str(int(chosen) if isinstance(chosen, bool) else chosen)
+        change({key: None if chosen == default else code})
 
     return {"key": widget, "on_change": changed}
 
 
-def _among(
-    key: str, options: Mapping[str, str], default: str | None, always: bool = False
-) -> dict[str, Any]:
-    default = next(iter(options)) if default is None else default
-    code = st.query_params.get(key, default)
-    bound = _bind(key, code if code in options else default, None if always else default, options)
-    return bound | {"options": list(options), "format_func": options.get}
+def _choice(own: Choice) -> None:
+    options: Mapping[Any, str] = own.options
+    bound = _bind(own.key, own.value, own.default, (own.label, options))
+    bound |= {"options": list(options), "format_func": options.get, "help": own.help}
+    if own.look == "list":
+        st.selectbox(own.label, **bound)
+    elif own.look == "buttons":
+        st.segmented_control(own.label, required=True, **bound)
+    else:
+        st.select_slider(own.label, **bound)
+    if own.gauge:
+        fastest, limit = (100 * list(options).index(code) / (len(options) - 1) for code in own.gauge)
+        words = "".join(f"<span>{html.escape(each)}</span>" for each in own.gauge.values())
+        st.html(f'<div class="gl-gauge" style="--fastest:{fastest}%;--limit:{limit}%">{words}</div>')
 
 
-def choice(
-    key: str,
-    label: str,
-    options: Mapping[str, str],
-    default: str | None = None,
-    always: bool = False,
-) -> str:
-    """With `always`, even the default is written to the address, once it has been chosen."""
-    return str(st.selectbox(label, **_among(key, options, default, always)))
+def _several(own: Several) -> None:
+    key = _bind(own.key, list(own.value), None, own.options)["key"]
+    st.pills(
+        own.label,
+        list(own.options),
+        selection_mode="multi",
+        format_func=own.options.__getitem__,
+        key=key,
+        on_change=lambda: change({own.key: ",".join(st.session_state[key][-own.most :] or own.value)}),
+    )
 
 
-def buttons(key: str, label: str, options: Mapping[str, str], default: str | None = None) -> str:
-    return str(st.segmented_control(label, required=True, **_among(key, options, default)))
+def _button(own: Button) -> None:
+    look: dict[str, Any] = {"icon": own.icon and f":material/{own.icon}:", "disabled": own.disabled}
+    look["type"] = "primary" if own.primary else "secondary"
+    if not callable(own.does):
+        st.button(literal(own.label), on_click=change, args=(own.does,), **look)
+    elif st.button(literal(own.label), **look):
+        progress.listener.set(st.progress(0.0).progress)
+        own.does()
+        st.rerun()
 
 
 def open_scene(name: str, carried: Sequence[str], /, **settings: str) -> None:
@@ -62,120 +117,17 @@ def open_scene(name: str, carried: Sequence[str], /, **settings: str) -> None:
 
 
 def scene(titles: Mapping[str, str], carried: Sequence[str]) -> str:
-    bound = _among("scene", titles, None)
-    keywords: dict[str, Any] = bound | {
-        "on_change": lambda: open_scene(st.session_state[bound["key"]], carried),
-        "label_visibility": "collapsed",
-        "wrap": True,
-    }
-    return str(st.pills(_("Scene"), required=True, **keywords))
-
-
-def steps(
-    key: str, label: str, options: Mapping[str, str], default: str, help: str | None = None
-) -> str:
-    return str(st.select_slider(label, help=help, **_among(key, options, default)))
-
-
-def ladder(
-    key: str, label: str, values: Sequence[Value], default: Value, help: str | None = None
-) -> Value:
-    """A slider over a few numbers. Any other number in the address goes to the nearest."""
-    wanted = numbers(key, (default,), min(values), max(values))[0]
-    nearest = min(values, key=lambda value: abs(value - wanted))
-    if len(values) == 1:
-        return nearest
-    bound = _bind(key, nearest, default, (label, values))
-    st.select_slider(label, values, format_func=lambda value: number(value), help=help, **bound)
-    return nearest
-
-
-def whole(key: str, label: str, low: int, high: int, default: int, help: str | None = None) -> int:
-    default = min(max(default, low), high)
-    value = round(numbers(key, (default,), low, high)[0])
-    if low < high:
-        st.slider(label, low, high, help=help, **_bind(key, value, default, (label, low, high)))
-    return value
-
-
-def switch(key: str, label: str, default: bool = False, help: str | None = None) -> bool:
-    value = {"1": True, "0": False}.get(st.query_params.get(key, ""), default)
-    return st.toggle(label, help=help, **_bind(key, value, default, label))
-
-
-def several(
-    key: str, label: str, options: Mapping[str, str], default: Sequence[str], most: int
-) -> list[str]:
-    """One to `most` of the options, in their own order."""
-    wanted = st.query_params.get(key, "").split(",")
-    codes = [code for code in options if code in wanted][:most] or list(default)
-    bound = _bind(key, codes, None, options)
-
-    def changed() -> None:
-        st.query_params[key] = ",".join(st.session_state[bound["key"]][-most:] or codes)
-
-    st.pills(
-        label,
-        list(options),
-        selection_mode="multi",
-        format_func=options.__getitem__,
-        key=bound["key"],
-        on_change=changed,
+    name = st.query_params.get("scene", "")
+    key = _bind("scene", name if name in titles else next(iter(titles)), None, titles)["key"]
+    return str(
+        st.pills(
+            _("Scene"),
+            list(titles),
+            required=True,
+            format_func=titles.__getitem__,
+            key=key,
+            on_change=lambda: open_scene(st.session_state[key], carried),
+            label_visibility="collapsed",
+            wrap=True,
+        )
     )
-    return codes
-
-
-def seed() -> int:
-    return whole("seed", _("Random seed"), 0, 99, 0)
-
-
-def numbers(
-    key: str, default: Sequence[float], low: float = 0.0, high: float = 1.0
-) -> tuple[float, ...]:
-    """Numbers kept in the address with no widget of their own, such as a clicked point."""
-    try:
-        values = [float(part) for part in st.query_params.get(key, "").split(",")]
-    except ValueError:
-        return tuple(default)
-    if len(values) != len(default):
-        return tuple(default)
-    return tuple(min(high, max(low, value)) for value in values)
-
-
-def whole_numbers(key: str, most: int) -> tuple[int, ...] | None:
-    """A list of places kept in the address, or None if it names none."""
-    if key not in st.query_params:
-        return None
-    return tuple(
-        int(part)
-        for part in st.query_params[key].split(",")[:most]
-        if part.isdecimal() and len(part) < 9
-    )
-
-
-def keep(key: str, values: Sequence[float]) -> None:
-    st.query_params[key] = ",".join(f"{round(value, 4):.10g}" for value in values)
-
-
-def clicked_point(
-    key: str, default: Sequence[float], event: str | None = None
-) -> tuple[tuple[float, ...], Listeners]:
-    """A point set in the player, as shares of the axes so that a link holds none of the data."""
-    return numbers(key, default), {event or key: lambda click: keep(key, click.shares)}
-
-
-def clicked_item(key: str) -> tuple[int | None, Listeners]:
-    """The item last clicked in the player. A second click lets it go."""
-    item = round(numbers(key, (-1,), -1, 1e9)[0])
-    return None if item < 0 else item, {
-        key: lambda click: keep(key, [-1 if click.item == item else click.item])
-    }
-
-
-def entry(key: str, label: str, low: int, high: int, help: str | None = None) -> int | None:
-    """A whole number to type in, or none."""
-    value = round(numbers(key, (low,), low, high)[0]) if key in st.query_params else None
-    st.number_input(
-        label, low, high, value=None, help=help, **_bind(key, value, None, (label, low, high))
-    )
-    return value

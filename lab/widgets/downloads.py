@@ -66,16 +66,7 @@ def _predict(outcome: Outcome) -> None:
     )
     if not (file := visit.second):
         return
-    key = repr(
-        (
-            data,
-            data.table and data.table.reading,
-            hash(file.content),
-            file.name,
-            file.asked,
-            language.get(),
-        )
-    )
+    key = data.digest, id(data.table), hash(file.content), file.name, repr(file.asked), language.get()
     if isinstance(new := visit.results.get(key, lambda: _read(data, file)), Problem):
         upload.explain(new, _keep)
         overrules.sheets(file, new.error.sheets, None, _keep, "second")

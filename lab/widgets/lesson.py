@@ -1,61 +1,28 @@
 """The frame of every algorithm page: a row of scenes, the player, and the prose beneath."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import Page
 
 from lab import progress
+from lab.compare import contenders
 from lab.compare.contenders import Contender
 from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
+from lab.memory import remembered
 from lab.player import wire
-from lab.player.component import Listeners, Mode, Setting, play
+from lab.player.component import Mode, Setting, play
+from lab.stage.controls import UndecidedError
+from lab.stage.form import Form, numbers
 from lab.stage.scene import Scene
+from lab.stage.topic import Broken, Script, Topic, folder
 from lab.text import _, literal, shorten
-from lab.widgets import controls, frame, line_up, prose, upload
-from lab.widgets.memory import remember
+from lab.widgets import comparison, controls, downloads, frame, prose, upload, visits
 from lab.widgets.source import GoneError, loaded, pick_table
-
-
-@dataclass(frozen=True)
-class Run:
-    """A scene's builder with its arguments, and who hears its clicks."""
-
-    build: Callable[..., Scene]
-    data: Dataset
-    settings: tuple[object, ...] = ()
-    listeners: Listeners | None = None
-    about: str | None = None  # for the header, when the scene does not use the table
-    contenders: Sequence[Contender] = ()  # these settings, as Compare would take them
-    notices: Sequence[str] = ()  # shown above the scene
-    status: Callable[[], None] | None = None  # shown in the header
-    below: Callable[[], None] | None = None  # shown under the scene
-
-
-@dataclass(frozen=True)
-class Broken:
-    """A scene with a fault put in on purpose. Its controls replace the usual ones."""
-
-    name: str  # on the button, in two to four words
-    fault: str  # what is wrong, and what to look for
-    controls: Callable[[Dataset], Run]
-    code: Sequence[Callable[..., object]] = ()  # where the fault is, if not in a setting
-    sample: str = ""  # if the scene's own would not show it
-
-
-@dataclass(frozen=True)
-class Topic:
-    title: str
-    lead: str
-    sample: str
-    controls: Callable[[Dataset], Run]
-    code: Sequence[Callable[..., object]]
-    rows: int = samples.ROWS  # of a made-up sample
-    any_table: bool = True
-    every_row: bool = False
-    broken: Broken | None = None
 
 
 @dataclass(frozen=True)
@@ -77,6 +44,7 @@ def teach(lesson: Lesson) -> None:
     )
     topic = lesson.topics[name]
     broken = topic.broken if st.query_params.get("broken") == "1" else None
+    script = broken.script if broken else topic.script
     if broken:
         header.button(
             _("Mend it"),
@@ -90,58 +58,87 @@ def teach(lesson: Lesson) -> None:
     st.markdown(f"{topic.lead} [{more}&nbsp;↓](#more)")
     bar = st.container(key="gl-progress").empty()
     progress.listener.set(lambda share: bar.progress(share, _("Running the experiment…")))
-    run = quiz = None
-    notices = st.container(key="gl-notices")
-    if st.query_params.get("made-on") == "upload" and not loaded():
-        elsewhere = _(
-            "This link was made on an uploaded table, which links never carry. It shows a sample "
-            "instead."
-        )
-        notices.info(elsewhere, icon=":material/link:")
+    notices, form, quiz, code = st.container(key="gl-notices"), None, None, None
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
-                run = _settings(lesson, topic, broken)
-            with header:
-                about = _about(run)
-            for notice in filter(None, run.notices):
-                notices.info(literal(notice), icon=":material/info:")
-            scene = remember(_encoded, run.data, run.build, *run.settings)
+                form = Form(_table(topic, broken), st.query_params.to_dict(), visits.own(), visits.tab())
+                options = _ask(form, script)
+                if not broken:
+                    _offers(lesson, script.contenders(options))
+            _notices(notices, form)
+            about = _about(header, form)
+            scene = _encoded(form.data, script.build, options)
             key = f"{lesson.address}-{name}" + "-broken" * bool(broken)
             setting = Setting(
                 key,
                 f"{lesson.title} · {topic.title}",
                 about,
-                run.data.private,
+                form.data.private,
                 _("Broken on purpose: {fault}").format(fault=broken.fault) if broken else "",
-                round(controls.numbers("step", (-1,), -1, 1e6)[0]),
+                round(numbers(st.query_params.get("step", ""), (-1,), -1, 1e6)[0]),
             )
             mode: Mode = "autoplay" if st.query_params.pop("play", None) else "scene"
-            play(scene, key, setting, listeners=run.listeners, mode=mode)
-            quiz = scene["quiz"]
+            play(scene, key, setting, lambda click: controls.change(script.clicked(options, click)), mode)
+            quiz, code = scene["quiz"], script.shown(form.data, options)
         except GoneError:
             upload.ask_again(lesson.data)
         except UnsuitableError as reason:
             st.info(literal(str(reason)), icon=":material/info:")
+            with st.container(horizontal=True):
+                controls.draw(reason.answers if isinstance(reason, UndecidedError) else ())
     bar.empty()
-    if run and run.below:
-        run.below()
-    prose.explain(lesson.address, name, [*(broken.code if broken else ()), *topic.code], quiz)
+    if form and form.comparison and not broken:  # scores that cheat are not offered
+        downloads.offer(form.comparison)
+    prose.explain(folder(lesson.address, name), code, quiz)
     _onwards(lesson, name)
 
 
-def _settings(lesson: Lesson, topic: Topic, broken: Broken | None) -> Run:
-    data = (
-        pick_table((broken and broken.sample) or topic.sample, topic.rows, topic.every_row)
-        if topic.any_table
-        else samples.dataset(topic.sample, topic.rows)
-    )
-    if broken:
-        return broken.controls(data)
-    run = topic.controls(data)
+def _table(topic: Topic, broken: Broken | None) -> Dataset:
+    if not topic.any_table:
+        return samples.dataset(topic.sample, topic.rows)
+    return pick_table((broken and broken.sample) or topic.sample, topic.rows, topic.every_row)
+
+
+def _ask(form: Form, script: Script[Any]) -> Any:
+    """The controls are drawn even if the table turns out not to suit, so that one can be changed."""
+    try:
+        options = script.controls(form)
+    except UnsuitableError:
+        controls.draw(form.controls)
+        raise
+    controls.change(form.address)
+    controls.draw(form.controls)
+    return options
+
+
+@remembered
+def _encoded(data: Dataset, build: Callable[[Dataset, Any], Scene], options: Hashable) -> wire.Json:
+    return wire.encode(build(data, options))
+
+
+def _notices(place: DeltaGenerator, form: Form) -> None:
+    if st.query_params.get("made-on") == "upload" and not loaded():
+        elsewhere = _(
+            "This link was made on an uploaded table, which links never carry. It shows a sample "
+            "instead."
+        )
+        place.info(elsewhere, icon=":material/link:")
+    for notice in form.notices:
+        place.info(literal(notice), icon=":material/info:")
+
+
+def _offers(lesson: Lesson, sent: Sequence[Contender]) -> None:
     with st.container(gap=None):
         if lesson.kind:
-            _send(lesson.compare, run.contenders or [Contender(lesson.kind)])
+            line_up = contenders.joined(visits.own().line_up, sent or [Contender(lesson.kind)])
+            table = {key: value for key, value in st.query_params.items() if key == "data"}
+            st.page_link(
+                lesson.compare,
+                label=_("Send to Compare"),
+                icon=":material/compare_arrows:",
+                query_params={"with": line_up} | table,
+            )
         for name, each in lesson.topics.items():
             if each.broken:
                 st.button(
@@ -152,7 +149,6 @@ def _settings(lesson: Lesson, topic: Topic, broken: Broken | None) -> Run:
                     icon=":material/bomb:",
                     type="tertiary",
                 )
-    return run
 
 
 def _break(lesson: Lesson, scene: str) -> None:
@@ -167,29 +163,17 @@ def _mend(lesson: Lesson, scene: str) -> None:
     controls.open_scene("", lesson.carried, **own)
 
 
-def _about(run: Run) -> str:
-    if run.status:
-        with st.container():
-            run.status()
+def _about(header: DeltaGenerator, form: Form) -> str:
+    if form.comparison:
+        with header.container():
+            comparison.status(form.comparison)
     else:
-        st.empty()  # the caption keeps its place, or its stale twin would show during a run
-    words = run.about or _("{table} · predicting {target}").format(
-        table=shorten(run.data.name, 40), target=shorten(run.data.target, 40)
+        header.empty()  # the caption keeps its place, or its stale twin would show during a run
+    words = form.about or _("{table} · predicting {target}").format(
+        table=shorten(form.data.name, 40), target=shorten(form.data.target, 40)
     )
-    st.caption(literal(words), text_alignment="right")
+    header.caption(literal(words), text_alignment="right")
     return words
-
-
-def _send(compare: Page, contenders: Sequence[Contender]) -> None:
-    table = {key: value for key, value in st.query_params.items() if key == "data"}
-    query = {"with": line_up.joined(contenders)} | table
-    st.page_link(
-        compare, label=_("Send to Compare"), icon=":material/compare_arrows:", query_params=query
-    )
-
-
-def _encoded(data: Dataset, build: Callable[..., Scene], *settings: object) -> wire.Json:
-    return wire.encode(build(data, *settings))
 
 
 def _onwards(lesson: Lesson, name: str) -> None:

@@ -13,7 +13,7 @@ from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
 from lab.widgets import visits
-from lab.widgets.visits import Visit
+from lab.visit import Visit
 
 GRACE = 120  # seconds in which a page may reload, or a dropped connection come back
 
@@ -48,7 +48,7 @@ def _forget(visitor: Visitor) -> None:
     context, server = visitor.context, runtime.get_instance()
     server.close_session(context.session_id)
     if all(other.visit is not visitor.visit for other in list(VISITORS.values())):
-        visitor.visit.end()
+        visits.end(visitor.visit)
         # A download is served until two of these sweeps have passed, which may otherwise be never.
         server.media_file_mgr.clear_session_refs(context.session_id)
         for _ in range(2):

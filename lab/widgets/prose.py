@@ -7,22 +7,19 @@ from typing import Any
 
 import streamlit as st
 
+from lab.stage.topic import Code
 from lab.text import _, language, literal
 
-LESSONS = Path(__file__).parent.parent / "lessons"
 
-
-def explain(
-    page: str, scene: str, code: Sequence[Callable[..., object]], quiz: Mapping[str, Any] | None
-) -> None:
+def explain(folder: Path, code: Code | None, quiz: Mapping[str, Any] | None) -> None:
     st.subheader(_("How it works"), anchor="more")
-    lesson = (LESSONS / language.get() / page / f"{scene}.md").read_text(encoding="utf-8")
+    lesson = (folder / f"{language.get()}.md").read_text(encoding="utf-8")
     idea, maths = (section.split("\n", 1) for section in lesson.split("## ")[1:])
     st.expander(idea[0], expanded=True).markdown(idea[1])
     # Formulas and coloured code hold up the first picture, so they are sent only when opened.
     if (box := st.expander(maths[0], key="maths", on_change="rerun")).open:
         box.markdown(maths[1])
-    if (box := st.expander(_("The code"), key="code", on_change="rerun")).open:
+    if code and (box := st.expander(_("The code"), key="code", on_change="rerun")).open:
         box.caption(_("These are the functions that just ran."))
         box.code("\n\n".join(inspect.cleandoc("\n" + inspect.getsource(part)) for part in code))
     if quiz:

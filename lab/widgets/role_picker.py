@@ -45,7 +45,7 @@ def _bound(loaded: Loaded, topic: str, value: Any, give: Callable[[Any], Roles])
 def _pick_target(loaded: Loaded, chosen: str | None) -> None:
     st.selectbox(
         _("Column to predict"),
-        loaded.likely_targets() if chosen is None else list(loaded.table.frame),
+        roles.likely_targets(loaded.table) if chosen is None else list(loaded.table.frame),
         None if chosen is None else 0,
         placeholder=_("Or any other column"),
         width=320 if chosen is None else "stretch",
@@ -58,7 +58,7 @@ def ask(loaded: Loaded) -> None:
     with st.container(border=True):
         st.subheader(_("What do you want to predict?"), anchor=False)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            for place, name in enumerate(loaded.likely_targets()[:LIKELY]):
+            for place, name in enumerate(roles.likely_targets(loaded.table)[:LIKELY]):
                 st.button(
                     literal(shorten(name, 32)),
                     key=f"likely-{place}",

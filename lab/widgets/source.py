@@ -1,4 +1,4 @@
-"""Which table a scene runs on, and which of its columns."""
+"""Which table a scene runs on."""
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
@@ -11,7 +11,7 @@ from lab.data.loaded import Loaded
 from lab.data.reading import read_table
 from lab.text import _, language
 from lab.widgets import controls, visits
-from lab.widgets.memory import remember
+from lab.stage.controls import Choice
 
 
 class GoneError(UnsuitableError):
@@ -57,7 +57,8 @@ def pick_table(sample: str, rows: int, every_row: bool) -> Dataset:
     if gone := visits.own().lost:
         options["mine"] = _("Your table (gone)")
     usual = mine.code if mine else "mine" if gone else sample
-    code = controls.choice("data", _("Table"), options | samples.titles(), usual)
+    code = wanted if wanted in (options := options | samples.titles()) else usual
+    controls.draw([Choice("data", _("Table"), options, code, usual)])
     if gone and code == "mine":
         raise GoneError
     if code not in tables:
@@ -65,34 +66,3 @@ def pick_table(sample: str, rows: int, every_row: bool) -> Dataset:
     if tables[code].sample and code != wanted:
         st.query_params["data"] = code
     return tables[code].dataset if every_row else tables[code].for_scenes
-
-
-def pick_columns(
-    data: Dataset, count: int, prefer: Collection[int] = (), labels: Sequence[str] = ()
-) -> tuple[int, ...]:
-    """Up to `count` columns to draw. The address holds their places, never a user's names."""
-    free = sorted(remember(axes.ranked, data), key=lambda place: place not in prefer)
-    labels = labels or ([_("Column")] if count == 1 else [_("Column across"), _("Column up")])
-    if len(data.features) == 2 == count:
-        free = sorted(free)  # the table's own order, when there is nothing to choose
-    chosen: list[int] = []
-    for key, label in zip(("x", "y"), labels[: len(free)], strict=False):
-        options = {str(place): data.features[place].name for place in free if place not in chosen}
-        chosen.append(int(controls.choice(key, label, options)))
-    return tuple(chosen)
-
-
-def pick_canvas(data: Dataset) -> tuple[int, ...]:
-    """Two columns for a map of classes, or one for a curve."""
-    return pick_columns(data, 2 if data.classes else 1)
-
-
-def pick_class(data: Dataset) -> Dataset:
-    """For scenes that can draw only two classes."""
-    if len(data.classes) <= 2:
-        return data
-    options = {str(code): name for code, name in enumerate(data.classes)}
-    commonest = str(max(range(len(options)), key=lambda code: (data.y == code).sum()))
-    return one_against_rest(
-        data, int(controls.choice("class", _("Class against the rest"), options, commonest))
-    )

@@ -1,54 +1,19 @@
-"""What one browser has brought and computed. It outlasts a reload, and all its tabs share it.
+"""Which visit a page belongs to.
 
 The browser holds only a random token, in a cookie that is set once there is an upload. So a
 token that the server does not know means that a table has gone.
 """
 
 import re
-import secrets
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import partial
 
 import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from lab.compare.jobs import Desk
-from lab.data.loaded import Loaded, Upload
-from lab.recent import Recent
-
-
-class Answer(NamedTuple):
-    """How the visitor wants the rows split, and the columns that they had been asked about."""
-
-    column: str | None
-    suspects: frozenset[str]
-
-
-@dataclass(eq=False, repr=False)
-class Visit:
-    token: str = field(default_factory=lambda: secrets.token_urlsafe(32))
-    table: Loaded | None = None
-    lost: bool = False  # this browser had a table
-    second: Upload | None = None  # to predict for
-    line_up: str = ""
-    splits: dict[str, Answer] = field(default_factory=dict)  # by table
-    results: Recent = field(default_factory=lambda: Recent(24))
-    desk: Desk = field(default_factory=Desk)
-
-    def load(self, table: Loaded | None) -> None:
-        """What came of another file goes with it."""
-        old, new = (each.upload if each else None for each in (self.table, table))
-        if old and not (new and new.content is old.content):
-            self.second, self.splits, self.results = None, {}, Recent(24)
-            self.desk.clear()
-        self.table, self.lost = table, False
-
-    def end(self) -> None:
-        self.load(None)
-        self.second = None
-        self.desk.clear()
-        for key in [key for key, visit in list(VISITS.items()) if visit is self]:
-            del VISITS[key]
-
+from lab import memory
+from lab.stage.form import Tab
+from lab.visit import Visit
 
 VISITS: dict[tuple[str, str], Visit] = {}
 
@@ -73,7 +38,20 @@ def _brought() -> str:
 def own() -> Visit:
     if "visit" not in st.session_state:
         st.session_state["visit"] = VISITS.get(_key(_brought())) or Visit(lost=bool(_brought()))
-    return st.session_state["visit"]
+    memory.own.set((visit := st.session_state["visit"]).results)
+    return visit
+
+
+def tab() -> Tab:
+    if not ((context := get_script_run_ctx()) and runtime.exists()):
+        return Tab("", lambda: True)
+    return Tab(context.session_id, partial(runtime.get_instance().is_active_session, context.session_id))
+
+
+def end(visit: Visit) -> None:
+    visit.load(None)
+    for key in [key for key, each in list(VISITS.items()) if each is visit]:
+        del VISITS[key]
 
 
 def cookie_script() -> str:

@@ -8,7 +8,8 @@ each contender's settings, and the number of rounds that it got in each fold: th
 folds or, by time, on the earlier ones. "rounds_on_all_rows" is for a final model.
 
 Where a library breaks ties, makes bins or samples rows in its own way, a score differs a little
-from the one on screen. Gradient descent is replaced by the exact fit that it approaches.
+from the one on screen. Gradient descent is replaced by the exact fit that it approaches. "settings"
+also lists those that the libraries lack: resample, proposal, level_wise and max_conflict_rate.
 """
 
 import json
@@ -90,10 +91,12 @@ def linear(fold: Fold, options: Options, rounds: int) -> Array:
 class Draws(np.random.RandomState):
     """For numbers, AdaBoost draws rows by their weights. These are the draws of the app."""
 
-    made = 0
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.first, self.made = seed, 0
 
     def choice(self, *_rows: Any, **how: Any) -> Any:
-        spins = np.random.default_rng((0, self.made)).random(how["size"])
+        spins = np.random.default_rng((self.first, self.made)).random(how["size"])
         self.made += 1
         return np.searchsorted(how["p"].cumsum()[:-1], np.sort(spins), side="right")
 
@@ -105,7 +108,7 @@ def adaboost(fold: Fold, options: Options, rounds: int) -> Array:
         estimator=fold.estimator(tree, "DecisionTree", max_depth=options["max_depth"]),
         n_estimators=rounds,
         learning_rate=options["learning_rate"],
-        random_state=Draws(0),
+        random_state=Draws(options["seed"]),
     )
     answers = fold.answers(model, X := fold.encoded())
     if not fold.classes:
@@ -121,7 +124,7 @@ def adaboost(fold: Fold, options: Options, rounds: int) -> Array:
 
 def gbm(fold: Fold, options: Options, rounds: int) -> Array:
     model = fold.estimator(
-        ensemble, "GradientBoosting", n_estimators=rounds, random_state=0, **options
+        ensemble, "GradientBoosting", n_estimators=rounds, **options
     )
     return fold.answers(model, fold.encoded())
 
@@ -146,7 +149,8 @@ def catboost(fold: Fold, options: Options, rounds: int) -> Array:
     names = list(fold.X.select_dtypes("category"))
     X = fold.X.assign(**{name: fold.X[name].cat.codes for name in map(str, names)})
     # Target statistics depend on the order of the rows. This is the shuffle of the app.
-    order = np.random.default_rng((0, 0)).permutation(fold.train.sum())
+    order = np.random.default_rng((options["random_seed"], 0)).permutation(fold.train.sum())
+    order = np.sort(order) if options["has_time"] else order
     model = fold.estimator(catboost, "CatBoost", **options | {"has_time": True})
     model.fit(X[fold.train].iloc[order], fold.labels[order], cat_features=names)
     return (model.predict_proba if fold.classes else model.predict)(X[fold.test])
@@ -211,7 +215,7 @@ def main() -> None:
     folds, score = read_folds(folder, plan), "log loss" if plan["classes"] else "RMSE"
     for name, own in plan["contenders"].items():
         losses = [
-            loss(fold, own["learner"], each["options"], each["rounds"])
+            loss(fold, each["learner"], each["options"], each["rounds"])
             for fold, each in zip(folds, own["folds"], strict=True)
         ]
         mean = np.average(losses, weights=[fold.test.sum() for fold in folds])

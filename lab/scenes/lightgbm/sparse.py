@@ -9,7 +9,7 @@ from algorithms import encoding
 from algorithms.arrays import Bools, Floats
 from algorithms.boosting import efb, lightgbm
 from algorithms.trees.binning import Bins
-from lab.compare.fitted import for_small_tables
+from lab.learners.lightgbm import for_table
 from lab.data.axes import narrowed
 from lab.data.dataset import Dataset
 from lab.stage.trees.questions import subjects
@@ -96,4 +96,4 @@ def letter(bundle: int) -> str:
 
 
 def scaled(settings: lightgbm.Settings, data: Dataset) -> lightgbm.Settings:
-    return for_small_tables(replace(settings, loss=data.loss), len(data.y))
+    return for_table(settings, data)

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lab.compare import fitted as learners
+from lab.compare.fitted import learn, loss_of
 from lab.compare import folds, protocol, training
 from lab.compare.contenders import BOOSTERS, KNOBS, Contender, contender
 from lab.compare.training import Goal, Progress
@@ -43,7 +43,7 @@ def test_a_run_in_turns_is_the_run_in_one_go_on_all_training_rows(monkeypatch, k
     while not now.result:
         now = training.turn(who, data, fold, 6, now, Goal(6, final=True))
     *_earlier, whole = islice(
-        learners.learn(who, data.take(fold.train), 6 if kind in BOOSTERS else 2_000), 6
+        learn(who, data.take(fold.train), 6 if kind in BOOSTERS else 2_000), 6
     )
     assert now.result.answers.tolist() == whole.answers(data.X[fold.test]).tolist()
 
@@ -52,9 +52,9 @@ def test_each_fold_keeps_the_round_that_is_best_on_the_others():
     found = run(TIPS, "gbm", cap=60)
     curves = []
     for fold in found.split.folds:
-        *_earlier, fitted = learners.learn(Contender("gbm"), TIPS.take(fold.train), 60)
+        *_earlier, fitted = learn(Contender("gbm"), TIPS.take(fold.train), 60)
         test = TIPS.take(fold.test)
-        curves.append([learners.loss(test, each) for each in fitted.staged(test.X)])
+        curves.append([loss_of(test, each) for each in fitted.staged(test.X)])
     weighted = np.array(curves) * found.split.weights[:, None]
     rounds = (weighted.sum(axis=0) - weighted).argmin(axis=1)
     assert [result.rounds for result in found.entries[0].results] == rounds.tolist()

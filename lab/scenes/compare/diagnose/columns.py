@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.arrays import Floats
-from lab.compare import fitted as learners
+from lab.compare.fitted import loss_of
 from lab.compare import scores
 from lab.compare.fitted import Fitted
 from lab.compare.folds import Split
@@ -29,8 +29,8 @@ def importance(fitted: Fitted, test: Dataset, columns: Sequence[int]) -> Floats:
     for copies, column in zip(X, columns, strict=True):
         copies[:, :, column] = random.permuted(copies[:, :, column], axis=1)
     answers = np.split(fitted.answers(X.reshape(-1, test.X.shape[1])), len(columns) * shuffles)
-    shuffled = np.reshape([learners.loss(test, each) for each in answers], (len(columns), shuffles))
-    return shuffled.mean(axis=1) - learners.loss(test, fitted.answers(test.X))
+    shuffled = np.reshape([loss_of(test, each) for each in answers], (len(columns), shuffles))
+    return shuffled.mean(axis=1) - loss_of(test, fitted.answers(test.X))
 
 
 def dependence(fitted: Fitted, test: Dataset, column: int, places: Floats, output: int) -> Floats:
@@ -77,7 +77,7 @@ def build(data: Dataset, split: Split, jobs: Sequence[Job], column: int, output:
     for entry, fitted, own in zip(entries, fits, rises, strict=True):
         top, before = (
             data.features[tried[own.argmax()]].name,
-            learners.loss(test, fitted.answers(test.X)),
+            loss_of(test, fitted.answers(test.X)),
         )
         leanings[entry.name] = top if own.max() > 0 else None
         words = (

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lab.compare import fitted as learners
+from lab.compare.fitted import loss_of
 from lab.compare import scores
 from lab.compare.folds import Split
 from lab.compare.jobs import Job
@@ -31,7 +31,7 @@ def on_new_rows(data: Dataset, split: Split, entry: Entry) -> float:
     for fold, result in zip(split.folds, entry.results, strict=True):
         test = sampled(data.take(fold.test), ROWS)
         X = np.column_stack([test.X[:, :-1], np.full(len(test.y), np.nan)])
-        losses.append(learners.loss(test, result.fitted.answers(X)))
+        losses.append(loss_of(test, result.fitted.answers(X)))
     return scores.mean(np.array(losses), split.weights)
 
 

@@ -182,7 +182,7 @@ def _step(data: Dataset, name: str, contender: Contender, found: Check | str) ->
     if (parting := found.parting) is None:
         words = (
             _("Our {name} makes the library's splits, but its values differ by more than rounding.")
-            if contender.kind in contenders.BOOSTERS
+            if contender.boosts
             else _(
                 "Our {name} stops at its tolerance or its cap, a little short of the library's "
                 "exact fit."

@@ -10,7 +10,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.boosting.ensemble import Ensemble
 from algorithms.boosting.vote import Vote
 from lab.compare import contenders
-from lab.compare import fitted as learners
+from lab.compare.fitted import baseline, learn, loss_of
 from lab.compare.contenders import Contender
 from lab.compare.fitted import Fitted
 from lab.data.dataset import Dataset, UnsuitableError, sampled
@@ -51,8 +51,8 @@ def _learn(data: Dataset, columns: tuple[int, ...], contender: Contender) -> Lea
     train = _canvas(data, columns).train
     train = replace(train, features=tuple(replace(each, levels=()) for each in train.features))
     rounds = max(ROUNDS * 3 // max(len(train.classes), 3), 5)
-    fits, seconds, began = [learners.baseline(train)], [0.0], time.thread_time()
-    for fitted in learners.learn(contender, train, rounds):
+    fits, seconds, began = [baseline(train)], [0.0], time.thread_time()
+    for fitted in learn(contender, train, rounds):
         fits.append(fitted)
         seconds.append(max(time.thread_time() - began, seconds[-1] + 1e-5))
     return fits, seconds
@@ -72,8 +72,8 @@ def _run(learned: Learned, name: str, colour: str, canvas: Canvas) -> Runner:
             answers.append(last.answers(X))
         return [fits[0].answers(X), *answers]
 
-    losses = np.array([learners.loss(test, each) for each in staged(test.X)])
-    trained = learners.loss(train, last.answers(train.X))
+    losses = np.array([loss_of(test, each) for each in staged(test.X)])
+    trained = loss_of(train, last.answers(train.X))
     return Runner(name, colour, fits, np.array(seconds), losses, trained, staged(canvas.grid))
 
 

@@ -1,0 +1,56 @@
+"""Gradient boosting, beside scikit-learn's."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from algorithms import encoding
+from algorithms.boosting import gbm
+from lab.data.dataset import Dataset
+from lab.learners.learner import RATE, SHARE, Knob, Learner, Pace, Pairing, Stepper, every_knob, of_trees
+from lab.libraries import real
+from lab.stage.trees.questions import subjects
+from lab.text import _
+
+FOR_NUMBERS = tuple(loss for loss in gbm.LOSSES if loss != "log_loss")
+
+
+def _settings(knobs: Mapping[str, Any], data: Dataset, rounds: int) -> gbm.Settings:
+    own = {**knobs, "loss": data.loss if data.classes else knobs["loss"]}
+    return gbm.Settings(rounds=rounds, categorical=data.categorical, **own)
+
+
+def _begin(settings: gbm.Settings, data: Dataset) -> Stepper:
+    return Stepper(gbm.start(data.X, data.y, settings), gbm.step)
+
+
+def _twin(settings: gbm.Settings, data: Dataset, _share_bins: bool) -> Pairing:
+    ours = _begin(settings, data)
+    twin = real.train_gbm(ours.first.X, data.y, settings)
+    return Pairing(
+        ours,
+        twin.scores(ours.first.X),
+        twin.rounds,
+        subjects(data, encoding.learn(data.X, data.categorical, baseline=False).terms),
+        draws=lambda _state: settings.subsample < 1,
+    )
+
+
+LEARNER = Learner(
+    "gbm",
+    lambda _classes: _("GBM"),
+    Pace.BY_ROUNDS,
+    every_knob(
+        gbm.Settings(),
+        learning_rate=RATE,
+        max_depth=Knob(3, (1, 8)),
+        subsample=SHARE,
+        loss=Knob("squared_error", words=FOR_NUMBERS, usual=False),
+        alpha=Knob(0.9, (0.01, 0.99), usual=False),
+        min_samples_leaf=Knob(1, (1, 1e6), usual=False),
+    ),
+    _settings,
+    _begin,
+    lambda _settings, data: of_trees(data, data.encoded_width, 0, 0, 0),
+    _twin,
+    lambda settings, _data: ("gbm", real.gbm_options(settings)),
+)

@@ -1,0 +1,76 @@
+"""LightGBM, beside the library."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.boosting import lightgbm
+from lab.data.dataset import Dataset
+from lab.learners.learner import RATE, Knob, Learner, Pace, Pairing, Stepper, every_knob, of_trees
+from lab.libraries import real
+from lab.stage.trees.questions import subjects
+from lab.text import _
+
+LIBRARY = lightgbm.Settings()
+
+
+def for_table(settings: lightgbm.Settings, data: Dataset) -> lightgbm.Settings:
+    """The library's 20 rows a leaf would leave a small table unsplit. What was set by hand stays."""
+    least = int(np.clip(len(data.y) // 20, 1, LIBRARY.min_data_in_leaf))
+    smaller: dict[str, Any] = {
+        "min_data_in_leaf": least,
+        "min_data_in_bin": min(least, LIBRARY.min_data_in_bin),
+        "min_data_per_group": 5 * least,
+        "cat_smooth": least / 2,
+    }
+    unset = {name: own for name, own in smaller.items() if vars(settings)[name] == vars(LIBRARY)[name]}
+    return replace(settings, loss=data.loss, **unset)
+
+
+def _settings(knobs: Mapping[str, Any], data: Dataset, rounds: int) -> lightgbm.Settings:
+    return for_table(lightgbm.Settings(rounds=rounds, categorical=data.categorical, **knobs), data)
+
+
+def _begin(settings: lightgbm.Settings, data: Dataset) -> Stepper:
+    return Stepper(lightgbm.start(data.X, data.y, settings), lightgbm.step)
+
+
+def _twin(settings: lightgbm.Settings, data: Dataset, _share_bins: bool) -> Pairing:
+    twin = real.train_lightgbm(data.X, data.y, settings)
+    return Pairing(
+        _begin(settings, data),
+        twin.scores(data.X),
+        twin.rounds,
+        subjects(data),
+        draws=lambda state: len(lightgbm.tasks(state)[0].rows) < len(state.y),
+    )
+
+
+LEARNER = Learner(
+    "lightgbm",
+    lambda _classes: _("LightGBM"),
+    Pace.BY_ROUNDS,
+    every_knob(
+        LIBRARY,
+        learning_rate=RATE,
+        num_leaves=Knob(31, (2, 255)),
+        max_bin=Knob(255, (2, 1_023)),
+        data_sample_strategy=Knob("bagging", words=("bagging", "goss")),
+        top_rate=Knob(0.2, (0.01, 0.5)),
+        other_rate=Knob(0.1, (0.01, 0.5)),
+        max_conflict_rate=Knob(0.0, (0, 0.5)),
+        max_depth=Knob(-1, (-1, 255), usual=False),
+        **{
+            name: Knob(vars(LIBRARY)[name], (1, 1e6), usual=False)
+            for name in ("min_data_in_bin", "max_cat_to_onehot", "max_cat_threshold")
+        },
+    ),
+    _settings,
+    _begin,
+    lambda own, data: of_trees(data, len(data.features), own.num_leaves, own.max_bin, 3),
+    _twin,
+    lambda settings, _data: ("lightgbm", real.shared(settings) | {"random_state": settings.seed}),
+    "lightgbm",
+)

@@ -1,0 +1,102 @@
+"""What Compare's scenes ask: who takes part and, for a scored run, how the rows are split."""
+
+from dataclasses import dataclass
+
+from lab.compare import contenders, folds, jobs, outcome, protocol
+from lab.compare.contenders import MOST, Contender
+from lab.compare.folds import Split
+from lab.compare.jobs import Status
+from lab.data.dataset import Dataset, Marker
+from lab.memory import remembered
+from lab.stage.controls import Button, Choice, LineUp, UndecidedError
+from lab.stage.form import Form
+from lab.text import _
+from lab.visit import Answer
+
+FIRST_WAIT = 1.0  # seconds, for the first contender, so that the page opens with a result
+CAPS = (20, 50, 100, 200, 500, 1_000)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A comparison as far as it has got."""
+
+    split: Split
+    jobs: tuple[Status, ...]  # the baseline comes last
+
+
+def line_up(form: Form) -> tuple[Contender, ...]:
+    """The address's, else the visitor's last."""
+    visit, classes = form.visit, bool(form.data.classes)
+    chosen = contenders.read(form.address.get("with", visit.line_up))
+    if chosen != contenders.USUAL or visit.line_up:
+        visit.line_up = contenders.write(chosen)
+        form.address.setdefault("with", visit.line_up)
+    form.controls.append(LineUp(chosen, classes))
+    if left := contenders.named(form.address.get("with", ""))[MOST:]:
+        names = ", ".join(
+            " ".join([each.learner.title(classes), *(f"{knob}={value}" for knob, value in each.changes)])
+            for each in left
+        )
+        form.notices.append(_("Compare takes six contenders at most, so it left out: {names}.").format(names=names))
+    if form.data.private and visit.table and visit.table.roles.guessed:
+        guess = _("Predicting “{target}” is only a guess. Choose the column on the Your data page.")
+        form.notices.append(guess.format(target=form.data.target))
+    return chosen
+
+
+def comparison(form: Form) -> Standing:
+    """Start it, or look in on it. The scene is then built on the columns that it uses."""
+    chosen = line_up(form)
+    try:
+        place = _marker(form)
+    finally:  # the slider is there while the question is open too
+        cap = form.ladder("rounds", _("Most rounds for each booster"), CAPS, protocol.CAP)
+    running = outcome.start(form.visit.desk, _split(form.data, place), chosen, cap, *form.tab or ())
+    if not form.tab:
+        jobs.progress(running.jobs, None)
+    elif not any(job.results for job in running.jobs[:-1]):
+        first = next((job for job in running.jobs[:-1] if job.instant), running.jobs[0])
+        jobs.progress([first], FIRST_WAIT)
+    form.data, form.comparison = running.data, running
+    return Standing(running.split, running.standing)
+
+
+@remembered
+def _split(data: Dataset, place: int | None) -> Split:
+    return folds.make(data, None if place is None else data.markers[place])
+
+
+def _words(marker: Marker | None) -> str:
+    if not marker:
+        return _("Shuffled")
+    words = _("By time: {column}") if marker.is_time else _("By group: {column}")
+    return words.format(column=marker.name)
+
+
+def _marker(form: Form) -> int | None:
+    """The address's answer, else the visitor's last on this file, however it is now read."""
+    data, suspects = form.data, [each.name for each in form.data.markers if each.suspect]
+    # An answer about one table must not carry over to another, hence the stamp.
+    shuffle, table = f"{data.stamp}shuffle", "mine" if data.private else data.name
+    ways = {shuffle: None} | {f"{data.stamp}{n}": each for n, each in enumerate(data.markers)}
+    if (last := form.visit.splits.get(table)) and form.address.get("split") not in (*ways, "ask"):
+        unchanged = not last.column and last.suspects >= set(suspects)
+        for code, each in ways.items():
+            if each.name == last.column if each else unchanged:
+                form.address["split"] = code
+    options = {"ask": _("Choose…")} if suspects else {}
+    options |= {code: _words(each) for code, each in ways.items()}
+    code = wanted if (wanted := form.address.get("split", "")) in options else next(iter(options))
+    form.controls.append(Choice("split", _("Split the rows"), options, code, None))
+    if code == "ask":
+        question = _(
+            "Rows that are close in {columns} are likely to be alike, so shuffled folds would "
+            "flatter every contender. How should the rows be split?"
+        )
+        answers = [Button(options[code], {"split": code}, primary=True) for code, each in ways.items() if each and each.suspect]
+        raise UndecidedError(question.format(columns=", ".join(suspects)), [*answers, Button(_("Shuffle anyway"), {"split": shuffle})])
+    marker = ways[code]
+    if code == wanted:
+        form.visit.splits[table] = Answer(marker.name if marker else None, frozenset(suspects))
+    return data.markers.index(marker) if marker else None

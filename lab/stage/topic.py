@@ -1,0 +1,76 @@
+"""A scene as one thing. Its folder's `scene.py` has a `topic()`, and `en.md` and `ko.md` beside it."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from lab.compare.contenders import Contender
+from lab.data import samples
+from lab.data.dataset import Dataset
+from lab.stage.controls import Changes
+from lab.stage.form import Form
+from lab.stage.scene import Scene
+
+Options = TypeVar("Options", bound=Hashable)
+Code = Sequence[Callable[..., object]]
+
+SCENES = Path(__file__).parent.parent / "scenes"
+
+
+@dataclass(frozen=True)
+class Event:
+    """A click or drag in the player. `shares` are places along the axes, from 0 to 1."""
+
+    name: str  # the `event` of the mark or panel
+    item: int
+    step: int
+    shares: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Script(Generic[Options]):
+    """Pure functions of a table and of one frozen value, which is also the key in the cache."""
+
+    controls: Callable[[Form], Options]
+    build: Callable[[Dataset, Options], Scene]
+    code: Code | Callable[[Dataset, Options], Code]  # to show; all of it runs in `build`
+    clicked: Callable[[Options, Event], Changes] = lambda _options, _event: {}
+    contenders: Callable[[Options], Sequence[Contender]] = lambda _options: ()  # to send to Compare
+
+    def shown(self, data: Dataset, options: Options) -> Code:
+        return self.code(data, options) if callable(self.code) else self.code
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A scene with a fault put in on purpose."""
+
+    name: str  # on the button, in two to four words
+    fault: str  # what is wrong, and what to look for
+    script: Script[Any]
+    sample: str = ""  # if the scene's own would not show it
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    lead: str
+    sample: str
+    script: Script[Any]
+    rows: int = samples.ROWS  # of a made-up sample
+    any_table: bool = True
+    every_row: bool = False
+    broken: Broken | None = None
+
+
+def folder(page: str, scene: str) -> Path:
+    """Both are named as in the address."""
+    return SCENES / page.replace("-", "_") / scene.replace("-", "_")
+
+
+def load(page: str, scene: str) -> Topic:
+    """In the visitor's language."""
+    place = ".".join(folder(page, scene).parts[-2:])
+    return import_module(f"lab.scenes.{place}.scene").topic()

@@ -1,0 +1,40 @@
+"""What one browser has brought and computed. It outlasts a reload, and all its tabs share it."""
+
+import secrets
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lab.compare.jobs import Desk
+from lab.data.loaded import Loaded, Upload
+from lab.memory import Memory
+from lab.timing import Timing
+
+MEGABYTES = 100  # of results
+
+
+class Answer(NamedTuple):
+    """How the visitor wants the rows split, and the columns that they had been asked about."""
+
+    column: str | None
+    suspects: frozenset[str]
+
+
+@dataclass(eq=False, repr=False)
+class Visit:
+    token: str = field(default_factory=lambda: secrets.token_urlsafe(32))
+    table: Loaded | None = None
+    lost: bool = False  # this browser had a table
+    second: Upload | None = None  # to predict for
+    line_up: str = ""
+    splits: dict[str, Answer] = field(default_factory=dict)  # by table
+    timings: dict[tuple[int, int], Timing] = field(default_factory=dict)  # by rows and columns
+    results: Memory = field(default_factory=lambda: Memory(MEGABYTES))
+    desk: Desk = field(default_factory=Desk)
+
+    def load(self, table: Loaded | None) -> None:
+        """What came of another file goes with it."""
+        old, new = (each.upload if each else None for each in (self.table, table))
+        if not table or (old and not (new and new.content is old.content)):
+            self.second, self.splits, self.results = None, {}, Memory(MEGABYTES)
+            self.desk.clear()
+        self.table, self.lost = table, False
