@@ -1,6 +1,6 @@
 """The pages that exist, in the order of the navigation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
@@ -8,10 +8,10 @@ from types import ModuleType
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from lab.stage import topic
 from lab.text import _
 from lab.widgets import lesson
 from lab.widgets.controls import CARRIED
-from lab.stage import topic
 
 
 @dataclass(frozen=True)

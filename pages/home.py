@@ -1,6 +1,7 @@
 """Home: something moving, the learning path in pictures, and how the boosters differ."""
 
 import streamlit as st
+from lab.widgets.memory import remember
 
 from lab.data import samples
 from lab.data.dataset import Dataset
@@ -9,7 +10,6 @@ from lab.player.component import play
 from lab.scenes.home.posters import POSTERS, hero
 from lab.text import _
 from lab.widgets import frame
-from lab.widgets.memory import remember
 from pages import catalogue
 
 BOOSTERS = ("adaboost", "gbm", "xgboost", "lightgbm", "catboost")

@@ -22,7 +22,9 @@ FROM_SOURCE = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
 def scenes() -> list[tuple[str, str]]:
     """Every page's address with each of its scenes."""
     pages = {address: catalogue.module(address) for address in catalogue.entries()}
-    return [(address, name) for address, page in pages.items() for name in getattr(page, "SCENES", ())]
+    return [
+        (address, name) for address, page in pages.items() for name in getattr(page, "SCENES", ())
+    ]
 
 
 @contextmanager

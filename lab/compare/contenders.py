@@ -27,7 +27,9 @@ class Contender:
 
     @property
     def knobs(self) -> dict[str, Any]:
-        return {name: knob.default for name, knob in self.learner.knobs.items()} | dict(self.changes)
+        return {name: knob.default for name, knob in self.learner.knobs.items()} | dict(
+            self.changes
+        )
 
     def settings(self, data: Dataset, rounds: int) -> Any:
         return self.learner.settings(self.knobs, data, rounds)
@@ -44,8 +46,12 @@ USUAL = tuple(map(Contender, ("least-squares", "gbm", "xgboost", "lightgbm")))
 def contender(kind: str, knobs: Mapping[str, object] | None = None) -> Contender:
     """Each value is held within its knob's ends."""
     known = LEARNERS[kind].knobs
-    values = {name: own.read(str((knobs or {}).get(name, own.default))) for name, own in known.items()}
-    return Contender(kind, tuple(each for each in values.items() if each[1] != known[each[0]].default))
+    values = {
+        name: own.read(str((knobs or {}).get(name, own.default))) for name, own in known.items()
+    }
+    return Contender(
+        kind, tuple(each for each in values.items() if each[1] != known[each[0]].default)
+    )
 
 
 def running(learner: Learner[Settings], settings: Settings) -> Contender:

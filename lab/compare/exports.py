@@ -13,9 +13,8 @@ import pandas as pd
 
 from algorithms.arrays import Floats
 from algorithms.boosting.vote import Vote
-from lab.compare.fitted import booster_settings
 from lab.compare import scores
-from lab.compare.contenders import BOOSTERS, Contender
+from lab.compare.contenders import Contender
 from lab.compare.outcome import Outcome
 from lab.compare.scores import Entry
 from lab.compare.training import Result
@@ -23,7 +22,6 @@ from lab.data import idle, numbers
 from lab.data.dataset import Dataset
 from lab.data.layout import unique_names
 from lab.data.second import NewRows
-from lab.libraries import real
 from lab.text import _
 
 SCRIPT = Path(__file__).with_name("script") / "compare.py"
@@ -148,7 +146,9 @@ def cleaned_table(outcome: Outcome) -> bytes:
 
 
 def _fold(contender: Contender, train: Dataset, result: Result) -> dict[str, Any]:
-    name, options = contender.learner.script(contender.settings(train, max(result.rounds, 1)), train)
+    name, options = contender.learner.script(
+        contender.settings(train, max(result.rounds, 1)), train
+    )
     if isinstance(result.fitted.model, Vote):
         options["calibration"] = result.fitted.calibration
     rounds = 0 if result.fitted.model is None else result.rounds

@@ -1,10 +1,8 @@
 """A contender's model after each round, and that model's answers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
-from operator import attrgetter
-from typing import Any, NamedTuple
 
 import numpy as np
 

@@ -10,12 +10,12 @@ from functools import partial
 from typing import ClassVar
 
 from lab.compare import protocol, training, workers
-from lab.compare.contenders import BOOSTERS, Contender
-from lab.learners.descent import DivergedError
-from lab.learners.learner import Pace
+from lab.compare.contenders import Contender
 from lab.compare.folds import Split
 from lab.compare.training import Progress, Result
 from lab.compare.workers import CancelledError
+from lab.learners.descent import DivergedError
+from lab.learners.learner import Pace
 from lab.text import _, number
 
 LIGHT = 1_000_000  # the work of one round, up to which a turn is over in a moment
@@ -45,7 +45,9 @@ class Job:
         self.parts = protocol.parts(split, contender)
         self.progress = [Progress() for _part in self.parts]
         data = split.data
-        self.work_a_round, numbers = contender.learner.footprint(contender.settings(data, cap), data)
+        self.work_a_round, numbers = contender.learner.footprint(
+            contender.settings(data, cap), data
+        )
         self.memory = 8 * (4 * data.X.size + 12 * len(data.y) * data.outputs + numbers) + 50e6
         self.name, self.cancelled = uuid.uuid4().hex, False
         self.reached = 0  # the furthest round so far, to show
@@ -56,7 +58,9 @@ class Job:
 
     def status(self) -> Status:
         done = self.done  # first, so that it is never newer than the results
-        return Status(self.name, done, self.problem, self.contender, self.results if done else [], self.final)
+        return Status(
+            self.name, done, self.problem, self.contender, self.results if done else [], self.final
+        )
 
     @property
     def instant(self) -> bool:

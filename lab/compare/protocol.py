@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.arrays import Floats
-from lab.compare.contenders import BOOSTERS, Contender
+from lab.compare.contenders import Contender
 from lab.compare.folds import Split
 from lab.compare.training import PASSES, Fold, Goal, Progress
 

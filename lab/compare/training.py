@@ -15,9 +15,8 @@ from algorithms.arrays import Floats, Ints
 from algorithms.boosting.ensemble import Ensemble, added
 from algorithms.boosting.vote import Vote
 from algorithms.stepping import Stop
-from lab.compare.fitted import baseline, begin, loss_of
-from lab.compare.contenders import BOOSTERS, Contender
-from lab.compare.fitted import CALIBRATIONS, Fitted
+from lab.compare.contenders import Contender
+from lab.compare.fitted import CALIBRATIONS, Fitted, baseline, begin, loss_of
 from lab.data.dataset import Dataset
 
 PASSES = 2_000  # descent's cap; it does not fit noise, so it runs until it converges
@@ -94,9 +93,7 @@ def _advance(
     began, boosts = time.thread_time(), contender.boosts
     train, test = data.take(fold.train), data.take(fold.test)
     learner = begin(contender, train, cap if boosts else PASSES)
-    saved = (
-        pickle.loads(before.saved) if before.saved else Saved({}, baseline(train), None)
-    )
+    saved = pickle.loads(before.saved) if before.saved else Saved({}, baseline(train), None)
     state, fitted = replace(learner.first, **saved.moved), saved.fitted
     setup = time.thread_time() - began
     losses, seconds = list(before.losses), list(before.seconds) or [setup]

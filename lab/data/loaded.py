@@ -1,10 +1,10 @@
 """A visitor's table with the roles that they gave it, and what follows from the two."""
 
 from collections.abc import Hashable
-from operator import attrgetter
-from typing import Any
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
+from typing import Any
 
 import pandas as pd
 from cachetools import cachedmethod

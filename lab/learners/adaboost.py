@@ -57,6 +57,9 @@ LEARNER = Learner(
     _begin,
     lambda _settings, data: of_trees(data, data.encoded_width, 0, 0, 0),
     _twin,
-    lambda settings, _data: ("adaboost", real.shared(settings) | {"seed": settings.seed, "resample": settings.resample}),
+    lambda settings, _data: (
+        "adaboost",
+        real.shared(settings) | {"seed": settings.seed, "resample": settings.resample},
+    ),
     knobs_of=_knobs_of,
 )

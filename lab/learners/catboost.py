@@ -10,7 +10,17 @@ from algorithms.boosting import catboost
 from algorithms.boosting.category_columns import MOST_CLASSES
 from algorithms.trees.tree import Split
 from lab.data.dataset import Dataset, Feature
-from lab.learners.learner import RATE, Footprint, Knob, Learner, Pace, Pairing, Stepper, every_knob, of_trees
+from lab.learners.learner import (
+    RATE,
+    Footprint,
+    Knob,
+    Learner,
+    Pace,
+    Pairing,
+    Stepper,
+    every_knob,
+    of_trees,
+)
 from lab.libraries import real
 from lab.stage.trees.questions import Subject
 from lab.text import _

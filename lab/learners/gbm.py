@@ -6,7 +6,17 @@ from typing import Any
 from algorithms import encoding
 from algorithms.boosting import gbm
 from lab.data.dataset import Dataset
-from lab.learners.learner import RATE, SHARE, Knob, Learner, Pace, Pairing, Stepper, every_knob, of_trees
+from lab.learners.learner import (
+    RATE,
+    SHARE,
+    Knob,
+    Learner,
+    Pace,
+    Pairing,
+    Stepper,
+    every_knob,
+    of_trees,
+)
 from lab.libraries import real
 from lab.stage.trees.questions import subjects
 from lab.text import _

@@ -25,7 +25,9 @@ def for_table(settings: lightgbm.Settings, data: Dataset) -> lightgbm.Settings:
         "min_data_per_group": 5 * least,
         "cat_smooth": least / 2,
     }
-    unset = {name: own for name, own in smaller.items() if vars(settings)[name] == vars(LIBRARY)[name]}
+    unset = {
+        name: own for name, own in smaller.items() if vars(settings)[name] == vars(LIBRARY)[name]
+    }
     return replace(settings, loss=data.loss, **unset)
 
 

@@ -7,7 +7,17 @@ from typing import Any
 from algorithms import encoding
 from algorithms.boosting import xgboost
 from lab.data.dataset import Dataset
-from lab.learners.learner import RATE, SHARE, Knob, Learner, Pace, Pairing, Stepper, every_knob, of_trees
+from lab.learners.learner import (
+    RATE,
+    SHARE,
+    Knob,
+    Learner,
+    Pace,
+    Pairing,
+    Stepper,
+    every_knob,
+    of_trees,
+)
 from lab.libraries import real
 from lab.stage.trees.questions import subjects
 from lab.text import _
@@ -25,12 +35,15 @@ def _twin(settings: xgboost.Settings, data: Dataset, share_bins: bool) -> Pairin
     X = xgboost.start(data.X, data.y, settings).X
     twin, edges = real.train_xgboost(X, data.y, settings)
     return Pairing(
-        Stepper(xgboost.start(data.X, data.y, settings, edges if share_bins else None), xgboost.step),
+        Stepper(
+            xgboost.start(data.X, data.y, settings, edges if share_bins else None), xgboost.step
+        ),
         twin.scores(X),
         twin.rounds,
         subjects(data, encoding.learn(data.X, data.categorical, baseline=False).terms),
         draws=lambda _state: min(settings.subsample, settings.colsample_bytree) < 1,
-        other_bins=settings.tree_method == "approx" or (settings.tree_method == "hist" and not share_bins),
+        other_bins=settings.tree_method == "approx"
+        or (settings.tree_method == "hist" and not share_bins),
     )
 
 

@@ -82,7 +82,9 @@ def train_adaboost(X: Floats, y: Floats, settings: adaboost.Settings) -> Twin:
 
 def gbm_options(settings: gbm.Settings) -> dict[str, Any]:
     options = shared(settings) | {"random_state": settings.seed, "loss": settings.loss}
-    return {name: own for name, own in options.items() if name != "alpha" or settings.loss != "log_loss"}
+    return {
+        name: own for name, own in options.items() if name != "alpha" or settings.loss != "log_loss"
+    }
 
 
 def train_gbm(X: Floats, y: Floats, settings: gbm.Settings) -> Twin:

@@ -34,16 +34,29 @@ class Form:
     about: str | None = None  # for the header, when the scene does not use the table
     comparison: Outcome | None = None  # whose progress and downloads to show
 
-    def choice(self, key: str, label: str, options: Mapping[str, str], default: str | None = None) -> str:
-        self.controls.append(Choice(key, label, options, *(both := self._code(key, options, default))))
+    def choice(
+        self, key: str, label: str, options: Mapping[str, str], default: str | None = None
+    ) -> str:
+        self.controls.append(
+            Choice(key, label, options, *(both := self._code(key, options, default)))
+        )
         return both[0]
 
-    def buttons(self, key: str, label: str, options: Mapping[str, str], default: str | None = None) -> str:
-        self.controls.append(Choice(key, label, options, *(both := self._code(key, options, default)), "buttons"))
+    def buttons(
+        self, key: str, label: str, options: Mapping[str, str], default: str | None = None
+    ) -> str:
+        self.controls.append(
+            Choice(key, label, options, *(both := self._code(key, options, default)), "buttons")
+        )
         return both[0]
 
     def steps(
-        self, key: str, label: str, options: Mapping[str, str], default: str, gauge: Mapping[str, str] | None = None
+        self,
+        key: str,
+        label: str,
+        options: Mapping[str, str],
+        default: str,
+        gauge: Mapping[str, str] | None = None,
     ) -> str:
         code, default = self._code(key, options, default)
         self.controls.append(Choice(key, label, options, code, default, "steps", gauge=gauge or {}))
@@ -53,7 +66,9 @@ class Form:
         default = next(iter(options)) if default is None else default
         return (code if (code := self.address.get(key, default)) in options else default), default
 
-    def ladder(self, key: str, label: str, values: Sequence[Value], default: Value, help: str | None = None) -> Value:
+    def ladder(
+        self, key: str, label: str, values: Sequence[Value], default: Value, help: str | None = None
+    ) -> Value:
         """A slider over a few numbers. Any other number in the address goes to the nearest."""
         (wanted,) = self.numbers(key, (default,), min(values), max(values))
         nearest = min(values, key=lambda value: abs(value - wanted))
@@ -62,7 +77,9 @@ class Form:
             self.controls.append(Choice(key, label, words, nearest, default, "steps", help))
         return nearest
 
-    def whole(self, key: str, label: str, low: int, high: int, default: int, help: str | None = None) -> int:
+    def whole(
+        self, key: str, label: str, low: int, high: int, default: int, help: str | None = None
+    ) -> int:
         default = min(max(default, low), high)
         value = round(self.numbers(key, (default,), low, high)[0])
         if low < high:
@@ -103,7 +120,9 @@ class Form:
 
     # The rest have no control: a click in the player sets them.
 
-    def numbers(self, key: str, default: Sequence[float], low: float = 0.0, high: float = 1.0) -> tuple[float, ...]:
+    def numbers(
+        self, key: str, default: Sequence[float], low: float = 0.0, high: float = 1.0
+    ) -> tuple[float, ...]:
         """By default a point, as shares of the axes so that a link holds none of the data."""
         return numbers(self.address.get(key, ""), default, low, high)
 

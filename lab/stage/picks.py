@@ -32,7 +32,11 @@ def two_classes(form: Form) -> Dataset:
 
 
 def columns(
-    form: Form, count: int, prefer: Collection[int] = (), labels: Sequence[str] = (), by: Dataset | None = None
+    form: Form,
+    count: int,
+    prefer: Collection[int] = (),
+    labels: Sequence[str] = (),
+    by: Dataset | None = None,
 ) -> tuple[int, ...]:
     """Up to `count` to draw, ranked on the rows of `by`. The address holds places, never names."""
     features = form.data.features

@@ -11,7 +11,17 @@ from typing import Any
 import streamlit as st
 
 from lab import progress
-from lab.stage.controls import Button, Changes, Choice, Control, Group, LineUp, Several, Switch, Whole
+from lab.stage.controls import (
+    Button,
+    Changes,
+    Choice,
+    Control,
+    Group,
+    LineUp,
+    Several,
+    Switch,
+    Whole,
+)
 from lab.text import _, literal
 from lab.widgets import line_up
 
@@ -82,9 +92,13 @@ def _choice(own: Choice) -> None:
     else:
         st.select_slider(own.label, **bound)
     if own.gauge:
-        fastest, limit = (100 * list(options).index(code) / (len(options) - 1) for code in own.gauge)
+        fastest, limit = (
+            100 * list(options).index(code) / (len(options) - 1) for code in own.gauge
+        )
         words = "".join(f"<span>{html.escape(each)}</span>" for each in own.gauge.values())
-        st.html(f'<div class="gl-gauge" style="--fastest:{fastest}%;--limit:{limit}%">{words}</div>')
+        st.html(
+            f'<div class="gl-gauge" style="--fastest:{fastest}%;--limit:{limit}%">{words}</div>'
+        )
 
 
 def _several(own: Several) -> None:
@@ -95,7 +109,9 @@ def _several(own: Several) -> None:
         selection_mode="multi",
         format_func=own.options.__getitem__,
         key=key,
-        on_change=lambda: change({own.key: ",".join(st.session_state[key][-own.most :] or own.value)}),
+        on_change=lambda: change(
+            {own.key: ",".join(st.session_state[key][-own.most :] or own.value)}
+        ),
     )
 
 

@@ -66,7 +66,14 @@ def _predict(outcome: Outcome) -> None:
     )
     if not (file := visit.second):
         return
-    key = data.digest, id(data.table), hash(file.content), file.name, repr(file.asked), language.get()
+    key = (
+        data.digest,
+        id(data.table),
+        hash(file.content),
+        file.name,
+        repr(file.asked),
+        language.get(),
+    )
     if isinstance(new := visit.results.get(key, lambda: _read(data, file)), Problem):
         upload.explain(new, _keep)
         overrules.sheets(file, new.error.sheets, None, _keep, "second")

@@ -62,7 +62,9 @@ def teach(lesson: Lesson) -> None:
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
-                form = Form(_table(topic, broken), st.query_params.to_dict(), visits.own(), visits.tab())
+                form = Form(
+                    _table(topic, broken), st.query_params.to_dict(), visits.own(), visits.tab()
+                )
                 options = _ask(form, script)
                 if not broken:
                     _offers(lesson, script.contenders(options))
@@ -79,7 +81,13 @@ def teach(lesson: Lesson) -> None:
                 round(numbers(st.query_params.get("step", ""), (-1,), -1, 1e6)[0]),
             )
             mode: Mode = "autoplay" if st.query_params.pop("play", None) else "scene"
-            play(scene, key, setting, lambda click: controls.change(script.clicked(options, click)), mode)
+            play(
+                scene,
+                key,
+                setting,
+                lambda click: controls.change(script.clicked(options, click)),
+                mode,
+            )
             quiz, code = scene["quiz"], script.shown(form.data, options)
         except GoneError:
             upload.ask_again(lesson.data)

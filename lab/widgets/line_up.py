@@ -42,16 +42,26 @@ def edit(line_up: Sequence[Contender], classes: bool) -> None:
 
 def _edit(line_up: Sequence[Contender], place: int) -> None:
     own = line_up[place]
-    shown = {name: knob for name, knob in own.learner.knobs.items() if knob.usual or name in dict(own.changes)}
+    shown = {
+        name: knob
+        for name, knob in own.learner.knobs.items()
+        if knob.usual or name in dict(own.changes)
+    }
     keys = {name: f"knob-{place}-{own.kind}-{name}" for name in shown}
 
     def changed() -> None:
-        new = contenders.contender(own.kind, {name: st.session_state[key] for name, key in keys.items()})
+        new = contenders.contender(
+            own.kind, {name: st.session_state[key] for name, key in keys.items()}
+        )
         _keep([*line_up[:place], new, *line_up[place + 1 :]])
 
     for name, knob in shown.items():
         st.session_state[keys[name]] = own.knobs[name]
-        bound: dict[str, Any] = {"key": keys[name], "on_change": changed, "help": knob.help and knob.help()}
+        bound: dict[str, Any] = {
+            "key": keys[name],
+            "on_change": changed,
+            "help": knob.help and knob.help(),
+        }
         if knob.words:
             st.selectbox(literal(name), knob.words, **bound)
         elif isinstance(knob.default, bool):

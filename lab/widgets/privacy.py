@@ -12,8 +12,8 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
-from lab.widgets import visits
 from lab.visit import Visit
+from lab.widgets import visits
 
 GRACE = 120  # seconds in which a page may reload, or a dropped connection come back
 

@@ -1,7 +1,7 @@
 """What stands under a scene: its idea, its maths, its code, and a prediction to try."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 

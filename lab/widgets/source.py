@@ -1,17 +1,16 @@
 """Which table a scene runs on."""
 
-from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 import streamlit as st
 
-from lab.data import axes, recipes, roles, samples
-from lab.data.dataset import Dataset, UnsuitableError, one_against_rest
+from lab.data import recipes, roles, samples
+from lab.data.dataset import Dataset, UnsuitableError
 from lab.data.loaded import Loaded
 from lab.data.reading import read_table
+from lab.stage.controls import Choice
 from lab.text import _, language
 from lab.widgets import controls, visits
-from lab.stage.controls import Choice
 
 
 class GoneError(UnsuitableError):

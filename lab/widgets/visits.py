@@ -45,7 +45,9 @@ def own() -> Visit:
 def tab() -> Tab:
     if not ((context := get_script_run_ctx()) and runtime.exists()):
         return Tab("", lambda: True)
-    return Tab(context.session_id, partial(runtime.get_instance().is_active_session, context.session_id))
+    return Tab(
+        context.session_id, partial(runtime.get_instance().is_active_session, context.session_id)
+    )
 
 
 def end(visit: Visit) -> None:

@@ -123,9 +123,7 @@ def adaboost(fold: Fold, options: Options, rounds: int) -> Array:
 
 
 def gbm(fold: Fold, options: Options, rounds: int) -> Array:
-    model = fold.estimator(
-        ensemble, "GradientBoosting", n_estimators=rounds, **options
-    )
+    model = fold.estimator(ensemble, "GradientBoosting", n_estimators=rounds, **options)
     return fold.answers(model, fold.encoded())
 
 

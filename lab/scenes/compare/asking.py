@@ -35,10 +35,14 @@ def line_up(form: Form) -> tuple[Contender, ...]:
     form.controls.append(LineUp(chosen, classes))
     if left := contenders.named(form.address.get("with", ""))[MOST:]:
         names = ", ".join(
-            " ".join([each.learner.title(classes), *(f"{knob}={value}" for knob, value in each.changes)])
+            " ".join(
+                [each.learner.title(classes), *(f"{knob}={value}" for knob, value in each.changes)]
+            )
             for each in left
         )
-        form.notices.append(_("Compare takes six contenders at most, so it left out: {names}.").format(names=names))
+        form.notices.append(
+            _("Compare takes six contenders at most, so it left out: {names}.").format(names=names)
+        )
     if form.data.private and visit.table and visit.table.roles.guessed:
         guess = _("Predicting “{target}” is only a guess. Choose the column on the Your data page.")
         form.notices.append(guess.format(target=form.data.target))
@@ -94,8 +98,15 @@ def _marker(form: Form) -> int | None:
             "Rows that are close in {columns} are likely to be alike, so shuffled folds would "
             "flatter every contender. How should the rows be split?"
         )
-        answers = [Button(options[code], {"split": code}, primary=True) for code, each in ways.items() if each and each.suspect]
-        raise UndecidedError(question.format(columns=", ".join(suspects)), [*answers, Button(_("Shuffle anyway"), {"split": shuffle})])
+        answers = [
+            Button(options[code], {"split": code}, primary=True)
+            for code, each in ways.items()
+            if each and each.suspect
+        ]
+        raise UndecidedError(
+            question.format(columns=", ".join(suspects)),
+            [*answers, Button(_("Shuffle anyway"), {"split": shuffle})],
+        )
     marker = ways[code]
     if code == wanted:
         form.visit.splits[table] = Answer(marker.name if marker else None, frozenset(suspects))

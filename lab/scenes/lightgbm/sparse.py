@@ -1,6 +1,6 @@
 """A table as feature bundling sees it: one-hot columns, in bins, mostly zero."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +9,9 @@ from algorithms import encoding
 from algorithms.arrays import Bools, Floats
 from algorithms.boosting import efb, lightgbm
 from algorithms.trees.binning import Bins
-from lab.learners.lightgbm import for_table
 from lab.data.axes import narrowed
 from lab.data.dataset import Dataset
+from lab.learners.lightgbm import for_table
 from lab.stage.trees.questions import subjects
 from lab.text import _, shorten
 

@@ -5,9 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lab.compare.fitted import learn, loss_of
 from lab.compare import folds, protocol, training
 from lab.compare.contenders import BOOSTERS, KNOBS, Contender, contender
+from lab.compare.fitted import learn, loss_of
 from lab.compare.training import Goal, Progress
 from lab.data import samples
 from tests.lab.compare.helpers import TIPS, made, run

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.arrays import Floats
-from lab.compare.fitted import loss_of
 from lab.compare import scores
-from lab.compare.fitted import Fitted
+from lab.compare.fitted import Fitted, loss_of
 from lab.compare.folds import Split
 from lab.compare.jobs import Job
 from lab.data.axes import ranked

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from lab.compare.fitted import loss_of
 from lab.compare import scores
+from lab.compare.fitted import loss_of
 from lab.compare.folds import Split
 from lab.compare.jobs import Job
 from lab.compare.scores import Entry

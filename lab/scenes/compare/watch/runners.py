@@ -10,9 +10,8 @@ from algorithms.arrays import Floats, Ints
 from algorithms.boosting.ensemble import Ensemble
 from algorithms.boosting.vote import Vote
 from lab.compare import contenders
-from lab.compare.fitted import baseline, learn, loss_of
 from lab.compare.contenders import Contender
-from lab.compare.fitted import Fitted
+from lab.compare.fitted import Fitted, baseline, learn, loss_of
 from lab.data.dataset import Dataset, UnsuitableError, sampled
 from lab.progress import counted
 from lab.stage import canvas as canvases
