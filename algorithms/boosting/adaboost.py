@@ -53,6 +53,11 @@ class State:
     def weights(self) -> Floats:
         return np.exp(self.log_weights)
 
+    @property
+    def classes(self) -> int:
+        """K. A number's errors are judged as two classes' are."""
+        return 2 if self.model.classes is None else len(self.model.classes)
+
 
 @dataclass(frozen=True, eq=False)
 class Round:
@@ -76,28 +81,51 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
     return State(settings, table, target, columns, runs, Vote(prepare, classes, guess), equal)
 
 
-def step(state: State, counts: Floats | None = None) -> tuple[State, Round]:
-    """`counts` may say how often each row was drawn, in place of our own draws."""
-    model, settings = state.model, state.settings
-    tree = weak_learner(state, training_weights(state) if counts is None else counts)
+def step(state: State) -> tuple[State, Round]:
+    """Fit a tree, measure its error, give it a say, and move weight onto the rows it missed."""
+    tree = weak_learner(state, training_weights(state))
     misses = miss_sizes(state, tree)
-    if not misses.any():
-        return replace(state, model=model.plus(tree, 1.0), stop=Stop.PERFECT), Round(tree, 0.0, 1.0)
-    missed = np.flatnonzero(misses > 0)
-    log_error = log_sum(state.log_weights[missed] + np.log(misses[missed]))
-    error, classes = float(np.exp(log_error)), 2 if model.classes is None else len(model.classes)
-    if error >= 1 - 1 / classes - 1e-12:
-        alone = model.classes is None and not model.trees  # for numbers, any tree beats none
-        return replace(
-            state, model=model.plus(tree, 1.0) if alone else model, stop=Stop.CHANCE
-        ), Round(tree, error, float(alone))
-    say = settings.learning_rate * amount_of_say(log_error, classes)
-    grown = state.log_weights + say * misses
-    stop = Stop.CAP if len(model.trees) + 1 == settings.rounds else None
-    # Above a learning rate of 2 the say can double each round, until even logarithms overflow.
-    stop = Stop.DIVERGED if say > 1e290 else stop
-    after = replace(state, model=model.plus(tree, say), log_weights=normalise(grown), stop=stop)
+    log_error = log_weighted_error(state.log_weights, misses)
+    error = float(np.exp(log_error))
+    if perfect(misses) or no_better_than_chance(error, state.classes):
+        return last_round(state, tree, misses, error)
+    say = state.settings.learning_rate * amount_of_say(log_error, state.classes)
+    log_weights = normalise(state.log_weights + say * misses)  # w · exp(α · missed) ÷ the total
+    model = state.model.plus(tree, say)
+    after = replace(
+        state, model=model, log_weights=log_weights, stop=why_stop(model, state.settings)
+    )
     return after, Round(tree, error, say)
+
+
+def log_weighted_error(log_weights: Floats, misses: Floats) -> float:
+    """ln e, where e = Σ w · missed."""
+    missed = np.flatnonzero(misses > 0)
+    return log_sum(log_weights[missed] + np.log(misses[missed])) if len(missed) else -np.inf
+
+
+def perfect(misses: Floats) -> bool:
+    return not misses.any()
+
+
+def no_better_than_chance(error: float, classes: int) -> bool:
+    return error >= 1 - 1 / classes - 1e-12
+
+
+def last_round(state: State, tree: Tree, misses: Floats, error: float) -> tuple[State, Round]:
+    """A perfect tree is kept, and one no better than chance is dropped."""
+    alone = state.model.classes is None and not state.model.trees  # for numbers, any beats none
+    say = 1.0 if perfect(misses) or alone else 0.0
+    model = state.model.plus(tree, say) if say else state.model
+    stop = Stop.PERFECT if perfect(misses) else Stop.CHANCE
+    return replace(state, model=model, stop=stop), Round(tree, error, say)
+
+
+def why_stop(model: Vote, settings: Settings) -> Stop | None:
+    # Above a learning rate of 2 the say can double each round, until even logarithms overflow.
+    if model.says[-1] > 1e290:
+        return Stop.DIVERGED
+    return Stop.CAP if len(model.trees) == settings.rounds else None
 
 
 def amount_of_say(log_error: float, classes: int) -> float:
@@ -140,15 +168,15 @@ def weak_learner(state: State, weights: Floats) -> Tree:
     y, classes, used = state.y, state.model.classes, weights > 0
     columns, depth = screening.root(state.columns, state.runs, used), state.settings.max_depth
     if classes is None:
-        search = exact.Search(weights * (y - y.mean()), weights, Rule())
+        search = exact.SortedSearch(weights * (y - y.mean()), weights, Rule())
         tree, ends = exact.grow(columns, search, depth or 3, y)
         return tree.with_values(
             tree.totals(ends, weights * y) / np.maximum(tree.totals(ends, weights), TINY)
         )
     by_class = weights * (y == np.arange(len(classes))[:, None])
-    search = exact.Search(by_class, weights, Gini())
+    search = exact.SortedSearch(by_class, weights, Gini())
     if len(classes) == 2:  # the same gains, from one sum in place of two
-        search = exact.Search((by_class[1] - by_class[0]) / 2**0.5, weights, Rule())
+        search = exact.SortedSearch((by_class[1] - by_class[0]) / 2**0.5, weights, Rule())
     tree, ends = exact.grow(columns, search, depth or 1, y)
     return tree.with_values(
         np.argmax([tree.totals(ends, each) for each in by_class], axis=0).astype(np.float64)

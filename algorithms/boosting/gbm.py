@@ -96,9 +96,9 @@ def step(state: State) -> tuple[State, Round]:
     )
 
 
-def search(gradient: Floats, settings: Settings) -> exact.Search:
+def search(gradient: Floats, settings: Settings) -> exact.SortedSearch:
     """Whatever the loss, the tree's shape is a least-squares fit to the gradient."""
-    return exact.Search(gradient, None, Rule(min_child_weight=settings.min_samples_leaf))
+    return exact.SortedSearch(gradient, None, Rule(min_child_weight=settings.min_samples_leaf))
 
 
 def newton_step(tree: Tree, ends: Ints, gradient: Floats, hessian: Floats, outputs: int) -> Floats:

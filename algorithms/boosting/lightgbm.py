@@ -89,7 +89,7 @@ class State:
     X: Floats
     y: Floats
     loss: losses.Loss
-    search: leafwise.Search
+    search: leafwise.BinnedSearch
     bundles: efb.Bundles | None
     model: Ensemble
     scores: Floats
@@ -103,13 +103,13 @@ class Round:
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class SampledDerivatives:
     """What one tree is grown from. Under GOSS, g and h are already multiplied."""
 
     g: Floats
     h: Floats
     rows: Ints
-    search: leafwise.Search
+    search: leafwise.BinnedSearch
 
 
 def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
@@ -130,7 +130,7 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
         settings.min_data_per_group,
         settings.min_data_in_leaf,
     )
-    search = leafwise.Search(
+    search = leafwise.BinnedSearch(
         bins, rule, limits, levels, settings.max_cat_to_onehot, counted=classes is None
     )
     bundles = (
@@ -166,24 +166,24 @@ def binned(X: Floats, settings: Settings) -> tuple[binning.Bins, dict[int, Float
 
 def step(state: State) -> tuple[State, Round]:
     settings, trees, offers, steps = state.settings, [], [], []
-    for task in tasks(state):
-        count = partial(histogram, state, histograms.paired(task.g, task.h))
+    for drawn in sampled_derivatives(state):
+        count = partial(histogram, state, histograms.paired(drawn.g, drawn.h))
         tree, ends, offered = leafwise.grow(
-            task.search,
+            drawn.search,
             count,
-            task.rows,
+            drawn.rows,
             settings.num_leaves,
             settings.max_depth,
             settings.level_wise,
         )
-        G, H = tree.totals(ends, task.g), tree.totals(ends, task.h)
-        leaves = task.search.rule.leaf(G, H + extra_penalty(tree, state.search)) * bool(
+        G, H = tree.totals(ends, drawn.g), tree.totals(ends, drawn.h)
+        leaves = drawn.search.rule.leaf(G, H + extra_penalty(tree, state.search)) * bool(
             tree.splits()
         )
         trees.append(tree := tree.with_values(settings.learning_rate * leaves))
         offers.append(offered)
         steps.append(
-            tree.value.take(ends) if len(task.rows) == len(ends) else tree.predict(state.X)
+            tree.value.take(ends) if len(drawn.rows) == len(ends) else tree.predict(state.X)
         )
     model = state.model.plus(trees)
     stop = Stop.CAP if len(model.rounds) == settings.rounds else None
@@ -198,7 +198,7 @@ def derivatives(state: State) -> tuple[Floats, Floats]:
     return gradients, hessians * classes / (classes - 1) if classes > 1 else hessians
 
 
-def tasks(state: State) -> list[Task]:
+def sampled_derivatives(state: State) -> list[SampledDerivatives]:
     """One for each of this round's trees. They share one sample of the rows."""
     settings, done = state.settings, len(state.model.rounds)
     (gradients, hessians), rows, search = derivatives(state), np.arange(len(state.y)), state.search
@@ -212,7 +212,9 @@ def tasks(state: State) -> list[Task]:
         weights = sample.weights(len(rows))
         gradients, hessians, rows = gradients * weights, hessians * weights, sample.rows
         search = replace(search, counted=False)
-    return [Task(g, h, rows, search) for g, h in zip(gradients, hessians, strict=True)]
+    return [
+        SampledDerivatives(g, h, rows, search) for g, h in zip(gradients, hessians, strict=True)
+    ]
 
 
 def histogram(state: State, pairs: Pairs, rows: Ints) -> Pairs:
@@ -224,7 +226,7 @@ def histogram(state: State, pairs: Pairs, rows: Ints) -> Pairs:
     )
 
 
-def extra_penalty(tree: Tree, search: leafwise.Search) -> Floats:
+def extra_penalty(tree: Tree, search: leafwise.BinnedSearch) -> Floats:
     """The two sides of a grouping of many categories pay `cat_l2` on top of λ."""
     extra = np.zeros(len(tree.value))
     for node in tree.members:

@@ -94,7 +94,7 @@ class Round:
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class Derivatives:
     """What one tree is grown from. Rows that were not drawn have g = h = 0."""
 
     g: Floats
@@ -123,13 +123,13 @@ def start(
 
 def step(state: State) -> tuple[State, Round]:
     settings, trees, grown, steps = state.settings, [], [], []
-    for task in tasks(state):
-        tree, ends = grow(state, task)
-        G, H = tree.totals(ends, task.g), tree.totals(ends, task.h)
+    for drawn in derivatives(state):
+        tree, ends = grow(state, drawn)
+        G, H = tree.totals(ends, drawn.g), tree.totals(ends, drawn.h)
         leaves = np.where(settings.rule.min_child_weight > H, 0, settings.rule.leaf(G, H))
         grown.append(tree := tree.with_values(settings.learning_rate * leaves))
         trees.append(tree.without(cut := prunable(tree, settings.gamma)))
-        known = not cut and (task.used.all() or not settings.sorts)
+        known = not cut and (drawn.used.all() or not settings.sorts)
         steps.append(tree.value.take(ends) if known else trees[-1].predict(state.X))
     model = state.model.plus(trees)
     stop = Stop.CAP if len(model.rounds) == settings.rounds else None
@@ -138,7 +138,7 @@ def step(state: State) -> tuple[State, Round]:
     )
 
 
-def tasks(state: State) -> list[Task]:
+def derivatives(state: State) -> list[Derivatives]:
     """One for each of this round's trees."""
     settings, (rows, width) = state.settings, state.X.shape
     random = randomness(settings.seed, len(state.model.rounds))
@@ -153,38 +153,45 @@ def tasks(state: State) -> list[Task]:
         if settings.subsample < 1:
             used = np.asarray(random.random(rows) < settings.subsample)
             used[random.integers(rows)] |= not used.any()
-            made.append(Task(g * used, h * used, used, features))
+            made.append(Derivatives(g * used, h * used, used, features))
         else:
-            made.append(Task(g, h, np.ones(rows, dtype=bool), features))
+            made.append(Derivatives(g, h, np.ones(rows, dtype=bool), features))
     return made
 
 
-def grow(state: State, task: Task) -> tuple[Tree, Ints]:
+def grow(state: State, drawn: Derivatives) -> tuple[Tree, Ints]:
     settings = state.settings
     if isinstance(state.prepared, exact.Columns):
-        columns = state.prepared.select(task.features).only(task.used)
-        return exact.grow(columns, sorted_search(settings, task), settings.max_depth)
-    pairs = histograms.paired(task.g, task.h)
+        columns = state.prepared.select(drawn.features).only(drawn.used)
+        return exact.grow(columns, sorted_search(settings, drawn), settings.max_depth)
+    pairs = histograms.paired(drawn.g, drawn.h)
     return levelwise.grow(
-        bins_for(state, task), task.features, pairs, settings.rule, settings.max_depth
+        bins_for(state, drawn), drawn.features, pairs, settings.rule, settings.max_depth
     )
 
 
-def sorted_search(settings: Settings, task: Task) -> exact.Search:
+def sorted_search(settings: Settings, drawn: Derivatives) -> exact.SortedSearch:
     propose = (
         None
         if settings.tree_method == "exact"
         else partial(local_proposal, buckets=settings.max_bin)
     )
-    return exact.Search(task.g, task.h, settings.rule, xgboost=True, propose=propose)
+    return exact.SortedSearch(
+        drawn.g,
+        drawn.h,
+        settings.rule,
+        learns_missing=True,
+        threshold=exact.float32_midpoint,
+        propose=propose,
+    )
 
 
-def bins_for(state: State, task: Task) -> binning.Bins:
+def bins_for(state: State, drawn: Derivatives) -> binning.Bins:
     """The bins made at the start, or a global proposal that weighs the rows by their Hessians."""
     if isinstance(state.prepared, binning.Bins):
-        return state.prepared.select(task.features)
-    X, buckets = state.X[:, task.features], state.settings.max_bin
-    return binning.apply(X, [binning.quantile_edges(column, buckets, task.h) for column in X.T])
+        return state.prepared.select(drawn.features)
+    X, buckets = state.X[:, drawn.features], state.settings.max_bin
+    return binning.apply(X, [binning.quantile_edges(column, buckets, drawn.h) for column in X.T])
 
 
 def local_proposal(values: Floats, weights: Floats, buckets: int) -> Bools:
@@ -206,16 +213,16 @@ def prunable(tree: Tree, gamma: float) -> list[int]:
     return list(cut)
 
 
-def candidates(state: State, task: Task, rows: Ints) -> Candidates:
+def candidates(state: State, drawn: Derivatives, rows: Ints) -> Candidates:
     """The table that the search fills for a node with these rows."""
     if isinstance(state.prepared, exact.Columns):
-        columns = state.prepared.select(task.features).only(
-            task.used & np.isin(np.arange(len(task.g)), rows)
+        columns = state.prepared.select(drawn.features).only(
+            drawn.used & np.isin(np.arange(len(drawn.g)), rows)
         )
-        return sorted_search(state.settings, task).candidates(columns)
-    bins = bins_for(state, task)
-    sums = histograms.build(bins, histograms.paired(task.g[rows], task.h[rows]), rows)
-    return levelwise.candidates(histograms.running(sums), bins, task.features)
+        return sorted_search(state.settings, drawn).candidates(columns)
+    bins = bins_for(state, drawn)
+    sums = histograms.build(bins, histograms.paired(drawn.g[rows], drawn.h[rows]), rows)
+    return levelwise.candidates(histograms.running(sums), bins, drawn.features)
 
 
 def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> Ensemble:

@@ -35,7 +35,7 @@ class Columns:
     def rows(self) -> Ints:
         return np.asarray(self.order[0])
 
-    def choose(self, search: "Search") -> Choice | None:
+    def choose(self, search: "SortedSearch") -> Choice | None:
         return search.choose(self)
 
     def only(self, keep: Bools) -> "Columns":
@@ -66,10 +66,11 @@ class Columns:
         return (slice(first, first + width) for first in range(0, len(self.order), width))
 
     def rises_after(self, feature: int, place: int) -> bool:
-        below, above = self.values[
-            feature, self.order[self.features.searchsorted(feature), place : place + 2]
-        ]
-        return bool(below < above)
+        below, above = self.either_side(int(self.features.searchsorted(feature)), place)
+        return below < above
+
+    def either_side(self, column: int, cut: int) -> list[float]:
+        return list(self.values[self.features[column], self.order[column, cut : cut + 2]].tolist())
 
     def sorted_values(self) -> Floats:
         return self.values.take(self.order + self.features[:, None] * self.values.shape[1])
@@ -86,14 +87,25 @@ def sort(X: Floats) -> Columns:
     return Columns(values, order, np.arange(len(values)), repeats, np.asarray(gaps))
 
 
+def midpoint(below: float, above: float) -> float:
+    """With only missing values above, a number safely past the last present one."""
+    return below + abs(below) + 1e-6 if math.isnan(above) else below / 2 + above / 2
+
+
+def float32_midpoint(below: float, above: float) -> float:
+    """XGBoost asks whether x < t, which for float32 values is whether x ≤ the float before t."""
+    return max(math.nextafter(float(np.float32(midpoint(below, above))), -math.inf), below)
+
+
 @dataclass(frozen=True, eq=False)
-class Search:
+class SortedSearch:
     """What a tree is fitted to. `g` may have a row for each class; no `h` means 1 for every row."""
 
     g: Floats
     h: Floats | None
     rule: Rule
-    xgboost: bool = False  # follow its scan order, and its float32 thresholds
+    learns_missing: bool = False  # scan from the top, and try the missing rows on each side
+    threshold: Callable[[float, float], float] = midpoint  # from the values either side of a cut
     propose: Proposer | None = None
 
     def candidates(self, columns: Columns, check_repeats: bool = True) -> Candidates:
@@ -102,20 +114,20 @@ class Search:
         total = Sums(G[..., :1, -1:], H[..., :1, -1:])
         left = Sums(G[..., :-1], H[..., :-1])
         upwards = Scan(left, _rest(Sums(G[..., -1:], H[..., -1:]), left), None, False)
-        scans = [_downwards(upwards) if self.xgboost else upwards]
+        scans = [_downwards(upwards) if self.learns_missing else upwards]
         if self.propose or (check_repeats and columns.repeats[columns.features].any()):
             values = columns.sorted_values()
             allowed = (values[:, :-1] < values[:, 1:])[None]
             if self.propose and self.h is not None:
                 allowed &= self.propose(values, self.h.take(columns.order))
             scans = [upwards._replace(allowed=allowed)]
-            if self.xgboost:
+            if self.learns_missing:
                 scans = both_ways(scans[0], values, columns.gaps[columns.features], Sums(G, H))
         return Candidates(
             scans,
             total,
             columns.features,
-            lambda column, cut: self._threshold(columns, column, cut),
+            lambda column, cut: self.threshold(*columns.either_side(column, cut)),
         )
 
     @cached_property
@@ -133,16 +145,6 @@ class Search:
             else self.h.take(order).cumsum(axis=-1)
         )
         return Sums(self.g.take(order, axis=-1).cumsum(axis=-1), H)
-
-    def _threshold(self, columns: Columns, column: int, cut: int) -> float:
-        below, above = columns.values[
-            columns.features[column], columns.order[column, cut : cut + 2]
-        ].tolist()
-        if not self.xgboost:
-            return below / 2 + above / 2
-        middle = below + abs(below) + 1e-6 if math.isnan(above) else below / 2 + above / 2
-        # XGBoost asks whether x < t, which for float32 values is whether x ≤ the float before t.
-        return max(math.nextafter(float(np.float32(middle)), -math.inf), below)
 
     def choose(self, columns: Columns) -> Choice | None:
         return reduce(better, map(self._choose_in, columns.blocks()))
@@ -188,12 +190,16 @@ class Node(Protocol):
     def values(self) -> Floats: ...
     @property
     def rows(self) -> Ints: ...
-    def choose(self, search: Search) -> Choice | None: ...
+    def choose(self, search: SortedSearch) -> Choice | None: ...
     def halves(self, goes_left: Bools) -> Sequence["Node"]: ...
 
 
 def grow(
-    columns: Node, search: Search, max_depth: int, target: Floats | None = None, noise: float = 0
+    columns: Node,
+    search: SortedSearch,
+    max_depth: int,
+    target: Floats | None = None,
+    noise: float = 0,
 ) -> tuple[Tree, Ints]:
     """The tree, level by level, and the leaf of each row that it was grown on.
 

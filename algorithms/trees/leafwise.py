@@ -22,7 +22,7 @@ Counts = NDArray[np.int32]
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class BinnedSearch:
     """LightGBM's split search on one set of bins."""
 
     bins: Bins
@@ -153,7 +153,7 @@ class Growth(NamedTuple):
 
 
 def grow(
-    search: Search,
+    search: BinnedSearch,
     histogram: Callable[[Ints], Pairs],
     rows: Ints,
     num_leaves: int,

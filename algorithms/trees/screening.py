@@ -14,7 +14,7 @@ from ..arrays import Bools, Floats, Ints
 from . import histograms
 from .binning import Bins
 from .candidates import Choice, better
-from .exact import Columns, Node, Search
+from .exact import Columns, Node, SortedSearch
 from .gain import TINY
 from .histograms import Pairs
 
@@ -85,7 +85,7 @@ class Screened:
             return [self.columns.only(keep) for keep in sides]
         return [replace(self, keep=keep, depth=self.depth + 1) for keep in sides]
 
-    def choose(self, search: Search) -> Choice | None:
+    def choose(self, search: SortedSearch) -> Choice | None:
         caps, sums = ceilings(self.runs, self.rows, *_amounts(search, self.rows))
         column, run = divmod(int(caps.argmax()), caps.shape[1])
         glance = self._within(search, column, sums[column], max(run - 2, 0), run + 2)
@@ -98,7 +98,7 @@ class Screened:
         return reduce(better, (found[column] for column in sorted(found)), None)
 
     def _within(
-        self, search: Search, column: int, sums: Pairs, first: int, last: int
+        self, search: SortedSearch, column: int, sums: Pairs, first: int, last: int
     ) -> Choice | None:
         """The best cut among these runs. Their end rows carry the sums of all the rows beyond."""
         whole, starts = self.columns, self.runs.starts[first : last + 2]
@@ -111,11 +111,11 @@ class Screened:
             h[end] += beyond.imag
         values, order = whole.values[column].take(rows)[None], np.arange(len(rows))[None]
         alone = Columns(values, order, order[0, :1], whole.repeats[[column]], whole.gaps[[column]])
-        choice = Search(g, h, search.rule).choose(alone)
+        choice = SortedSearch(g, h, search.rule).choose(alone)
         return choice and choice._replace(split=choice.split._replace(feature=column))
 
 
-def _amounts(search: Search, rows: Ints) -> tuple[Floats, Floats]:
+def _amounts(search: SortedSearch, rows: Ints) -> tuple[Floats, Floats]:
     return search.g.take(rows), np.ones(len(rows)) if search.h is None else search.h.take(rows)
 
 

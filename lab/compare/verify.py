@@ -168,7 +168,8 @@ def _cause(state: Any, splits: list[Split | None], scale: float, share_bins: boo
         isinstance(state, adaboost.State) and adaboost.resamples(state)
     )
     if draws or (
-        isinstance(state, lightgbm.State) and len(lightgbm.tasks(state)[0].rows) < len(state.y)
+        isinstance(state, lightgbm.State)
+        and len(lightgbm.sampled_derivatives(state)[0].rows) < len(state.y)
     ):
         return Cause.DRAWS
     ours, theirs = (split.gain if split else 0.0 for split in splits)

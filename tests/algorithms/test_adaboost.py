@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -59,10 +61,9 @@ def test_a_learning_rate_of_three_stays_finite_and_calls_no_stump_perfect(rounds
 
 
 def test_resampling_draws_rows_in_proportion_to_their_weight():
-    draws = []
-    for seed in range(600):
-        state, _ = adaboost.step(
-            adaboost.start(*TEN, Settings(resample=True, seed=seed)), np.ones(10)
-        )
-        draws.append(adaboost.training_weights(state))
+    (state,), _ = run(*TEN, rounds=1)
+    draws = [
+        adaboost.training_weights(replace(state, settings=Settings(resample=True, seed=seed)))
+        for seed in range(600)
+    ]
     assert np.mean(draws, axis=0) / 10 == pytest.approx(state.weights, abs=0.015)

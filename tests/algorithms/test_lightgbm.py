@@ -38,7 +38,13 @@ def test_goss_starts_after_the_warm_up():
         *sparse(0), replace(SMALL, learning_rate=0.5, data_sample_strategy="goss")
     )
     states = [first, *(state for state, _ in walk(first, lightgbm.step))]
-    assert [len(lightgbm.tasks(state)[0].rows) for state in states] == [120, 120, 36, 36, 36]
+    assert [len(lightgbm.sampled_derivatives(state)[0].rows) for state in states] == [
+        120,
+        120,
+        36,
+        36,
+        36,
+    ]
 
 
 @given(SEEDS, st.integers(0, 25))

@@ -42,10 +42,12 @@ def test_no_cut_gains_more_than_the_ceilings_on_either_side(seed, size, spread, 
 
 def test_most_cuts_are_never_tried(monkeypatch):
     X, y = table(0, 4_000)
-    columns, search, tried = exact.sort(X), exact.Search(y, None, Rule()), []
-    expected, choose = search.choose(columns).split, exact.Search.choose
+    columns, search, tried = exact.sort(X), exact.SortedSearch(y, None, Rule()), []
+    expected, choose = search.choose(columns).split, exact.SortedSearch.choose
     monkeypatch.setattr(
-        exact.Search, "choose", lambda self, own: tried.append(own.order.size) or choose(self, own)
+        exact.SortedSearch,
+        "choose",
+        lambda self, own: tried.append(own.order.size) or choose(self, own),
     )
     root = screening.root(columns, screening.runs(columns), np.ones(len(y), dtype=bool))
     assert root.choose(search).split[:3] == pytest.approx(expected[:3], rel=1e-12)

@@ -57,7 +57,9 @@ RULES = st.builds(
 @given(SEEDS, RULES, st.sampled_from([(0, False), (0, True), (0.3, True)]))
 def test_exact_search(seed, rule, style):
     X, g, h = problem(seed, style[0])
-    check(exact.Search(g, h, rule, xgboost=style[1]).choose(exact.sort(X)), X, g, h, rule)
+    check(
+        exact.SortedSearch(g, h, rule, learns_missing=style[1]).choose(exact.sort(X)), X, g, h, rule
+    )
 
 
 @given(SEEDS, RULES, st.sampled_from([0, 0.3]))
@@ -84,7 +86,7 @@ def test_gini(seed):
         )
 
     falls = [impurity(left | ~left) - impurity(left) - impurity(~left) for left in partitions(X)]
-    choice = exact.Search(by_class, weights, Gini()).choose(exact.sort(X))
+    choice = exact.SortedSearch(by_class, weights, Gini()).choose(exact.sort(X))
     assert (choice.split.gain if choice else 0) == pytest.approx(max(falls, default=0), abs=1e-9)
 
 
@@ -136,9 +138,9 @@ def test_groups_are_spaced_as_a_walk_along_each_order_spaces_them(seed, leaf, gr
 
 def test_scanning_in_blocks_changes_nothing(monkeypatch):
     X, g, h = problem(3)
-    whole, ends = exact.grow(exact.sort(X), exact.Search(g, h, Rule()), 4)
+    whole, ends = exact.grow(exact.sort(X), exact.SortedSearch(g, h, Rule()), 4)
     monkeypatch.setattr(exact, "CELLS", 1)
-    blocked, _ = exact.grow(exact.sort(X), exact.Search(g, h, Rule()), 4)
+    blocked, _ = exact.grow(exact.sort(X), exact.SortedSearch(g, h, Rule()), 4)
     assert whole.feature.tolist() == blocked.feature.tolist()
     assert whole.apply(X).tolist() == blocked.apply(X).tolist() == ends.tolist()
 

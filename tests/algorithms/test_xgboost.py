@@ -83,7 +83,7 @@ def test_the_weight_strictly_between_candidates_is_at_most_epsilon(seed, buckets
 @pytest.mark.parametrize(("shards", "budget"), [(1, 10**6), (3, 900)])
 def test_a_streamed_tree_is_the_one_grown_in_memory(tmp_path, shards, budget):
     state = xgboost.start(*problem(0, 2_000), Settings(max_depth=4))
-    (task,), (expected,) = xgboost.tasks(state), xgboost.step(state)[1].trees
+    (task,), (expected,) = xgboost.derivatives(state), xgboost.step(state)[1].trees
     folders = [tmp_path / str(n) for n in range(shards)]
     for folder in folders:
         folder.mkdir()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeRegressor
@@ -47,10 +49,13 @@ def test_adaboost_r2_given_the_librarys_draws(made_up, seed, loss):
     )
     state = adaboost.start(data.X, data.y, settings)
     for tree, say in zip(theirs.estimators_, theirs.estimator_weights_, strict=False):
-        state, record = adaboost.step(
-            state, (data.X[:, :1] == tree.drawn_).sum(axis=1).astype(float)
-        )
-        assert record.say == pytest.approx(say, abs=1e-9)
+        ours = adaboost.weak_learner(state, (data.X[:, :1] == tree.drawn_).sum(axis=1) * 1.0)
+        misses = adaboost.miss_sizes(state, ours)
+        log_error = adaboost.log_weighted_error(state.log_weights, misses)
+        our_say = settings.learning_rate * adaboost.amount_of_say(log_error, state.classes)
+        assert our_say == pytest.approx(say, abs=1e-9)
+        log_weights = adaboost.normalise(state.log_weights + our_say * misses)
+        state = replace(state, model=state.model.plus(ours, our_say), log_weights=log_weights)
     assert state.model.predict(data.new) == pytest.approx(theirs.predict(data.new), abs=1e-9)
 
 

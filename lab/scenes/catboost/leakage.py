@@ -50,7 +50,9 @@ def trials(codes: Floats, y: Floats, held: Bools, seed: int) -> list[Trial]:
         values = target_statistics.lookup(codes[summed], y[summed], Prior())(codes)
         values[train] = known
         tree, ends = exact.grow(
-            exact.sort(values[fitted, None]), exact.Search(y[fitted], None, Rule(min_gain=1e-9)), 1
+            exact.sort(values[fitted, None]),
+            exact.SortedSearch(y[fitted], None, Rule(min_gain=1e-9)),
+            1,
         )
         means = tree.totals(ends, y[fitted]) / np.maximum(
             tree.totals(ends, np.ones(len(ends))), TINY

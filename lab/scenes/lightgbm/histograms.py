@@ -29,7 +29,7 @@ def _start(data: Dataset, settings: lightgbm.Settings) -> lightgbm.State:
 
 def _cuts(state: lightgbm.State) -> list[Option]:
     """The root's candidates in the first column, from left to right."""
-    (task,), search = lightgbm.tasks(state), state.search
+    (task,), search = lightgbm.sampled_derivatives(state), state.search
     sums = histograms.running(histograms.build(search.bins, histograms.paired(task.g, task.h)))
     found = options.read(search.candidates(sums, [len(task.g)]), search.number_rule)
     return sorted(
@@ -40,7 +40,7 @@ def _cuts(state: lightgbm.State) -> list[Option]:
 def build(data: Dataset, columns: tuple[int, ...], max_bin: int) -> Scene:
     data = as_axes(sampled(data, ROWS), columns)
     state = _start(data, lightgbm.Settings(max_bin=max_bin))
-    (task,), bins, x = lightgbm.tasks(state), state.search.bins, data.X[:, 0]
+    (task,), bins, x = lightgbm.sampled_derivatives(state), state.search.bins, data.X[:, 0]
     pairs, other = histograms.paired(task.g, task.h), len(columns) - 1
     parent, found = histograms.build(bins, pairs), _cuts(state)
     if not found:

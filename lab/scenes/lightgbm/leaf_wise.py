@@ -10,7 +10,7 @@ from algorithms.boosting import lightgbm
 from algorithms.stepping import before_round
 from algorithms.trees import histograms
 from algorithms.trees.categories import Groupings
-from algorithms.trees.leafwise import Search
+from algorithms.trees.leafwise import BinnedSearch
 from algorithms.trees.tree import LEAF, Split, Tree
 from lab.data.dataset import Dataset
 from lab.scenes.lightgbm.sparse import scaled
@@ -24,12 +24,12 @@ QUEUE = 4
 FEWEST, MOST = 3, 10  # leaves
 
 
-def _members(search: Search, groupings: Groupings, column: int, slot: int) -> Floats:
+def _members(search: BinnedSearch, groupings: Groupings, column: int, slot: int) -> Floats:
     return search.levels[int(groupings.table.features[column])][groupings.bins(0, column, slot)]
 
 
 def inspect(data: Dataset, state: lightgbm.State, tree: Tree, output: int) -> drill.Inspection:
-    task, rate = lightgbm.tasks(state)[output], state.settings.learning_rate
+    task, rate = lightgbm.sampled_derivatives(state)[output], state.settings.learning_rate
     search, pairs = task.search, histograms.paired(task.g, task.h)
     routes, extra = tree.route(state.X), lightgbm.extra_penalty(tree, search)
 

@@ -48,7 +48,7 @@ def of(
     state = before_round(
         xgboost.start(data.X, data.y, replace(settings, loss=data.loss)), xgboost.step, number
     )
-    (task,) = xgboost.tasks(state)
+    (task,) = xgboost.derivatives(state)
     found = options.read(xgboost.candidates(state, task, np.arange(len(data.y))), settings.rule)
     by_left = {int(option.split.sends_left(state.X[:, 0]).sum()): option for option in found}
     if not by_left:

@@ -42,7 +42,7 @@ def blanked(data: Dataset, column: int, share: float) -> Dataset:
 def build(data: Dataset, column: int, share: float) -> Scene:
     data = blanked(data, column, share)
     state = xgboost.start(data.X, data.y, replace(SETTINGS, loss=data.loss))
-    (task,), gaps = xgboost.tasks(state), np.isnan(data.X[:, 0])
+    (task,), gaps = xgboost.derivatives(state), np.isnan(data.X[:, 0])
     if not gaps.any():
         raise UnsuitableError(_("This column has no missing cells. Blank some in the settings."))
     found = sorted(

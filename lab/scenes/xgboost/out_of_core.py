@@ -33,7 +33,7 @@ def stream(data: Dataset, shards: int, budget: int) -> Outcome:
     if data.private:
         raise PermissionError("an upload must never be written to disk")
     state = xgboost.start(data.X, data.y, xgboost.Settings(max_depth=DEPTH))
-    (task,) = xgboost.tasks(state)
+    (task,) = xgboost.derivatives(state)
     with tempfile.TemporaryDirectory(prefix="gradient-lens-") as folder:
         folders = [Path(folder, f"shard-{n}") for n in range(shards)]
         for each in folders:

@@ -59,7 +59,7 @@ def propose(data: Dataset, kind: str, buckets: int) -> Proposed:
     state = xgboost.start(
         data.X, data.y, replace(SETTINGS, loss=data.loss, proposal=kind, max_bin=buckets)
     )
-    (task,), (tree,) = xgboost.tasks(state), xgboost.step(state)[1].trees
+    (task,), (tree,) = xgboost.derivatives(state), xgboost.step(state)[1].trees
     rows = tree.route(state.X)
     offers = [
         sorted(

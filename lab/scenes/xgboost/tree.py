@@ -31,7 +31,7 @@ def build(data: Dataset, settings: xgboost.Settings, choices: drill.Choices) -> 
     data = drill.affordable(data)
     state = before_round(_start(data, settings), xgboost.step, choices.round)
     task, grown, rule = (
-        xgboost.tasks(state)[choices.output],
+        xgboost.derivatives(state)[choices.output],
         xgboost.step(state)[1].grown[choices.output],
         settings.rule,
     )

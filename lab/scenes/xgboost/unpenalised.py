@@ -30,7 +30,7 @@ class Run:
 def train(canvas: Canvas, settings: xgboost.Settings) -> Run:
     state, leaves = xgboost.start(canvas.train.X, canvas.train.y, settings), []
     while state.stop is None:
-        (task,) = xgboost.tasks(state)
+        (task,) = xgboost.derivatives(state)
         state, done = xgboost.step(state)
         (tree,) = done.trees
         leaf = max(tree.leaves(), key=np.abs(tree.value).__getitem__)
