@@ -46,7 +46,7 @@ def _twin(settings: lightgbm.Settings, data: Dataset, _share_bins: bool) -> Pair
         twin.scores(data.X),
         twin.rounds,
         subjects(data),
-        draws=lambda state: len(lightgbm.tasks(state)[0].rows) < len(state.y),
+        draws=lambda state: len(lightgbm.sampled_derivatives(state)[0].rows) < len(state.y),
     )
 
 
