@@ -8,10 +8,11 @@ from io import BytesIO
 from pathlib import Path
 
 from lab.compare import contenders, exports, folds, outcome
-from lab.compare.contenders import BOOSTERS, Contender
+from lab.compare.contenders import Contender
 from lab.data import samples
+from lab.learners import LEARNERS
 
-LINE_UP = [Contender(kind) for kind in ("least-squares", *BOOSTERS)]
+LINE_UP = [Contender("least-squares"), *(each for each in map(Contender, LEARNERS) if each.boosts)]
 
 
 def theirs(found: outcome.Outcome) -> dict[str, float]:

@@ -21,7 +21,7 @@ Rest = ParamSpec("Rest")
 
 
 class _Scales(cloudpickle.Pickler):  # type: ignore[misc]
-    """Weighs a value by pickling it to nowhere. A table belongs to its visitor, and weighs nothing."""
+    """Weighs a value by pickling it to nowhere. A table is kept anyway, so it weighs nothing."""
 
     def __init__(self) -> None:
         self.size = 0

@@ -1,13 +1,13 @@
 """Home: something moving, the learning path in pictures, and how the boosters differ."""
 
 import streamlit as st
-from lab.widgets.memory import remember
 
 from lab.data import samples
 from lab.data.dataset import Dataset
+from lab.memory import remembered
 from lab.player import wire
 from lab.player.component import play
-from lab.scenes.home.posters import POSTERS, hero
+from lab.scenes.home.posters import POSTERS, hero, pictured
 from lab.text import _
 from lab.widgets import frame
 from pages import catalogue
@@ -23,7 +23,7 @@ def page() -> None:
     st.markdown(
         _("Watch gradient descent and boosting learn, one step at a time, on your own data.")
     )
-    play(remember(_hero, samples.dataset("tips")), "home", mode="loop")
+    play(_hero(samples.dataset("tips")), "home", mode="loop")
     for title, addresses in (
         (_("Start with one line, and how to find it"), REGRESSION),
         (_("Then add up many small trees"), BOOSTERS),
@@ -39,8 +39,8 @@ def page() -> None:
 
 def _card(address: str) -> None:
     target, query = catalogue.page(address), {} if address == "data" else {"play": "1"}
-    entry, poster = catalogue.entries()[address], POSTERS[address]
-    picture = remember(_poster, samples.dataset(poster.sample, poster.rows), address)
+    entry = catalogue.entries()[address]
+    picture = _poster(POSTERS[address].data, address)
     if play(picture, f"card-{address}", mode="poster"):
         st.switch_page(target, query_params=query)
     st.page_link(
@@ -109,10 +109,12 @@ def _table() -> None:
                 cell.page_link(pages[address], label=answer, query_params={"scene": scene})
 
 
+@remembered
 def _hero(tips: Dataset) -> wire.Json:
     return wire.encode(hero(tips))
 
 
+@remembered
 def _poster(data: Dataset, address: str) -> wire.Json:
     poster = POSTERS[address]
-    return wire.poster(poster.build(data), poster.panel, poster.step)
+    return wire.poster(pictured(data, address), poster.panel, poster.step)

@@ -17,7 +17,7 @@ LIBRARY = lightgbm.Settings()
 
 
 def for_table(settings: lightgbm.Settings, data: Dataset) -> lightgbm.Settings:
-    """The library's 20 rows a leaf would leave a small table unsplit. What was set by hand stays."""
+    """The library's 20 rows a leaf would leave a small table unsplit. What was set stays."""
     least = int(np.clip(len(data.y) // 20, 1, LIBRARY.min_data_in_leaf))
     smaller: dict[str, Any] = {
         "min_data_in_leaf": least,

@@ -1,4 +1,4 @@
-"""Controls as data. Each one's value lives in the address, under a key and a code in no language."""
+"""Controls as data. Each value lives in the address, under a key and a code in no language."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

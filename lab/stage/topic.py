@@ -1,4 +1,4 @@
-"""A scene as one thing. Its folder's `scene.py` has a `topic()`, and `en.md` and `ko.md` beside it."""
+"""A scene as one thing: a folder whose `scene.py` has a `topic()`, with `en.md` and `ko.md`."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -35,9 +35,10 @@ class Script(Generic[Options]):
 
     controls: Callable[[Form], Options]
     build: Callable[[Dataset, Options], Scene]
-    code: Code | Callable[[Dataset, Options], Code]  # to show; all of it runs in `build`
+    code: Code | Callable[[Dataset, Options], Code]  # to show: functions that did run
     clicked: Callable[[Options, Event], Changes] = lambda _options, _event: {}
-    contenders: Callable[[Options], Sequence[Contender]] = lambda _options: ()  # to send to Compare
+    # For Compare: the runs that are on screen.
+    contenders: Callable[[Dataset, Options], Sequence[Contender]] = lambda _data, _options: ()
 
     def shown(self, data: Dataset, options: Options) -> Code:
         return self.code(data, options) if callable(self.code) else self.code

@@ -55,7 +55,8 @@ def _draw(control: Control) -> None:
         case Several():
             _several(control)
         case Whole(key, label, low, high, value, default, help):
-            bound = _bind(key, value, default, (label, low, high)) | {"help": help}
+            bound = _bind(key, value, default, (label, low, high))
+            bound["help"] = help
             if default is None:
                 st.number_input(label, low, high, value=None, **bound)
             else:

@@ -68,7 +68,7 @@ def _predict(outcome: Outcome) -> None:
         return
     key = (
         data.digest,
-        id(data.table),
+        data.table,
         hash(file.content),
         file.name,
         repr(file.asked),

@@ -67,7 +67,7 @@ def teach(lesson: Lesson) -> None:
                 )
                 options = _ask(form, script)
                 if not broken:
-                    _offers(lesson, script.contenders(options))
+                    _offers(lesson, script.contenders(form.data, options))
             _notices(notices, form)
             about = _about(header, form)
             scene = _encoded(form.data, script.build, options)
@@ -109,7 +109,7 @@ def _table(topic: Topic, broken: Broken | None) -> Dataset:
 
 
 def _ask(form: Form, script: Script[Any]) -> Any:
-    """The controls are drawn even if the table turns out not to suit, so that one can be changed."""
+    """The controls are drawn even if the table does not suit, so that one can be changed."""
     try:
         options = script.controls(form)
     except UnsuitableError:

@@ -1,14 +1,10 @@
-import base64
 import json
-import re
 
-import numpy as np
-import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from lab.compare import jobs
-from lab.widgets.visits import Visit
+from lab.visit import Visit
 
 
 def _one_page(address):
@@ -47,41 +43,3 @@ def visit():
         return app, json.loads(proto.json or proto.mixed.json, parse_constant=pytest.fail)["scene"]
 
     return run
-
-
-def channels(part):
-    if isinstance(part, dict) and "size" in part and "data" in part:
-        yield part
-    elif isinstance(part, dict | list):
-        for child in part.values() if isinstance(part, dict) else part:
-            yield from channels(child)
-
-
-def _check(scene):
-    assert set(" ".join(scene["layout"]).split()) - {"."} == set(scene["panels"])
-    for step in scene["steps"]:
-        assert step["caption"]
-        assert step["arithmetic"]
-        assert not re.search(r"\bnan\b|(?<!%){\w*[}:]|∞", " ".join(step.values())), step
-    quiz = scene["quiz"]
-    assert 2 <= len(quiz["options"]) == len(set(quiz["options"])) <= 7
-    assert 0 <= quiz["answer"] < len(quiz["options"])
-    assert not re.search(
-        r"\bnan\b|(?<!%){\w*[}:]|∞", " ".join([quiz["question"], quiz["because"]])
-    ), quiz
-    for channel in channels(scene["panels"]):
-        values = np.frombuffer(base64.b64decode(channel["data"]), channel["type"])
-        assert channel.get("hovered") or len(channel.get("at", scene["steps"])) == len(
-            scene["steps"]
-        )
-        assert len(values) == channel["size"] * (max(channel.get("at", [0])) + 1)
-    for panel in scene["panels"].values():
-        go.Figure(panel.get("figure"))
-        for mark in panel.get("marks", ()):
-            assert len({channel["size"] for channel in channels(mark)} - {1}) <= 1, mark["kind"]
-    assert len(json.dumps(scene)) < 3e6
-
-
-@pytest.fixture
-def check():
-    return _check

@@ -1,79 +1,57 @@
-"""The pictures of the home page, each a real run on a sample."""
+"""The pictures of the home page, each a frame of a real scene."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from algorithms.boosting import adaboost, gbm
-from lab.compare.contenders import USUAL
+from lab.data import samples
 from lab.data.dataset import Dataset
-from lab.scenes.adaboost.noise import scene as noise
-from lab.scenes.catboost.symmetric import scene as symmetric
-from lab.scenes.compare.watch import scene as watch
-from lab.scenes.gbm.residuals import scene as residuals
-from lab.scenes.gradient_descent.path import scene as path
-from lab.scenes.gradient_descent.race import scene as race
 from lab.scenes.home import overview
-from lab.scenes.lightgbm.efb import scene as efb
-from lab.scenes.lightgbm.sparse import Rules
-from lab.scenes.linear_regression.fit import scene as fit
-from lab.scenes.schedules.optimisers import scene as optimisers
-from lab.scenes.xgboost.buckets import scene as buckets
-from lab.stage import bowl
+from lab.stage import topic
+from lab.stage.form import Form
 from lab.stage.scene import Plot, Scene
-from lab.stage.trees.drill import Choices
 from lab.text import _
 
 
 @dataclass(frozen=True)
 class Poster:
     sample: str
-    build: Callable[[Dataset], Scene]
+    scene: str
     panel: str
     step: int
     rows: int = 200
+    address: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def data(self) -> Dataset:
+        return samples.dataset(self.sample, self.rows)
 
 
 POSTERS = {
-    "data": Poster("penguins", overview.build, "rows", 0),
-    "linear-regression": Poster(
-        "line", lambda data: fit.build(data, 0, fit.START), "fit", 10, rows=20
-    ),
-    "schedules": Poster(
-        "tips",
-        lambda data: optimisers.build(data, "ravine", 0, (0.05, 0.8), 1, "plain", False),
-        "map",
-        24,
-    ),
-    "adaboost": Poster(
-        "moons",
-        lambda data: noise.build(data, (0, 1), adaboost.Settings(rounds=12), ()),
-        "rows",
-        12,
-        rows=120,
-    ),
-    "gbm": Poster(
-        "wave",
-        lambda data: residuals.build(data, (0,), gbm.Settings(3, 0.5, max_depth=2), 0),
-        "model",
-        12,
-        rows=70,
-    ),
-    "xgboost": Poster("moons", lambda data: buckets.build(data, 0, 10, 1), "lanes", -1, rows=40),
-    "lightgbm": Poster("baskets", lambda data: efb.build(data, Rules(3)), "graph", -1, rows=40),
-    "catboost": Poster(
-        "moons", lambda data: symmetric.build(data, (0, 1), 3, Choices()), "plane", 2
-    ),
-    "compare": Poster(
-        "wave", lambda data: watch.build(data, (0,), USUAL, False, None), "curves", -1
-    ),
-    "gradient-descent": Poster(
-        "tips", lambda data: path.build(data, 0, 0.3, bowl.START, 40, False), "bowl", 9
-    ),
+    "data": Poster("penguins", "", "rows", 0),
+    "linear-regression": Poster("line", "fit", "fit", 10, 20),
+    "gradient-descent": Poster("tips", "path", "bowl", 9),
+    "schedules": Poster("tips", "optimisers", "map", 24),
+    "adaboost": Poster("moons", "noise", "rows", 12, 120),
+    "gbm": Poster("wave", "residuals", "model", 12, 70),
+    "xgboost": Poster("moons", "buckets", "lanes", -1, 40),
+    "lightgbm": Poster("baskets", "efb", "graph", -1, 40),
+    "catboost": Poster("moons", "symmetric", "plane", 2),
+    "compare": Poster("wave", "watch", "curves", -1),
 }
 
 
+def pictured(data: Dataset, page: str) -> Scene:
+    own = POSTERS[page]
+    return _played(data, page, own.scene, own.address) if own.scene else overview.build(data)
+
+
+def _played(data: Dataset, page: str, scene: str, address: dict[str, str]) -> Scene:
+    script, form = topic.load(page, scene).script, Form(data, dict(address))
+    options = script.controls(form)
+    return script.build(form.data, options)
+
+
 def hero(tips: Dataset) -> Scene:
-    scene = race.build(tips, 0, race.Settings())
+    scene = _played(tips, "gradient-descent", "race", {})
     titles = {
         "bowl": _("Three kinds of descent look for the lowest error…"),
         "fit": _("…and each one moves a line through the data"),

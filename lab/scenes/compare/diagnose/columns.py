@@ -8,7 +8,7 @@ from algorithms.arrays import Floats
 from lab.compare import scores
 from lab.compare.fitted import Fitted, loss_of
 from lab.compare.folds import Split
-from lab.compare.jobs import Job
+from lab.compare.jobs import Status
 from lab.data.axes import ranked
 from lab.data.dataset import Dataset, sampled
 from lab.progress import counted
@@ -39,7 +39,7 @@ def dependence(fitted: Fitted, test: Dataset, column: int, places: Floats, outpu
     return fitted.answers(X).reshape(len(places), len(test.y), -1)[..., output].mean(axis=1)
 
 
-def build(data: Dataset, split: Split, jobs: Sequence[Job], column: int, output: int) -> Scene:
+def build(data: Dataset, split: Split, jobs: Sequence[Status], column: int, output: int) -> Scene:
     entries = field.finished(split, jobs)
     few, test = (
         sampled(data),

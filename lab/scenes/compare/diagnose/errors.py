@@ -7,7 +7,7 @@ import numpy as np
 from algorithms import metrics
 from algorithms.arrays import Floats, Ints
 from lab.compare.folds import Split
-from lab.compare.jobs import Job
+from lab.compare.jobs import Status
 from lab.compare.scores import Entry
 from lab.data.dataset import Dataset
 from lab.scenes.compare.diagnose import field
@@ -21,7 +21,7 @@ RATES = np.linspace(0, 1, 201)
 UNIT = {0: "0", 0.5: "0.5", 1: "1"}
 
 
-def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
+def build(data: Dataset, split: Split, jobs: Sequence[Status]) -> Scene:
     entries = field.finished(split, jobs)
     scored = data.take(split.scored)
     panels, steps = (

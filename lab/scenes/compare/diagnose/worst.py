@@ -7,7 +7,7 @@ import numpy as np
 from algorithms import metrics
 from algorithms.arrays import Floats, Ints
 from lab.compare.folds import Split
-from lab.compare.jobs import Job
+from lab.compare.jobs import Status
 from lab.data.dataset import Dataset
 from lab.scenes.compare.diagnose import field
 from lab.stage.marks import ByStep, Line, Mark, Rule
@@ -19,7 +19,7 @@ LISTED = 12
 
 
 def build(
-    data: Dataset, split: Split, jobs: Sequence[Job], listed: int | None, typed: int | None
+    data: Dataset, split: Split, jobs: Sequence[Status], listed: int | None, typed: int | None
 ) -> Scene:
     """The row followed is the one at `listed` in the table of the worst, or else row `typed`."""
     entries = field.finished(split, jobs)

@@ -1,6 +1,5 @@
 """Score, with the answer leaked in as a column: flawless in every fold, useless on new rows."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +7,11 @@ import numpy as np
 from lab.compare import scores
 from lab.compare.fitted import loss_of
 from lab.compare.folds import Split
-from lab.compare.jobs import Job
 from lab.compare.scores import Entry
 from lab.data.dataset import Dataset, Feature, sampled
-from lab.scenes.compare.score import scene as score
+from lab.memory import remembered
+from lab.scenes.compare.asking import Standing
+from lab.scenes.compare.score import board
 from lab.stage.marks import Points
 from lab.stage.scene import Axis, Plot, Scene
 from lab.text import _, number
@@ -19,6 +19,7 @@ from lab.text import _, number
 ROWS = 1_000  # of each fold
 
 
+@remembered
 def leaked(data: Dataset) -> Dataset:
     """The table with a copy of its target as a last column."""
     copy = Feature(_("copy of {column}").format(column=data.target), data.classes)
@@ -35,9 +36,10 @@ def on_new_rows(data: Dataset, split: Split, entry: Entry) -> float:
     return scores.mean(np.array(losses), split.weights)
 
 
-def build(data: Dataset, split: Split, jobs: Sequence[Job]) -> Scene:
+def build(data: Dataset, standing: Standing) -> Scene:
+    split, jobs = standing.split, standing.jobs
     entries = scores.entries(split, jobs)
-    scene = score.build(data, split, jobs)
+    scene = board.build(data, standing)
     plot, rivals = scene.panels["metric0"], [each for each in entries if each.place < len(jobs) - 1]
     if not (rivals and isinstance(plot, Plot) and all(job.done for job in jobs)):
         return scene

@@ -1,28 +1,55 @@
 """Our learners beside the real libraries, on this table, measured just now."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms import encoding
-from algorithms.boosting import catboost
 from algorithms.trees.tree import Split
 from lab.compare import contenders, verify
 from lab.compare.contenders import Contender
 from lab.compare.verify import Cause, Check
-from lab.data.dataset import Dataset, Feature, UnsuitableError
+from lab.data.dataset import Dataset, UnsuitableError
 from lab.progress import counted
+from lab.scenes.compare import asking
 from lab.stage import quizzes
+from lab.stage.form import Form
 from lab.stage.marks import RUN_COLOURS, ByStep, Line, Points
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
+from lab.stage.topic import Script, Topic
 from lab.stage.trees import drill
-from lab.stage.trees.questions import Subject, ask, subjects
+from lab.stage.trees.questions import ask
 from lab.text import _, number
 
 ROWS, DOTS = 2_000, 600
 
 
-def build(data: Dataset, line_up: Sequence[Contender], share_bins: bool) -> Scene:
+@dataclass(frozen=True)
+class Options:
+    line_up: tuple[Contender, ...]
+    share_bins: bool
+
+
+def controls(form: Form) -> Options:
+    why = _(
+        "XGBoost and CatBoost make bins in ways of their own. Those of XGBoost's approx cannot be "
+        "shared."
+    )
+    return Options(
+        asking.line_up(form), form.switch("bins", _("Give both sides the same bins"), True, why)
+    )
+
+
+def topic() -> Topic:
+    return Topic(
+        _("Verify"),
+        _("Are these the real algorithms? Train the libraries beside ours, and measure."),
+        "tips",
+        Script(controls, build, (verify.check,)),
+    )
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    line_up = options.line_up
     if not any(map(verify.installed, line_up)):
         raise UnsuitableError(
             _(
@@ -31,7 +58,7 @@ def build(data: Dataset, line_up: Sequence[Contender], share_bins: bool) -> Scen
             ).format(command=verify.INSTALL)
         )
     data, names = drill.affordable(data, ROWS), contenders.names(line_up, bool(data.classes))
-    checks = [_try(each, data, share_bins) for each in counted(line_up)]
+    checks = [_try(each, data, options.share_bins) for each in counted(line_up)]
     pairs = np.full((2, len(checks), DOTS), np.nan)
     for n, found in enumerate(checks):
         if isinstance(found, Check):
@@ -55,7 +82,7 @@ def build(data: Dataset, line_up: Sequence[Contender], share_bins: bool) -> Scen
     cells = [
         cell
         for name, each, found in zip(names, line_up, checks, strict=True)
-        for cell in (name, verify.library(each), *_summary(found))
+        for cell in (name, each.learner.library, *_summary(found))
     ]
     note = _(
         "Both sides train for {rounds} rounds on the same filled and encoded columns, and are "
@@ -74,7 +101,7 @@ def build(data: Dataset, line_up: Sequence[Contender], share_bins: bool) -> Scen
             "scatter": Plot(_("Predictions, row by row"), next(axes), next(axes), marks),
         },
         [
-            _step(data, name, each, found)
+            _step(name, each, found)
             for name, each, found in zip(names, line_up, checks, strict=True)
         ],
         ["table scatter"],
@@ -146,23 +173,7 @@ def _summary(found: Check | str) -> tuple[str, str]:
     return number(found.largest, 2), _("matches") if found.matches else parted
 
 
-def _subjects(data: Dataset, contender: Contender) -> list[Subject]:
-    if contender.kind == "lightgbm":
-        return subjects(data)
-    if contender.kind != "catboost":
-        return subjects(data, encoding.learn(data.X, data.categorical, baseline=False).terms)
-    parts = catboost.start(
-        data.X, data.y, catboost.Settings(loss=data.loss, categorical=data.categorical)
-    ).columns.parts
-    return [
-        Subject(Feature(_("statistic of {column}").format(column=data.features[part.source].name)))
-        if part.lookup
-        else Subject(data.features[part.source], part.level)
-        for part in parts
-    ]
-
-
-def _step(data: Dataset, name: str, contender: Contender, found: Check | str) -> Step:
+def _step(name: str, contender: Contender, found: Check | str) -> Step:
     if isinstance(found, str):
         sums = _("nothing was measured") if verify.installed(contender) else verify.INSTALL
         return Step(
@@ -194,9 +205,9 @@ def _step(data: Dataset, name: str, contender: Contender, found: Check | str) ->
         if split is None:
             return _("no split")
         if np.isnan(split.gain):
-            return f"“{ask(_subjects(data, contender), split)}”"
+            return f"“{ask(parting.subjects, split)}”"
         return _("“{question}”, gain {gain}").format(
-            question=ask(_subjects(data, contender), split), gain=number(split.gain, 6)
+            question=ask(parting.subjects, split), gain=number(split.gain, 6)
         )
 
     caption = _(

@@ -1,7 +1,7 @@
 """Train every contender on the columns that are drawn, keeping each round and its time."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,6 +13,7 @@ from lab.compare import contenders
 from lab.compare.contenders import Contender
 from lab.compare.fitted import Fitted, baseline, learn, loss_of
 from lab.data.dataset import Dataset, UnsuitableError, sampled
+from lab.memory import remembered
 from lab.progress import counted
 from lab.stage import canvas as canvases
 from lab.stage.canvas import Canvas
@@ -22,7 +23,6 @@ from lab.text import _
 ROWS, ROUNDS = 1_200, 60
 
 Learned = tuple[list[Fitted], list[float]]  # each round's fit, and the seconds up to it
-Recall = Callable[..., Learned]  # calls a function with these arguments, or knows its answer
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,7 @@ def _canvas(data: Dataset, columns: tuple[int, ...]) -> Canvas:
     return canvases.of(sampled(data, ROWS), columns, hold_out=True)
 
 
+@remembered
 def _learn(data: Dataset, columns: tuple[int, ...], contender: Contender) -> Learned:
     train = _canvas(data, columns).train
     train = replace(train, features=tuple(replace(each, levels=()) for each in train.features))
@@ -81,7 +82,6 @@ def race(
     columns: tuple[int, ...],
     line_up: Sequence[Contender],
     places: Sequence[int],
-    recall: Recall,
 ) -> tuple[Canvas, list[Runner], list[str]]:
     """The runners at these places in the line-up, and a note for each that could not run."""
     canvas, field, notes = _canvas(data, columns), [], []
@@ -89,7 +89,7 @@ def race(
     for place in counted(places):
         name = names[place]
         try:
-            learned = recall(_learn, data, columns, line_up[place])
+            learned = _learn(data, columns, line_up[place])
             field.append(_run(learned, name, RUN_COLOURS[place], canvas))
         except UnsuitableError as reason:
             notes.append(_("{name} is left out: {reason}.").format(name=name, reason=reason))

@@ -1,32 +1,62 @@
 """Every contender learns the same one or two columns, on one timeline."""
 
-import operator
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.arrays import Ints
-from lab.compare import scores
+from lab.compare import contenders, fitted, scores
 from lab.compare.contenders import Contender
 from lab.data.dataset import Dataset
+from lab.scenes.compare import asking
 from lab.scenes.compare.watch.pair import disagreement, parting_trees
-from lab.scenes.compare.watch.runners import Recall, Runner, race
-from lab.stage import quizzes
+from lab.scenes.compare.watch.runners import Runner, race
+from lab.stage import picks, quizzes
+from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Mark
 from lab.stage.reel import thinning
 from lab.stage.scene import Axis, Panel, Plot, Quiz, Scene, Step
+from lab.stage.topic import Script, Topic
 from lab.text import _, number
 
 
-def build(
-    data: Dataset,
-    columns: tuple[int, ...],
-    line_up: Sequence[Contender],
-    by_seconds: bool,
-    pair: tuple[int, int] | None,
-    recall: Recall = operator.call,
-) -> Scene:
-    canvas, field, notes = race(data, columns, line_up, pair or range(len(line_up)), recall)
+@dataclass(frozen=True)
+class Options:
+    line_up: tuple[Contender, ...]
+    by_seconds: bool
+    pair: tuple[int, int] | None  # places in the line-up
+    columns: tuple[int, ...]
+
+
+def controls(form: Form) -> Options:
+    chosen, pair = asking.line_up(form), None
+    clock = form.buttons(
+        "clock", _("Count time in"), {"rounds": _("Rounds"), "seconds": _("Seconds")}
+    )
+    if form.switch("pair", _("Look at two in detail")):
+        names = {
+            str(n): name for n, name in enumerate(contenders.names(chosen, bool(form.data.classes)))
+        }
+        first = form.choice("a", _("This one"), names, str(len(names) - 2))
+        others = {code: name for code, name in names.items() if code != first}
+        pair = int(first), int(form.choice("b", _("Against"), others, list(others)[-1]))
+    with form.group(_("Columns to draw")):
+        return Options(chosen, clock == "seconds", pair, picks.canvas(form))
+
+
+def topic() -> Topic:
+    return Topic(
+        _("Watch"),
+        _("The same rows, the same axes, one clock. See how differently each contender draws."),
+        "moons",
+        Script(controls, build, (fitted.learn,)),
+        rows=400,
+    )
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    line_up, by_seconds, pair = options.line_up, options.by_seconds, options.pair
+    canvas, field, notes = race(data, options.columns, line_up, pair or range(len(line_up)))
     clock = thinning(8, max(len(each.fits) for each in field) - 1, 16).astype(float)
     if by_seconds:
         clock = np.append(

@@ -1,30 +1,64 @@
 """Values fall into bins, gradients add up into bars, and a sibling's bars come by subtraction."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import lightgbm
 from algorithms.trees import histograms
+from lab.compare.contenders import Contender, running
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, UnsuitableError, sampled
-from lab.scenes.lightgbm.sparse import scaled
-from lab.stage import rows
+from lab.learners.lightgbm import LEARNER, for_table
+from lab.stage import picks, rows
 from lab.stage.canvas import SIGNS
+from lab.stage.form import Form
 from lab.stage.marks import Boxes, ByStep, Line, Mark, Points, Rule, Text
-from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.reel import Reel
+from lab.stage.scene import Axis, Plot, Quiz, Scene
+from lab.stage.topic import Script, Topic
 from lab.stage.trees import cuts
 from lab.stage.trees.cuts import Cut
 from lab.stage.trees.questions import ask, subjects
 from lab.text import _, number, operand, percent
 
 ROWS = 200
-VALUES, EDGES, FALL, SUM = range(4)
 
 
-def _start(data: Dataset, settings: lightgbm.Settings) -> lightgbm.State:
-    return lightgbm.start(data.X, data.y, scaled(replace(settings, enable_bundle=False), data))
+@dataclass(frozen=True)
+class Options:
+    columns: tuple[int, ...]
+    max_bin: int
+
+
+def controls(form: Form) -> Options:
+    picks.two_classes(form)
+    return Options(
+        picks.columns(form, 2, labels=(_("Column to split"), _("Column to subtract"))),
+        form.ladder("bins", _("Most bins"), (5, 8, 12, 16, 24, 32), 12),
+    )
+
+
+def contenders(data: Dataset, options: Options) -> list[Contender]:
+    return [running(LEARNER, _settings(sampled(data, ROWS), max_bin=options.max_bin))]
+
+
+def topic() -> Topic:
+    return Topic(
+        _("Histograms"),
+        _(
+            "Most of LightGBM's speed comes from here: a search reads a few bars in place of "
+            "every row."
+        ),
+        "flats",
+        Script(controls, build, (histograms.build, histograms.running), contenders=contenders),
+    )
+
+
+def _settings(data: Dataset, max_bin: int, min_data_in_bin: int = 3) -> lightgbm.Settings:
+    own = lightgbm.Settings(max_bin=max_bin, min_data_in_bin=min_data_in_bin, enable_bundle=False)
+    return for_table(own, data)
 
 
 def _cuts(state: lightgbm.State) -> list[Cut]:
@@ -37,64 +71,159 @@ def _cuts(state: lightgbm.State) -> list[Cut]:
     )
 
 
-def build(data: Dataset, columns: tuple[int, ...], max_bin: int) -> Scene:
-    data = as_axes(sampled(data, ROWS), columns)
-    state = _start(data, lightgbm.Settings(max_bin=max_bin))
-    (task,), bins, x = lightgbm.sampled_derivatives(state), state.search.bins, data.X[:, 0]
-    pairs, other = histograms.paired(task.g, task.h), len(columns) - 1
-    parent, found = histograms.build(bins, pairs), _cuts(state)
-    if not found:
+def build(data: Dataset, options: Options) -> Scene:
+    data = as_axes(sampled(data, ROWS), options.columns)
+    state = lightgbm.start(data.X, data.y, _settings(data, options.max_bin))
+    if not (found := _cuts(state)):
         raise UnsuitableError(_("This column has too few rows or values to split. Choose another."))
-    best = max(found, key=lambda each: each.split.gain)
-    goes_left = best.split.sends_left(x)
-    side = int(goes_left.sum() > len(x) / 2)
-    visited = np.flatnonzero(goes_left != bool(side))
-    smaller = histograms.build(bins, pairs[visited], visited)
+    (task,), bins, other = (
+        lightgbm.sampled_derivatives(state),
+        state.search.bins,
+        len(options.columns) - 1,
+    )
+    pairs, best = histograms.paired(task.g, task.h), max(found, key=lambda each: each.split.gain)
+    goes_left = best.split.sends_left(data.X[:, 0])
+    visited = np.flatnonzero(goes_left != (goes_left.mean() > 0.5))
+    parent, smaller = histograms.build(bins, pairs), histograms.build(bins, pairs[visited], visited)
     filled = [np.unique(codes) for codes in bins.codes]  # zero's bin is often empty
     family = np.array([parent[0], smaller[0], (parent - smaller)[0]])[:, other, filled[other]].real
-    frames = np.arange(SUM + len(found) + 4)
-    scanned, chosen = (frames - SUM - 1).clip(-1, len(found) - 1), SUM + len(found) + 1
-    across = rows.column_axis(data, 0)
+    across, sums = rows.column_axis(data, 0), parent[0, 0, filled[0]].real
     edges = np.concatenate([[across.low], bins.edges[0, filled[0][:-1]], [across.high]])
-    thresholds, gains = np.array([(each.split.threshold, each.split.gain) for each in found]).T
-    cursor = Rule(
-        x=ByStep(np.where(frames >= chosen, best.split.threshold, thresholds[scanned.clip(0)])),
-        opacity=ByStep(frames > SUM),
-    )
-    curve = [cursor, Line(thresholds, gains, upto=ByStep(scanned), dots=True, colour="model")]
-    steps = [
-        *_binning(data, task.g, bins.codes[0].astype(int), len(filled[0])),
-        *(_candidate(data, each, n, len(found)) for n, each in enumerate(found)),
+    codes = filled[0].searchsorted(bins.codes[0])
+
+    reel = Reel(cut=found[0].split.threshold, scanning=False, scanned=-1, lanes=0)
+    _bin(reel, data.X[:, 0], task.g, codes, edges, sums)
+    _scan(reel, data, found, best)
+    _subtract(reel, data, best, family, len(visited))
+
+    cursor, inset = Rule(x=reel.cut, opacity=reel.scanning), np.diff(edges) * 0.06
+    marks = [
+        Rule(x=edges[1:-1], colour="muted", opacity=reel.edges),
+        Boxes(
+            edges[:-1] + inset,
+            0,
+            edges[1:] - inset,
+            reel.bars,
+            colour=SIGNS,
+            tone=sums < 0,
+            fill=0.45,
+            hover={"G": sums, _("Rows"): np.bincount(codes)},
+        ),
+        Points(reel.x, reel.y, size=2.2, colour="rows-of-data", opacity=reel.dots),
+        cursor,
     ]
+    heights = Axis.around(_("gradient"), reel.each("y"), 0)
+    thresholds, gains = np.array([(each.split.threshold, each.split.gain) for each in found]).T
+    curve = [cursor, Line(thresholds, gains, upto=reel.scanned, dots=True, colour="model")]
     return Scene(
         {
-            "rows": _rows(
-                data,
-                task.g,
-                parent[0, 0, filled[0]].real,
-                filled[0].searchsorted(bins.codes[0]),
-                edges,
-                frames,
-                cursor,
-            ),
+            "rows": Plot(reel.title, replace(across, title=""), heights, marks, gutter=7),
             "gains": Plot(
                 "", across, Axis.around(_("gain"), gains, 0, pad=0.12), curve, gutter=7, height=150
             ),
-            "family": _family(family, data.features[other].name, frames - chosen),
+            "family": _family(family, data.features[other].name, reel.each("lanes")),
         },
-        [*steps, *_subtracting(data, best, family, len(visited))],
+        reel.steps,
         layout=["rows family", "gains family"],
         widths=(1.6, 1),
         heights=(1.7, 1),
-        opening=SUM + found.index(best) + 1,
+        opening=reel.opening,
         seconds=1.3,
         notes=data.notes,
         quiz=_quiz(data, best, len(found)),
     )
 
 
+def _bin(reel: Reel, x: Floats, g: Floats, codes: Ints, edges: Floats, sums: Floats) -> None:
+    values, bins = len(np.unique(x)), len(sums)
+    reel.set(title=_("The rows"), x=x, y=g, dots=0.8, edges=0, bars=0 * sums)
+    reel.say(
+        _("The rows"),
+        _(
+            "Each row has a value and a gradient, and exact search would try every gap between "
+            "values."
+        ),
+        _("{values} distinct values").format(values=values),
+    )
+    reel.set(edges=0.45)
+    reel.say(
+        _("The bins"),
+        _(
+            "Once, before any tree, the column is cut into bins that hold about equal numbers "
+            "of rows."
+        ),
+        _("{rows} rows ÷ {bins} bins ≈ {each} each").format(
+            rows=len(g), bins=bins, each=number(len(g) / bins, 2)
+        ),
+    )
+    reel.set(x=((edges[:-1] + edges[1:]) / 2)[codes])
+    reel.say(
+        _("Falling in"),
+        _("From now on a row is known only by its bin's number, which fits in one byte."),
+        _("{values} values → {bins} bins").format(values=values, bins=bins),
+    )
+    # Each bin's gradients are laid end to end, and scaled down so that single rows stay visible.
+    scale, stacked, first = round(len(g) / bins), np.zeros(len(g)), g[codes == 0]
+    for code in range(bins):
+        stacked[codes == code] = g[codes == code].cumsum()
+    title = _("The histogram: each bar is G ÷ {scale}").format(scale=scale)
+    reel.set(title=title, y=stacked / scale, bars=sums / scale)
+    terms = " + ".join(map(operand, first[:5])) + " + …" * (len(first) > 5)
+    reel.say(
+        _("Adding up"),
+        _("One pass adds up each bin's gradients and Hessians: that is the histogram."),
+        _("first bin: G = {terms} = {total}").format(terms=terms, total=number(first.sum())),
+    )
+
+
+def _scan(reel: Reel, data: Dataset, found: list[Cut], best: Cut) -> None:
+    caption = _(
+        "The bars on each side of “{question}” add up to its G and H, with no row read again."
+    )
+    reel.set(dots=0.3, scanning=True)
+    for n, cut in enumerate(found):
+        reel.set(cut=cut.split.threshold, scanned=n)
+        reel.say(
+            _("Candidate {number} of {count}").format(number=n + 1, count=len(found)),
+            caption.format(question=ask(subjects(data), cut.split)),
+            cuts.arithmetic(cut),
+        )
+        if cut is best:
+            reel.open_here()
+
+
+def _subtract(reel: Reel, data: Dataset, best: Cut, family: Floats, visited: int) -> None:
+    whole, small, large = family[:, np.abs(family[1]).argmax()]
+    reel.set(cut=best.split.threshold, lanes=1)
+    reel.say(
+        _("The split"),
+        _(
+            "“{question}” is this column's best, and now both children need histograms of "
+            "every column."
+        ).format(question=ask(subjects(data), best.split)),
+        cuts.arithmetic(best),
+    )
+    reel.set(lanes=2)
+    reel.say(
+        _("The smaller child"),
+        _("Only the smaller child's histogram is added up from its rows."),
+        _("rows read: {visited} of {rows}").format(visited=visited, rows=len(data.y)),
+    )
+    reel.set(lanes=3)
+    reel.say(
+        _("The larger child"),
+        _(
+            "The larger child's is the parent's less its sibling's, bar by bar, so {rows} rows "
+            "are never read."
+        ).format(rows=len(data.y) - visited),
+        _("one bar: {whole} − {small} = {large}").format(
+            whole=number(whole), small=operand(small), large=number(large)
+        ),
+    )
+
+
 def _quiz(data: Dataset, best: Cut, tried: int) -> Quiz:
-    every = _cuts(_start(data, lightgbm.Settings(max_bin=2 * ROWS, min_data_in_bin=1)))
+    every = _cuts(lightgbm.start(data.X, data.y, _settings(data, 2 * ROWS, 1)))
     exact = max(each.split.gain for each in (best, *every))
     kept = round(best.split.gain / exact, 3) if exact > 1e-12 else 1.0
     because = _(
@@ -118,63 +247,12 @@ def _quiz(data: Dataset, best: Cut, tried: int) -> Quiz:
     )
 
 
-def _rows(
-    data: Dataset, g: Floats, sums: Floats, codes: Ints, edges: Floats, frames: Ints, cursor: Rule
-) -> Plot:
-    """From SUM onwards, each bin's gradients are laid end to end, so that the last ends at G.
-
-    The sums are drawn to a smaller scale, or single rows would be too small to see.
-    """
-    scale = round(len(g) / len(sums))
-    middles, stacked = (edges[:-1] + edges[1:]) / 2, np.zeros(len(g))
-    for code in range(len(sums)):
-        own = np.flatnonzero(codes == code)
-        stacked[own] = g[own].cumsum()
-    x = np.where(frames[:, None] >= FALL, middles[codes], data.X[:, 0])
-    y = np.where(frames[:, None] >= SUM, stacked / scale, g)
-    inset = np.diff(edges) * 0.06
-    marks = [
-        Rule(x=edges[1:-1], colour="muted", opacity=ByStep(0.45 * (frames >= EDGES))),
-        Boxes(
-            edges[:-1] + inset,
-            0,
-            edges[1:] - inset,
-            ByStep(np.outer(frames >= SUM, sums / scale)),
-            colour=SIGNS,
-            tone=sums < 0,
-            fill=0.45,
-            hover={"G": sums, _("Rows"): np.bincount(codes)},
-        ),
-        Points(
-            ByStep(x),
-            ByStep(y),
-            size=2.2,
-            colour="rows-of-data",
-            opacity=ByStep(np.where(frames > SUM, 0.3, 0.8)),
-        ),
-        cursor,
-    ]
-    return Plot(
-        ByStep(
-            np.where(
-                frames >= SUM,
-                _("The histogram: each bar is G ÷ {scale}").format(scale=scale),
-                _("The rows"),
-            )
-        ),
-        replace(rows.column_axis(data, 0), title=""),
-        Axis.around(_("gradient"), y, 0),
-        marks,
-        gutter=7,
-    )
-
-
-def _family(family: Floats, name: str, since: Ints) -> Plot:
+def _family(family: Floats, name: str, lanes: Ints) -> Plot:
     x, scale = np.arange(family.shape[1]), 0.36 / (np.abs(family).max() or 1)
     labels = [_("Parent"), _("− smaller child, from its rows"), _("= larger child, from no rows")]
     marks: list[Mark] = []
     for lane, (sums, label) in enumerate(zip(family, labels, strict=True)):
-        seen = since >= lane
+        seen = lanes > lane
         marks += [
             Boxes(
                 x + 0.08,
@@ -196,78 +274,3 @@ def _family(family: Floats, name: str, since: Ints) -> Plot:
         Axis.hidden(-2.42, 0.55),
         marks,
     )
-
-
-def _binning(data: Dataset, g: Floats, codes: Ints, bins: int) -> list[Step]:
-    values, own = len(np.unique(data.X[:, 0])), g[codes == codes.min()]
-    terms = " + ".join(map(operand, own[:5])) + " + …" * (len(own) > 5)
-    return [
-        Step(
-            _("The rows"),
-            _(
-                "Each row has a value and a gradient, and exact search would try every gap between "
-                "values."
-            ),
-            _("{values} distinct values").format(values=values),
-        ),
-        Step(
-            _("The bins"),
-            _(
-                "Once, before any tree, the column is cut into bins that hold about equal numbers "
-                "of rows."
-            ),
-            _("{rows} rows ÷ {bins} bins ≈ {each} each").format(
-                rows=len(g), bins=bins, each=number(len(g) / bins, 2)
-            ),
-        ),
-        Step(
-            _("Falling in"),
-            _("From now on a row is known only by its bin's number, which fits in one byte."),
-            _("{values} values → {bins} bins").format(values=values, bins=bins),
-        ),
-        Step(
-            _("Adding up"),
-            _("One pass adds up each bin's gradients and Hessians: that is the histogram."),
-            _("first bin: G = {terms} = {total}").format(terms=terms, total=number(own.sum())),
-        ),
-    ]
-
-
-def _candidate(data: Dataset, option: Cut, n: int, count: int) -> Step:
-    caption = _(
-        "The bars on each side of “{question}” add up to its G and H, with no row read again."
-    )
-    return Step(
-        _("Candidate {number} of {count}").format(number=n + 1, count=count),
-        caption.format(question=ask(subjects(data), option.split)),
-        cuts.arithmetic(option),
-    )
-
-
-def _subtracting(data: Dataset, best: Cut, family: Floats, visited: int) -> list[Step]:
-    whole, small, large = family[:, np.abs(family[1]).argmax()]
-    return [
-        Step(
-            _("The split"),
-            _(
-                "“{question}” is this column's best, and now both children need histograms of "
-                "every column."
-            ).format(question=ask(subjects(data), best.split)),
-            cuts.arithmetic(best),
-        ),
-        Step(
-            _("The smaller child"),
-            _("Only the smaller child's histogram is added up from its rows."),
-            _("rows read: {visited} of {rows}").format(visited=visited, rows=len(data.y)),
-        ),
-        Step(
-            _("The larger child"),
-            _(
-                "The larger child's is the parent's less its sibling's, bar by bar, so {rows} rows "
-                "are never read."
-            ).format(rows=len(data.y) - visited),
-            _("one bar: {whole} − {small} = {large}").format(
-                whole=number(whole), small=operand(small), large=number(large)
-            ),
-        ),
-    ]

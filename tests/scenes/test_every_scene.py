@@ -1,0 +1,69 @@
+"""Every scene, on every kind of table, gives a sound picture or a plain reason."""
+
+
+import pytest
+
+from lab.data.dataset import UnsuitableError
+from lab.data.reading import read_table
+from lab.stage.controls import Choice, Switch, Whole
+from tests.scenes.playing import BROKEN, check, play
+from tests.scenes.tables import DEGENERATE, USABLE, loaded
+from tests.shared import MANIFEST, TABLES, needs_shared
+from tools.driver import scenes
+
+
+def refusal(page, name, table, broken=False):
+    """The reason for showing nothing, if there is one."""
+    try:
+        check(play(page, name, table, broken).sent)
+    except UnsuitableError as reason:
+        assert str(reason)
+        return str(reason)
+    return None
+
+
+@pytest.mark.parametrize(("page", "name"), scenes())
+class TestScene:
+    def test_on_its_sample(self, page, name):
+        check(scene := play(page, name).sent)
+        assert len(scene["steps"]) > 1
+
+    @pytest.mark.parametrize("kind", USABLE)
+    def test_on_every_kind_of_target(self, page, name, kind):
+        check(play(page, name, USABLE[kind]).sent)
+
+    @pytest.mark.parametrize("kind", DEGENERATE)
+    def test_on_a_degenerate_table(self, page, name, kind):
+        refusal(page, name, DEGENERATE[kind])
+
+    @pytest.mark.parametrize("end", [0, -1])
+    def test_with_every_control_at_an_end(self, page, name, end):
+        address = {}
+        for each in play(page, name).controls:
+            if isinstance(each, Switch):
+                address[each.key] = -end
+            elif isinstance(each, Whole) and each.default is not None:
+                address[each.key] = "1e99" if end else "-5"
+            elif isinstance(each, Choice) and each.look == "steps":
+                address[each.key] = list(each.options)[end]
+        check(play(page, name, **address).sent)
+
+
+def test_every_page_can_be_broken():
+    assert {page for page, _ in BROKEN} == {page for page, _ in scenes()}
+
+
+@pytest.mark.parametrize(("page", "name"), BROKEN)
+@pytest.mark.parametrize("kind", ["sample", *USABLE, *DEGENERATE])
+def test_a_broken_scene_is_sound(page, name, kind):
+    reason = refusal(page, name, (USABLE | DEGENERATE).get(kind), broken=True)
+    assert not reason or kind in DEGENERATE
+
+
+@needs_shared
+@pytest.mark.parametrize("file", MANIFEST)
+def test_real_tables(file):
+    table = loaded(read_table((TABLES / file).read_bytes(), file))
+    for page, name in scenes():
+        reason = refusal(page, name, table)
+        assert not reason or len(table.dataset.y) < 20 or "Nothing can be bundled" in reason, name
