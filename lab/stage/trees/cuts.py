@@ -74,16 +74,13 @@ def arithmetic(option: Cut, unsplit: Rule | None = None) -> str:
         return f"{operand(rule.shrunk(np.asarray(G if abs(G) > 1e-9 * H else 0)))}²/{below}"
 
     GL, HL, GR, HR = option.sums
-    parts = (
-        term(GL, HL, option.rule),
-        term(GR, HR, option.rule),
-        term(GL + GR, HL + HR, unsplit or option.rule),
-    )
+    left, right = term(GL, HL, option.rule), term(GR, HR, option.rule)
+    whole = term(GL + GR, HL + HR, unsplit or option.rule)
     extra = _(" (each side of a category split adds a penalty to H)") * (
         option.rule.reg_lambda != (unsplit or option.rule).reg_lambda
     )
     sums = _("gain = left + right − whole = {left} + {right} − {whole} = {gain}").format(
-        left=parts[0], right=parts[1], whole=parts[2], gain=number(option.split.gain)
+        left=left, right=right, whole=whole, gain=number(option.split.gain)
     )
     return sums + extra
 
@@ -103,14 +100,9 @@ def plot(
     """
     size = max(max(map(len, by_step)), 1)
     x, y, gains = np.full((3, len(by_step), size), np.nan)
-    tones, words = (
-        np.zeros((len(by_step), size), dtype=int),
-        np.full((len(by_step), size), "", dtype=object),
-    )
-    rings, labels = (
-        np.full((2, len(by_step), 2), np.nan),
-        np.full((len(by_step), 2), "", dtype=object),
-    )
+    tones, words = np.zeros(x.shape, dtype=int), np.full(x.shape, "", dtype=object)
+    rings = np.full((2, len(by_step), 2), np.nan)
+    labels = np.full((len(by_step), 2), "", dtype=object)
     for step, (options, picks) in enumerate(zip(by_step, marked, strict=True)):
         top = max((option.split.gain for option in options), default=0)
         low = min((option.split.gain for option in options), default=0) if from_worst else 0
@@ -121,10 +113,8 @@ def plot(
             words[step, item] = ask(subjects, option.split)
         y[step] = ((gains[step] - low) / span).clip(-0.04)
         for place, (option, label) in enumerate(picks):
-            rings[:, step, place], labels[step, place] = (
-                (option.share, max((option.split.gain - low) / span, -0.04)),
-                label,
-            )
+            rings[:, step, place] = option.share, max((option.split.gain - low) / span, -0.04)
+            labels[step, place] = label
 
     def jumps(values: Floats) -> ByStep:
         return ByStep(values, smooth=False)

@@ -1,7 +1,7 @@
 """A tree as boxes and branches, appearing split by split."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -93,52 +93,20 @@ def draw(title: Words, diagram: Diagram) -> Plot:
                 key=_("missing values go this way"),
             )
         )
-    lines = (
-        [0.5]
-        if diagram.spreads is None
-        and not isinstance(diagram.details, ByStep)
-        and not len(diagram.details)
-        else [0.3, 0.7]
-    )
+    detailed = isinstance(diagram.details, ByStep) or len(diagram.details)
+    lines = [0.3, 0.7] if detailed else [0.5]
     if diagram.spreads is not None:
         marks.append(_spreads(diagram.spreads, x, top, width, visible))
         lines = [0.17, 0.43]
-    marks.append(
-        Text(
-            x,
-            top - HEIGHT * lines[0],
-            ByStep(np.where(asking, diagram.questions, idle)),
-            opacity=seen,
-            size=12,
-            rim=False,
-            room=width,
-        )
-    )
+    words = ByStep(np.where(asking, diagram.questions, idle))
+    first = Text(x, top - HEIGHT * lines[0], words, opacity=seen, size=12, rim=False, room=width)
+    marks.append(first)
     if len(lines) > 1:
-        marks.append(
-            Text(
-                x,
-                top - HEIGHT * lines[1],
-                diagram.details,
-                opacity=seen,
-                size=11,
-                bold=False,
-                rim=False,
-                colour="muted",
-                room=width,
-            )
-        )
+        second = replace(first, y=top - HEIGHT * lines[1], label=diagram.details)
+        marks.append(replace(second, size=11, bold=False, colour="muted"))
     if tree.feature[0] != LEAF:
-        marks.append(
-            Text(
-                (x[1:3] + x[0]) / 2,
-                -(1 + HEIGHT) / 2,
-                [_("yes"), _("no")],
-                opacity=ByStep(asking[:, 0]),
-                size=11,
-                colour="muted",
-            )
-        )
+        answers = Text((x[1:3] + x[0]) / 2, -(1 + HEIGHT) / 2, [_("yes"), _("no")], size=11)
+        marks.append(replace(answers, opacity=ByStep(asking[:, 0]), colour="muted"))
     bottom = max(level.max(), diagram.depth, 2) + HEIGHT
     return Plot(
         title, Axis.hidden(), Axis.hidden(-bottom - 0.03, 0.03), marks, height=int(60 + 70 * bottom)

@@ -11,10 +11,11 @@ from algorithms.trees.tree import LEAF, Tree
 from lab.data.axes import narrowed
 from lab.data.dataset import SCENE_ROWS, Dataset, sampled
 from lab.stage.marks import ByStep, Numbers, Words
+from lab.stage.reel import Reel
 from lab.stage.scene import Plot, Scene, Step
 from lab.stage.trees import cuts, diagram
 from lab.stage.trees.cuts import Cut
-from lab.stage.trees.questions import Subject, ask
+from lab.stage.trees.questions import Subject, ask, asked
 from lab.text import _, ngettext, number
 
 WIDTH = 60  # encoded columns; the drill-down uses the most informative that fit
@@ -67,56 +68,46 @@ def build(seen: Inspection, choices: Choices) -> Scene:
 
 
 def parts(seen: Inspection, choices: Choices) -> tuple[dict[str, Plot], list[Step], list[str]]:
-    tree, rows, splits = seen.tree, seen.tree.route(seen.X), seen.tree.splits()
-    final = tree.without(seen.pruned)
+    tree, rows, final = seen.tree, seen.tree.route(seen.X), seen.tree.without(seen.pruned)
     leaves = sorted(final.leaves(), key=diagram.layout(tree)[0].__getitem__)
-    focus = [*splits, *seen.pruned, *leaves]
-    offered = {node: seen.options(rows[node]) for node in set(focus)}
-    asking = diagram.growing(tree, np.minimum(np.arange(len(focus)) + 1, len(splits)))
-    steps, marked = [], []
-    for step, node in enumerate(focus):
-        best = _winner(seen, node, offered[node])
-        if step < len(splits):
-            told = _split(seen, node, rows[node], best, step)
-        elif step < len(splits) + len(seen.pruned):
-            asking[step:, node] = False
-            told = _pruning(seen, node)
-        else:
-            told = _leaf(seen, node, rows[node], choices.output, leaves)
-        picks = (
-            [(best, ask(seen.subjects, best.split) if step < len(splits) else _("not taken"))]
-            if best
-            else []
-        )
-        if choices.pick and choices.pick[0] == step and choices.pick[1] < len(offered[node]):
-            picked = offered[node][choices.pick[1]]
-            told, picks = (
-                _pick(seen, picked, picks[0][0], told.label),
-                [*picks, (picked, _("your pick"))],
-            )
-        steps.append(told)
-        marked.append(picks)
+    offered = {node: seen.options(rows[node]) for node in {*tree.splits(), *leaves}}
+    best = {node: _winner(seen, node, own) for node, own in offered.items()}
+    asking, settled = np.zeros(len(rows), dtype=bool), tree.feature == LEAF
+    reel, marked = Reel(), []
+
+    def visit(node: int, told: Step) -> None:
+        rings = []
+        if top := best[node]:
+            rings.append((top, ask(seen.subjects, top.split) if asking[node] else _("not taken")))
+            step, item = choices.pick or (-1, -1)
+            if step == len(reel.steps) and item < len(offered[node]):
+                told = _pick(seen, offered[node][item], top, told.label)
+                rings.append((offered[node][item], _("your pick")))
+        settled[node] = True
+        marked.append(rings)
+        reel.set(focus=node, asking=asking, settled=settled)
+        reel.add(told)
+
+    for n, node in enumerate(tree.splits()):
+        asking[node] = True
+        visit(node, _split(seen, node, rows[node], best[node], n))
+    for node in seen.pruned:
+        asking[node] = False
+        visit(node, _pruning(seen, node))
+    for node in leaves:
+        visit(node, _leaf(seen, node, rows[node], choices.output, leaves))
+
     path, notes = _followed(seen, final, choices.row)
     title = _("Round {round}'s tree: click a node").format(round=choices.round)
-    across = (
-        _("share of the node's cover that goes left")
-        if seen.covers
-        else _("share of the node that goes left")
-    )
-    panels = {
-        "tree": diagram.draw(title, _diagram(seen, rows, asking, focus, path)),
-        "gains": cuts.plot(
-            _("Candidates: click one"),
-            seen.subjects,
-            [offered[node] for node in focus],
-            marked,
-            _("gain"),
-            across,
-        ),
-    }
+    across = _("share of the node that goes left")
+    if seen.covers:
+        across = _("share of the node's cover that goes left")
+    shown = [offered[node] for node in reel.each("focus")]
+    gains = cuts.plot(_("Candidates: click one"), seen.subjects, shown, marked, _("gain"), across)
+    panels = {"tree": diagram.draw(title, _diagram(seen, rows, reel, path)), "gains": gains}
     if len(seen.X) * seen.X.shape[1] > cuts.MOST:
         notes.append(_("Where candidates crowd, only the best of each stretch is drawn."))
-    return panels, steps, [*seen.data.notes, *notes]
+    return panels, reel.steps, [*seen.data.notes, *notes]
 
 
 def _winner(seen: Inspection, node: int, offered: list[Cut]) -> Cut | None:
@@ -127,19 +118,12 @@ def _winner(seen: Inspection, node: int, offered: list[Cut]) -> Cut | None:
 
 
 def _diagram(
-    seen: Inspection, rows: dict[int, Ints], asking: np.ndarray, focus: list[int], path: list[int]
+    seen: Inspection, rows: dict[int, Ints], reel: Reel, path: list[int]
 ) -> diagram.Diagram:
-    tree, nodes = seen.tree, range(len(rows))
-    questions = [
-        "" if tree.feature[n] == LEAF else ask(seen.subjects, tree.split(n)) for n in nodes
-    ]
+    tree, nodes, questions = seen.tree, range(len(rows)), asked(seen.subjects, seen.tree)
+    asking, focus = reel.each("asking"), reel.each("focus").tolist()
+    levels, parents = diagram.layout(tree)[2:]
     values = [f"{'+' * bool(value > 0)}{number(value, 2)}" for value in tree.value]
-    done = np.array(
-        [
-            [n in focus[: step + 1] or tree.feature[n] == LEAF for n in nodes]
-            for step in range(len(focus))
-        ]
-    )
     covers = [seen.h[rows[n]].sum() for n in nodes]
     sizes = [
         _("cover {cover}").format(cover=number(covers[n])) if seen.covers else _count(rows[n])
@@ -151,26 +135,20 @@ def _diagram(
     hover: dict[str, Numbers | Words] = {
         _("Question"): [question or "–" for question in questions],
         _("Rows"): [len(rows[n]) for n in nodes],
-        _("Cover"): covers,
     }
-    if not seen.covers:
-        del hover[_("Cover")]
+    if seen.covers:
+        hover[_("Cover")] = covers
     return diagram.Diagram(
         tree,
         asking,
         questions,
-        idle=ByStep(np.where(done, values, "?")),
+        idle=ByStep(np.where(reel.each("settled"), values, "?")),
         details=ByStep(np.where(asking, gains, sizes)),
         focus=focus,
-        spreads=diagram.spreads(-seen.g, rows) if diagram.layout(tree)[2].max() < 5 else None,
+        spreads=diagram.spreads(-seen.g, rows) if levels.max() < 5 else None,
         path=path,
         defaults=seen.covers,
-        goto=np.array(
-            [
-                focus.index(n) if n in focus else focus.index(diagram.layout(tree)[3][n])
-                for n in nodes
-            ]
-        ),
+        goto=np.array([focus.index(n if n in focus else parents[n]) for n in nodes]),
         hover=hover,
     )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.encoding import Term
-from algorithms.trees.tree import Split
+from algorithms.trees.tree import LEAF, Split, Tree
 from lab.data.dataset import Dataset, Feature
 from lab.text import _, shorten
 
@@ -58,3 +58,11 @@ def subjects(data: Dataset, terms: Sequence[Term] | None = None) -> list[Subject
 
 def ask(subjects: Sequence[Subject], split: Split) -> str:
     return subjects[split.feature].question(split)
+
+
+def asked(subjects: Sequence[Subject], tree: Tree) -> list[str]:
+    """By node. A leaf asks nothing."""
+    return [
+        "" if feature == LEAF else ask(subjects, tree.split(node))
+        for node, feature in enumerate(tree.feature)
+    ]

@@ -1,6 +1,6 @@
 """Gradients read in a block's order, through a simulated cache, with and without prefetching."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,8 @@ from algorithms.trees import cache, exact
 from algorithms.trees.cache import Machine, Read
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, sampled
+from lab.stage import picks
+from lab.stage.form import Form
 from lab.stage.marks import Boxes, ByStep, Mark, Text
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.text import _, number
@@ -15,8 +17,24 @@ from lab.text import _, number
 ROWS, LINES_ACROSS = 64, 4
 
 
-def build(data: Dataset, column: int, lines: int, buffer: int) -> Scene:
-    data, machine = as_axes(sampled(data, ROWS), [column]), Machine(lines)
+@dataclass(frozen=True)
+class Options:
+    column: int
+    machine: Machine
+    buffer: int
+
+
+def controls(form: Form) -> Options:
+    return Options(
+        picks.columns(form, 1)[0],
+        Machine(form.ladder("lines", _("Lines that the cache holds"), (2, 4, 8, 16), 4)),
+        form.ladder("buffer", _("Rows to prefetch at once"), (2, 4, 8, 16), 8),
+    )
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    data = as_axes(sampled(data, ROWS), [options.column])
+    machine, buffer = options.machine, options.buffer
     order = exact.sort(data.X).order[0].tolist()
     runs = {
         _("One at a time"): cache.simulate(order, machine),
@@ -32,23 +50,17 @@ def build(data: Dataset, column: int, lines: int, buffer: int) -> Scene:
     note = _(
         "A simulation: the cache holds {lines} lines of {rows} rows, a fetch takes {ticks} ticks "
         "and an addition one."
-    )
+    ).format(lines=machine.lines, rows=machine.rows_a_line, ticks=machine.latency)
+    table = Sheet("", header, ByStep(cells))
     return Scene(
-        {
-            "memory": _memory(plain, machine),
-            "time": _time(runs),
-            "table": Sheet("", header, ByStep(cells)),
-        },
+        {"memory": _memory(plain, machine), "time": _time(runs), "table": table},
         [_step(plain, ahead, n) for n in range(len(order))],
         layout=["memory time", "table table"],
         widths=(1, 1.2),
         heights=(1, 0),
         opening=len(order) // 3,
         seconds=0.5,
-        notes=[
-            note.format(lines=lines, rows=machine.rows_a_line, ticks=machine.latency),
-            *data.notes,
-        ],
+        notes=[note, *data.notes],
         quiz=_quiz(order, machine, buffer),
     )
 
@@ -92,13 +104,8 @@ def _memory(reads: list[Read], machine: Machine) -> Plot:
         key=("", _("in the cache"), _("hit"), _("miss")),
         label=[str(row + 1) for row in rows],
     )
-    return Plot(
-        _("Gradients in memory, by row"),
-        Axis.hidden(-0.1, x.max() + 1),
-        Axis.hidden(y.min() - 0.5, 0.5),
-        [cells],
-        height=170,
-    )
+    across, up = Axis.hidden(-0.1, x.max() + 1), Axis.hidden(y.min() - 0.5, 0.5)
+    return Plot(_("Gradients in memory, by row"), across, up, [cells], height=170)
 
 
 def _time(runs: dict[str, list[Read]]) -> Plot:
@@ -106,37 +113,15 @@ def _time(runs: dict[str, list[Read]]) -> Plot:
     for lane, (name, reads) in enumerate(runs.items()):
         done, waited = np.array([(read.done, read.waited) for read in reads]).T
         seen = ByStep(np.tri(len(reads), dtype=bool))
+        waiting = Boxes(done - 1 - waited, -lane - 0.5, done - 1, -lane, colour="error", fill=0.35)
+        adding = Boxes(done - 1, -lane - 0.5, done, -lane, colour="model", fill=1)
         marks += [
-            Boxes(
-                done - 1 - waited,
-                -lane - 0.5,
-                done - 1,
-                -lane,
-                colour="error",
-                fill=0.35,
-                opacity=seen,
-                key=_("waiting") * (lane == 0),
-            ),
-            Boxes(
-                done - 1,
-                -lane - 0.5,
-                done,
-                -lane,
-                colour="model",
-                fill=1,
-                opacity=seen,
-                key=_("adding") * (lane == 0),
-            ),
+            replace(waiting, opacity=seen, key=_("waiting") * (lane == 0)),
+            replace(adding, opacity=seen, key=_("adding") * (lane == 0)),
             Text(0, 0.17 - lane, name, align="left", size=12),
         ]
-    longest = max(reads[-1].done for reads in runs.values())
-    return Plot(
-        _("Simulated time"),
-        Axis(_("ticks"), 0, longest * 1.01),
-        Axis.hidden(-2.6, 0.4),
-        marks,
-        height=200,
-    )
+    across = Axis(_("ticks"), 0, 1.01 * max(reads[-1].done for reads in runs.values()))
+    return Plot(_("Simulated time"), across, Axis.hidden(-2.6, 0.4), marks, height=200)
 
 
 def _step(plain: list[Read], ahead: list[Read], n: int) -> Step:

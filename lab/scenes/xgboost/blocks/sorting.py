@@ -10,12 +10,15 @@ from algorithms.boosting import xgboost
 from algorithms.trees import exact
 from lab.data.axes import as_axes, ranked
 from lab.data.dataset import Dataset, sampled
+from lab.scenes.xgboost import runs
 from lab.stage.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Text
-from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.reel import Reel
+from lab.stage.scene import Axis, Plot, Quiz, Scene
 from lab.stage.trees.questions import ask, subjects
 from lab.text import _, shorten
 
-ROWS, COLUMNS, DEPTH = 16, 3, 3
+ROWS, COLUMNS = 16, 3
+SETTINGS = xgboost.Settings(tree_method="exact", max_depth=3, min_child_weight=0, reg_lambda=0)
 
 
 def comparisons(X: Floats) -> int:
@@ -34,88 +37,87 @@ def comparisons(X: Floats) -> int:
 
 def build(data: Dataset) -> Scene:
     data = as_axes(sampled(data, ROWS), ranked(data)[:COLUMNS])
-    settings = xgboost.Settings(
-        tree_method="exact", max_depth=DEPTH, min_child_weight=0, reg_lambda=0, loss=data.loss
-    )
-    state = xgboost.start(data.X, data.y, settings)
-    (tree,), count = xgboost.step(state)[1].trees, len(data.y)
-    rows = tree.route(state.X)
-    blocks, groups = {0: exact.sort(state.X)}, [0]
-    unsorted = np.tile(np.arange(count), (data.X.shape[1], 1))
-    orders, owners = [unsorted, blocks[0].order], [np.zeros(count, dtype=int)] * 2
-    once, again = [0, comparisons(state.X)], [0, comparisons(state.X)]
-    steps = [
-        Step(
-            _("The table"),
-            _(
-                "A split search needs each column in order; each box here is one cell, named by "
-                "its row."
-            ),
-            _("{rows} rows × {columns} columns").format(rows=count, columns=len(unsorted)),
-        ),
-        Step(
-            _("Sorted once"),
-            _(
-                "Each column is sorted once, before any tree, and keeps its row numbers: that is a "
-                "block."
-            ),
-            _("comparisons made: {count}").format(count=once[1]),
-        ),
-    ]
-    for node in tree.splits():
-        split, children = tree.split(node), tree.children(node)
-        blocks |= zip(
-            children, blocks[node].halves(split.sends_left(state.X[:, split.feature])), strict=True
-        )
-        groups[groups.index(node) : groups.index(node) + 1] = children
-        orders.append(np.hstack([blocks[each].order for each in groups]))
-        owners.append(np.zeros(count, dtype=int))
-        for place, each in enumerate(groups):
-            owners[-1][rows[each]] = place
-        extra = sum(comparisons(state.X[rows[child]]) for child in children)
-        once, again = [*once, once[-1]], [*again, again[-1] + extra]
-        caption = _(
-            "“{question}” deals the rows into two nodes, and each column is still in order within "
-            "both."
-        )
-        sums = _(
-            "sorting the two nodes again would take {extra} more comparisons; the blocks need none"
-        )
-        label = _("Split {number} of {count}").format(
-            number=len(steps) - 1, count=len(tree.splits())
-        )
-        steps.append(
-            Step(
-                label, caption.format(question=ask(subjects(data), split)), sums.format(extra=extra)
-            )
-        )
-    clock = np.arange(len(steps))
+    state, reel = runs.start(data, SETTINGS), Reel()
+    first = _sort(reel, state.X)
+    totals = np.cumsum([first, *_deal(reel, data, state)])  # when each node is sorted again
+
+    splits, once = np.arange(len(totals)), np.full(len(totals), first)
     lines = [
-        Line(clock[1:] - 1, totals[1:], upto=ByStep(clock - 1), colour=colour, label=name)
-        for totals, colour, name in (
-            (again, "error", _("sort in each node")),
-            (once, "model", _("sort once")),
-        )
+        Line(splits, totals, upto=reel.splits, colour="error", label=_("sort in each node")),
+        Line(splits, once, upto=reel.splits, colour="model", label=_("sort once")),
     ]
-    work = Plot(
-        _("Comparisons"),
-        Axis.counting(_("splits made"), clock[1:] - 1),
-        Axis.around("", again, pad=0.1),
-        lines,
-    )
+    across, up = Axis.counting(_("splits made"), splits), Axis.around("", totals, 0, pad=0.1)
     note = _(
         "Every later tree reuses the same blocks, while sorting in each node would start again."
     )
     return Scene(
-        {"blocks": _blocks(data, np.array(orders), np.array(owners)), "work": work},
-        steps,
+        {
+            "blocks": _blocks(data, reel.each("order"), reel.each("owner")),
+            "work": Plot(_("Comparisons"), across, up, lines),
+        },
+        reel.steps,
         ["blocks work"],
         widths=(2.4, 1),
-        opening=2,
+        opening=reel.opening,
         seconds=2.2,
         notes=[*data.notes, note],
-        quiz=_quiz(once[-1], again[-1]),
+        quiz=_quiz(first, totals[-1]),
     )
+
+
+def _sort(reel: Reel, X: Floats) -> int:
+    """Returns the comparisons made."""
+    (rows, columns), made = X.shape, comparisons(X)
+    reel.set(order=np.tile(np.arange(rows), (columns, 1)), owner=np.zeros(rows, int), splits=-1)
+    reel.say(
+        _("The table"),
+        _(
+            "A split search needs each column in order; each box here is one cell, named by its "
+            "row."
+        ),
+        _("{rows} rows × {columns} columns").format(rows=rows, columns=columns),
+    )
+    reel.set(order=exact.sort(X).order, splits=0)
+    reel.say(
+        _("Sorted once"),
+        _(
+            "Each column is sorted once, before any tree, and keeps its row numbers: that is a "
+            "block."
+        ),
+        _("comparisons made: {count}").format(count=made),
+    )
+    reel.open_here()
+    return made
+
+
+def _deal(reel: Reel, data: Dataset, state: xgboost.State) -> list[int]:
+    """Returns the comparisons that each split saves."""
+    (tree,) = xgboost.step(state)[1].trees
+    rows, blocks, nodes = tree.route(state.X), {0: exact.sort(state.X)}, [0]
+    owner, saved = np.zeros(len(state.X), dtype=int), []
+    caption = _(
+        "“{question}” deals the rows into two nodes, and each column is still in order within both."
+    )
+    sums = _(
+        "sorting the two nodes again would take {extra} more comparisons; the blocks need none"
+    )
+    for n, node in enumerate(tree.splits(), 1):
+        split, children = tree.split(node), tree.children(node)
+        halves = blocks[node].halves(split.sends_left(state.X[:, split.feature]))
+        blocks |= zip(children, halves, strict=True)
+        nodes[nodes.index(node) : nodes.index(node) + 1] = children
+        for place, each in enumerate(nodes):
+            owner[rows[each]] = place
+        saved.append(sum(comparisons(state.X[rows[child]]) for child in children))
+        reel.set(order=np.hstack([blocks[each].order for each in nodes]), owner=owner, splits=n)
+        reel.say(
+            _("Split {number} of {count}").format(number=n, count=len(tree.splits())),
+            caption.format(question=ask(subjects(data), split)),
+            sums.format(extra=saved[-1]),
+        )
+        if n == 1:
+            reel.open_here()
+    return saved
 
 
 def _quiz(once: int, again: int) -> Quiz:
@@ -140,27 +142,18 @@ def _blocks(data: Dataset, orders: Ints, owners: Ints) -> Plot:
             y - 0.24,
             ByStep(x + 0.9),
             y,
+            colour=RUN_COLOURS,
+            tone=ByStep(owners),
             fill=0.18,
             outline=1,
             label=[str(n + 1) for n in range(count)],
             hover={_("Row of the table"): data.rows, feature.name: values},
         )
+        bar = Boxes(ByStep(x + 0.25), y + 0.02, ByStep(x + 0.65), y + tall, colour="rows-of-data")
         marks += [
-            replace(box, colour=RUN_COLOURS, tone=ByStep(owners)),
-            Boxes(
-                ByStep(x + 0.25),
-                y + 0.02,
-                ByStep(x + 0.65),
-                y + tall,
-                colour="rows-of-data",
-                key=_("value") * (column == 0),
-            ),
+            box,
+            replace(bar, key=_("value") * (column == 0)),
             Text(0, y + 0.5, shorten(feature.name), align="left", size=12),
         ]
-    return Plot(
-        _("Blocks: a colour for each node"),
-        Axis.hidden(-0.1, places.max() + 1),
-        Axis.hidden(0.68 - len(data.features), 0.62),
-        marks,
-        height=300,
-    )
+    across, up = Axis.hidden(-0.1, places.max() + 1), Axis.hidden(0.68 - len(data.features), 0.62)
+    return Plot(_("Blocks: a colour for each node"), across, up, marks, height=300)

@@ -1,18 +1,24 @@
 """Rows with a missing value try each side of a split, and the better side becomes the default."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import xgboost
+from algorithms.trees import exact
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, UnsuitableError, sampled
+from lab.scenes.xgboost import runs
 from lab.scenes.xgboost.column import SETTINGS, SIDES
 from lab.scenes.xgboost.missing import sparsity
-from lab.stage import rows
-from lab.stage.marks import Boxes, ByStep, Line, Mark, Points, Rule
-from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage import picks, rows
+from lab.stage.form import Form
+from lab.stage.marks import Boxes, ByStep, Line, Points, Rule
+from lab.stage.reel import Reel
+from lab.stage.scene import Axis, Plot, Quiz, Scene
+from lab.stage.topic import Script, Topic
 from lab.stage.trees import cuts
 from lab.stage.trees.cuts import Cut
 from lab.stage.trees.questions import ask, subjects
@@ -22,88 +28,137 @@ ROWS, SWEEP = 200, 10
 ASIDE, LEFT, RIGHT = range(3)
 
 
-def blanked(data: Dataset, column: int, share: float) -> Dataset:
-    data = sampled(data, ROWS)
-    gaps = np.isnan(data.X[:, column])
-    extra = np.random.default_rng(0).permutation(len(gaps)) < round(share * len(gaps))
-    shown = as_axes(
-        replace(data, X=np.where(gaps[:, None], np.nanmin(data.X[:, column], initial=0), data.X)),
-        [column],
+@dataclass(frozen=True)
+class Options:
+    column: int
+    blank: float  # the share of its cells
+
+
+def controls(form: Form) -> Options:
+    gaps = np.isnan(picks.two_classes(form).X).mean(axis=0)
+    (column,) = picks.columns(form, 1, np.flatnonzero((gaps > 0.05) & (gaps < 0.9)).tolist())
+    shares, usual = (0.0, 0.1, 0.25, 0.5, 0.75), 0.0 if gaps[column] > 0.05 else 0.25
+    return Options(column, form.ladder("blank", _("Share of its cells to blank"), shares, usual))
+
+
+def topic() -> Topic:
+    code = exact.both_ways, sparsity.visits
+    return Topic(
+        _("Missing values"),
+        _("XGBoost fills in nothing. Each split learns which way its missing rows should go."),
+        "gappy",
+        Script(controls, build, code, contenders=lambda _data, _options: runs.sent(SETTINGS)),
     )
+
+
+def _blanked(data: Dataset, options: Options) -> Dataset:
+    data = sampled(data, ROWS)
+    x = data.X[:, options.column]
+    extra = np.random.default_rng(0).permutation(len(x)) < round(options.blank * len(x))
+    # With a stand-in for each gap, `as_axes` does not say that it has filled them.
+    whole = replace(data, X=np.where(np.isnan(x)[:, None], np.nanmin(x, initial=0), data.X))
+    shown = as_axes(whole, [options.column])
     if extra.any():
-        shown = shown.noting(
-            _("A random {share} of the column is blanked for this scene.").format(
-                share=percent(share)
-            )
-        )
-    return replace(shown, X=np.where((gaps | extra)[:, None], np.nan, shown.X))
+        note = _("A random {share} of the column is blanked for this scene.")
+        shown = shown.noting(note.format(share=percent(options.blank)))
+    return replace(shown, X=np.where((np.isnan(x) | extra)[:, None], np.nan, shown.X))
 
 
-def build(data: Dataset, column: int, share: float) -> Scene:
-    data = blanked(data, column, share)
-    state = xgboost.start(data.X, data.y, replace(SETTINGS, loss=data.loss))
-    (task,), gaps = xgboost.derivatives(state), np.isnan(data.X[:, 0])
+def build(data: Dataset, options: Options) -> Scene:
+    data = _blanked(data, options)
+    state, gaps = runs.start(data, SETTINGS), np.isnan(data.X[:, 0])
     if not gaps.any():
         raise UnsuitableError(_("This column has no missing cells. Blank some in the settings."))
-    found = sorted(
-        cuts.read(xgboost.candidates(state, task, np.arange(len(gaps))), SETTINGS.rule),
-        key=lambda each: each.split.threshold,
-    )
-    tries = [[each for each in found if each.split.missing_left == side] for side in (True, False)]
+    (drawn,) = xgboost.derivatives(state)
+    found = runs.offered(state, drawn, np.arange(len(gaps)))
+    found.sort(key=lambda cut: cut.split.threshold)
+    tries = [[cut for cut in found if _side(cut) == side] for side in (LEFT, RIGHT)]
     if not all(tries):
         raise UnsuitableError(
             _("Too few values are left in this column to split it. Blank fewer, or choose another.")
         )
-    bests = [max(own, key=lambda each: each.split.gain) for own in tries]
-    winner = int(bests[1].split.gain >= bests[0].split.gain)
-    sweeps = [np.unique(np.linspace(0, len(own) - 1, SWEEP).astype(int)) for own in tries]
-    shown = [
-        None,
-        *(tries[side][n] for side in (0, 1) for n in sweeps[side]),
-        *[bests[winner]] * (1 + len(sparsity.SHARES)),
-    ]
-    verdict = len(shown) - len(sparsity.SHARES) - 1
-    reached = [
-        np.concatenate([[-1] * (1 + side * len(sweeps[0])), own, [own[-1]] * len(shown)])[
-            : len(shown)
-        ]
-        for side, own in enumerate(sweeps)
-    ]
-    across = (
-        Axis.around(data.features[0].name, data.X[:, 0])
-        if not data.features[0].levels
-        else rows.column_axis(data, 0)
-    )
+
+    reel = Reel(side=ASIDE, cut=np.nan, traced=(-1, -1), sparser=-1)
+    _wait(reel, drawn.g[gaps], drawn.h[gaps])
+    _sweep(reel, data, tries)
+    best = _choose(reel, data, tries)
+    sparsity.tell(reel, len(gaps))
+
+    feature = data.features[0]
+    across = rows.column_axis(data, 0) if feature.levels else Axis.around(feature.name, data.X)
     across = replace(across, low=across.at(-0.16), high=across.at(1.16))
-    steps = [
-        _waiting(int(gaps.sum()), task.g[gaps].sum(), task.h[gaps].sum()),
-        *(_trying(data, each) for each in shown[1:verdict] if each),
-    ]
-    steps += [
-        _default(data, bests, winner),
-        *sparsity.steps(len(gaps)),
-    ]
     return Scene(
         {
-            "rows": _rows(data, task.g, across, shown),
-            "gains": _gains(across, tries, reached),
-            "work": sparsity.plot(len(gaps), (np.arange(len(shown)) - verdict - 1).clip(-1)),
+            "rows": _rows(data, drawn.g, across, reel),
+            "gains": _gains(across, tries, reel.each("traced")),
+            "work": sparsity.plot(reel, len(gaps)),
         },
-        steps,
+        reel.steps,
         layout=["rows work", "gains work"],
         widths=(2, 1),
         heights=(1.35, 1),
-        opening=verdict,
+        opening=reel.opening,
         seconds=0.8,
         notes=data.notes,
-        quiz=_quiz(data, bests[winner].split.gain),
+        quiz=_quiz(data, best.split.gain),
     )
+
+
+def _side(cut: Cut) -> int:
+    return LEFT if cut.split.missing_left else RIGHT
+
+
+def _wait(reel: Reel, g: Floats, h: Floats) -> None:
+    caption = _(
+        "The rows with no value wait aside; their sums are the node's totals less those of the "
+        "rest."
+    )
+    sums = _("missing rows: {count}, with G = {G} and H = {H}").format(
+        count=len(g), G=number(g.sum()), H=number(h.sum())
+    )
+    reel.say(_("The missing rows"), caption, sums)
+
+
+def _sweep(reel: Reel, data: Dataset, tries: list[list[Cut]]) -> None:
+    words = [
+        (_("Trying left"), _("With every missing row on the left, “{question}” gains {gain}.")),
+        (_("Trying right"), _("With every missing row on the right, “{question}” gains {gain}.")),
+    ]
+    traced = [-1, -1]
+    for curve, (label, caption) in enumerate(words):
+        for n in np.unique(np.linspace(0, len(tries[curve]) - 1, SWEEP).astype(int)):
+            cut, traced[curve] = tries[curve][n], n
+            question, gain = ask(subjects(data), cut.split), number(cut.split.gain)
+            reel.set(side=_side(cut), cut=cut.split.threshold, traced=traced)
+            reel.say(label, caption.format(question=question, gain=gain), cuts.arithmetic(cut))
+
+
+def _choose(reel: Reel, data: Dataset, tries: list[list[Cut]]) -> Cut:
+    left, right = (max(own, key=lambda cut: cut.split.gain) for own in tries)
+    best = left if left.split.gain > right.split.gain else right
+    if best is left:
+        caption = _(
+            "“{question}” with the missing rows on the left gains most, so left becomes this "
+            "node's default."
+        )
+    else:
+        caption = _(
+            "“{question}” with the missing rows on the right gains most, so right becomes this "
+            "node's default."
+        )
+    sums = _("best gain with them on the left: {left}; on the right: {right}").format(
+        left=number(left.split.gain), right=number(right.split.gain)
+    )
+    reel.set(side=_side(best), cut=best.split.threshold)
+    reel.say(_("The default"), caption.format(question=ask(subjects(data), best.split)), sums)
+    reel.open_here()
+    return best
 
 
 def _quiz(data: Dataset, learnt: float) -> Quiz:
     X = np.where(np.isnan(data.X), np.nanmean(data.X), data.X)
-    stump = replace(SETTINGS, loss=data.loss, max_depth=1)
-    filled = xgboost.step(xgboost.start(X, data.y, stump))[1].grown[0].gain[0]
+    state = runs.start(replace(data, X=X), replace(SETTINGS, max_depth=1))
+    filled = xgboost.step(state)[1].grown[0].gain[0]
     because = _(
         "With the mean filled in, the best split gains {filled}. With a default direction it gains "
         "{learnt}, the peak of the two curves."
@@ -116,37 +171,23 @@ def _quiz(data: Dataset, learnt: float) -> Quiz:
     )
 
 
-def _edge(across: Axis, threshold: float) -> float:
-    return min(threshold, across.at(0.87))
+def _edge(across: Axis, thresholds: ArrayLike) -> Floats:
+    """“Present against missing” has its threshold far beyond the values."""
+    return np.minimum(thresholds, across.at(0.87))
 
 
-def _rows(data: Dataset, g: Floats, across: Axis, shown: list[Cut | None]) -> Plot:
+def _rows(data: Dataset, g: Floats, across: Axis, reel: Reel) -> Plot:
     x, gaps = data.X[:, 0], np.isnan(data.X[:, 0])
-    height, scatter = (
-        Axis.around(_("gradient g"), g, pad=0.1),
-        np.random.default_rng(0).random((2, int(gaps.sum()))),
-    )
-    place = np.array(
-        [ASIDE if each is None else LEFT if each.split.missing_left else RIGHT for each in shown]
-    )
-    shares = np.array(
-        [0.3 + 0.4 * scatter[0], 0.015 + 0.085 * scatter[0], 0.9 + 0.085 * scatter[0]]
-    )
-    heights = np.array([[height.at(1.05 + 0.08 * s) for s in scatter[1]], g[gaps], g[gaps]])
-    thresholds = np.array(
-        [np.nan if each is None else _edge(across, each.split.threshold) for each in shown]
-    )
+    place, thresholds = reel.each("side"), _edge(across, reel.each("cut"))
+    up = Axis.around(_("gradient g"), g, pad=0.1)
+    # Where the missing rows stand: aside, on the left, and on the right.
+    wide, high = np.random.default_rng(0).random((2, int(gaps.sum())))
+    shares = np.array([0.3 + 0.4 * wide, 0.015 + 0.085 * wide, 0.9 + 0.085 * wide])
+    heights = np.array([[up.at(1.05 + 0.08 * share) for share in high], g[gaps], g[gaps]])
     size, colours = rows.radius(data), ("rows-of-data", *SIDES)
+    starts, ends = [across.at(0), across.at(0.885)], [across.at(0.115), across.at(1)]
     marks = [
-        Boxes(
-            [across.at(0), across.at(0.885)],
-            height.low,
-            [across.at(0.115), across.at(1)],
-            height.high,
-            fill=0.08,
-            colour=SIDES,
-            tone=[0, 1],
-        ),
+        Boxes(starts, up.low, ends, up.high, fill=0.08, colour=SIDES, tone=[0, 1]),
         Points(
             x[~gaps],
             g[~gaps],
@@ -167,78 +208,15 @@ def _rows(data: Dataset, g: Floats, across: Axis, shown: list[Cut | None]) -> Pl
         ),
         Rule(x=ByStep(thresholds), opacity=ByStep(place > ASIDE)),
     ]
-    return Plot(
-        _("Missing rows have no place in the order"),
-        replace(across, title=""),
-        replace(height, high=height.at(1.18)),
-        marks,
-        gutter=7,
-    )
+    title = _("Missing rows have no place in the order")
+    return Plot(title, replace(across, title=""), replace(up, high=up.at(1.18)), marks, gutter=7)
 
 
-def _gains(across: Axis, tries: list[list[Cut]], reached: list[Ints]) -> Plot:
-    gains = [[each.split.gain for each in own] for own in tries]
-    marks: list[Mark] = [
-        Line(
-            [_edge(across, each.split.threshold) for each in own],
-            heights,
-            upto=ByStep(upto),
-            colour=colour,
-            key=name,
-        )
-        for own, heights, upto, colour, name in zip(
-            tries, gains, reached, SIDES, (_("missing go left"), _("missing go right")), strict=True
-        )
+def _gains(across: Axis, tries: list[list[Cut]], traced: Ints) -> Plot:
+    places = [_edge(across, [cut.split.threshold for cut in own]) for own in tries]
+    gains = [[cut.split.gain for cut in own] for own in tries]
+    marks = [
+        Line(places[n], gains[n], upto=ByStep(traced[:, n]), colour=SIDES[n], key=name)
+        for n, name in enumerate((_("missing go left"), _("missing go right")))
     ]
     return Plot("", across, Axis.around(_("gain"), *gains, 0, pad=0.1), marks, gutter=7, height=170)
-
-
-def _waiting(count: int, G: float, H: float) -> Step:
-    caption = _(
-        "The rows with no value wait aside; their sums are the node's totals less those of the "
-        "rest."
-    )
-    return Step(
-        _("The missing rows"),
-        caption,
-        _("missing rows: {count}, with G = {G} and H = {H}").format(
-            count=count, G=number(G), H=number(H)
-        ),
-    )
-
-
-def _trying(data: Dataset, option: Cut) -> Step:
-    if option.split.missing_left:
-        label, caption = (
-            _("Trying left"),
-            _("With every missing row on the left, “{question}” gains {gain}."),
-        )
-    else:
-        label, caption = (
-            _("Trying right"),
-            _("With every missing row on the right, “{question}” gains {gain}."),
-        )
-    return Step(
-        label,
-        caption.format(question=ask(subjects(data), option.split), gain=number(option.split.gain)),
-        cuts.arithmetic(option),
-    )
-
-
-def _default(data: Dataset, bests: list[Cut], winner: int) -> Step:
-    if winner:
-        caption = _(
-            "“{question}” with the missing rows on the right gains most, so right becomes this "
-            "node's default."
-        )
-    else:
-        caption = _(
-            "“{question}” with the missing rows on the left gains most, so left becomes this "
-            "node's default."
-        )
-    sums = _("best gain with them on the left: {left}; on the right: {right}").format(
-        left=number(bests[0].split.gain), right=number(bests[1].split.gain)
-    )
-    return Step(
-        _("The default"), caption.format(question=ask(subjects(data), bests[winner].split)), sums
-    )

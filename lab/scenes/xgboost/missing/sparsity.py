@@ -3,7 +3,8 @@
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from lab.stage.marks import ByStep, Line, Rule
+from lab.stage.marks import Line, Rule
+from lab.stage.reel import Reel
 from lab.stage.scene import Axis, Plot, Step
 from lab.text import _, percent
 
@@ -22,30 +23,21 @@ def counts(rows: int) -> Ints:
     return np.array([visits(column[:, None]) for column in np.where(gaps, np.nan, 0.0).T])
 
 
-def plot(rows: int, upto: Ints) -> Plot:
-    read = counts(rows)
+def plot(reel: Reel, rows: int) -> Plot:
+    x, read = 100 * SHARES, counts(rows)
     marks = [
         Rule(y=rows, colour="muted", key=_("dense scan")),
-        Line(100 * SHARES, read, colour="model", opacity=0.25),
-        Line(
-            100 * SHARES,
-            read,
-            upto=ByStep(upto),
-            dots=True,
-            colour="model",
-            key=_("sparsity-aware"),
-        ),
+        Line(x, read, colour="model", opacity=0.25),
+        Line(x, read, upto=reel.sparser, dots=True, colour="model", key=_("sparsity-aware")),
     ]
-    return Plot(
-        _("Entries visited"),
-        Axis(_("% of cells missing"), -4, 100),
-        Axis.around("", read, 0),
-        marks,
-    )
+    across = Axis(_("% of cells missing"), -4, 100)
+    return Plot(_("Entries visited"), across, Axis.around("", read, 0), marks)
 
 
-def steps(rows: int) -> list[Step]:
-    return [_step(share, count, rows) for share, count in zip(SHARES, counts(rows), strict=True)]
+def tell(reel: Reel, rows: int) -> None:
+    for n, count in enumerate(counts(rows)):
+        reel.set(sparser=n)
+        reel.add(_step(SHARES[n], count, rows))
 
 
 def _step(share: float, count: int, rows: int) -> Step:
@@ -67,8 +59,5 @@ def _step(share: float, count: int, rows: int) -> Step:
     sums = _("{present} present × {passes} = {count} entries, against {rows}").format(
         present=count // passes, passes=passes, count=count, rows=rows
     )
-    return Step(
-        _("{share} missing").format(share=percent(share)),
-        caption.format(share=percent(share)),
-        sums,
-    )
+    label = _("{share} missing").format(share=percent(share))
+    return Step(label, caption.format(share=percent(share)), sums)

@@ -8,20 +8,54 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import xgboost
 from algorithms.trees.tree import Tree
-from lab.data.axes import as_axes, narrowed
+from lab.compare.contenders import Contender
+from lab.data.axes import narrowed
 from lab.data.dataset import Dataset, held_out, sampled
+from lab.memory import remembered
 from lab.progress import counted
-from lab.stage import scoring
-from lab.stage.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Rule, Segments
+from lab.scenes.xgboost import column, runs
+from lab.stage import picks, scoring
+from lab.stage.form import Form
+from lab.stage.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Numbers, Rule, Segments, Words
+from lab.stage.reel import Reel
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.scoring import cost_name
-from lab.stage.trees import cuts, diagram
+from lab.stage.topic import Script, Topic
+from lab.stage.trees import diagram
 from lab.text import _, number
 
 BUCKETS = (2, 4, 8, 16, 32, 64)
 DEPTH, ROWS = 4, 1_000
 SETTINGS = xgboost.Settings(rounds=12, max_depth=DEPTH, tree_method="approx")
 COLOURS = {"global": RUN_COLOURS[1], "local": RUN_COLOURS[2]}
+
+
+@dataclass(frozen=True)
+class Options:
+    column: int
+    buckets: int
+
+
+def controls(form: Form) -> Options:
+    return Options(picks.column(form), form.ladder("buckets", _("Buckets (1 ÷ ε)"), BUCKETS, 8))
+
+
+def contenders(_data: Dataset, options: Options) -> list[Contender]:
+    return runs.sent(*(_settings(kind, options.buckets) for kind in COLOURS))
+
+
+def topic() -> Topic:
+    return Topic(
+        _("Proposals"),
+        _("Deep in a tree, few of the root's boundaries are left. Proposing new ones costs time."),
+        "wave",
+        Script(controls, build, (xgboost.bins_for, xgboost.local_proposal), contenders=contenders),
+        rows=ROWS,
+    )
+
+
+def _settings(kind: str, buckets: int, base: xgboost.Settings = SETTINGS) -> xgboost.Settings:
+    return replace(base, proposal=kind, max_bin=buckets)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,65 +72,57 @@ class Proposed:
         return [len(self.offers[node]) for node in np.flatnonzero(self.levels == level)]
 
 
+@remembered
 def losses(data: Dataset) -> tuple[tuple[float, ...], ...]:
     """Held-out loss for global and local proposals at each number of buckets, then for exact."""
     data = sampled(narrowed(data, 8), ROWS)
     held = held_out(data)
     train, test = data.take(~held), data.take(held)
     base = replace(SETTINGS, loss=data.loss, categorical=data.categorical)
-    runs = [
-        replace(base, proposal=kind, max_bin=buckets) for kind in COLOURS for buckets in BUCKETS
-    ]
-    runs.append(replace(base, tree_method="exact"))
+    every = [_settings(kind, buckets, base) for kind in COLOURS for buckets in BUCKETS]
     found = [
         scoring.loss(test, xgboost.fit(train.X, train.y, each).scores(test.X))
-        for each in counted(runs)
+        for each in counted([*every, replace(base, tree_method="exact")])
     ]
     return tuple(found[: len(BUCKETS)]), tuple(found[len(BUCKETS) : -1]), (found[-1],)
 
 
-def propose(data: Dataset, kind: str, buckets: int) -> Proposed:
-    state = xgboost.start(
-        data.X, data.y, replace(SETTINGS, loss=data.loss, proposal=kind, max_bin=buckets)
-    )
-    (task,), (tree,) = xgboost.derivatives(state), xgboost.step(state)[1].trees
-    rows = tree.route(state.X)
-    offers = [
-        sorted(
-            {
-                int(each.split.sends_left(state.X[:, 0]).sum())
-                for each in cuts.read(
-                    xgboost.candidates(state, task, rows[node]), state.settings.rule
-                )
-            }
-        )
-        if len(rows[node]) > 1
-        else []
-        for node in sorted(rows)
-    ]
-    return Proposed(
-        tree, diagram.layout(tree)[2], [(rows[n][0], rows[n][-1] + 1) for n in sorted(rows)], offers
-    )
+def _propose(data: Dataset, settings: xgboost.Settings) -> Proposed:
+    state = runs.start(data, settings)
+    (drawn,), (tree,) = xgboost.derivatives(state), xgboost.step(state)[1].trees
+    nodes = [rows for _node, rows in sorted(tree.route(state.X).items())]
+    spans = [(rows[0], rows[-1] + 1) for rows in nodes]
+    offers = [list(column.by_left(state, drawn, rows)) for rows in nodes]
+    return Proposed(tree, diagram.layout(tree)[2], spans, offers)
 
 
-def build(data: Dataset, column: int, buckets: int, measured: Sequence[Sequence[float]]) -> Scene:
-    data = as_axes(sampled(data, ROWS), [column])
-    data = data.take(data.X[:, 0].argsort(kind="stable"))
-    both = {kind: propose(data, kind, buckets) for kind in COLOURS}
+def build(data: Dataset, options: Options) -> Scene:
+    measured, data = losses(data), column.in_order(data, options.column, ROWS)
+    both = {kind: _propose(data, _settings(kind, options.buckets)) for kind in COLOURS}
+    reel = Reel()
+    for level in range(DEPTH):
+        reel.set(depth=level)
+        reel.add(_step(both, level))
+        if level == 2:
+            reel.open_here()
+    reel.add(_verdict(measured, options.buckets))
+
     titles = {
         "global": _("Global: proposed once, at the root"),
         "local": _("Local: proposed again in each node"),
     }
-    panels = {kind: _levels(titles[kind], data, both[kind], COLOURS[kind]) for kind in COLOURS}
+    panels = {
+        kind: _levels(titles[kind], data, both[kind], COLOURS[kind], reel) for kind in COLOURS
+    }
     note = _("The losses are of {rounds} rounds on the most informative columns.").format(
         rounds=SETTINGS.rounds
     )
     return Scene(
-        panels | {"losses": _losses(measured, buckets, cost_name(data))},
-        [*(_step(both, level) for level in range(DEPTH)), _verdict(measured, buckets)],
+        panels | {"losses": _losses(measured, options.buckets, cost_name(data))},
+        reel.steps,
         layout=["global losses", "local losses"],
         widths=(1.7, 1),
-        opening=2,
+        opening=reel.opening,
         seconds=2.2,
         notes=[*data.notes, note],
         quiz=_quiz(both),
@@ -116,20 +142,19 @@ def _quiz(both: dict[str, Proposed]) -> Quiz:
     )
 
 
-def _levels(title: str, data: Dataset, proposed: Proposed, colour: str) -> Plot:
-    nodes, frames = np.flatnonzero(proposed.levels < DEPTH), np.arange(DEPTH + 1)[:, None]
-    first, last = np.array(proposed.spans)[nodes].T
-    level = proposed.levels[nodes]
-    ticks = np.array(
-        [(place, proposed.levels[node]) for node in nodes for place in proposed.offers[node]]
-    ).reshape(-1, 2)
-    taken = np.array(
-        [
-            (proposed.spans[proposed.tree.children(node)[0]][1], proposed.levels[node])
-            for node in proposed.tree.splits()
-        ]
-    ).reshape(-1, 2)
-    gap = len(data.y) / 500
+def _levels(title: str, data: Dataset, proposed: Proposed, colour: str, reel: Reel) -> Plot:
+    tree, spans, offers = proposed.tree, proposed.spans, proposed.offers
+    nodes, reached = np.flatnonzero(proposed.levels < DEPTH), reel.each("depth")[:, None]
+
+    def ticks(places: list[tuple[int, int]], below: float, above: float) -> Segments:
+        node, x = np.array(places, dtype=int).reshape(-1, 2).T
+        level = proposed.levels[node]
+        return Segments(x, -level - below, x, -level + above, opacity=ByStep(level <= reached))
+
+    tried = ticks([(node, x) for node in nodes.tolist() for x in offers[node]], 0.24, 0.24)
+    taken = ticks([(node, spans[tree.children(node)[0]][1]) for node in tree.splits()], 0.5, 0.36)
+    first, last = np.array(spans)[nodes].T
+    level, gap = proposed.levels[nodes], len(data.y) / 500
     marks = [
         Boxes(
             first + gap,
@@ -139,45 +164,14 @@ def _levels(title: str, data: Dataset, proposed: Proposed, colour: str) -> Plot:
             colour=colour,
             fill=0.1,
             outline=0.6,
-            opacity=ByStep(level <= frames),
-            hover={
-                _("Rows"): last - first,
-                _("Candidates"): [len(proposed.offers[node]) for node in nodes],
-            },
+            opacity=ByStep(level <= reached),
+            hover={_("Rows"): last - first, _("Candidates"): [len(offers[node]) for node in nodes]},
         ),
-        Segments(
-            ticks[:, 0],
-            -ticks[:, 1] - 0.24,
-            ticks[:, 0],
-            -ticks[:, 1] + 0.24,
-            colour=colour,
-            width=1.5,
-            opacity=ByStep(ticks[:, 1] <= frames),
-            key=_("candidate"),
-        ),
-        Segments(
-            taken[:, 0],
-            -taken[:, 1] - 0.5,
-            taken[:, 0],
-            -taken[:, 1] + 0.36,
-            width=3,
-            opacity=ByStep(taken[:, 1] <= frames),
-            key=_("split made"),
-        ),
+        replace(tried, colour=colour, width=1.5, key=_("candidate")),
+        replace(taken, width=3, key=_("split made")),
     ]
-    across = Axis(
-        _("rows in order of {column}").format(column=data.features[0].name),
-        0,
-        len(data.y),
-        ticks={},
-    )
-    return Plot(
-        title,
-        across,
-        Axis(_("depth"), 0.45 - DEPTH, 0.45, ticks={-n: str(n) for n in range(DEPTH)}),
-        marks,
-        height=180,
-    )
+    down = Axis(_("depth"), 0.45 - DEPTH, 0.45, ticks={-n: str(n) for n in range(DEPTH)})
+    return Plot(title, column.axis(data, 0, len(data.y)), down, marks, height=180)
 
 
 def _losses(measured: Sequence[Sequence[float]], buckets: int, name: str) -> Plot:
@@ -186,23 +180,12 @@ def _losses(measured: Sequence[Sequence[float]], buckets: int, name: str) -> Plo
         Rule(y=measured[2][0], key=_("exact")),
         Rule(x=1 / buckets, colour="muted", opacity=0.5),
     ]
-    for own, colour, label in zip(
-        measured, COLOURS.values(), (_("global"), _("local")), strict=False
-    ):
-        marks.append(
-            Line(
-                epsilon,
-                own,
-                dots=True,
-                colour=colour,
-                key=label,
-                hover={_("Buckets"): BUCKETS, name: own},
-            )
-        )
-    across = replace(
-        Axis.around(_("ε = 1 ÷ buckets"), epsilon, log=True),
-        ticks={1 / n: f"1/{n}" for n in BUCKETS},
-    )
+    labels = _("global"), _("local")
+    for own, colour, label in zip(measured, COLOURS.values(), labels, strict=False):
+        hover: dict[str, Numbers | Words] = {_("Buckets"): BUCKETS, name: own}
+        marks.append(Line(epsilon, own, dots=True, colour=colour, key=label, hover=hover))
+    ticks = {1 / n: f"1/{n}" for n in BUCKETS}
+    across = replace(Axis.around(_("ε = 1 ÷ buckets"), epsilon, log=True), ticks=ticks)
     return Plot(_("Held-out loss"), across, Axis.around(name, *measured, pad=0.1), marks)
 
 
@@ -241,14 +224,10 @@ def _verdict(measured: Sequence[Sequence[float]], buckets: int) -> Step:
             "On this table even 2 buckets do no worse than exact search, whose finer splits only "
             "fit noise."
         )
+    few, many = number(measured[0][place]), number(measured[1][place])
     sums = _("with {buckets} buckets: global {few}, local {many}, exact {exact}")
     return Step(
         _("The losses"),
         caption.format(few=needs(measured[0]), many=needs(measured[1])),
-        sums.format(
-            buckets=buckets,
-            few=number(measured[0][place]),
-            many=number(measured[1][place]),
-            exact=number(exact),
-        ),
+        sums.format(buckets=buckets, few=few, many=many, exact=number(exact)),
     )

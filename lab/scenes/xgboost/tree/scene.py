@@ -1,6 +1,7 @@
 """Any round's tree, with gain, cover, default directions and pruning."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -8,63 +9,97 @@ from algorithms import encoding
 from algorithms.arrays import Ints
 from algorithms.boosting import xgboost
 from algorithms.stepping import before_round
+from algorithms.trees.gain import Rule
 from lab.data.dataset import Dataset
+from lab.memory import remembered
+from lab.scenes.xgboost import penalties, runs
+from lab.scenes.xgboost.tree import unpenalised
+from lab.stage import picks
+from lab.stage.controls import Changes
+from lab.stage.form import Form
 from lab.stage.scene import Quiz, Scene
-from lab.stage.trees import cuts, drill
+from lab.stage.topic import Event, Script, Topic
+from lab.stage.trees import drill
 from lab.stage.trees.questions import subjects
 from lab.text import _, number, operand
 
+GAMMAS = (0, 0.003, 0.01, 0.03, 0.1, 0.3, 1.1)  # as shares of the root's gain
 
-def _start(data: Dataset, settings: xgboost.Settings) -> xgboost.State:
-    return xgboost.start(
-        data.X, data.y, replace(settings, loss=data.loss, categorical=data.categorical)
+
+@dataclass(frozen=True)
+class Options:
+    choices: drill.Choices
+    settings: xgboost.Settings
+
+
+def controls(form: Form) -> Options:
+    choices = picks.tree(form)
+    gamma = penalties.gamma(form, _root_gain(form.data), GAMMAS, 0.03)
+    reg_lambda = penalties.reg_lambda(form)
+    with form.group(_("More")):
+        settings = xgboost.Settings(
+            tree_method="exact",
+            gamma=gamma,
+            reg_lambda=reg_lambda,
+            max_depth=form.whole("depth", _("Tree depth"), 1, 4, 3),
+            min_child_weight=form.ladder("cover", _("Least cover in a child"), penalties.LADDER, 1),
+            reg_alpha=form.ladder("alpha", _("α: the L1 penalty"), penalties.LADDER, 0),
+        )
+    return Options(choices, settings)
+
+
+def clicked(options: Options, click: Event) -> Changes:
+    return picks.candidate(options.choices, click)
+
+
+def topic() -> Topic:
+    code = xgboost.step, xgboost.prunable, Rule.score, Rule.leaf
+    return Topic(
+        _("One tree"),
+        _("The tree grows to its full depth, and then γ prunes weak splits from the bottom up."),
+        "gappy",
+        Script(controls, build, code, clicked, lambda _data, own: runs.sent(own.settings)),
+        broken=unpenalised.preset(),
     )
 
 
-def root_gain(data: Dataset) -> float:
+def _start(data: Dataset, settings: xgboost.Settings) -> xgboost.State:
+    return runs.start(data, replace(settings, categorical=data.categorical))
+
+
+@remembered
+def _root_gain(data: Dataset) -> float:
     """The size of gains on this table, for the control of γ."""
     state = _start(drill.affordable(data), xgboost.Settings(max_depth=1))
     return float(max(tree.gain[0] for tree in xgboost.step(state)[1].trees))
 
 
-def build(data: Dataset, settings: xgboost.Settings, choices: drill.Choices) -> Scene:
-    data = drill.affordable(data)
+def build(data: Dataset, options: Options) -> Scene:
+    data, settings, choices = drill.affordable(data), options.settings, options.choices
     state = before_round(_start(data, settings), xgboost.step, choices.round)
-    task, grown, rule = (
-        xgboost.derivatives(state)[choices.output],
-        xgboost.step(state)[1].grown[choices.output],
-        settings.rule,
-    )
-
-    def offered(rows: Ints) -> list[cuts.Cut]:
-        return list(cuts.read(xgboost.candidates(state, task, rows), rule)) if len(rows) > 1 else []
+    drawn = xgboost.derivatives(state)[choices.output]
+    grown = xgboost.step(state)[1].grown[choices.output]
 
     def leaf_sum(rows: Ints) -> str:
-        if task.h[rows].sum() < settings.min_child_weight:
+        G, H = settings.rule.shrunk(np.asarray(drawn.g[rows].sum())), drawn.h[rows].sum()
+        if settings.min_child_weight > H:
             return _("the value of a leaf whose cover is below min_child_weight")
-        G, H = rule.shrunk(np.asarray(task.g[rows].sum())), task.h[rows].sum()
+        rate, penalty = number(settings.learning_rate), number(settings.reg_lambda)
         words = _("−rate × G ÷ (H + λ) = −{rate} × {G} ÷ ({H} + {penalty})")
-        return words.format(
-            rate=number(settings.learning_rate),
-            G=operand(G),
-            H=number(H),
-            penalty=number(rule.reg_lambda),
-        )
+        return words.format(rate=rate, G=operand(G), H=number(H), penalty=penalty)
 
     terms = encoding.learn(data.X, data.categorical, baseline=False).terms
-    data = data.noting(_("Cover is a node's sum of Hessians, H."))
-    pruned = xgboost.prunable(grown, settings.gamma)
     seen = drill.Inspection(
-        data,
+        data.noting(_("Cover is a node's sum of Hessians, H.")),
         state.X,
         subjects(data, terms),
         grown,
-        task.g,
-        task.h,
-        rule,
-        offered,
+        drawn.g,
+        drawn.h,
+        settings.rule,
+        partial(runs.offered, state, drawn),
         leaf_sum,
-        pruned,
+        xgboost.prunable(grown, settings.gamma),
         settings.gamma,
         covers=True,
     )

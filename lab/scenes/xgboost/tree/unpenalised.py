@@ -7,17 +7,34 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats
 from algorithms.boosting import xgboost
+from algorithms.trees.gain import Rule
 from lab.data.dataset import Dataset, above_median, sampled
 from lab.stage import canvas as canvases
-from lab.stage import curves
+from lab.stage import curves, picks
 from lab.stage.canvas import Canvas
+from lab.stage.form import Form
 from lab.stage.scene import Quiz, Scene, Step
 from lab.stage.scoring import cost_name
+from lab.stage.topic import Broken, Script
 from lab.text import _, apart, number, operand
 
 ROWS = 1_000
 SOUND = xgboost.Settings(rounds=30, loss="log_loss", tree_method="exact")
 BROKEN = replace(SOUND, reg_lambda=0, min_child_weight=0)
+
+
+def controls(form: Form) -> tuple[int, ...]:
+    picks.two_classes(form)
+    return picks.columns(form, 2)
+
+
+def preset() -> Broken:
+    return Broken(
+        _("no penalties"),
+        _("λ and the least cover are 0, so a leaf with almost no cover takes a full step."),
+        Script(controls, build, (Rule.leaf, Rule.score, xgboost.step)),
+        sample="moons",
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +47,12 @@ class Run:
 def train(canvas: Canvas, settings: xgboost.Settings) -> Run:
     state, leaves = xgboost.start(canvas.train.X, canvas.train.y, settings), []
     while state.stop is None:
-        (task,) = xgboost.derivatives(state)
+        (drawn,) = xgboost.derivatives(state)
         state, done = xgboost.step(state)
         (tree,) = done.trees
         leaf = max(tree.leaves(), key=np.abs(tree.value).__getitem__)
         own = tree.apply(state.X) == leaf
-        leaves.append((tree.value[leaf], task.g[own].sum(), task.h[own].sum()))
+        leaves.append((tree.value[leaf], drawn.g[own].sum(), drawn.h[own].sum()))
     return Run(*canvas.replay(state.model), np.array(leaves))
 
 
@@ -96,14 +113,9 @@ def _step(broken: Run, sound: Run, n: int) -> Step:
         )
     sums = _("largest leaf: −{rate} × {G} ÷ ({H} + 0) = {value}; with λ = 1 it would be {held}")
     held = SOUND.learning_rate * SOUND.rule.leaf(G, H)
+    rate = number(BROKEN.learning_rate)
     return Step(
         _("Round {number} of {count}").format(number=n, count=SOUND.rounds),
         caption.format(broken=number(ours), sound=number(theirs)),
-        sums.format(
-            rate=number(BROKEN.learning_rate),
-            G=operand(G),
-            H=number(H),
-            value=number(value),
-            held=number(held),
-        ),
+        sums.format(rate=rate, G=operand(G), H=number(H), value=number(value), held=number(held)),
     )

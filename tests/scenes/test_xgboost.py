@@ -1,19 +1,17 @@
-"""The XGBoost page's quizzes and its broken run, against sums done another way."""
+"""The XGBoost page's quizzes and broken run against sums done another way, and what it sends."""
 
 import numpy as np
 import pytest
 
 from algorithms.boosting import xgboost
 from lab.data import samples
-from lab.scenes.xgboost.blocks import cache
 from lab.scenes.xgboost.buckets import scene as buckets
-from lab.scenes.xgboost.gain import scene as gain
 from lab.scenes.xgboost.missing import scene as missing
 from lab.scenes.xgboost.out_of_core import scene as out_of_core
 from lab.scenes.xgboost.tree import scene as tree
-from lab.scenes.xgboost.tree import unpenalised
 from lab.stage.trees.drill import Choices
 from lab.text import number
+from tests.scenes.playing import play
 
 
 def answer(scene):
@@ -30,7 +28,7 @@ def split_gain(y, left, penalty):
     ("penalty", "expected", "then"), [(1, "Less than half", 50 / 12), (30, "More than now", 50 / 3)]
 )
 def test_the_gain_quiz_can_be_checked_by_hand(penalty, expected, then):
-    scene = gain.build(samples.dataset("four"), 0, 1, penalty, 0)
+    scene = play("xgboost", "gain", **{"lambda": penalty}).scene
     assert answer(scene) == expected
     assert f"and {number(then)} with" in scene.quiz.because
 
@@ -41,7 +39,7 @@ def test_the_buckets_quiz_agrees_with_trying_every_gap(count):
     places = data.X[:, 0].argsort().argsort()
     gains = {n: split_gain(data.y, places < n, buckets.SETTINGS.reg_lambda) for n in range(1, 40)}
     kept = max(gains[n] for n in range(40 // count, 40, 40 // count)) / max(gains.values())
-    scene = buckets.build(data, 0, count, 1)
+    scene = play("xgboost", "buckets", "wave", x=0, buckets=count).scene
     assert scene.quiz.answer == int(kept < 1) + int(kept < 0.9)
     opening = scene.panels["table"].cells.values[scene.opening]
     assert not any(row[-1] for row in opening)
@@ -51,7 +49,7 @@ def test_the_missing_quiz_gives_the_best_gain_of_the_filled_column():
     data = samples.dataset("gappy")
     x = np.nan_to_num(data.X[:, 0], nan=np.nanmean(data.X[:, 0]))
     filled = max(split_gain(data.y, x <= value, 1) for value in np.unique(x)[:-1])
-    scene = missing.build(data, 0, 0)
+    scene = play("xgboost", "missing", x=0, blank=0).scene
     told = scene.quiz.because.split("gains ")[1].split(". ")[0]
     assert float(told.replace(",", "")) == pytest.approx(filled, rel=1e-5)
     assert answer(scene) == "Less than now"
@@ -60,14 +58,14 @@ def test_the_missing_quiz_gives_the_best_gain_of_the_filled_column():
 @pytest.mark.parametrize(("gamma", "expected"), [(0, 0), (230_000, 1), (1e9, 2)])
 def test_the_tree_quiz_counts_the_pruning_steps(gamma, expected):
     settings = xgboost.Settings(max_depth=3, gamma=gamma, tree_method="exact")
-    scene = tree.build(samples.dataset("gappy"), settings, Choices())
+    scene = tree.build(samples.dataset("gappy"), tree.Options(Choices(), settings))
     pruned = sum(step.label == "Pruning" for step in scene.steps)
     assert scene.quiz.answer == expected
     assert f"below them: {pruned}." in scene.quiz.because
 
 
 def test_the_cache_quiz_and_the_last_caption_count_the_same_ticks():
-    scene = cache.build(samples.dataset("flats"), 0, 4, 8)
+    scene = play("xgboost", "blocks", part="cache", x=0, lines=4, buffer=8).scene
     plain, ahead, _ = (row[-1] for row in scene.panels["table"].cells.values[-1])
     assert f"{ahead} ticks in place of {plain}" in scene.steps[-1].caption
     assert f"takes {plain} ticks, and prefetching {ahead}" in scene.quiz.because
@@ -78,13 +76,54 @@ def test_the_cache_quiz_and_the_last_caption_count_the_same_ticks():
     ("speed", "expected"), [(20, "Disks twice as fast"), (2_000, "Unpacking twice as fast")]
 )
 def test_the_slower_of_disks_and_unpacking_is_the_one_to_speed_up(speed, expected):
-    scene = out_of_core.build(samples.dataset("baskets", 5_000), 2, 20_000, speed)
+    options = out_of_core.Options(budget=20_000, shards=2, speed=speed)
+    scene = out_of_core.build(samples.dataset("baskets", 5_000), options)
     assert answer(scene) == expected
 
 
 @pytest.mark.parametrize("sample", ["gappy", "moons"])
 def test_without_penalties_the_training_loss_is_lower_and_the_held_out_loss_higher(sample):
-    scene = unpenalised.build(samples.dataset(sample), (0, 1))
+    scene = play("xgboost", "tree", sample, broken=True, x=0, y=1).scene
     broken, sound = (line.y for line in scene.panels["losses"].marks)
     assert broken[-1] > 1.5 * sound[-1]
     assert answer(scene) == "The broken run"
+
+
+def test_a_click_picks_a_candidate_and_a_second_lets_it_go():
+    changes = play("xgboost", "tree").click("pick", item=5, step=1)
+    assert changes == {"pick": "1,5"}
+    picked = play("xgboost", "tree", **changes)
+    assert [n for n, step in enumerate(picked.scene.steps) if "Your pick" in step.caption] == [1]
+    assert picked.click("pick", item=5, step=1) == {"pick": "-1,-1"}
+
+
+def sent(played):
+    return [each.knobs for each in played.script.contenders(played.form.data, played.options)]
+
+
+def test_the_gain_scene_sends_the_rate_and_the_penalties_that_it_shows():
+    played = play("xgboost", "gain", gamma=0.6, **{"lambda": 3})
+    (knobs,) = sent(played)
+    verdict, leaves = played.scene.steps[-2:]
+    assert verdict.arithmetic.endswith(f"γ = {number(knobs['gamma'])}")
+    assert (
+        f"−{knobs['learning_rate']} × 5 ÷ (2 + {number(knobs['reg_lambda'])})" in leaves.arithmetic
+    )
+    assert (knobs["tree_method"], knobs["reg_lambda"], knobs["gamma"]) == ("exact", 3, 10)
+
+
+def test_scenes_that_set_two_runs_side_by_side_send_both():
+    every_gap, boundaries = sent(play("xgboost", "buckets", buckets=7))
+    assert every_gap["tree_method"] == "exact"
+    assert boundaries == every_gap | {"tree_method": "approx", "max_bin": 7}
+    both = sent(play("xgboost", "proposals", buckets=16))
+    assert [(each["proposal"], each["max_bin"]) for each in both] == [("global", 16), ("local", 16)]
+
+
+def test_the_missing_rows_stand_on_the_side_that_the_caption_names():
+    scene = play("xgboost", "missing").scene
+    sides = scene.panels["rows"].marks[2].tone.values
+    for step, side in zip(scene.steps[: scene.opening + 1], sides, strict=False):
+        assert ("on the left" in step.caption) == (side == missing.LEFT)
+        assert ("on the right" in step.caption) == (side == missing.RIGHT)
+    assert scene.steps[scene.opening].label == "The default"
