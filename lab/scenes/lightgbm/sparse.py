@@ -1,6 +1,6 @@
 """A table as feature bundling sees it: one-hot columns, in bins, mostly zero."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,12 +12,13 @@ from algorithms.trees.binning import Bins
 from lab.data.axes import narrowed
 from lab.data.dataset import Dataset
 from lab.learners.lightgbm import for_table
+from lab.stage.form import Form
 from lab.stage.trees.questions import subjects
 from lab.text import _, shorten
 
 WIDTH = 130
 SETTINGS = lightgbm.Settings(
-    rounds=30, learning_rate=0.2, num_leaves=8, max_bin=16, min_data_in_bin=1, enable_bundle=False
+    rounds=30, learning_rate=0.2, num_leaves=8, max_bin=16, min_data_in_bin=1
 )
 
 
@@ -66,19 +67,31 @@ class Sparse:
         return words.format(least=least, limit=rules.limit)
 
 
+def controls(form: Form) -> Rules:
+    offered, few = limits(form.data), min(len(form.data.y) / 13, 10)
+    usual = 0 if form.data.categorical else max(n for n in offered if n <= few)
+    kinds = {"budget": _("A budget for each bundle"), "edge": _("A cut-off for each edge")}
+    return Rules(
+        form.ladder("conflicts", _("Conflicts allowed (rows)"), offered, usual),
+        form.choice("limit", _("Counted as"), kinds) == "edge",
+    )
+
+
+def settings(data: Dataset, rules: Rules) -> lightgbm.Settings:
+    """The limit becomes a share. Half a row is added, because the learner rounds down."""
+    rate = round((rules.limit + 0.5) / len(data.y), 5) if rules.limit else 0.0
+    return for_table(replace(SETTINGS, max_conflict_rate=rate), data)
+
+
 def of(data: Dataset, rules: Rules) -> Sparse:
     data = narrowed(data, WIDTH)
     encoder = encoding.learn(data.X, data.categorical, baseline=False, fill=False)
     if data.categorical:
         data = data.noting(_("Categories are one-hot encoded."))
-    bins, _levels = lightgbm.binned(encoder.apply(data.X), SETTINGS)
+    bins, _levels = lightgbm.binned(encoder.apply(data.X), settings(data, rules))
     widths = efb.bins_in_use(bins).sum(axis=1)
-    return Sparse(
-        data,
-        encoder,
-        bins,
-        list(efb.colour(efb.non_zero(bins), widths, rules.limit, rules.per_edge)),
-    )
+    attempts = efb.colour(efb.non_zero(bins), widths, rules.limit, rules.per_edge)
+    return Sparse(data, encoder, bins, list(attempts))
 
 
 def limits(data: Dataset) -> list[int]:
@@ -93,7 +106,3 @@ def letter(bundle: int) -> str:
         return ""
     lap, place = divmod(bundle, 26)
     return chr(ord("A") + place) + (str(lap + 1) if lap else "")
-
-
-def scaled(settings: lightgbm.Settings, data: Dataset) -> lightgbm.Settings:
-    return for_table(settings, data)

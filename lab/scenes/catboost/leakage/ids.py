@@ -10,8 +10,10 @@ from algorithms.stepping import walk
 from lab.data.axes import as_axes, ranked
 from lab.data.dataset import Dataset, above_median, sampled
 from lab.scenes.catboost import categories
-from lab.scenes.catboost.leakage import scene as leakage
-from lab.stage import scoring
+from lab.scenes.catboost.leakage.panels import shapes, strip
+from lab.scenes.catboost.leakage.run import ROWS, Trial, split, trials
+from lab.stage import picks, scoring
+from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line
 from lab.stage.scene import Axis, Panel, Plot, Quiz, Scene, Step
 from lab.stage.scoring import cost_name
@@ -26,16 +28,21 @@ ROUNDS = np.arange(SETTINGS.rounds + 1)
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    trial: leakage.Trial
+    trial: Trial
     losses: Floats  # for the training rows and the held-out ones, by round
     right: Floats  # the share of each that is classed rightly, by round
     led_by_ids: int  # trees whose first question is about the IDs
 
 
+def controls(form: Form) -> int:
+    picks.two_classes(form)
+    return form.seed()
+
+
 def boost(data: Dataset, held: Bools, way: str, seed: int) -> Outcome:
     """With the greedy way, each training row's encoded ID is made of its own target alone."""
     ids = np.arange(len(data.y), dtype=float)
-    trial = leakage.trials(ids, data.y, held, seed)[categories.WAYS.index(way)]
+    trial = trials(ids, data.y, held, seed)[categories.WAYS.index(way)]
     X = np.column_stack([trial.values, data.X])
     steps = list(walk(catboost.start(X[~held], data.y[~held], SETTINGS), catboost.step))
     scores = np.array(list(steps[-1][0].model.staged_scores(X)))
@@ -50,8 +57,8 @@ def boost(data: Dataset, held: Bools, way: str, seed: int) -> Outcome:
 
 def run(data: Dataset, seed: int) -> tuple[Dataset, Bools, list[Outcome]]:
     """The rows used, those held out, and the greedy outcome before the ordered."""
-    data = above_median(sampled(data, leakage.ROWS))
-    held = leakage.split(data, seed)
+    data = above_median(sampled(data, ROWS))
+    held = split(data, seed)
     data = as_axes(data, ranked(data)[:COLUMNS], ~held)
     return data, held, [boost(data, held, way, seed) for way in ("greedy", "ordered")]
 
@@ -62,7 +69,7 @@ def build(data: Dataset, seed: int) -> Scene:
     still = np.zeros(SETTINGS.rounds, dtype=np.intp)
     panels: dict[str, Panel] = {}
     for n, (name, each) in enumerate(zip((_("Greedy"), _("Ordered")), both, strict=True)):
-        panels[f"ids{n}"] = leakage.strip(name, data, held, [each.trial], still, [_("unique IDs")])
+        panels[f"ids{n}"] = strip(name, data, held, [each.trial], still, [_("unique IDs")])
         panels[f"loss{n}"] = _losses(_("{way}: loss").format(way=name), each, height)
     return Scene(
         panels,
@@ -73,7 +80,7 @@ def build(data: Dataset, seed: int) -> Scene:
         seconds=0.6,
         notes=[
             _("Both models get a made-up column of IDs beside the real columns."),
-            leakage.shapes(data),
+            shapes(data),
             *data.notes,
         ],
         quiz=_quiz(*both),

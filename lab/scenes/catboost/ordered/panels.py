@@ -1,10 +1,13 @@
-"""The pictures of ordered boosting. `current` is the row at work in each frame, or 0."""
+"""The pictures of ordered boosting. `current` is the row at work at each step, or 0."""
+
+from functools import partial
 
 import numpy as np
 
 from algorithms.arrays import Ints
 from lab.scenes.catboost.ordered.run import Working
 from lab.stage.marks import Boxes, ByStep, Rule, Text
+from lab.stage.reel import Reel
 from lab.stage.scene import Axis, Plot, Sheet
 from lab.text import _, number, subscript
 
@@ -40,109 +43,57 @@ def stairs(seen: Working, current: Ints) -> Plot:
     models = Axis(
         "", -count + 0.4, -0.4, ticks={-float(n): f"M{subscript(seen.known[n])}" for n in rows}
     )
-    return Plot(
-        _("Prefix models"),
-        Axis(
-            _("place in the permutation"),
-            0.4,
-            count + 0.6,
-            ticks={n + 1: str(n + 1) for n in range(count)},
-        ),
-        models,
-        marks,
-    )
+    places = {float(n): str(n) for n in range(1, count + 1)}
+    across = Axis(_("place in the permutation"), 0.4, count + 0.6, ticks=places)
+    return Plot(_("Prefix models"), across, models, marks)
 
 
-def table(seen: Working, frames: list[tuple[int, int, int, int]], current: Ints) -> Sheet:
-    count, cells = len(seen.known), []
-    lit = np.zeros((len(frames), count, 6), dtype=int)
-    for frame, (graded, estimated, k, _scored) in enumerate(frames):
-        sides = [_("right") if side else _("left") for side in seen.right[k]]
-        cells.append(
-            [
-                [
-                    str(n + 1),
-                    number(seen.data.y[n]),
-                    *(
-                        (number(seen.predictions[n]), number(seen.residuals[n], 2))
-                        if 0 < n <= graded
-                        else ("", "")
-                    ),
-                    sides[n] if estimated else "",
-                    number(seen.estimates[k, n], 2) if 0 < n <= estimated else "",
-                ]
-                for n in range(count)
-            ]
-        )
-        if row := current[frame]:
-            known = np.arange(count) < seen.known[row]
-            for n, residual in enumerate(seen.in_hindsight[row] if estimated else ()):
-                cells[-1][n][2:4] = number(seen.data.y[n] - residual), number(residual, 2)
-            lit[
-                frame,
-                known & (seen.right[k] == seen.right[k, row]) if estimated else known,
-                4 if estimated else 1,
-            ] = 1
-            lit[frame, row, 5 if estimated else 3] = 2
-    title = ByStep(
-        [
-            _("Candidate: {question}").format(question=seen.questions[k])
-            if estimated
-            else _("Rows, shuffled")
-            for _graded, estimated, k, _scored in frames
-        ]
-    )
-    return Sheet(
-        title,
-        [_("Place"), "y", _("Predicted"), _("Residual"), _("Leaf"), _("Estimate")],
-        ByStep(cells),
-        ByStep(lit),
-        roomy=True,
-    )
+def table(seen: Working, reel: Reel) -> Sheet:
+    moments = (reel.each(name) for name in ("graded", "estimated", "candidate", "current"))
+    titles, cells, lit = zip(*map(partial(_page, seen), *moments), strict=True)
+    header = [_("Place"), "y", _("Predicted"), _("Residual"), _("Leaf"), _("Estimate")]
+    return Sheet(ByStep(titles), header, ByStep(cells), ByStep(lit), roomy=True)
 
 
-def vectors(seen: Working, graded: Ints, estimated: Ints, candidate: Ints) -> Plot:
+def _page(
+    seen: Working, graded: int, estimated: int, k: int, row: int
+) -> tuple[str, list[list[str]], Ints]:
+    """The table at one step, for candidate `k`: its title, its cells and their lights."""
+    y, right = seen.data.y, seen.right[k]
+    cells = [[str(n + 1), number(y[n]), "", "", "", ""] for n in range(len(y))]
+    lit, known = np.zeros((len(y), 6), dtype=int), np.arange(len(y)) < seen.known[row]
+    for n in range(1, graded + 1):
+        cells[n][2:4] = number(seen.predictions[n]), number(seen.residuals[n], 2)
+    if not estimated:
+        lit[known, 1], lit[row, 3] = 1, 2 if row else 0
+        return _("Rows, shuffled"), cells, lit
+    for n, residual in enumerate(seen.in_hindsight[row]):
+        cells[n][2:4] = number(y[n] - residual), number(residual, 2)
+    for n, own in enumerate(cells):
+        own[4] = _("right") if right[n] else _("left")
+        own[5] = number(seen.estimates[k, n], 2) if 0 < n <= estimated else ""
+    lit[known & (right == right[row]), 4], lit[row, 5] = 1, 2 if row else 0
+    return _("Candidate: {question}").format(question=seen.questions[k]), cells, lit
+
+
+def vectors(seen: Working, reel: Reel) -> Plot:
     rows = np.arange(len(seen.known))
+    residuals = seen.residuals * (rows <= reel.each("graded")[:, None])
+    estimates = seen.estimates[reel.each("candidate")] * (rows <= reel.each("estimated")[:, None])
     marks = [
-        Boxes(
-            rows + 0.62,
-            0,
-            rows + 1,
-            ByStep(seen.residuals * (rows <= graded[:, None])),
-            colour="error",
-            key=_("residuals"),
-        ),
-        Boxes(
-            rows + 1,
-            0,
-            rows + 1.38,
-            ByStep(seen.estimates[candidate] * (rows <= estimated[:, None])),
-            colour="model",
-            key=_("estimates"),
-        ),
+        Boxes(rows + 0.62, 0, rows + 1, ByStep(residuals), colour="error", key=_("residuals")),
+        Boxes(rows + 1, 0, rows + 1.38, ByStep(estimates), colour="model", key=_("estimates")),
     ]
     across = Axis("", 1.4, len(rows) + 0.6, ticks={n + 1: str(n + 1) for n in rows[1:]})
-    return Plot(
-        _("Two vectors"),
-        across,
-        Axis.around("", seen.residuals, seen.estimates, 0),
-        marks,
-        height=170,
-    )
+    height = Axis.around("", seen.residuals, seen.estimates, 0)
+    return Plot(_("Two vectors"), across, height, marks, height=170)
 
 
-def cosines(seen: Working, candidate: Ints, scored: Ints) -> Plot:
+def cosines(seen: Working, reel: Reel) -> Plot:
     k = np.arange(len(seen.questions))
-    shown = k < scored[:, None]
+    fill = ByStep(np.where(k == reel.each("candidate")[:, None], 0.85, 0.3))
     marks = [
-        Boxes(
-            0,
-            -k - 0.38,
-            ByStep(seen.cosines * shown),
-            -k + 0.38,
-            colour="model",
-            fill=ByStep(np.where(k == candidate[:, None], 0.85, 0.3)),
-        ),
+        Boxes(0, -k - 0.38, reel.cosines, -k + 0.38, colour="model", fill=fill),
         Text(-2.5, -k, seen.questions, align="left", size=12, bold=False, room=1.45),
         Rule(x=0, colour="muted"),
     ]

@@ -35,8 +35,12 @@ class Working:
     cosines: Floats
 
 
+def settings(data: Dataset, seed: int) -> catboost.Settings:
+    return replace(SETTINGS, loss=data.loss, seed=seed)
+
+
 def work(data: Dataset, number_of_round: int, doubling: bool, seed: int) -> Working:
-    state = catboost.start(data.X, data.y, replace(SETTINGS, loss=data.loss, seed=seed))
+    state = catboost.start(data.X, data.y, settings(data, seed))
     state = state if doubling else replace(state, prefixes=ordered.every_prefix(state.scores))
     state, count = before_round(state, catboost.step, number_of_round), len(data.y)
     models = [next(each for each in state.prefixes if each.served > row) for row in range(1, count)]
@@ -56,9 +60,8 @@ def work(data: Dataset, number_of_round: int, doubling: bool, seed: int) -> Work
         for sides in right
     ]
     estimates = np.array([[own.sum() / max(len(own), 1) for own in by_row] for by_row in earlier])
-    cosines = catboost.scorer(state)(np.zeros(count, dtype=np.intp), 0).cosine()[
-        features, cuts
-    ] / np.linalg.norm(residuals)
+    terms = catboost.scorer(state)(np.zeros(count, dtype=np.intp), 0)
+    cosines = terms.cosine()[features, cuts] / np.linalg.norm(residuals)
     questions = [
         ask(subjects(data), Split(int(f), state.bins.edges[f, cut], 0))
         for f, cut in zip(features, cuts, strict=True)

@@ -1,53 +1,112 @@
 """One round of ordered boosting on ten rows, from the permutation to the cosines."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
+from algorithms.boosting import catboost, ordered
+from algorithms.trees import symmetric
+from lab.compare.contenders import Contender, running
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, sampled
+from lab.learners.catboost import LEARNER
+from lab.scenes.catboost import asking
 from lab.scenes.catboost.ordered.panels import cosines, stairs, table, vectors
-from lab.scenes.catboost.ordered.run import ROWS, Working, work
-from lab.stage import scoring
+from lab.scenes.catboost.ordered.run import ROWS, Working, settings, work
+from lab.stage import picks, scoring
+from lab.stage.form import Form
+from lab.stage.reel import Reel
 from lab.stage.scene import Quiz, Scene, Step
+from lab.stage.topic import Code, Script, Topic
 from lab.text import _, number, operand, subscript
 
 
-def build(
-    data: Dataset, columns: tuple[int, ...], number_of_round: int, doubling: bool, seed: int
-) -> Scene:
-    data = as_axes(sampled(data, ROWS), columns)
-    seen = work(data, number_of_round, doubling, seed)
-    count, best = len(data.y), int(seen.cosines.argmax())
-    last, others = count - 1, range(len(seen.questions))
-    # A frame is the rows with residuals, the rows with estimates, the candidate, and those scored.
-    frames = [
-        (0, 0, 0, 0),
-        *((n, 0, 0, 0) for n in range(1, count)),
-        *((last, n, 0, 0) for n in range(1, count)),
-    ]
-    frames += [*((last, last, k, k + 1) for k in others), (last, last, best, len(others))]
-    graded, estimated, candidate, scored = np.array(frames).T
-    current = np.where(scored > 0, 0, np.where(estimated > 0, estimated, graded))
-    steps = [
-        _shuffled(seen),
-        *(_residual(seen, n) for n in range(1, count)),
-        *(_estimate(seen, n) for n in range(1, count)),
-    ]
+@dataclass(frozen=True)
+class Options:
+    columns: tuple[int, ...]
+    round: int
+    doubling: bool
+    seed: int
+
+
+def controls(form: Form) -> Options:
+    picks.two_classes(form)
+    kinds = {
+        "every": _("Every length (the paper)"),
+        "doubling": _("Doubling lengths (the library)"),
+    }
+    return Options(
+        picks.columns(form, 2),
+        form.whole("round", _("Round"), 1, 5, 2),
+        form.choice("prefixes", _("Prefix models"), kinds) == "doubling",
+        asking.shuffle(form),
+    )
+
+
+def code(_data: Dataset, options: Options) -> Code:
+    prefixes = ordered.prefixes if options.doubling else ordered.every_prefix
+    earlier_rounds = [catboost.step] if options.round > 1 else []
+    return prefixes, ordered.scorer, symmetric.terms, *earlier_rounds
+
+
+def contenders(data: Dataset, options: Options) -> list[Contender]:
+    return [running(LEARNER, settings(data, options.seed))]
+
+
+def topic() -> Topic:
+    return Topic(
+        _("Ordered boosting"),
+        _("The cure: take each row's residual from a model that has seen only the rows before it."),
+        "flats",
+        Script(controls, build, code, contenders=contenders),
+    )
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    data = as_axes(sampled(data, ROWS), options.columns)
+    seen = work(data, options.round, options.doubling, options.seed)
+    best = int(seen.cosines.argmax())
+    reel = _timeline(seen, best)
     return Scene(
         {
-            "stairs": stairs(seen, current),
-            "table": table(seen, frames, current),
-            "vectors": vectors(seen, graded, estimated, candidate),
-            "cosines": cosines(seen, candidate, scored),
+            "stairs": stairs(seen, reel.each("current")),
+            "table": table(seen, reel),
+            "vectors": vectors(seen, reel),
+            "cosines": cosines(seen, reel),
         },
-        [*steps, *(_cosine(seen, k, False) for k in others), _cosine(seen, best, True)],
+        reel.steps,
         layout=["stairs table vectors", "stairs table cosines"],
         widths=(0.8, 1.25, 1.05),
         heights=(1.3, 1),
-        opening=last + (count * 2) // 3,
+        opening=reel.opening,
         seconds=1.7,
         notes=[*data.notes, _("λ is 0 here, so a leaf's estimate is a plain mean.")],
         quiz=_quiz(seen, best),
     )
+
+
+def _timeline(seen: Working, best: int) -> Reel:
+    count, candidates = len(seen.known), np.arange(len(seen.questions))
+    reel = Reel(current=0, graded=0, estimated=0, candidate=0, cosines=0)
+    reel.say(
+        _("The permutation"),
+        _("The rows are shuffled into an order, and each may learn only from the rows before it."),
+        _("rows of the table, in order: {rows}").format(rows=", ".join(map(str, seen.data.rows))),
+    )
+    for n in range(1, count):
+        reel.set(current=n, graded=n)
+        reel.add(_residual(seen, n))
+    for n in range(1, count):
+        reel.set(current=n, estimated=n)
+        reel.add(_estimate(seen, n))
+        if n == 2 * count // 3:
+            reel.open_here()
+    for k in range(len(candidates)):
+        reel.set(current=0, candidate=k, cosines=seen.cosines * (candidates <= k))
+        reel.add(_cosine(seen, k, wins=False))
+    reel.set(candidate=best)
+    reel.add(_cosine(seen, best, wins=True))
+    return reel
 
 
 def _quiz(seen: Working, best: int) -> Quiz:
@@ -67,17 +126,6 @@ def _quiz(seen: Working, best: int) -> Quiz:
         [_("It would fall"), _("It would move by 0.05 at most"), _("It would rise")],
         scoring.order(float(plain), honest, margin=0.05),
         because.format(question=seen.questions[best], honest=number(honest), plain=number(plain)),
-    )
-
-
-def _shuffled(seen: Working) -> Step:
-    caption = _(
-        "The rows are shuffled into an order, and each may learn only from the rows before it."
-    )
-    return Step(
-        _("The permutation"),
-        caption,
-        _("rows of the table, in order: {rows}").format(rows=", ".join(map(str, seen.data.rows))),
     )
 
 
@@ -101,13 +149,8 @@ def _residual(seen: Working, n: int) -> Step:
 def _estimate(seen: Working, n: int) -> Step:
     earlier = seen.earlier[0][n]
     if not len(earlier):
-        return Step(
-            _("Estimates"),
-            _("No earlier row shares place {place}'s leaf, so its estimate is 0.").format(
-                place=n + 1
-            ),
-            "0",
-        )
+        caption = _("No earlier row shares place {place}'s leaf, so its estimate is 0.")
+        return Step(_("Estimates"), caption.format(place=n + 1), "0")
     caption = _(
         "Place {place}'s estimate is the mean residual of the earlier rows in its leaf, all now "
         "predicted by its model, M{known}."

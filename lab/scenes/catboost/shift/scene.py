@@ -2,121 +2,64 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 
 import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.boosting import catboost
-from algorithms.stepping import walk
-from lab.data.axes import as_axes, ranked
-from lab.data.dataset import Dataset, UnsuitableError
-from lab.progress import counted
-from lab.stage import scoring
+from algorithms.boosting.ordered import prefixes
+from lab.compare.contenders import Contender, running
+from lab.data.dataset import Dataset
+from lab.learners.catboost import LEARNER
+from lab.scenes.catboost.shift import run
+from lab.scenes.catboost.shift.run import MODES, SEEDS, SETTINGS, Residuals
+from lab.stage import picks, scoring
+from lab.stage.form import Form
 from lab.stage.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Points
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.topic import Script, Topic
 from lab.text import _, number, percent
 
-SIZES, SEEDS, NEW_ROWS, BARS = (16, 32, 64, 128, 256), 8, 400, 17
-SETTINGS = catboost.Settings(
-    rounds=20, learning_rate=0.4, depth=4, l2_leaf_reg=1, border_count=12, has_time=True
-)
-MODES = ("Plain", "Ordered")
-OPENING = 12
+OPENING, BARS = 12, 17
 
 
-@dataclass(frozen=True, eq=False)
-class Residuals:
-    """By round. Ordered boosting has several models, so new rows go through each, in its share."""
-
-    trained_on: Floats
-    new: Floats
-    weights: Floats
-
-    @property
-    def sizes(self) -> Floats:
-        """Root mean squares: of the residuals trained on, then of new rows'."""
-        return np.sqrt(
-            [
-                np.mean(self.trained_on**2, axis=1),
-                np.average(self.new**2, axis=1, weights=self.weights),
-            ]
-        )
-
-    @property
-    def gap(self) -> Floats:
-        trained_on, new = self.sizes
-        return np.asarray(1 - trained_on / new.clip(1e-300)) * (new > 0)
+@dataclass(frozen=True)
+class Options:
+    size: int
+    seed: int
 
 
-def sizes(data: Dataset) -> list[int]:
-    return [size for size in SIZES if 1.5 * size <= len(data.y)] or [len(data.y) // 2]
+def controls(form: Form) -> Options:
+    sizes = run.sizes(picks.two_classes(form))
+    return Options(form.ladder("rows", _("Training rows"), sizes, sizes[:3][-1]), form.seed())
 
 
-def _numbers(data: Dataset) -> Dataset:
-    return as_axes(data, ranked(data)[:4])
+def contenders(data: Dataset, _options: Options) -> list[Contender]:
+    return [running(LEARNER, run.settings(data, mode)) for mode in MODES]
 
 
-def residuals(data: Dataset, size: int, mode: str, seed: int) -> Residuals:
-    order = np.random.default_rng(seed).permutation(len(data.y))
-    if data.classes:  # both classes must be among the training rows
-        firsts = order[np.unique(data.y[order], return_index=True)[1]]
-        order = np.append(firsts, order[~np.isin(order, firsts)])
-    train, new = (
-        data.take(np.random.default_rng(seed).permutation(order[:size])),
-        data.take(order[size:][:NEW_ROWS]),
+def topic() -> Topic:
+    return Topic(
+        _("Prediction shift"),
+        _(
+            "A model flatters the rows that it was trained on, so their residuals mislead the "
+            "next tree."
+        ),
+        "flats",
+        Script(controls, build, (catboost.step, prefixes), contenders=contenders),
+        rows=800,
     )
-    first = catboost.start(train.X, train.y, replace(SETTINGS, boosting_type=mode, loss=data.loss))
-    columns, served = (
-        first.model.prepare(new.X),
-        [each.served - each.length for each in first.prefixes] or [size],
-    )
-    scores = np.tile(first.model.first_scores(len(new.y)), (len(served), 1))
-
-    def both(state: catboost.State) -> tuple[Floats, Floats]:
-        tails = [each.residuals(state.loss, state.y)[each.length :] for each in state.prefixes]
-        return np.concatenate(
-            tails or [-state.loss.gradient(state.y, state.scores)]
-        ), -state.loss.gradient(new.y, scores).ravel()
-
-    found = [both(first)]
-    for state, done in walk(first, catboost.step):
-        scores = (
-            scores
-            + np.array(done.prefix_values or [done.trees[0].value])[:, done.trees[0].apply(columns)]
-        )
-        found.append(both(state))
-    trained_on, fresh = map(np.array, zip(*found, strict=True))
-    return Residuals(trained_on, fresh, np.repeat(served, len(new.y)).astype(float))
 
 
-def gaps(data: Dataset) -> list[list[list[float]]]:
-    """After the last round, by mode, size and seed."""
-    if len(data.y) < 8:
-        raise UnsuitableError(
-            _("This scene needs rows to train on and new rows to compare, and there are too few.")
-        )
-    numbers, runs = _numbers(data), list(product(MODES, sizes(data), range(SEEDS)))
-    found = [residuals(numbers, size, mode, seed).gap[-1] for mode, size, seed in counted(runs)]
-    return np.reshape(found, (len(MODES), -1, SEEDS)).round(4).tolist()
-
-
-def build(
-    data: Dataset, size: int, seed: int, measured: Sequence[Sequence[Sequence[float]]]
-) -> Scene:
-    data = _numbers(data)
-    both = [residuals(data, size, mode, seed) for mode in MODES]
+def build(data: Dataset, options: Options) -> Scene:
+    measured = run.gaps(data)
+    data = run.as_numbers(data)
+    both = [run.residuals(data, options.size, mode, options.seed) for mode in MODES]
     names, rounds = (_("Plain"), _("Ordered")), np.arange(SETTINGS.rounds + 1)
     edges = np.linspace(-1, 1, BARS + 1) * (np.quantile(np.abs(both[0].new[0]), 0.98) * 1.2 or 1)
+    now = ByStep(rounds)
     lines = [
-        Line(
-            rounds,
-            own,
-            upto=ByStep(rounds),
-            colour=colour,
-            dashed=bool(part),
-            label="" if part else name,
-        )
+        Line(rounds, own, upto=now, colour=colour, dashed=bool(part), label="" if part else name)
         for each, colour, name in zip(both, RUN_COLOURS[2:], names, strict=False)
         for part, own in enumerate(each.sizes)
     ]
@@ -133,14 +76,14 @@ def build(
             "rounds": Plot(
                 _("Their size (dashed: new rows)"), Axis.counting(_("round"), rounds), height, lines
             ),
-            "sizes": _by_size(np.array(measured), sizes(data), names),
+            "sizes": _by_size(measured, run.sizes(data), names),
         },
         [_step(both, int(n)) for n in rounds],
         layout=["plain rounds sizes", "ordered rounds sizes"],
         widths=(1.2, 1, 1),
         opening=OPENING,
         seconds=0.6,
-        notes=[note.format(size=size), *data.notes],
+        notes=[note.format(size=options.size), *data.notes],
         quiz=_quiz(both[0]),
     )
 
@@ -164,19 +107,13 @@ def _quiz(plain: Residuals) -> Quiz:
 
 
 def _spread(title: str, found: Residuals, edges: Floats) -> Plot:
-    trained_on, new = (
-        np.array(
-            [
-                np.histogram(each.clip(edges[0], edges[-1]), edges, weights=weights)[0]
-                / weights.sum()
-                for each in own
-            ]
-        )
-        for own, weights in (
-            (found.trained_on, np.ones(found.trained_on.shape[1])),
-            (found.new, found.weights),
-        )
-    )
+    def shares(residuals: Floats, weights: Floats) -> Floats:
+        inside = residuals.clip(edges[0], edges[-1])
+        counts = [np.histogram(each, edges, weights=weights)[0] for each in inside]
+        return np.asarray(counts / weights.sum())
+
+    trained_on = shares(found.trained_on, np.ones(found.trained_on.shape[1]))
+    new = shares(found.new, found.weights)
     top = np.maximum(trained_on, new).max(axis=1, keepdims=True)
     marks = [
         Boxes(

@@ -8,12 +8,38 @@ from algorithms.arrays import Bools, Floats
 from algorithms.boosting import target_statistics
 from algorithms.boosting.target_statistics import Prior
 from lab.data.dataset import Dataset, sampled
-from lab.scenes.catboost import categories
+from lab.scenes.catboost import asking, categories
+from lab.stage.form import Form
 from lab.stage.marks import RUN_COLOURS, ByStep
 from lab.stage.scene import Quiz, Scene, Sheet, Step
+from lab.stage.topic import Script, Topic
 from lab.text import _, number, shorten
 
 ROWS, LEVELS = 10, 3
+
+
+@dataclass(frozen=True)
+class Options:
+    column: int
+    prior: Prior
+    seed: int
+
+
+def controls(form: Form) -> Options:
+    column = asking.category(form, _("Column"))
+    value = form.ladder("p", _("p: the prior"), (0.0, 0.05, 0.25, 0.5, 0.75, 1.0), 0.5)
+    weight = form.ladder("a", _("a: the prior's weight"), (0.1, 0.5, 1.0, 2.0, 5.0, 10.0), 1.0)
+    return Options(column, Prior(value, weight), asking.shuffle(form))
+
+
+def topic() -> Topic:
+    ways = [getattr(target_statistics, way) for way in categories.WAYS]
+    return Topic(
+        _("Target statistics"),
+        _("Replace a category by the mean target of its rows. But which rows should count?"),
+        "penguins",
+        Script(controls, build, (Prior.blend, *ways)),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,24 +76,18 @@ def example(data: Dataset, prior: Prior, seed: int) -> Example:
     return Example([*labels, _("(never seen)")], codes, y, aside, used, np.hstack([known, later]))
 
 
-def build(data: Dataset, column: int, prior: Prior, seed: int) -> Scene:
-    data = categories.as_category(data, column, thirds=True)
-    seen = example(data, prior, seed)
+def build(data: Dataset, options: Options) -> Scene:
+    data, prior = categories.as_category(data, options.column, thirds=True), options.prior
+    seen = example(data, prior, options.seed)
     count = len(seen.y)
     text = np.array([[number(value) for value in own] for own in seen.values], dtype=object).T
     text[:count, 1][seen.aside] = _("aside")
-    left = np.column_stack(
-        [
-            [*map(str, range(1, count + 1)), _("new"), _("new")],
-            seen.labels,
-            [*map(number, seen.y), "?", "?"],
-        ]
-    )
+    places = [*map(str, range(1, count + 1)), _("new"), _("new")]
+    left = np.column_stack([places, seen.labels, [*map(number, seen.y), "?", "?"]])
     cells, lit = [], np.zeros((count + 2, count + 2, 7), dtype=int)
     for row in range(count + 2):
-        cells.append(
-            np.hstack([left, np.where(np.arange(count + 2)[:, None] <= row, text, "")]).astype(str)
-        )
+        so_far = np.where(np.arange(count + 2)[:, None] <= row, text, "")
+        cells.append(np.hstack([left, so_far]).astype(str))
         lit[row, :count, 3:] = seen.used[:, row].T
         lit[row, row, :3] = 2
         if row < count and seen.aside[row]:

@@ -24,19 +24,12 @@ def plane(title: str, seen: Grown, tree: Tree, reached: Ints, row: int | None = 
         line[:, feature] = boxes[left][1, feature] = boxes[right][0, feature] = at
         cuts.append(line.ravel())
     ends, tints = tree.route(seen.state.X), []
+    nodes = [seen.residuals[ends[node]] for node in sorted(ends)]
+    means = np.array([own.sum() / (len(own) + SETTINGS.l2_leaf_reg) for own in nodes])
     for level in range(1, reached.max() + 1):
         stub = tree.without([node for node in tree.splits() if levels[node] >= level])
-        means = np.array(
-            [
-                seen.residuals[ends[node]].sum() / (len(ends[node]) + SETTINGS.l2_leaf_reg)
-                for node in sorted(ends)
-            ]
-        )
-        tints.append(
-            canvases.by_sign(
-                stub.with_values(means).predict(canvas.grid), 2.5 * seen.residuals.std()
-            )
-        )
+        values = stub.with_values(means).predict(canvas.grid)
+        tints.append(canvases.by_sign(values, 2.5 * seen.residuals.std()))
     x, y = canvas.places
     marks = [
         canvas.field(tints, SIGNS, reached - 1),

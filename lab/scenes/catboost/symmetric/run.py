@@ -11,14 +11,30 @@ from algorithms.trees import histograms, levelwise
 from algorithms.trees.gain import Rule
 from algorithms.trees.symmetric import SymmetricTree, Terms
 from algorithms.trees.tree import Split, Tree
-from lab.data.dataset import UnsuitableError
-from lab.stage import scoring
+from lab.data.dataset import Dataset, UnsuitableError
+from lab.stage import picks, scoring
 from lab.stage.canvas import Canvas
+from lab.stage.form import Form
 from lab.stage.trees.cuts import Cut
 from lab.text import _
 
 ROWS = 1_500
 SETTINGS = catboost.Settings(rounds=60, learning_rate=0.3, border_count=64, has_time=True)
+
+
+@dataclass(frozen=True)
+class Shape:
+    columns: tuple[int, ...]
+    depth: int
+
+
+def shape(form: Form) -> Shape:
+    picks.two_classes(form)
+    return Shape(picks.columns(form, 2), form.whole("depth", _("Depth"), 1, 4, 3))
+
+
+def settings(data: Dataset, depth: int) -> catboost.Settings:
+    return replace(SETTINGS, depth=depth, loss=data.loss)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,16 +49,10 @@ class Grown:
 
 def grow(canvas: Canvas, depth: int, number_of_round: int) -> Grown:
     data = canvas.train
-    state = before_round(
-        catboost.start(data.X, data.y, replace(SETTINGS, depth=depth, loss=data.loss)),
-        catboost.step,
-        number_of_round,
-    )
-    residuals, bins, (tree,) = (
-        -state.loss.gradient(state.y, state.scores),
-        state.bins,
-        catboost.step(state)[1].trees,
-    )
+    first = catboost.start(data.X, data.y, settings(data, depth))
+    state = before_round(first, catboost.step, number_of_round)
+    residuals, bins = -state.loss.gradient(state.y, state.scores), state.bins
+    (tree,) = catboost.step(state)[1].trees
     if not len(tree.features) or not residuals.any():
         raise UnsuitableError(_("No question tells these rows apart. Choose other columns."))
     ordinary, _ends = levelwise.grow(
@@ -83,8 +93,5 @@ def losses(canvas: Canvas, depth: int) -> Floats:
         min_child_weight=0,
         max_bin=SETTINGS.border_count + 1,
     )
-    models = (
-        catboost.fit(data.X, data.y, replace(SETTINGS, depth=depth, loss=data.loss)),
-        xgboost.fit(data.X, data.y, rival),
-    )
+    models = catboost.fit(data.X, data.y, settings(data, depth)), xgboost.fit(data.X, data.y, rival)
     return np.array([scoring.by_round(model, [data, canvas.test]) for model in models])

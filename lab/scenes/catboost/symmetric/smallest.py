@@ -10,7 +10,7 @@ from algorithms.boosting.ensemble import Ensemble
 from algorithms.stepping import finish
 from algorithms.trees import symmetric
 from lab.data.dataset import Dataset, UnsuitableError, sampled
-from lab.scenes.catboost.symmetric.run import ROWS, SETTINGS, candidates
+from lab.scenes.catboost.symmetric.run import ROWS, Shape, candidates, settings
 from lab.stage import canvas as canvases
 from lab.stage import scoring
 from lab.stage.marks import RUN_COLOURS, ByStep, Line
@@ -26,19 +26,18 @@ ROUNDS = 20
 
 def step(state: catboost.State) -> catboost.State:
     """A round of plain boosting with one fault: the minus sign before the cosine."""
-    settings = state.settings
+    depth, rate = state.settings.depth, state.settings.learning_rate
     tree, leaves = symmetric.grow(
-        state.bins, catboost.scorer(state), lambda terms: -terms.cosine(), settings.depth
+        state.bins, catboost.scorer(state), lambda terms: -terms.cosine(), depth
     )
     values = catboost.leaf_values(state, leaves, state.scores, len(tree.value))
-    tree = replace(tree, value=settings.learning_rate * values)
+    tree = replace(tree, value=rate * values)
     return replace(state, model=state.model.plus([tree]), scores=state.scores + tree.value[leaves])
 
 
 def run(data: Dataset, depth: int) -> tuple[Ensemble, Ensemble, list[list[Cut]]]:
     """The broken model, the sound one, and each broken round's candidates for the first level."""
-    settings = replace(SETTINGS, rounds=ROUNDS, depth=depth, loss=data.loss)
-    state = first = catboost.start(data.X, data.y, settings)
+    state = first = catboost.start(data.X, data.y, replace(settings(data, depth), rounds=ROUNDS))
     if not np.isfinite(first.bins.edges).any():
         raise UnsuitableError(_("No question tells these rows apart. Choose other columns."))
     root, offers = np.zeros(len(data.y), dtype=np.intp), []
@@ -48,9 +47,9 @@ def run(data: Dataset, depth: int) -> tuple[Ensemble, Ensemble, list[list[Cut]]]
     return state.model, finish(first, catboost.step).model, offers
 
 
-def build(data: Dataset, columns: tuple[int, ...], depth: int) -> Scene:
-    canvas = canvases.of(sampled(data, ROWS), columns, curve=False)
-    broken, sound, offers = run(canvas.train, depth)
+def build(data: Dataset, shape: Shape) -> Scene:
+    canvas = canvases.of(sampled(data, ROWS), shape.columns, curve=False)
+    broken, sound, offers = run(canvas.train, shape.depth)
     (bad, bad_losses), (good, good_losses) = canvas.replay(broken), canvas.replay(sound)
     curves = np.vstack([bad_losses, good_losses])
     ends = [[pick(own, key=lambda each: each.split.gain) for pick in (min, max)] for own in offers]

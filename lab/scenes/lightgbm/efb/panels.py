@@ -1,11 +1,11 @@
-"""The pictures of bundling. `homes` holds each feature's bundle in each frame, or −1."""
+"""The pictures of bundling. `homes` holds each feature's bundle at each step, or −1."""
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from lab.scenes.lightgbm.efb.steps import Frame
 from lab.scenes.lightgbm.sparse import Rules, Sparse, letter
 from lab.stage.marks import CLASS_COLOURS, Boxes, ByStep, Field, Mark, Points, Segments, Text
+from lab.stage.reel import Reel
 from lab.stage.scene import Axis, Plot, Sheet
 from lab.text import _, number, shorten
 
@@ -57,22 +57,9 @@ def non_zeros(table: Sparse, homes: Ints, edges: Ints) -> Plot:
             ),
         ]
     else:
-        kept = _some(len(tones))
-        marks.append(
-            Field(
-                ByStep(
-                    32 * tones[kept, None] + 31 * busy.T[::-1],
-                    _nearest(kept, len(tones)),
-                    smooth=False,
-                ),
-                width,
-                0,
-                -height,
-                width,
-                0,
-                colour=COLOURS,
-            )
-        )
+        kept, at = _some(len(tones))
+        cells = ByStep(32 * tones[kept, None] + 31 * busy.T[::-1], at, smooth=False)
+        marks.append(Field(cells, width, 0, -height, width, 0, colour=COLOURS))
     return Plot(
         _("Non-zero cells"),
         Axis(_("features"), 0, width, ticks={}),
@@ -81,35 +68,20 @@ def non_zeros(table: Sparse, homes: Ints, edges: Ints) -> Plot:
     )
 
 
-def _some(frames: int) -> Ints:
-    """The frames at which a large picture is redrawn."""
-    return np.unique(np.linspace(0, frames - 1, MOST_MATRICES).astype(int))
+def _some(steps: int) -> tuple[Ints, Ints]:
+    """The steps at which a large picture is redrawn, and which of those each step shows."""
+    kept = np.unique(np.linspace(0, steps - 1, MOST_MATRICES).astype(int))
+    return kept, kept.searchsorted(np.arange(steps), side="right") - 1
 
 
-def _nearest(kept: Ints, frames: int) -> Ints:
-    return kept.searchsorted(np.arange(frames), side="right") - 1
-
-
-def ring(
-    table: Sparse, graph: Ints, edges: Ints, frames: list[Frame], homes: Ints, rules: Rules
-) -> Plot:
-    count = len(graph)
+def ring(table: Sparse, graph: Ints, edges: Ints, reel: Reel, rules: Rules) -> Plot:
+    count, homes = len(graph), reel.each("homes")
     angles = 2 * np.pi * (np.arange(count) + 0.5) / count
     x, y = np.sin(angles), np.cos(angles)
     (a, b), weights = edges.T, graph[tuple(edges.T)]
-    drawn = np.array([a < frame.linked for frame in frames]).reshape(len(frames), -1)
-    current = np.array(
-        [
-            table.attempts[frame.tried - 1].feature
-            if frame.tried > 0 and frame is not frames[-1]
-            else -1
-            for frame in frames
-        ]
-    )
-    bundle = np.array([table.attempts[frame.tried - 1].bundle for frame in frames])[:, None]
-    into = ((a == current[:, None]) & (homes[:, b] == bundle)) | (
-        (b == current[:, None]) & (homes[:, a] == bundle)
-    )
+    linked, current, bundle = (reel.each(name)[:, None] for name in ("linked", "feature", "bundle"))
+    drawn = a < linked
+    into = ((a == current) & (homes[:, b] == bundle)) | ((b == current) & (homes[:, a] == bundle))
     faint = 0.15 if rules.per_edge else 0.4
     names = np.array(table.names)
     along = 0.36 + 0.07 * (np.arange(len(a)) % 5)  # off centre, where diameters would cross
@@ -138,7 +110,7 @@ def ring(
         Points(
             x,
             y,
-            size=ByStep(np.where(np.arange(count) == current[:, None], 13, 9)),
+            size=ByStep(np.where(np.arange(count) == current, 13, 9)),
             colour=COLOURS,
             tone=ByStep(_tones(homes)),
             hover={_("Feature"): names, _("Degree"): graph.sum(axis=1)},
@@ -175,7 +147,8 @@ def ring(
 
 
 def matrix(graph: Ints, homes: Ints) -> Plot:
-    count, kept = len(graph), _some(len(homes))
+    count = len(graph)
+    kept, at = _some(len(homes))
     strength = np.where(graph > 0, 14 + 17 * np.sqrt(graph / max(graph.max(), 1)), 0)
     pictures: list[Floats] = []
     for own in homes[kept]:
@@ -183,24 +156,10 @@ def matrix(graph: Ints, homes: Ints) -> Plot:
         together = (own[:, None] == own) & (own >= 0)
         cells = np.where(together & (graph == 0), 32 * _tones(own) + 31, 32 * UNPLACED + strength)
         pictures.append(cells[np.ix_(order[::-1], order)].astype(np.uint8))
+    legend = _("in conflict"), _("one bundle")
     marks = [
-        Field(
-            ByStep(pictures, _nearest(kept, len(homes)), smooth=False),
-            count,
-            0,
-            0,
-            count,
-            count,
-            colour=COLOURS,
-        ),
-        Boxes(
-            [],
-            [],
-            [],
-            [],
-            colour=("rows-of-data", "class0"),
-            key=(_("in conflict"), _("one bundle")),
-        ),
+        Field(ByStep(pictures, at, smooth=False), count, 0, 0, count, count, colour=COLOURS),
+        Boxes([], [], [], [], colour=("rows-of-data", "class0"), key=legend),
     ]
     across = Axis(_("features, sorted by bundle"), 0, count, ticks={})
     return Plot(
@@ -208,45 +167,26 @@ def matrix(graph: Ints, homes: Ints) -> Plot:
     )
 
 
-def bundles(table: Sparse, frames: list[Frame], homes: Ints) -> Sheet:
-    count, cells, lit = len(table.bundles.members), [], []
-    for frame, own in zip(frames, homes, strict=True):
-        last = table.attempts[frame.tried - 1] if frame.tried and frame is not frames[-1] else None
-        tried = {
-            each.bundle: each
-            for each in table.attempts[: frame.tried]
-            if last and each.feature == last.feature
-        }
-        rows = []
-        for bundle in range(count):
-            features = np.flatnonzero(own == bundle).tolist()
-            sources = table.sources(features)
-            holds = (
-                ", ".join(sources)
-                if len(sources) == len(features)
-                else _("{count} of {columns}").format(
-                    count=len(features), columns=", ".join(sources)
-                )
-            )
-            verdict = (
-                ""
-                if bundle not in tried
-                else "✓"
-                if tried[bundle].joined
-                else f"✗ {tried[bundle].conflicts:,}"
-            )
-            rows.append([letter(bundle) if features else "", shorten(holds, 34), verdict])
-        cells.append(rows)
-        lit.append(
-            [
-                [0 if bundle not in tried else 1 if tried[bundle].joined else 2] * 3
-                for bundle in range(count)
-            ]
-        )
+def bundles(table: Sparse, reel: Reel) -> Sheet:
+    places = range(len(table.bundles.members))
+    cells = [
+        [[*_members(table, homes, bundle), verdicts[bundle]] for bundle in places]
+        for homes, verdicts in zip(reel.each("homes"), reel.each("verdicts"), strict=True)
+    ]
     return Sheet(
         _("Bundles"),
         ["", _("Features"), _("Conflicts")],
         ByStep(cells),
-        ByStep(lit),
-        [COLOURS[n % UNPLACED] for n in range(count)],
+        ByStep(reel.each("lit").repeat(3, axis=1)),
+        [COLOURS[n % UNPLACED] for n in places],
     )
+
+
+def _members(table: Sparse, homes: Ints, bundle: int) -> tuple[str, str]:
+    """A bundle's letter, once it is open, and what it holds."""
+    features = np.flatnonzero(homes == bundle).tolist()
+    sources = table.sources(features)
+    holds = ", ".join(sources)
+    if len(sources) < len(features):
+        holds = _("{count} of {columns}").format(count=len(features), columns=holds)
+    return letter(bundle) if features else "", shorten(holds, 34)

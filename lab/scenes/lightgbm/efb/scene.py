@@ -5,45 +5,59 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.boosting import efb
+from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
+from lab.learners.lightgbm import LEARNER
 from lab.scenes.lightgbm import sparse
-from lab.scenes.lightgbm.efb import panels as efb_panels
+from lab.scenes.lightgbm.efb import panels
 from lab.scenes.lightgbm.efb.panels import MOST_ROWS, MOST_VERTICES
 from lab.scenes.lightgbm.efb.steps import timeline
 from lab.scenes.lightgbm.sparse import Rules, Sparse
 from lab.stage.scene import Quiz, Scene
+from lab.stage.topic import Script, Topic
 from lab.text import _
+
+
+def contenders(data: Dataset, rules: Rules) -> list[Contender]:
+    return [running(LEARNER, sparse.settings(data, rules))]
+
+
+def topic() -> Topic:
+    return Topic(
+        _("Bundling"),
+        _(
+            "Features that are rarely non-zero together can share a column. Finding them is "
+            "graph colouring."
+        ),
+        "baskets",
+        Script(sparse.controls, build, (efb.conflict_graph, efb.colour), contenders=contenders),
+        rows=40,
+    )
 
 
 def build(data: Dataset, rules: Rules) -> Scene:
     table = sparse.of(data, rules)
     graph = efb.conflict_graph(table.busy)
-    frames = timeline(table, graph, rules)
-    homes = np.full((len(frames), len(graph)), -1)
-    for own, frame in zip(homes, frames, strict=True):
-        for attempt in table.attempts[: frame.tried]:
-            own[attempt.feature] = attempt.bundle if attempt.joined else -1
+    reel = timeline(table, graph, rules)
+    homes = reel.each("homes")
     small = len(graph) <= MOST_VERTICES
     edges = np.argwhere(np.triu(graph) > 0) if small else np.zeros((0, 2), dtype=int)
     notes = list(table.data.notes)
     if len(table.data.y) > MOST_ROWS:
-        notes.append(
-            _("The first {rows} rows are drawn; conflicts are counted on all.").format(
-                rows=MOST_ROWS
-            )
-        )
+        note = _("The first {rows} rows are drawn; conflicts are counted on all.")
+        notes.append(note.format(rows=MOST_ROWS))
     return Scene(
         {
-            "table": efb_panels.non_zeros(table, homes, edges),
-            "graph": efb_panels.ring(table, graph, edges, frames, homes, rules)
+            "table": panels.non_zeros(table, homes, edges),
+            "graph": panels.ring(table, graph, edges, reel, rules)
             if small
-            else efb_panels.matrix(graph, homes),
-            "bundles": efb_panels.bundles(table, frames, homes),
+            else panels.matrix(graph, homes),
+            "bundles": panels.bundles(table, reel),
         },
-        [frame.step for frame in frames],
+        reel.steps,
         layout=["table graph bundles"],
         widths=(0.75, 1.3, 1.05),
-        opening=sum(frame.tried < 0.6 * len(table.attempts) for frame in frames),
+        opening=reel.opening,
         seconds=1.4 if small else 0.35,
         notes=notes,
         quiz=_quiz(data, table, rules),

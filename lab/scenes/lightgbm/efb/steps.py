@@ -1,57 +1,65 @@
 """The greedy colouring of the conflict graph, told attempt by attempt."""
 
-from dataclasses import dataclass
+import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.boosting.efb import Attempt
 from lab.scenes.lightgbm.sparse import Rules, Sparse, letter
+from lab.stage.reel import Reel
 from lab.stage.scene import Step
 from lab.text import _, percent
 
 ONE_BY_ONE = 12  # features whose every attempt gets a step
 
 
-@dataclass(frozen=True)
-class Frame:
-    step: Step
-    linked: int  # vertices whose edges are drawn
-    tried: int = 0  # attempts made
-
-
-def timeline(table: Sparse, graph: Ints, rules: Rules) -> list[Frame]:
-    count, names = len(graph), table.names
-    zeros = _(
-        "{share} of the cells are zero, so some features may never be in use at the same time."
-    ).format(share=percent(1 - table.busy.mean()))
-    frames = [
-        Frame(
-            Step(
-                _("The table"),
-                zeros,
-                _("{rows:,} rows × {count} features").format(rows=table.busy.shape[1], count=count),
-            ),
-            0,
-        )
-    ]
+def timeline(table: Sparse, graph: Ints, rules: Rules) -> Reel:
+    count = len(graph)
+    reel = Reel(linked=0, homes=np.full(count, -1), feature=-1, bundle=-1, verdicts="", lit=0)
+    reel.say(
+        _("The table"),
+        _(
+            "{share} of the cells are zero, so some features may never be in use at the same time."
+        ).format(share=percent(1 - table.busy.mean())),
+        _("{rows:,} rows × {count} features").format(rows=table.busy.shape[1], count=count),
+    )
     for feature in range(count) if count <= ONE_BY_ONE else [count - 1]:
-        caption = _(
-            "An edge joins two features that are non-zero in the same rows, and weighs the number "
-            "of those rows."
-        )
-        terms = " + ".join(map(str, graph[feature][graph[feature] > 0][:8])) + " + …" * bool(
-            (graph[feature] > 0).sum() > 8
-        )
-        sums = _("degree of {name} = {terms} = {degree:,}").format(
-            name=names[feature], terms=terms or 0, degree=graph[feature].sum()
-        )
-        frames.append(Frame(Step(_("The graph"), caption, sums), feature + 1))
-    placed = 0
+        reel.set(linked=feature + 1)
+        reel.add(_edges(table.names[feature], graph[feature]))
+    _colour(reel, table, graph, rules)
+    reel.set(feature=-1, verdicts="", lit=0)
+    reel.add(_summary(table, rules))
+    return reel
+
+
+def _edges(name: str, weights: Ints) -> Step:
+    caption = _(
+        "An edge joins two features that are non-zero in the same rows, and weighs the number "
+        "of those rows."
+    )
+    terms = " + ".join(map(str, weights[weights > 0][:8])) + " + …" * bool((weights > 0).sum() > 8)
+    sums = _("degree of {name} = {terms} = {degree:,}")
+    return Step(
+        _("The graph"), caption, sums.format(name=name, terms=terms or 0, degree=weights.sum())
+    )
+
+
+def _colour(reel: Reel, table: Sparse, graph: Ints, rules: Rules) -> None:
+    count, bundles = len(graph), len(table.bundles.members)
+    homes = np.full(count, -1)
     for tried, attempt in enumerate(table.attempts, 1):
-        label = _("Feature {number} of {count}").format(number=placed + 1, count=count)
-        placed += attempt.joined
+        feature, bundle = attempt.feature, attempt.bundle
+        if bundle == 0:  # every feature starts at the first bundle
+            label = _("Feature {number} of {count}").format(number=sum(homes >= 0) + 1, count=count)
+            verdicts, lit = [""] * bundles, [0] * bundles
+        if attempt.joined:
+            homes[feature], verdicts[bundle], lit[bundle] = bundle, "✓", 1
+        else:
+            verdicts[bundle], lit[bundle] = f"✗ {attempt.conflicts:,}", 2
         if attempt.joined or count <= ONE_BY_ONE:
-            frames.append(Frame(Step(label, *_attempt(table, attempt, graph, rules)), count, tried))
-    return [*frames, Frame(_summary(table, rules), count, len(table.attempts))]
+            reel.set(homes=homes, feature=feature, bundle=bundle, verdicts=verdicts, lit=lit)
+            reel.say(label, *_attempt(table, attempt, graph, rules))
+            if not reel.opening and tried >= 0.6 * len(table.attempts):
+                reel.open_here()
 
 
 def _attempt(table: Sparse, attempt: Attempt, graph: Ints, rules: Rules) -> tuple[str, str]:

@@ -1,43 +1,32 @@
 """The pictures of GOSS: the rows that it takes, its estimates, and the map of a and b."""
 
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.boosting import goss
-from lab.scenes.lightgbm.goss.run import DRAWS, OTHERS, TOPS, Truth
+from lab.scenes.lightgbm.goss.run import GRID, OTHERS, TOPS, Shares, Truth
 from lab.stage.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Points
+from lab.stage.reel import Reel
 from lab.stage.scene import Axis, Plot
 from lab.text import _, number, percent
 
-DOTS = 250
-SORT, KEEP, DRAW, GROW = range(4)  # frames; from GROW on, each is a new draw
-FRAMES = np.arange(GROW + DRAWS)
-DRAW_AT = (FRAMES - GROW).clip(0)
 
-
-def rows_taken(sizes: Floats, samples: Sequence[goss.Sample]) -> Plot:
-    rows, frames = len(sizes), FRAMES[:, None]
-    ranks = np.unique(np.linspace(0, rows - 1, DOTS).astype(int))
-    shown = np.argsort(-sizes, kind="stable")[ranks]
-    top = np.isin(shown, samples[0].top) & (frames >= KEEP)
-    drawn = np.array([np.isin(shown, each.drawn) for each in samples])[DRAW_AT] & (frames >= DRAW)
-    grown = np.sqrt(samples[0].multiplier)
+def rows_taken(truth: Truth, reel: Reel) -> Plot:
+    ranks, shown = truth.dots
     points = Points(
-        100 * ranks / rows,
-        sizes[shown],
-        size=ByStep(2.2 * np.where(drawn & (frames >= GROW), grown, 1)),
-        opacity=ByStep(np.where(top | drawn, 0.7, np.where(frames >= DRAW, 0.12, 0.6))),
+        100 * ranks / len(truth.sizes),
+        truth.sizes[shown],
+        size=reel.size,
+        opacity=reel.opacity,
         colour=("rows-of-data", "model", RUN_COLOURS[1]),
-        tone=ByStep(top + 2 * drawn),
+        tone=reel.tone,
         key=(_("left out"), _("kept"), _("drawn")),
     )
     return Plot(
         _("Rows by gradient size"),
         Axis(_("% of the rows"), -2, 102),
-        Axis.around("|g × h|", sizes, 0, pad=0.14),
+        Axis.around("|g × h|", truth.sizes, 0, pad=0.14),
         [points],
         height=170,
     )
@@ -47,10 +36,12 @@ def gain_axis(truth: Truth, *estimates: Floats) -> Axis:
     return Axis.around(_("gain"), 0, truth.gains, np.quantile(estimates, 0.98))
 
 
-def curves(title: str, truth: Truth, estimates: Floats, height: Axis, colour: str) -> Plot:
-    x = np.arange(len(truth.gains)) + 1
+def curves(
+    title: str, truth: Truth, estimates: Floats, height: Axis, colour: str, reel: Reel
+) -> Plot:
+    x, draw = np.arange(len(truth.gains)) + 1, reel.each("draw")
     past = [
-        Line(x, each, colour=colour, width=1, opacity=ByStep(0.14 * (GROW + n < FRAMES)))
+        Line(x, each, colour=colour, width=1, opacity=ByStep(0.14 * (n < draw)))
         for n, each in enumerate(estimates)
     ]
     marks: list[Mark] = [
@@ -58,10 +49,10 @@ def curves(title: str, truth: Truth, estimates: Floats, height: Axis, colour: st
         Line(x, truth.gains, width=2.2, dots=len(x) < 4, key=_("true")),
         Line(
             x,
-            ByStep(estimates, DRAW_AT),
+            ByStep(estimates, draw),
             colour=colour,
             dots=len(x) < 4,
-            opacity=ByStep(FRAMES >= GROW),
+            opacity=reel.estimating,
             key=_("estimate"),
         ),
     ]
@@ -69,12 +60,9 @@ def curves(title: str, truth: Truth, estimates: Floats, height: Axis, colour: st
     return Plot(title, Axis.counting(across, x), height, marks, height=190)
 
 
-def loss_map(measured: Sequence[float], a: float, b: float, name: str) -> Plot:
-    values, (up, across) = (
-        np.array(measured[:-1]),
-        np.indices((len(TOPS), len(OTHERS))).reshape(2, -1),
-    )
-    chosen = [(top, other) == (a, b) for top, other in product(TOPS, OTHERS)]
+def loss_map(measured: Sequence[float], chosen: Shares, name: str) -> Plot:
+    values = np.array(measured[:-1])
+    up, across = np.indices((len(TOPS), len(OTHERS))).reshape(2, -1)
     worse = (values / (measured[-1] or 1) - 1).clip(0)
     cells = Boxes(
         across - 0.47,
@@ -83,7 +71,7 @@ def loss_map(measured: Sequence[float], a: float, b: float, name: str) -> Plot:
         up + 0.47,
         colour="error",
         fill=0.04 + 0.4 * worse / max(worse.max(), 0.2),
-        outline=np.where(chosen, 3, 0),
+        outline=[3 * (each == chosen) for each in GRID],
         label=[number(value) for value in values],
         event="rates",
     )
@@ -91,9 +79,5 @@ def loss_map(measured: Sequence[float], a: float, b: float, name: str) -> Plot:
         Axis(title, -0.5, len(shares) - 0.5, ticks=dict(enumerate(map(percent, shares))))
         for title, shares in ((_("b: drawn"), OTHERS), (_("a: kept"), TOPS))
     )
-    return Plot(
-        _("Held-out {loss} ({full} with every row)").format(loss=name, full=number(measured[-1])),
-        x,
-        y,
-        [cells],
-    )
+    title = _("Held-out {loss} ({full} with every row)")
+    return Plot(title.format(loss=name, full=number(measured[-1])), x, y, [cells])

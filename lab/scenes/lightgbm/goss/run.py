@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
 from algorithms.boosting import goss, lightgbm
 from algorithms.stepping import before_round, finish, randomness
 from algorithms.trees import histograms, levelwise
@@ -15,15 +16,24 @@ from algorithms.trees.binning import Bins
 from algorithms.trees.gain import Rule
 from lab.data.axes import narrowed
 from lab.data.dataset import Dataset, UnsuitableError, held_out, sampled
+from lab.learners.lightgbm import for_table
+from lab.memory import remembered
 from lab.progress import counted
-from lab.scenes.lightgbm.sparse import scaled
 from lab.stage import scoring
 from lab.text import _
 
-ROWS, DRAWS = 2_000, 40
+ROWS, DOTS, DRAWS = 2_000, 250, 40
 TOPS, OTHERS = (0.05, 0.1, 0.2, 0.4), (0.05, 0.1, 0.2)
 SETTINGS = lightgbm.Settings(rounds=30, learning_rate=0.2, num_leaves=6, max_bin=32, lambda_l2=1.0)
 WARM_UP = goss.warm_up(SETTINGS.learning_rate)
+
+
+class Shares(NamedTuple):
+    a: float  # of the rows, kept
+    b: float  # and drawn
+
+
+GRID = [Shares(a, b) for a, b in product(TOPS, OTHERS)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +49,12 @@ class Truth:
     @cached_property
     def gains(self) -> Floats:
         return self.estimate(np.ones(len(self.sizes)))
+
+    @cached_property
+    def dots(self) -> tuple[Ints, Ints]:
+        """Evenly spaced ranks by falling size, to draw, and the rows that hold them."""
+        ranks = np.unique(np.linspace(0, len(self.sizes) - 1, DOTS).astype(int))
+        return ranks, np.argsort(-self.sizes, kind="stable")[ranks]
 
     def estimate(self, weights: Floats) -> Floats:
         return _gains(self.bins, self.pairs * weights)[0, : np.isfinite(self.bins.edges).sum()]
@@ -73,18 +89,25 @@ def _gains(bins: Bins, pairs: histograms.Pairs) -> Floats:
     return np.asarray(gains[0, :, : bins.cuts]).clip(0)
 
 
-def _prepared(data: Dataset) -> tuple[Dataset, lightgbm.Settings]:
-    data = sampled(narrowed(data, 40), ROWS)
-    return data, replace(scaled(SETTINGS, data), categorical=data.categorical)
+def affordable(data: Dataset) -> Dataset:
+    return sampled(narrowed(data, 40), ROWS)
+
+
+def settings(data: Dataset, shares: Shares | None) -> lightgbm.Settings:
+    """With no shares, every row is used."""
+    own = for_table(replace(SETTINGS, categorical=data.categorical), data)
+    if shares is None:
+        return own
+    return replace(own, data_sample_strategy="goss", top_rate=shares.a, other_rate=shares.b)
 
 
 def _warmed_up(data: Dataset, settings: lightgbm.Settings) -> lightgbm.State:
     return before_round(lightgbm.start(data.X, data.y, settings), lightgbm.step, WARM_UP + 1)
 
 
-def truth(data: Dataset) -> Truth:
-    data, settings = _prepared(data)
-    state = _warmed_up(data, settings)
+def truth(data: Dataset, shares: Shares) -> Truth:
+    data = affordable(data)
+    state = _warmed_up(data, settings(data, shares))
     (g,), (h,) = gradients, hessians = lightgbm.derivatives(state)
     bins, pairs = state.search.bins, histograms.paired(g, h)
     best = _gains(bins, pairs).max(axis=1)
@@ -98,18 +121,13 @@ def truth(data: Dataset) -> Truth:
     return Truth(data, feature, own, pairs, goss.sizes(gradients, hessians))
 
 
+@remembered
 def losses(data: Dataset) -> tuple[float, ...]:
     """Held-out loss for each a and b, and last with every row."""
-    data, settings = _prepared(data)
+    data = affordable(data)
     held = held_out(data)
     train, test = data.take(~held), data.take(held)
-    warm = _warmed_up(train, settings)
-    runs = [
-        replace(settings, data_sample_strategy="goss", top_rate=a, other_rate=b)
-        for a, b in product(TOPS, OTHERS)
-    ]
-    models = (
-        finish(replace(warm, settings=each), lightgbm.step).model
-        for each in counted([*runs, settings])
-    )
+    warm = _warmed_up(train, settings(data, None))
+    starts = [replace(warm, settings=settings(data, shares)) for shares in (*GRID, None)]
+    models = (finish(each, lightgbm.step).model for each in counted(starts))
     return tuple(scoring.loss(test, model.scores(test.X)) for model in models)

@@ -2,25 +2,70 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from algorithms.arrays import Floats
+from algorithms.boosting import goss
 from algorithms.boosting.goss import Sample
+from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
-from lab.scenes.lightgbm.goss import run as goss_run
-from lab.scenes.lightgbm.goss.panels import GROW, curves, gain_axis, loss_map, rows_taken
-from lab.scenes.lightgbm.goss.run import DRAWS, OTHERS, TOPS, WARM_UP, Truth
-from lab.stage import scoring
+from lab.learners.lightgbm import LEARNER
+from lab.scenes.lightgbm.goss import run
+from lab.scenes.lightgbm.goss.panels import curves, gain_axis, loss_map, rows_taken
+from lab.scenes.lightgbm.goss.run import DRAWS, OTHERS, TOPS, WARM_UP, Shares, Truth
+from lab.stage import picks, scoring
+from lab.stage.controls import Changes, at
+from lab.stage.form import Form
 from lab.stage.marks import RUN_COLOURS
-from lab.stage.scene import Quiz, Scene, Step
+from lab.stage.reel import Reel
+from lab.stage.scene import Quiz, Scene
 from lab.stage.scoring import cost_name
+from lab.stage.topic import Broken, Event, Script, Topic
 from lab.text import _, number, percent
 
-OPENING = GROW + 9
+OPENING = 10  # draws
 CLOSE = 0.1  # two errors within this share of the larger count as equal
 
 
-def build(data: Dataset, a: float, b: float, measured: Sequence[float]) -> Scene:
-    truth = goss_run.truth(data)
-    samples = truth.samples(a, b)
+def controls(form: Form) -> Shares:
+    picks.two_classes(form)
+    return Shares(
+        form.ladder("a", _("a: the share of rows kept"), TOPS, 0.2),
+        form.ladder("b", _("b: the share of rows drawn"), OTHERS, 0.1),
+    )
+
+
+def clicked(_shares: Shares, event: Event) -> Changes:
+    a, b = run.GRID[event.item]
+    return {**at("a", [a]), **at("b", [b])}
+
+
+def contenders(data: Dataset, shares: Shares) -> list[Contender]:
+    data = run.affordable(data)
+    return [running(LEARNER, run.settings(data, each)) for each in (shares, None)]
+
+
+def topic() -> Topic:
+    return Topic(
+        _("GOSS"),
+        _(
+            "Keep the rows with most to learn, and sample the rest. The sample here is "
+            "unbalanced, where that pays."
+        ),
+        "fraud",
+        Script(controls, build, (goss.sizes, goss.draw, Sample.weights), clicked, contenders),
+        rows=run.ROWS,
+        broken=Broken(
+            _("no multiplier"),
+            _("the drawn rows are not multiplied up, so the small gradients count too little."),
+            Script(controls, unmultiplied, (run.without_multiplier,)),
+        ),
+    )
+
+
+def build(data: Dataset, shares: Shares) -> Scene:
+    truth = run.truth(data, shares)
+    samples = truth.samples(*shares)
     by_goss, by_uniform = truth.by_goss(samples), truth.by_uniform(len(samples[0].rows))
     height = gain_axis(truth, by_goss, by_uniform)
     first = _("Each drawn row stands in for those left out, so its g and h are multiplied up.")
@@ -32,18 +77,21 @@ def build(data: Dataset, a: float, b: float, measured: Sequence[float]) -> Scene
         later.format(draws=n, goss=_miss(truth, by_goss[:n]), uniform=_miss(truth, by_uniform[:n]))
         for n in range(2, DRAWS + 1)
     ]
+    reel = _timeline(truth, samples, shares.a, captions, _multiplier(*shares))
     return Scene(
         {
-            "rows": rows_taken(truth.sizes, samples),
-            "goss": curves(_("GOSS"), truth, by_goss, height, RUN_COLOURS[1]),
-            "uniform": curves(_("Uniform sampling"), truth, by_uniform, height, RUN_COLOURS[2]),
-            "map": loss_map(measured, a, b, cost_name(data)),
+            "rows": rows_taken(truth, reel),
+            "goss": curves(_("GOSS"), truth, by_goss, height, RUN_COLOURS[1], reel),
+            "uniform": curves(
+                _("Uniform sampling"), truth, by_uniform, height, RUN_COLOURS[2], reel
+            ),
+            "map": loss_map(run.losses(data), shares, cost_name(data)),
         },
-        [*_sampling(truth.sizes, samples[0], a), *_draws(captions, _multiplier(a, b))],
+        reel.steps,
         layout=["rows rows map", "goss uniform map"],
         widths=(1, 1, 0.85),
         heights=(1, 1.25),
-        opening=OPENING,
+        opening=reel.opening,
         seconds=0.9,
         notes=[
             _warm_up_note(),
@@ -54,15 +102,15 @@ def build(data: Dataset, a: float, b: float, measured: Sequence[float]) -> Scene
             ),
             *truth.data.notes,
         ],
-        quiz=_quiz(truth, a, b),
+        quiz=_quiz(truth, *shares),
     )
 
 
-def unmultiplied(data: Dataset, a: float, b: float) -> Scene:
+def unmultiplied(data: Dataset, shares: Shares) -> Scene:
     """The very same draws, without the multiplier and with it."""
-    truth = goss_run.truth(data)
-    samples = truth.samples(a, b)
-    faulty = goss_run.without_multiplier(samples)
+    truth = run.truth(data, shares)
+    samples = truth.samples(*shares)
+    faulty = run.without_multiplier(samples)
     broken, sound = truth.by_goss(faulty), truth.by_goss(samples)
     height = gain_axis(truth, broken, sound)
     words = _(
@@ -73,20 +121,23 @@ def unmultiplied(data: Dataset, a: float, b: float) -> Scene:
         words.format(broken=_miss(truth, broken[:n]), sound=_miss(truth, sound[:n]))
         for n in range(1, DRAWS + 1)
     ]
-    sums = _("left out: × {sums}").format(sums=_multiplier(a, b))
+    sums = _("left out: × {sums}").format(sums=_multiplier(*shares))
+    reel = _timeline(truth, faulty, shares.a, captions, sums)
     return Scene(
         {
-            "rows": rows_taken(truth.sizes, faulty),
-            "broken": curves(_("GOSS, broken: no multiplier"), truth, broken, height, "error"),
-            "goss": curves(_("GOSS"), truth, sound, height, RUN_COLOURS[1]),
+            "rows": rows_taken(truth, reel),
+            "broken": curves(
+                _("GOSS, broken: no multiplier"), truth, broken, height, "error", reel
+            ),
+            "goss": curves(_("GOSS"), truth, sound, height, RUN_COLOURS[1], reel),
         },
-        [*_sampling(truth.sizes, faulty[0], a), *_draws(captions, sums)],
+        reel.steps,
         layout=["rows rows", "broken goss"],
         heights=(1, 1.4),
-        opening=OPENING,
+        opening=reel.opening,
         seconds=0.9,
         notes=[_warm_up_note(), *truth.data.notes],
-        quiz=_unmultiplied_quiz(truth, broken, a, b),
+        quiz=_unmultiplied_quiz(truth, broken, *shares),
     )
 
 
@@ -104,36 +155,40 @@ def _multiplier(a: float, b: float) -> str:
     )
 
 
-def _sampling(sizes: Floats, sample: Sample, a: float) -> list[Step]:
-    top, total = sizes[sample.top].sum(), sizes.sum()
-    caption = _(
-        "Rows with small gradients are already well fitted; the top {a} of rows carry {share} "
-        "of the total."
+def _timeline(
+    truth: Truth, samples: Sequence[Sample], a: float, captions: Sequence[str], sums: str
+) -> Reel:
+    first, rows, shown = samples[0], len(truth.sizes), truth.dots[1]
+    kept, draws = np.isin(shown, first.top), [np.isin(shown, each.drawn) for each in samples]
+    top, total = truth.sizes[first.top].sum(), truth.sizes.sum()
+    reel = Reel(tone=0, opacity=0.6, size=2.2, draw=0, estimating=False)
+    reel.say(
+        _("Sort"),
+        _(
+            "Rows with small gradients are already well fitted; the top {a} of rows carry {share} "
+            "of the total."
+        ).format(a=percent(a), share=percent(top / total)),
+        f"{number(top)} ÷ {number(total)} = {percent(top / total)}",
     )
-    return [
-        Step(
-            _("Sort"),
-            caption.format(a=percent(a), share=percent(top / total)),
-            f"{number(top)} ÷ {number(total)} = {percent(top / total)}",
-        ),
-        Step(
-            _("Keep"),
-            _("The rows with the largest gradients are all kept."),
-            f"a × {len(sizes):,} = {len(sample.top):,}",
-        ),
-        Step(
-            _("Draw"),
-            _("From the rest, only a few are drawn at random."),
-            f"b × {len(sizes):,} = {len(sample.drawn):,}",
-        ),
-    ]
-
-
-def _draws(captions: Sequence[str], sums: str) -> list[Step]:
-    return [
-        Step(_("Draw {number} of {count}").format(number=n, count=DRAWS), caption, sums)
-        for n, caption in enumerate(captions, 1)
-    ]
+    reel.set(tone=kept, opacity=np.where(kept, 0.7, 0.6))
+    reel.say(
+        _("Keep"),
+        _("The rows with the largest gradients are all kept."),
+        f"a × {rows:,} = {len(first.top):,}",
+    )
+    reel.set(tone=kept + 2 * draws[0], opacity=np.where(kept | draws[0], 0.7, 0.12))
+    reel.say(
+        _("Draw"),
+        _("From the rest, only a few are drawn at random."),
+        f"b × {rows:,} = {len(first.drawn):,}",
+    )
+    for n, (drawn, caption) in enumerate(zip(draws, captions, strict=True)):
+        reel.set(tone=kept + 2 * drawn, opacity=np.where(kept | drawn, 0.7, 0.12))
+        reel.set(size=2.2 * np.where(drawn, np.sqrt(first.multiplier), 1), draw=n, estimating=True)
+        reel.say(_("Draw {number} of {count}").format(number=n + 1, count=DRAWS), caption, sums)
+        if n + 1 == OPENING:
+            reel.open_here()
+    return reel
 
 
 def _quiz(truth: Truth, a: float, b: float) -> Quiz:
@@ -155,7 +210,7 @@ def _quiz(truth: Truth, a: float, b: float) -> Quiz:
 
 def _unmultiplied_quiz(truth: Truth, now: Floats, a: float, b: float) -> Quiz:
     other = OTHERS[-1] if b != OTHERS[-1] else OTHERS[0]
-    then = truth.by_goss(goss_run.without_multiplier(truth.samples(a, other)))
+    then = truth.by_goss(run.without_multiplier(truth.samples(a, other)))
     question = _(
         "Still with no multiplier, but with b = {other} in place of {b}, how far off would the "
         "gains be?"

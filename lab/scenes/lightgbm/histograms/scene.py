@@ -76,11 +76,8 @@ def build(data: Dataset, options: Options) -> Scene:
     state = lightgbm.start(data.X, data.y, _settings(data, options.max_bin))
     if not (found := _cuts(state)):
         raise UnsuitableError(_("This column has too few rows or values to split. Choose another."))
-    (task,), bins, other = (
-        lightgbm.sampled_derivatives(state),
-        state.search.bins,
-        len(options.columns) - 1,
-    )
+    (task,) = lightgbm.sampled_derivatives(state)
+    bins, other = state.search.bins, len(options.columns) - 1
     pairs, best = histograms.paired(task.g, task.h), max(found, key=lambda each: each.split.gain)
     goes_left = best.split.sends_left(data.X[:, 0])
     visited = np.flatnonzero(goes_left != (goes_left.mean() > 0.5))

@@ -1,6 +1,6 @@
 """Best-first growth beside level-by-level growth, to the same number of leaves."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -8,20 +8,57 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import lightgbm
 from algorithms.stepping import before_round
-from algorithms.trees import histograms
+from algorithms.trees import histograms, leafwise
 from algorithms.trees.categories import Groupings
 from algorithms.trees.leafwise import BinnedSearch
 from algorithms.trees.tree import LEAF, Split, Tree
+from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
-from lab.scenes.lightgbm.sparse import scaled
+from lab.learners.lightgbm import LEARNER, for_table
+from lab.stage import picks
+from lab.stage.controls import Changes
+from lab.stage.form import Form
 from lab.stage.marks import ByStep
 from lab.stage.scene import Quiz, Scene, Sheet
+from lab.stage.topic import Event, Script, Topic
 from lab.stage.trees import cuts, diagram, drill
 from lab.stage.trees.questions import Subject, ask, subjects
 from lab.text import _, number, operand, shorten
 
 QUEUE = 4
 FEWEST, MOST = 3, 10  # leaves
+
+
+@dataclass(frozen=True)
+class Options:
+    leaves: int
+    choices: drill.Choices
+
+
+def controls(form: Form) -> Options:
+    return Options(form.whole("leaves", _("Leaves"), FEWEST, MOST, 6), picks.tree(form))
+
+
+def clicked(options: Options, event: Event) -> Changes:
+    return picks.candidate(options.choices, event)
+
+
+def contenders(data: Dataset, options: Options) -> list[Contender]:
+    return [running(LEARNER, _settings(drill.affordable(data), options.leaves))]
+
+
+def topic() -> Topic:
+    return Topic(
+        _("Leaf-wise growth"),
+        _("With only so many leaves to spend, spend each where it gains most."),
+        "moons",
+        Script(controls, build, (leafwise.grow,), clicked, contenders),
+    )
+
+
+def _settings(data: Dataset, leaves: int) -> lightgbm.Settings:
+    own = lightgbm.Settings(num_leaves=leaves, min_gain_to_split=1e-9, categorical=data.categorical)
+    return for_table(own, data)
 
 
 def _members(search: BinnedSearch, groupings: Groupings, column: int, slot: int) -> Floats:
@@ -67,14 +104,11 @@ def _both_ways(state: lightgbm.State, leaves: int) -> list[lightgbm.Round]:
     return [lightgbm.step(replace(state, settings=each))[1] for each in ways]
 
 
-def build(data: Dataset, leaves: int, choices: drill.Choices) -> Scene:
-    data = drill.affordable(data)
-    settings = replace(
-        scaled(lightgbm.Settings(num_leaves=leaves, min_gain_to_split=1e-9), data),
-        categorical=data.categorical,
-    )
+def build(data: Dataset, options: Options) -> Scene:
+    data, choices = drill.affordable(data), options.choices
+    settings = _settings(data, options.leaves)
     state = before_round(lightgbm.start(data.X, data.y, settings), lightgbm.step, choices.round)
-    rounds, about = _both_ways(state, leaves), subjects(data)
+    rounds, about = _both_ways(state, options.leaves), subjects(data)
     tree, by_level = (each.trees[choices.output] for each in rounds)
     data = data.noting(
         _("A leaf needs at least {rows} rows.").format(rows=settings.min_data_in_leaf)

@@ -9,6 +9,7 @@ from algorithms.boosting import lightgbm
 from algorithms.stepping import finish
 from lab.data.axes import narrowed
 from lab.data.dataset import Dataset, UnsuitableError, held_out
+from lab.memory import remembered
 from lab.scenes.lightgbm import sparse
 from lab.scenes.lightgbm.sparse import Rules, Sparse, letter
 from lab.stage import scoring
@@ -29,15 +30,16 @@ class Example:
     decoded: Ints
 
 
-def split(data: Dataset, rules: Rules) -> tuple[Sparse, Dataset]:
+def split(data: Dataset) -> tuple[Dataset, Dataset]:
     data = narrowed(data, sparse.WIDTH)
     held = held_out(data)
-    return sparse.of(data.take(~held), rules), data.take(held)
+    return data.take(~held), data.take(held)
 
 
+@remembered
 def mergeable(data: Dataset, rules: Rules) -> dict[str, str]:
     """The bundles of more than one feature, the largest first."""
-    table = split(data, rules)[0]
+    table = sparse.of(split(data)[0], rules)
     members = sorted(enumerate(table.bundles.members), key=lambda each: -len(each[1]))
     found = {
         str(n): f"{letter(n)}: {', '.join(table.sources(own))}"
@@ -76,19 +78,24 @@ def example(table: Sparse, bundle: int) -> Example:
     )
 
 
-def compare(table: Sparse, test: Dataset) -> list[list[float]]:
+def both_settings(train: Dataset, rules: Rules) -> list[lightgbm.Settings]:
+    """Before bundling, and after."""
+    return [
+        replace(sparse.settings(train, Rules()), enable_bundle=False),
+        sparse.settings(train, rules),
+    ]
+
+
+def compare(table: Sparse, test: Dataset, rules: Rules) -> list[list[float]]:
     """Before and after: columns, cells read for the root, cells lost and held-out loss."""
-    train, lost = table.data, (table.bundles.decode() != table.bins.codes).sum()
-    first = lightgbm.start(table.columns(train), train.y, sparse.scaled(sparse.SETTINGS, train))
-    figures = []
-    for bundles, columns in ((None, len(table.names)), (table.bundles, len(table.bundles.members))):
-        model = finish(replace(first, bundles=bundles), lightgbm.step).model
-        figures.append(
-            [
-                columns,
-                columns * len(train.y),
-                lost if bundles else 0,
-                scoring.loss(test, model.scores(table.columns(test))),
-            ]
-        )
-    return figures
+    train, bundles = table.data, table.bundles
+
+    def figures(state: lightgbm.State, columns: int, lost: int) -> list[float]:
+        scores = finish(state, lightgbm.step).model.scores(table.columns(test))
+        return [columns, columns * len(train.y), lost, scoring.loss(test, scores)]
+
+    X, lost = table.columns(train), (bundles.decode() != table.bins.codes).sum()
+    before, after = (lightgbm.start(X, train.y, each) for each in both_settings(train, rules))
+    # The learner is handed the bundles on screen, since no setting asks for a cut-off per edge.
+    after = replace(after, bundles=bundles)
+    return [figures(before, len(table.names), 0), figures(after, len(bundles.members), lost)]

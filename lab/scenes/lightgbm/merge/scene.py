@@ -1,87 +1,79 @@
 """A bundle's features collapse into one column of bins, and are read back out of it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from algorithms.arrays import Ints
+from algorithms.boosting import efb
+from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
-from lab.scenes.lightgbm.merge.run import FEATURES, Example, compare, example, split
+from lab.learners.lightgbm import LEARNER
+from lab.scenes.lightgbm import sparse
+from lab.scenes.lightgbm.merge import run
+from lab.scenes.lightgbm.merge.run import FEATURES, Example
+from lab.scenes.lightgbm.merge.steps import timeline
 from lab.scenes.lightgbm.sparse import Rules, letter
+from lab.stage import picks
+from lab.stage.form import Form
 from lab.stage.marks import RUN_COLOURS, Boxes, ByStep, Text
-from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
+from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet
 from lab.stage.scoring import cost_name
+from lab.stage.topic import Script, Topic
 from lab.text import _, number, shorten
 
 
-def build(data: Dataset, rules: Rules, bundle: int) -> Scene:
-    table, test = split(data, rules)
-    seen, (before, after) = example(table, bundle), compare(table, test)
-    count = len(seen.rows)
-    merging, decoding = (
-        np.arange(2 * count + 2)[:, None] - first - np.arange(count) for first in (1, 1 + count)
+@dataclass(frozen=True)
+class Options:
+    rules: Rules
+    bundle: int
+
+
+def controls(form: Form) -> Options:
+    data, rules = picks.two_classes(form), sparse.controls(form)
+    return Options(rules, int(form.choice("bundle", _("Bundle"), run.mergeable(data, rules))))
+
+
+def contenders(data: Dataset, options: Options) -> list[Contender]:
+    return [running(LEARNER, each) for each in run.both_settings(run.split(data)[0], options.rules)]
+
+
+def topic() -> Topic:
+    code = efb.merge, vars(efb.Bundles)["merged"].func, efb.Bundles.decode, efb.Bundles.histogram
+    return Topic(
+        _("Merging"),
+        _("Offsets let one column hold several features, and still tell them apart."),
+        "baskets",
+        Script(controls, build, code, contenders=contenders),
+        rows=200,
     )
-    names, now = (
-        [shorten(name.split(" = ")[-1], 10) for name in seen.names],
-        (merging == 0) | (decoding == 0),
-    )
-    lost = (seen.bins != seen.decoded) & (decoding >= 0)[..., None]
-    decoded = np.where(
-        lost, _("lost"), np.where((decoding >= 0)[..., None], seen.decoded.astype(str), "")
-    )
-    header = [
-        "",
-        _("Columns"),
-        _("Cells read for the root's histograms"),
-        _("Cells lost"),
-        _("Held-out {loss}").format(loss=cost_name(data)),
-    ]
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    train, test = run.split(data)
+    table = sparse.of(train, options.rules)
+    seen = run.example(table, options.bundle)
+    before, after = run.compare(table, test, options.rules)
+    reel = timeline(seen, before, after)
+    names = [shorten(name.split(" = ")[-1], 10) for name in seen.names]
+    bins = np.column_stack([seen.rows, seen.bins]).astype(str).ravel().tolist()
     notes = list(table.data.notes)
-    if (members := len(table.bundles.members[bundle])) > FEATURES:
-        notes.append(
-            _("The first {shown} of the bundle's {count} features are drawn.").format(
-                shown=FEATURES, count=members
-            )
-        )
+    if (members := len(table.bundles.members[options.bundle])) > FEATURES:
+        note = _("The first {shown} of the bundle's {count} features are drawn.")
+        notes.append(note.format(shown=FEATURES, count=members))
     return Scene(
         {
-            "bins": Sheet(
-                _("Each feature's bin"),
-                [_("Row"), *names],
-                np.column_stack([seen.rows, seen.bins]).astype(str).ravel().tolist(),
-                ByStep((merging == 0).repeat(len(names) + 1, axis=1)),
-            ),
-            "merged": Sheet(
-                _("Merged"),
-                [letter(bundle)],
-                ByStep(np.where(merging >= 0, seen.merged.astype(str), "·")),
-                ByStep(now),
-            ),
-            "decoded": Sheet(
-                _("Decoded again"),
-                names,
-                ByStep(np.where(decoded == "", "·", decoded)),
-                ByStep(np.where(lost, 2, (decoding == 0)[..., None])),
-            ),
-            "ranges": _ranges(seen, np.where(now.any(axis=1), seen.merged[now.argmax(axis=1)], -1)),
-            "costs": Sheet(
-                "",
-                header,
-                [
-                    cell
-                    for name, row in ((_("Before"), before), (_("After"), after))
-                    for cell in (name, *(number(value, 4) for value in row))
-                ],
-            ),
+            "bins": Sheet(_("Each feature's bin"), [_("Row"), *names], bins, reel.bins_lit),
+            "merged": Sheet(_("Merged"), [letter(options.bundle)], reel.merged, reel.merged_lit),
+            "decoded": Sheet(_("Decoded again"), names, reel.decoded, reel.decoded_lit),
+            "ranges": _ranges(seen, reel.each("bin")),
+            "costs": _costs(before, after, cost_name(data)),
         },
-        [
-            _offsets(seen),
-            *(_merging(seen, n) for n in range(count)),
-            *(_decoding(seen, n) for n in range(count)),
-            _summary(before, after),
-        ],
+        reel.steps,
         layout=["ranges ranges ranges", "bins merged decoded", "costs costs costs"],
         widths=(1.3, 0.4, 1.1),
         heights=(1, 0, 0),
-        opening=min(3, count),
+        opening=reel.opening,
         seconds=1.5,
         notes=notes,
         quiz=_quiz(seen),
@@ -143,81 +135,11 @@ def _ranges(seen: Example, current: Ints) -> Plot:
     )
 
 
-def _offsets(seen: Example) -> Step:
-    sums = ",  ".join(
-        f"{name}: +{offset}" for name, offset in zip(seen.names, seen.offsets, strict=True)
-    )
-    return Step(
-        _("The offsets"),
-        _("Each feature gets its own range of the bundle's bins, by adding an offset."),
-        sums,
-    )
-
-
-def _merging(seen: Example, n: int) -> Step:
-    busy, label = (
-        np.flatnonzero(seen.bins[n]),
-        _("Merging {number} of {count}").format(number=n + 1, count=len(seen.rows)),
-    )
-    if len(busy) == 0:
-        return Step(
-            label,
-            _("In row {row} every feature is zero, which is the bundle's bin 0.").format(
-                row=seen.rows[n]
-            ),
-            "0",
-        )
-    if len(busy) == 1:
-        words = _(
-            "In row {row} only {name} is in use, so its bin, plus its offset, says everything."
-        )
-    else:
-        words = _(
-            "Row {row} is a conflict: one cell cannot hold two features, so only {name} is kept."
-        )
-    kept = busy[-1]
-    sums = _("bin {own} + offset {offset} = {merged}").format(
-        own=seen.bins[n, kept], offset=seen.offsets[kept], merged=seen.merged[n]
-    )
-    return Step(label, words.format(row=seen.rows[n], name=seen.names[kept]), sums)
-
-
-def _decoding(seen: Example, n: int) -> Step:
-    busy, label = (
-        np.flatnonzero(seen.decoded[n]),
-        _("Decoding {number} of {count}").format(number=n + 1, count=len(seen.rows)),
-    )
-    if len(busy) == 0:
-        return Step(label, _("Bin 0 decodes to zero for every feature."), "0")
-    if (seen.bins[n] == seen.decoded[n]).all():
-        words = _(
-            "Bin {merged} lies in the range of {name}, and the other features must be zero: "
-            "nothing is lost."
-        )
-    else:
-        words = _(
-            "Bin {merged} gives back {name}, but the feature that it overwrote now reads as zero."
-        )
-    sums = _("{merged} − offset {offset} = bin {own}").format(
-        own=seen.decoded[n, busy[0]], offset=seen.offsets[busy[0]], merged=seen.merged[n]
-    )
-    return Step(label, words.format(merged=seen.merged[n], name=seen.names[busy[0]]), sums)
-
-
-def _summary(before: list[float], after: list[float]) -> Step:
-    if after[2]:
-        words = _(
-            "Over all bundles, histograms take {times} times less work, at the price of {lost} "
-            "lost cells."
-        )
-    else:
-        words = _(
-            "Over all bundles, histograms take {times} times less work, and with no cell lost the "
-            "trees are the same."
-        )
-    times = number(before[1] / after[1], 2)
-    return Step(
-        _("The gain"),
-        words.format(times=times, lost=number(after[2])),
-        f"{number(before[1])} ÷ {number(after[1])} = {times}",
-    )
+def _costs(before: list[float], after: list[float], loss: str) -> Sheet:
+    header = ["", _("Columns"), _("Cells read for the root's histograms"), _("Cells lost")]
+    cells = [
+        cell
+        for name, row in ((_("Before"), before), (_("After"), after))
+        for cell in (name, *(number(value, 4) for value in row))
+    ]
+    return Sheet("", [*header, _("Held-out {loss}").format(loss=loss)], cells)
