@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from tools.driver import scenes, topic
+from lab.stage import topic
+from tools.driver import scenes
 
 DOCS = Path(__file__).parent.parent / "docs"
 EXAMPLES = [
@@ -37,4 +38,4 @@ def test_the_class_plan_names_real_scenes_and_presets():
     )
     assert links
     for address, scene, rest in links:
-        assert topic(address, scene).broken or "broken" not in rest
+        assert topic.load(address, scene).broken or "broken" not in rest

@@ -54,7 +54,7 @@ def test_messages_are_literal_with_named_placeholders(folder):
                 assert all(name.isidentifier() for name in names), f"{file}:{call.lineno}"
 
 
-@pytest.mark.parametrize("folder", ["lab/scenes", "lab/widgets", "pages"])
+@pytest.mark.parametrize("folder", ["lab/scenes", "lab/stage", "lab/widgets", "pages"])
 def test_no_sentence_bypasses_translation(folder):
     excused = set()
     for file, node in nodes(folder, ast.Call | ast.Expr):
@@ -64,6 +64,7 @@ def test_no_sentence_bypasses_translation(folder):
             excused.update((file, message.lineno) for message in node.args)
     names = {node.name for _, node in nodes(folder, ast.ClassDef)} | {
         "Value",
+        "Options",
         "Result",
         "Origin",
         "Plain",
@@ -86,3 +87,9 @@ def test_the_defaults_are_private():
     assert config["server"]["address"] == "127.0.0.1"
     assert config["browser"]["gatherUsageStats"] is False
     assert config["client"]["showErrorDetails"] == "none"
+
+
+def test_no_scene_borrows_from_another_page():
+    for file, node in nodes("lab", ast.ImportFrom):
+        if node.module.startswith("lab.scenes."):
+            assert file.startswith(f"lab/scenes/{node.module.split('.')[2]}/"), file

@@ -95,6 +95,7 @@ def test_an_upload_is_read_in_the_visitors_language_and_survives_a_switch(visito
     driver.upload(page, "bare.csv", b"".join(b"%d,%d\n" % (n * n, n % 7) for n in range(40)))
     expect(page.get_by_role("heading", name="bare.csv")).to_be_visible()
     page.get_by_role("button", name="English").click()
+    page.get_by_role("button", name="column 2").click()
     page.get_by_role("link", name="Watch descent race").click()
     expect(page.get_by_text("bare.csv · predicting column 2")).to_be_visible()
 

@@ -51,7 +51,7 @@ def test_a_second_table_is_asked_about_and_its_unseen_cells_are_counted(visitor)
     page.get_by_text("Predict for another table").wait_for()
     driver.upload(page, "new.csv", b"day,shop\n03/04/2025,a\n03/09/2025,zz\n")
     page.get_by_role("button", name="Month first").click()
-    expect(page.get_by_text("the first table lacks: 1.")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"the first table lacks\W+1\."))).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Predictions for its 2 rows").click()
     assert pd.read_csv(download.value.path())["Least squares"][0] == pytest.approx(3)

@@ -3,7 +3,8 @@ from string import Formatter
 
 import pytest
 
-from lab.widgets.prose import LESSONS
+from lab.stage.topic import folder
+from tests.scenes.playing import check
 from tools import catalogue
 from tools.driver import scenes
 
@@ -39,8 +40,7 @@ def test_sentences_are_in_korean():
 @pytest.mark.parametrize(("address", "name"), scenes())
 def test_a_lesson_has_the_same_sections_and_formulas_in_both(address, name):
     en, ko = (
-        (LESSONS / code / address / f"{name}.md").read_text(encoding="utf-8")
-        for code in ("en", "ko")
+        (folder(address, name) / f"{code}.md").read_text(encoding="utf-8") for code in ("en", "ko")
     )
     assert len(HANGUL.findall(ko)) > 100
     assert en.count("## ") == ko.count("## ")
@@ -51,9 +51,9 @@ def test_a_lesson_has_the_same_sections_and_formulas_in_both(address, name):
 
 
 @pytest.mark.parametrize(("address", "name"), scenes())
-def test_a_scene_speaks_korean_even_after_running_in_english(visit, check, address, name):
-    visit(address, scene=name)
-    app, scene = visit(address, scene=name, lang="ko")
+def test_a_scene_speaks_korean_even_after_running_in_english(visit, address, name):
+    visit(address, scene=name, rounds="20")
+    app, scene = visit(address, scene=name, lang="ko", rounds="20")
     check(scene)
     said = [step["caption"] for step in scene["steps"]] + scene["notes"]
     assert all(map(HANGUL.search, [*said, scene["quiz"]["question"], app.main.expander[0].label]))

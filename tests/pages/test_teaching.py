@@ -1,14 +1,14 @@
-import inspect
-import re
+from urllib.parse import parse_qs
 
 import pytest
 
-from lab.data import recipes
+from lab.compare import contenders
+from lab.data import recipes, samples
 from lab.data.recipes import Sample
 from lab.data.roles import Roles, Task
-from lab.widgets.prose import LESSONS
 from pages import home
-from tools.driver import scenes, topic
+from tests.scenes.playing import BROKEN, check
+from tools.driver import scenes
 
 
 def test_each_cell_of_the_boosters_table_leads_to_a_scene_of_its_booster():
@@ -64,10 +64,27 @@ def test_a_bad_recipe_falls_back_on_the_scenes_sample(visit, recipe):
 
 
 @pytest.mark.parametrize(("address", "name"), scenes())
-def test_every_scene_has_maths_and_code_to_open(address, name):
-    lesson = (LESSONS / "en" / address / f"{name}.md").read_text(encoding="utf-8")
-    assert re.findall("## (.*)", lesson) == ["The idea", "The maths"]
-    shown = topic(address, name)
-    parts = [*shown.code, *(shown.broken.code if shown.broken else ())]
-    assert parts
-    assert all(part.__name__ in inspect.getsource(part) for part in parts)
+def test_every_scene_opens_with_its_prose(visit, address, name):
+    app, scene = visit(address, scene=name, rounds="20")
+    check(scene)
+    assert {"The idea", "The maths", "The code", "Try this"} <= {e.label for e in app.expander}
+
+
+@pytest.mark.parametrize(("address", "name"), BROKEN)
+def test_a_broken_scene_is_marked(visit, address, name):
+    app, _ = visit(address, scene=name, broken="1", rounds="20")
+    assert "Broken on purpose" in str(app.get("bidi_component")[0].proto)
+
+
+@pytest.mark.parametrize("code", samples.titles())
+def test_a_link_can_name_any_sample(visit, code):
+    app, scene = visit("gradient-descent", scene="race", data=code)
+    check(scene)
+    assert app.selectbox[0].value == code
+
+
+def test_send_to_compare_carries_the_run_on_screen(visit):
+    app, _ = visit("xgboost", scene="gain")
+    sent = parse_qs(app.sidebar.get("page_link")[0].proto.query_string)["with"][0]
+    knobs = contenders.read(sent)[-1].knobs
+    assert (knobs["learning_rate"], knobs["tree_method"]) == (0.3, "exact")

@@ -1,20 +1,18 @@
 """Tables to compare on, and a comparison run to its end."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
-import pytest
 
 from lab.compare import folds, outcome
 from lab.compare.contenders import Contender
 from lab.data import features, roles, samples
 from lab.data.reading import from_frame, read_table
+from lab.learners import LEARNERS
+from tests.shared import TABLES
 
-SHARED = Path(__file__).parents[4] / "shared" / "tables"
+BOOSTERS = [kind for kind in LEARNERS if Contender(kind).boosts]
 TIPS = replace(samples.dataset("tips"), private=True)
-
-needs_shared = pytest.mark.skipif(not SHARED.exists(), reason="the real tables are not here")
 
 
 def made(**columns):
@@ -23,7 +21,7 @@ def made(**columns):
 
 
 def shared(name, *kept):
-    table = read_table((SHARED / name).read_bytes(), name)
+    table = read_table((TABLES / name).read_bytes(), name)
     chosen = roles.suggest(table)
     if kept:
         chosen = replace(chosen, left_out=frozenset(table.frame) - {*kept})

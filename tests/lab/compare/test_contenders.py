@@ -9,5 +9,5 @@ def test_a_line_up_survives_its_address_and_bad_values_are_held_in_range():
     )
     assert contenders.read(contenders.write(line_up)) == line_up
     first, _ = contenders.read("gbm~max_depth:1e9~subsample:nan~learning_rate:x~eval:1,nothing")
-    assert first.settings == {"learning_rate": 0.1, "max_depth": 8, "subsample": 0.05}
+    assert dict(first.changes) == {"max_depth": 8, "subsample": 0.05}
     assert len(contenders.read(",".join(["gbm"] * 99))) == 6

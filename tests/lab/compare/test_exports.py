@@ -8,9 +8,10 @@ import pytest
 
 from benchmarks.scores import theirs
 from lab.compare import exports, jobs
-from lab.compare.contenders import KNOBS, contender
+from lab.compare.contenders import contender
 from lab.compare.outcome import Outcome
 from lab.data import samples, second
+from lab.learners import LEARNERS
 from tests.lab.compare.helpers import TIPS, made, run
 
 # As shares of the score. Exact fits and descent to its tolerance agree closely. Trees on a few
@@ -41,9 +42,9 @@ def read(file):
     "data", [TIPS, samples.dataset("penguins"), awkward()], ids=lambda data: data.name
 )
 def test_the_script_repeats_every_contenders_score_with_no_warning(data):
-    found = run(data, *KNOBS)
+    found = run(data, *LEARNERS)
     printed = theirs(found)
-    assert len(printed) == len(KNOBS) + 1
+    assert len(printed) == len(LEARNERS) + 1
     for job, entry in zip(found.jobs, found.entries, strict=True):
         tolerance = TOLERANCE.get(job.contender.kind, TIES)
         assert printed[entry.name] == pytest.approx(entry.loss, rel=tolerance), entry.name

@@ -5,7 +5,8 @@ import pytest
 from lab.compare import folds
 from lab.data import samples
 from lab.data.dataset import UnsuitableError
-from tests.lab.compare.helpers import made, needs_shared, run, shared
+from tests.lab.compare.helpers import made, run, shared
+from tests.shared import needs_shared
 
 
 def repeats(data):

@@ -12,9 +12,10 @@ import numpy as np
 import psutil
 import pytest
 
-from lab.compare import folds, footprint, jobs, protocol, training, workers
-from lab.compare.contenders import KNOBS, Contender
+from lab.compare import folds, jobs, protocol, training, workers
+from lab.compare.contenders import Contender
 from lab.data.dataset import Dataset, Feature
+from lab.learners import LEARNERS
 from tests.lab.compare.helpers import TIPS, run
 
 ROOT = Path(__file__).parents[3]
@@ -161,7 +162,7 @@ def test_claims_on_memory_wait_for_one_another(monkeypatch):
     assert max(seen) <= 8
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KNOBS if kind != "sgd"])
+@pytest.mark.parametrize("kind", [kind for kind in LEARNERS if kind != "sgd"])
 @pytest.mark.parametrize("shape", [(6_000, 20, 30, 0), (1_500, 150, 0, 5)])
 def test_a_footprint_covers_the_memory_that_is_used(kind, shape):
     data, who = words(*shape), Contender(kind)
@@ -170,4 +171,4 @@ def test_a_footprint_covers_the_memory_that_is_used(kind, shape):
     training.turn(who, data, fold, 2, training.Progress(), training.Goal(2))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < footprint.of(who, data).memory
+    assert peak < jobs.Job(who, folds.make(data), 1).memory

@@ -8,7 +8,8 @@ import pytest
 
 from lab.compare.outcome import compare
 from lab.data.dataset import UnsuitableError
-from tests.lab.compare.helpers import SHARED, needs_shared, run, shared
+from tests.lab.compare.helpers import run, shared
+from tests.shared import TABLES, needs_shared
 
 
 def test_classes_come_back_with_their_chances():
@@ -40,7 +41,7 @@ def test_what_cannot_be_done_is_refused():
 
 @needs_shared
 def test_bike_rentals_by_time_and_the_two_months_after():
-    header, *lines = (SHARED / "bike_day.csv").read_bytes().splitlines(keepends=True)
+    header, *lines = (TABLES / "bike_day.csv").read_bytes().splitlines(keepends=True)
     found = compare(header + b"".join(lines[:-61]), "bike.csv", "cnt", "dteday")
     assert not {"instant", "casual", "registered"} & {each.name for each in found.data.features}
     truth = pd.read_csv(io.BytesIO(late := header + b"".join(lines[-61:])))["cnt"]

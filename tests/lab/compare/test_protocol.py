@@ -6,11 +6,12 @@ import pandas as pd
 import pytest
 
 from lab.compare import folds, protocol, training
-from lab.compare.contenders import BOOSTERS, KNOBS, Contender, contender
+from lab.compare.contenders import Contender, contender
 from lab.compare.fitted import learn, loss_of
 from lab.compare.training import Goal, Progress
 from lab.data import samples
-from tests.lab.compare.helpers import TIPS, made, run
+from lab.learners import LEARNERS
+from tests.lab.compare.helpers import BOOSTERS, TIPS, made, run
 
 
 def curve(losses):
@@ -62,7 +63,7 @@ def test_each_fold_keeps_the_round_that_is_best_on_the_others():
     assert found.entries[0].final.rounds == weighted.sum(axis=0).argmin()
 
 
-@pytest.mark.parametrize("kind", KNOBS)
+@pytest.mark.parametrize("kind", LEARNERS)
 def test_by_time_later_rows_have_no_say_in_a_folds_answers(kind):
     random = np.random.default_rng(0)
     x = random.normal(size=150)

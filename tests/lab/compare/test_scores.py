@@ -5,9 +5,9 @@ import pytest
 from sklearn import metrics
 
 from lab.compare import scores
-from lab.compare.contenders import BOOSTERS, contender
+from lab.compare.contenders import contender
 from lab.data import dataset, samples
-from tests.lab.compare.helpers import TIPS, made, run
+from tests.lab.compare.helpers import BOOSTERS, TIPS, made, run
 
 
 def verdict(found):
