@@ -15,10 +15,12 @@ from algorithms.losses import sigmoid
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset
 from lab.stage import rows
+from lab.stage.controls import Changes, at
 from lab.stage.marks import ByStep, Line, Mark
 from lab.stage.scene import Plot
 from lab.stage.scoring import cost_name
 from lab.stage.surface import Surface, window
+from lab.stage.topic import Event
 from lab.text import _, number, operand, shorten
 
 PENALTY = 0.01
@@ -102,6 +104,11 @@ def of(data: Dataset, column: int) -> Bowl:
         (data.X - origin) / unit, data.y, loss=data.loss, l2=penalty(data), standardise=False
     )
     return Bowl(with_penalty_noted(data), origin, unit, problem.cost)
+
+
+def clicked(_options: object, click: Event) -> Changes:
+    """A click on the map moves the start."""
+    return at("start", click.shares)
 
 
 def penalty(data: Dataset) -> float:

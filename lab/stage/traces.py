@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.linear import descent
+from lab.stage.marks import ByStep, Line
 from lab.text import _, number, vector
 
 
@@ -36,6 +37,27 @@ class Trace:
             )
         change = f"{rate} × {vector(update.direction)}"
         return f"θ ← {vector(update.before)} − {change} = {vector(update.after)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Runner:
+    """One of several runs that share a timeline."""
+
+    name: str
+    colour: str
+    run: Trace
+
+    def line(self, x: Floats | Ints, y: Floats, width: float) -> Line:
+        """It grows by a vertex a step."""
+        upto = ByStep(np.arange(len(x)))
+        return Line(x, y, upto=upto, colour=self.colour, width=width, label=self.name)
+
+    def path(self, width: float) -> Line:
+        return self.line(self.run.thetas[:, 0], self.run.thetas[:, 1], width)
+
+
+def label(step: int, last: int) -> str:
+    return _("Step {number} of {count}").format(number=number(step), count=number(last))
 
 
 def trace(state: descent.State, moments: Iterable[int]) -> Trace:

@@ -1,35 +1,87 @@
 """One run of batch descent: on the cost's map, over the data, and as a loss curve."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from algorithms.linear import descent
+from algorithms.linear.cost import LinearCost
 from algorithms.stepping import Stop
+from lab.compare.contenders import Contender, contender
 from lab.data.dataset import Dataset
+from lab.scenes.gradient_descent.path import captions, rates
 from lab.stage import bowl as bowls
+from lab.stage import picks
 from lab.stage.bowl import Bowl
+from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Mark, Points, Rule, Segments
-from lab.stage.scene import Axis, Panel, Plot, Quiz, Scene, Step
+from lab.stage.scene import Axis, Plot, Quiz, Scene, Solid
+from lab.stage.topic import Broken, Script, Topic
 from lab.stage.traces import Trace, trace
-from lab.text import _, apart, number, rounded, vector
+from lab.text import _, number, rounded
 
 MOST_STICKS = 400
 RUNAWAY = 200  # times the first gradient; further out there is nothing left to see
 
 
-def build(
-    data: Dataset, column: int, rate: float, start: Sequence[float], cap: int, solid: bool
-) -> Scene:
-    bowl = bowls.of(data, column)
+@dataclass(frozen=True)
+class Options:
+    column: int
+    rate: float
+    cap: int
+    solid: bool
+    start: tuple[float, ...]
+
+
+def controls(form: Form) -> Options:
+    return Options(
+        column := picks.column(form),
+        rates.pick(form, bowls.of(form.data, column)),
+        form.ladder("steps", _("Most steps"), (10, 20, 40, 80, 150, 300), 80),
+        form.switch("3d", _("Show the bowl in 3-D")),
+        form.numbers("start", bowls.START),
+    )
+
+
+def _overshooting(form: Form) -> Options:
+    column = picks.column(form)
+    rate = rates.too_fast(bowls.of(form.data, column))
+    return Options(column, rate, cap=40, solid=False, start=form.numbers("start", bowls.START))
+
+
+def contenders(_data: Dataset, options: Options) -> list[Contender]:
+    return [contender("batch", {"learning_rate": options.rate})]
+
+
+def topic() -> Topic:
+    code = LinearCost.gradient, descent.step
+    return Topic(
+        _("The path"),
+        _(
+            "Each point on the map is one line through the data. Descent walks downhill to the "
+            "best one."
+        ),
+        "tips",
+        Script(controls, build, code, bowls.clicked, contenders),
+        broken=Broken(
+            _("too large a rate"),
+            _("the rate is above the limit, so the steps overshoot the valley."),
+            Script(_overshooting, build, (rates.too_fast, *code), bowls.clicked),
+        ),
+    )
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    bowl = bowls.of(data, options.column)
     tolerance = rounded(0.003 if data.classes else 0.01 * data.y.std(), 1)
-    first = descent.start_at(bowl.surface.at(start), descent.Plan(bowl.cost, rate, cap, tolerance))
+    plan = descent.Plan(bowl.cost, options.rate, options.cap, tolerance)
+    first = descent.start_at(bowl.surface.at(options.start), plan)
     first = replace(first, runaway=RUNAWAY * max(descent.norm(first.gradient), data.y.std()))
-    run = trace(first, range(trace(first, [cap]).end.updates + 1))
+    run = trace(first, range(trace(first, [options.cap]).end.updates + 1))
+    ground = _solid(bowl, run) if options.solid else _map(bowl, run)
     return Scene(
-        {"bowl": _bowl(bowl, run, solid), "fit": _fit(bowl, run), "curve": _curve(bowl, run)},
-        [_step(bowl, run, n) for n in run.counts],
+        {"bowl": ground, "fit": _fit(bowl, run), "curve": _curve(bowl, run)},
+        [captions.step(bowl, run, n) for n in run.counts],
         layout=["bowl fit", "bowl curve"],
         widths=(1.1, 1),
         heights=(1.35, 1),
@@ -38,13 +90,6 @@ def build(
         notes=bowl.data.notes,
         quiz=_quiz(first, run),
     )
-
-
-def too_fast(bowl: Bowl) -> float:
-    """A rate above 2 ÷ the steepest curvature at the minimum, where descent then cannot rest."""
-    limit = 2 / np.linalg.eigvalsh(bowl.cost.hessian(bowl.best))[-1]
-    # Log loss flattens further out, so it takes more to make the bouncing plain.
-    return rounded(limit * (3 if bowl.data.classes else 1.15), 2)
 
 
 def _quiz(first: descent.State, run: Trace) -> Quiz:
@@ -80,11 +125,13 @@ def _quiz(first: descent.State, run: Trace) -> Quiz:
     )
 
 
-def _bowl(bowl: Bowl, run: Trace, solid: bool) -> Panel:
+def _solid(bowl: Bowl, run: Trace) -> Solid:
+    trail = bowl.surface.trail(run.thetas, run.values, ByStep(run.counts), "model")
+    return bowl.surface.solid(_("The cost as a bowl: drag to turn it"), [trail])
+
+
+def _map(bowl: Bowl, run: Trace) -> Plot:
     surface, now = bowl.surface, ByStep(run.counts)
-    if solid:
-        trail = surface.trail(run.thetas, run.values, now, "model")
-        return surface.solid(_("The cost as a bowl: drag to turn it"), [trail])
     (x, y), gradients = run.thetas.T, np.array([state.gradient for state in run.states])
     tips = run.thetas - gradients / bowl.cost.curvature.most
     hover = {_("Step"): run.counts, "θ₀": x, "θ₁": y, surface.name: run.values}
@@ -123,16 +170,8 @@ def _fit(bowl: Bowl, run: Trace) -> Plot:
     x, y = bowl.data.X[:, 0], bowl.data.y
     marks: list[Mark] = [bowl.line(run.thetas)]
     if len(x) <= MOST_STICKS:
-        misses = Segments(
-            x,
-            y,
-            x,
-            ByStep(bowl.predict(run.thetas, x)),
-            colour="error",
-            opacity=0.22,
-            key=_("error"),
-        )
-        marks.insert(0, misses)
+        guesses = ByStep(bowl.predict(run.thetas, x))
+        marks.insert(0, Segments(x, y, x, guesses, colour="error", opacity=0.22, key=_("error")))
     return bowl.plot(_("The model now"), run.thetas[0], marks)
 
 
@@ -144,83 +183,9 @@ def _curve(bowl: Bowl, run: Trace) -> Plot:
         if explodes
         else Axis.around(name, run.values, 0)
     )
+    hover = {_("Step"): run.counts, name: run.values}
     marks = [
         Rule(y=least, colour="muted", key=_("minimum {cost}").format(cost=number(least))),
-        Line(
-            run.counts,
-            run.values,
-            upto=ByStep(run.counts),
-            colour="model",
-            hover={_("Step"): run.counts, name: run.values},
-        ),
+        Line(run.counts, run.values, upto=ByStep(run.counts), colour="model", hover=hover),
     ]
     return Plot(_("The cost by step"), Axis.counting(_("step"), run.counts), height, marks)
-
-
-def _step(bowl: Bowl, run: Trace, n: int) -> Step:
-    state = run.states[n]
-    facts = _("{name} = {cost}    gradient = {gradient}    its length = {norm}").format(
-        name=bowl.surface.name,
-        cost=number(state.value, 4),
-        gradient=vector(state.gradient),
-        norm=number(descent.norm(state.gradient)),
-    )
-    label = _("Step {number} of {count}").format(number=n, count=run.end.updates)
-    return Step(label, _caption(bowl, run, n), f"{run.arithmetic(n)}\n{facts}")
-
-
-def _caption(bowl: Bowl, run: Trace, n: int) -> str:
-    state, before = run.states[n], run.states[max(n - 1, 0)]
-    rate, limit = state.plan.rate, bowl.cost.curvature.limit
-    quadratic = not bowl.data.classes
-    if n == 0:
-        words = _(
-            "Descent starts with a poor model, whose cost is {now}; the arrow points downhill."
-        )
-    elif state.stop is Stop.CONVERGED:
-        words = _(
-            "The gradient is shorter than the tolerance of {tolerance}, so descent stops: it has "
-            "converged."
-        )
-    elif quadratic and rate == limit:
-        words = _(
-            "At exactly the limit of {limit}, each step lands as high on the far wall as it began, "
-            "so it never settles."
-        )
-    elif quadratic and rate > limit and state.stop:
-        words = _(
-            "Descent has diverged: {rate} is above the limit of {limit}, and every step overshoots "
-            "further."
-        )
-    elif quadratic and rate > limit:
-        words = _(
-            "The rate is above the limit of {limit}, so each swing across the valley is wider than "
-            "the last."
-        )
-    elif state.stop and run.values[-2:].max() > run.values.min():
-        words = _(
-            "The steps have run out with descent still bouncing: {rate} is too large a rate to "
-            "settle."
-        )
-    elif state.stop:
-        words = _("The steps have run out at a cost of {now}, short of the minimum of {least}.")
-    elif state.value > before.value:
-        words = _(
-            "The step overshoots the valley and lands higher: the cost rises from {was} to {now}."
-        )
-    elif state.gradient @ before.gradient < 0:
-        words = _(
-            "The step crosses the valley but lands lower: the cost falls from {was} to {now}."
-        )
-    else:
-        words = _("A step against the gradient lowers the cost from {was} to {now}.")
-    least = bowl.cost.value(bowl.best)
-    other, now = apart(least if state.stop or n == 0 else before.value, state.value)
-    return words.format(
-        was=other,
-        least=other,
-        now=now,
-        rate=number(rate),
-        limit=number(limit),
-        tolerance=number(state.plan.tolerance),
-    )

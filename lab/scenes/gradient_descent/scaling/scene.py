@@ -4,53 +4,59 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
-from algorithms.linear import descent, newton
-from algorithms.linear.cost import LinearCost
-from algorithms.linear.problem import pose
-from algorithms.stepping import walk
+from algorithms.arrays import Ints
+from algorithms.linear.cost import Curvature
+from algorithms.linear.scaling import Scaling
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, UnsuitableError
-from lab.stage import bowl
-from lab.stage.marks import RUN_COLOURS, ByStep, Line, Points, Rule
+from lab.scenes.gradient_descent.scaling import runs
+from lab.scenes.gradient_descent.scaling.runs import CAP, TOLERANCE, Side
+from lab.stage import bowl, picks, traces
+from lab.stage.form import Form
+from lab.stage.marks import ByStep, Line, Points, Rule
 from lab.stage.reel import thinning
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.scoring import cost_name
 from lab.stage.surface import Surface, window
+from lab.stage.topic import Script, Topic
 from lab.text import _, number, percent, shorten, vector
 
-CAP = 2_000
-TOLERANCE = 1e-3  # of the first distance; a gradient's length would depend on the scale
 MOST_SQUEEZE = 7  # a valley thinner than this cannot be seen, so its axis is stretched
 
 
-@dataclass(frozen=True, eq=False)
-class Side:
-    name: str
-    colour: str
-    spreads: Floats
-    cost: LinearCost
-    best: Floats
-    rate: float
-    thetas: Floats
-    left: Floats  # the share of the distance still to go, in standardised weights
-
-    @property
-    def steps(self) -> int:
-        return len(self.left) - 1
-
-    @property
-    def arrived(self) -> bool:
-        return bool(self.left[-1] < TOLERANCE)
+@dataclass(frozen=True)
+class Options:
+    columns: tuple[int, ...]
+    share: float  # of each run's fastest rate
 
 
-def build(data: Dataset, columns: tuple[int, ...], share: float) -> Scene:
-    if len(columns) < 2:
+def controls(form: Form) -> Options:
+    picks.two_classes(form)
+    columns, shares = picks.columns(form, 2), (0.1, 0.25, 0.5, 0.75, 0.9, 1.0)
+    share = form.ladder("rate", _("Rate, as a share of each run's fastest"), shares, 1.0)
+    return Options(columns, share)
+
+
+def topic() -> Topic:
+    measures = [vars(Curvature)[name].fget for name in ("condition", "limit", "fastest")]
+    return Topic(
+        _("Scaling"),
+        _(
+            "Columns of different sizes make a thin valley, and descent zigzags. Standardising "
+            "rounds it out."
+        ),
+        "flats",
+        Script(controls, build, (runs.standardising, Scaling.apply, *measures)),
+    )
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    if len(options.columns) < 2:
         raise UnsuitableError(
             _("Scaling compares two columns, and this table has only one that varies.")
         )
-    data = bowl.with_penalty_noted(as_axes(data, columns))
-    raw, scaled = sides(data, share)
+    data = bowl.with_penalty_noted(as_axes(data, options.columns))
+    raw, scaled = runs.sides(data, options.share)
     moments = thinning(40, max(raw.steps, scaled.steps), 40)
     notes = [
         *data.notes,
@@ -60,11 +66,8 @@ def build(data: Dataset, columns: tuple[int, ...], share: float) -> Scene:
         ),
     ]
     if (stretch := raw.spreads.max() / raw.spreads.min() / MOST_SQUEEZE) > 1.1:
-        notes.append(
-            _("The raw valley is really {times} times thinner than it is drawn.").format(
-                times=number(stretch, 2)
-            )
-        )
+        note = _("The raw valley is really {times} times thinner than it is drawn.")
+        notes.append(note.format(times=number(stretch, 2)))
     return Scene(
         {
             "raw": _map(data, raw, moments),
@@ -83,7 +86,7 @@ def build(data: Dataset, columns: tuple[int, ...], share: float) -> Scene:
 
 
 def _quiz(raw: Side, scaled: Side) -> Quiz:
-    bold = _descend(raw.name, raw.colour, raw.spreads, raw.cost, raw.best, 2 * raw.rate)
+    bold = runs.descend(raw.name, raw.colour, raw.spreads, raw.cost, raw.best, 2 * raw.rate)
     if bold.arrived:
         answer = int(scaled.arrived and bold.steps > scaled.steps)
         because = _(
@@ -110,39 +113,6 @@ def _quiz(raw: Side, scaled: Side) -> Quiz:
             limit=number(raw.cost.curvature.limit),
         ),
     )
-
-
-def sides(data: Dataset, share: float) -> tuple[Side, Side]:
-    spreads = data.X.std(axis=0)
-    standard = (data.X - data.X.mean(axis=0)) / spreads
-    whole = pose(standard, data.y, loss=data.loss, l2=bowl.penalty(data), standardise=False).cost
-    best = newton.minimum(whole)
-    if not np.abs(best[1:]).max() > 1e-9 * data.y.std():
-        raise UnsuitableError(_("These two columns say nothing about the target. Choose others."))
-
-    def side(name: str, colour: str, sizes: Floats) -> Side:
-        cost = LinearCost(
-            standard * sizes, whole.y, whole.loss, whole.penalty[1:] * sizes**2, best[0]
-        )
-        # Not quite the limit: on a very thin valley the fastest rate rounds to it.
-        rate = share * min(cost.curvature.fastest, 0.99 * cost.curvature.limit)
-        return _descend(name, colour, sizes, cost, best[1:] / sizes, rate)
-
-    raw = side(_("Raw"), RUN_COLOURS[2], spreads)
-    return raw, side(_("Standardised"), RUN_COLOURS[1], np.ones(2))
-
-
-def _descend(
-    name: str, colour: str, spreads: Floats, cost: LinearCost, best: Floats, rate: float
-) -> Side:
-    thetas, left = [np.zeros(2)], [1.0]
-    first = descent.start_at(thetas[0], descent.Plan(cost, rate, CAP))
-    for state, _update in walk(first, descent.step):
-        thetas.append(state.theta)
-        left.append(descent.norm((state.theta - best) * spreads) / descent.norm(best * spreads))
-        if left[-1] < TOLERANCE:
-            break
-    return Side(name, colour, spreads, cost, best, rate, np.array(thetas), np.array(left))
 
 
 def _map(data: Dataset, side: Side, moments: Ints) -> Plot:
@@ -173,16 +143,11 @@ def _curve(both: list[Side], moments: Ints) -> Plot:
         )
         for side in both
     ]
+    ticks = {share: percent(share) for share in (1, 0.1, 0.01, TOLERANCE)}
     return Plot(
         _("Distance still to go"),
         Axis.counting(_("step"), moments),
-        Axis(
-            "",
-            TOLERANCE / 10,
-            2,
-            log=True,
-            ticks={share: percent(share) for share in (1, 0.1, 0.01, TOLERANCE)},
-        ),
+        Axis("", TOLERANCE / 10, 2, log=True, ticks=ticks),
         [Rule(y=TOLERANCE, colour="muted", key=_("tolerance")), *lines],
     )
 
@@ -190,15 +155,8 @@ def _curve(both: list[Side], moments: Ints) -> Plot:
 def _table(both: list[Side], moments: Ints) -> Sheet:
     def row(side: Side, n: int) -> list[str]:
         steps = number(side.steps) if side.arrived else _("more than {cap:,}").format(cap=CAP)
-        left = percent(side.left[min(n, side.steps)])
-        return [
-            side.name,
-            vector(side.spreads),
-            number(side.cost.curvature.condition),
-            number(side.rate),
-            left,
-            steps,
-        ]
+        figures = map(number, (side.cost.curvature.condition, side.rate))
+        return [side.name, vector(side.spreads), *figures, side.left_after(n), steps]
 
     header = [
         _("Columns"),
@@ -231,14 +189,14 @@ def _step(raw: Side, scaled: Side, n: int, last: int) -> Step:
             "The raw run has {raw_left} of the way still to go, and the standardised run "
             "{scaled_left}."
         )
-    raw_left, scaled_left = (percent(side.left[min(n, side.steps)]) for side in (raw, scaled))
     caption = words.format(
-        raw=raw.steps, scaled=scaled.steps, raw_left=raw_left, scaled_left=scaled_left
+        raw=raw.steps,
+        scaled=scaled.steps,
+        raw_left=raw.left_after(n),
+        scaled_left=scaled.left_after(n),
     )
-    label = _("Step {number} of {count}").format(number=number(n), count=number(last))
-    return Step(
-        label, caption, "\n".join(_arithmetic(side, min(n, side.steps)) for side in (raw, scaled))
-    )
+    arithmetic = "\n".join(_arithmetic(side, min(n, side.steps)) for side in (raw, scaled))
+    return Step(traces.label(n, last), caption, arithmetic)
 
 
 def _arithmetic(side: Side, n: int) -> str:

@@ -1,6 +1,8 @@
 """What the normal equation and descent cost, as a table grows."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -10,10 +12,16 @@ from algorithms.linear.normal_equation import Multiplications, multiplications
 from algorithms.stepping import finish
 from lab.data.axes import narrowed
 from lab.data.dataset import Dataset, as_number
+from lab.memory import remembered
+from lab.progress import counted
+from lab.stage import picks
+from lab.stage.controls import Button
+from lab.stage.form import Form
 from lab.stage.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Rule, Text
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.topic import Script, Topic
 from lab.text import _, number
-from lab.timing import Timing
+from lab.timing import Timing, affordable, measure
 
 COLUMNS = (2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000)
 ROWS = (100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000, 1_000_000)
@@ -21,10 +29,54 @@ CAP = 2_000
 COLOURS = (RUN_COLOURS[3], RUN_COLOURS[0])
 
 
-def sizes(grow_rows: bool, other: int) -> list[tuple[int, int]]:
-    return [(rows, other) for rows in ROWS] if grow_rows else [(other, n) for n in COLUMNS]
+@dataclass(frozen=True)
+class Options:
+    grow_rows: bool
+    shapes: tuple[tuple[int, int], ...]  # rows and columns
+    steps: int
+    timings: tuple[Timing, ...]
 
 
+def controls(form: Form) -> Options:
+    data = picks.two_classes(form)
+    grow = form.buttons("grow", _("Grow the"), {"columns": _("Columns"), "rows": _("Rows")})
+    if grow == "rows":
+        shapes = tuple(product(ROWS, [form.ladder("columns", _("Columns"), COLUMNS[:10], 50)]))
+    else:
+        shapes = tuple(product([form.ladder("rows", _("Rows"), ROWS, 5_000)], COLUMNS))
+    needed = steps_needed(data)
+    counts = {"table": _("{steps:,}, as on this table").format(steps=needed)}
+    counts |= {str(n): number(n) for n in (10, 100, 1_000)}
+    code = form.choice("steps", _("Steps that descent takes"), counts)
+    steps = needed if code == "table" else int(code)
+    return Options(grow == "rows", shapes, steps, _timings(form, shapes))
+
+
+def _timings(form: Form, shapes: Sequence[tuple[int, int]]) -> tuple[Timing, ...]:
+    """None until every shape has been measured: another setting may have left a few."""
+    wanted, known = [shape for shape in shapes if affordable(*shape)], form.visit.timings
+
+    def work() -> None:
+        for shape in counted(wanted):
+            known[shape] = measure(*shape)
+
+    form.controls.append(Button(_("Measure the times"), work, "timer", primary=True))
+    return tuple(known[shape] for shape in wanted) if known.keys() >= set(wanted) else ()
+
+
+def topic() -> Topic:
+    return Topic(
+        _("Solve or descend?"),
+        _(
+            "The exact answer grows dear as columns are added. Descent's steps stay cheap, but "
+            "it needs many."
+        ),
+        "tips",
+        Script(controls, build, (multiplications, steps_needed)),
+    )
+
+
+@remembered
 def steps_needed(data: Dataset) -> int:
     """Until the gradient is a thousandth of the target's spread."""
     data = narrowed(as_number(data), 100)
@@ -34,24 +86,16 @@ def steps_needed(data: Dataset) -> int:
     return finish(descent.start(data.X, data.y, settings), descent.step).updates
 
 
-def build(
-    data: Dataset, grow_rows: bool, other: int, steps: int, timings: Sequence[Timing]
-) -> Scene:
-    shapes = sizes(grow_rows, other)
+def build(_data: Dataset, options: Options) -> Scene:
+    grow_rows, shapes, steps = options.grow_rows, options.shapes, options.steps
     counts = [multiplications(m, n, steps) for m, n in shapes]
     x = np.array(shapes)[:, 0 if grow_rows else 1]
     opening = len(x) - 4
     x_axis = Axis.around(_("rows") if grow_rows else _("columns"), x, log=True)
     totals = np.array([(count.exact, count.descent) for count in counts]).T
+    now = ByStep(np.arange(len(x)))
     lines = [
-        Line(
-            x,
-            total,
-            upto=ByStep(np.arange(len(x))),
-            colour=colour,
-            label=name,
-            hover={x_axis.title: x, name: total},
-        )
+        Line(x, total, upto=now, colour=colour, label=name, hover={x_axis.title: x, name: total})
         for total, colour, name in zip(totals, COLOURS, _names(), strict=True)
     ]
     note = _(
@@ -64,7 +108,7 @@ def build(
             "totals": Plot(
                 _("Multiplications in all"), x_axis, Axis.around("", totals, log=True), lines
             ),
-            "times": _times(timings, x_axis, x, grow_rows, steps),
+            "times": _times(options, x_axis, x),
         },
         [_step(shape, count, steps) for shape, count in zip(shapes, counts, strict=True)],
         layout=["terms totals times"],
@@ -131,30 +175,18 @@ def _terms(counts: list[Multiplications]) -> Plot:
     return Plot(_("Term by term"), Axis.hidden(-0.01, 1.02), Axis.hidden(0, 5.5), marks)
 
 
-def _times(timings: Sequence[Timing], x_axis: Axis, x: Ints, grow_rows: bool, steps: int) -> Plot:
+def _times(options: Options, x_axis: Axis, x: Ints) -> Plot:
     title = _("Seconds on this machine")
-    if not timings:
-        prompt = Text(
-            0.5,
-            [0.54, 0.46],
-            [_("Not measured yet: press “Measure"), _("the times” in the settings.")],
-            colour="muted",
-        )
+    if not (timings := options.timings):
+        words = [_("Not measured yet: press “Measure"), _("the times” in the settings.")]
+        prompt = Text(0.5, [0.54, 0.46], words, colour="muted")
         return Plot(title, Axis.hidden(), Axis.hidden(), [prompt])
-    at = [timing.rows if grow_rows else timing.columns for timing in timings]
-    seconds = np.array([(timing.exact, timing.step * steps) for timing in timings]).T
+    sizes = [timing.rows if options.grow_rows else timing.columns for timing in timings]
+    seconds = np.array([(timing.exact, timing.step * options.steps) for timing in timings]).T
     marks: list[Mark] = [Rule(x=ByStep(x), colour="muted")]
     for times, colour, name in zip(seconds, COLOURS, _names(), strict=True):
-        marks.append(
-            Line(
-                at,
-                times,
-                colour=colour,
-                dots=True,
-                label=name,
-                hover={x_axis.title: at, _("Seconds"): times},
-            )
-        )
+        hover = {x_axis.title: sizes, _("Seconds"): times}
+        marks.append(Line(sizes, times, colour=colour, dots=True, label=name, hover=hover))
     return Plot(title, x_axis, Axis.around("", seconds, log=True), marks)
 
 

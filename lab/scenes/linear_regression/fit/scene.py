@@ -1,7 +1,6 @@
 """Drag a line by hand, then watch it move to the least-squares one."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,9 +9,12 @@ from algorithms.linear import least_squares
 from algorithms.linear.cost import LinearCost
 from lab.data.dataset import Dataset, as_number
 from lab.stage import bowl as bowls
-from lab.stage import quizzes, rows
+from lab.stage import picks, quizzes, rows, traces
+from lab.stage.controls import Changes, at
+from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Points, Segments, Text
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.topic import Event, Script, Topic
 from lab.text import _, apart, number, operand
 
 HANDLES = (0.2, 0.8)  # their places along the x axis
@@ -21,8 +23,35 @@ STEPS = 20
 MOST_SQUARES = 250
 
 
-def build(data: Dataset, column: int, heights: Sequence[float]) -> Scene:
-    bowl = replace(bowls.of(as_number(data), column), reach=2.6)
+@dataclass(frozen=True)
+class Options:
+    column: int
+    heights: tuple[float, ...]  # of the handles, as shares of the axis
+
+
+def controls(form: Form) -> Options:
+    return Options(picks.column(form), form.numbers("line", START))
+
+
+def clicked(_options: Options, drag: Event) -> Changes:
+    return at("line", drag.shares)
+
+
+def topic() -> Topic:
+    return Topic(
+        _("Fit by hand"),
+        _(
+            "Each miss is drawn as a square. The best line is the one whose squares are "
+            "smallest on average."
+        ),
+        "line",
+        Script(controls, build, (LinearCost.values, least_squares.fit), clicked),
+        rows=20,
+    )
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    bowl = replace(bowls.of(as_number(data), options.column), reach=2.6)
     data, x, y = bowl.data, bowl.data.X[:, 0], bowl.data.y
     x_axis, best = rows.column_axis(data, 0), least_squares.fit(data.X, y)
     anchors = np.array([x_axis.at(share) for share in HANDLES])
@@ -33,7 +62,7 @@ def build(data: Dataset, column: int, heights: Sequence[float]) -> Scene:
         along = (places - anchors[0]) / (anchors[1] - anchors[0])
         return np.column_stack([1 - along, along])
 
-    mine = [y_axis.at(share) for share in heights]
+    mine = [y_axis.at(share) for share in options.heights]
     handles = np.linspace(mine, best.predict(anchors[:, None]), STEPS + 1)
 
     def follow(weights: Floats) -> ByStep:
@@ -78,38 +107,28 @@ def build(data: Dataset, column: int, heights: Sequence[float]) -> Scene:
             colour="error",
         ),
     ]
+    thetas, behind = handles @ to_theta.T, ByStep(np.arange(STEPS + 1) - 1)
     on_bowl = [
-        Line(
-            *(handles @ to_theta.T).T,
-            upto=ByStep(np.arange(STEPS + 1) - 1),
-            colour="model",
-            width=1,
-            dashed=True,
-            tip=False,
-        ),
+        Line(*thetas.T, upto=behind, colour="model", width=1, dashed=True, tip=False),
         Points(
             follow(to_theta[:1]), follow(to_theta[1:]), size=7, colour="model", label=_("this line")
         ),
     ]
-    notes = list(data.notes)
     if len(shown) < len(x):
-        notes.append(
-            _("Squares are drawn for {count} rows; the MSE counts them all.").format(
-                count=len(shown)
-            )
-        )
-    lines = [bowl.equation(theta) for theta in handles @ to_theta.T]
+        note = _("Squares are drawn for {count} rows; the MSE counts them all.")
+        data = data.noting(note.format(count=len(shown)))
+    errors = [y - cost.X @ heights for heights in handles]
     return Scene(
         {
             "fit": Plot(_("Make the squares small"), x_axis, y_axis, marks),
             "bowl": bowl.surface.plot(_("The MSE of every line"), on_bowl),
         },
-        [_step(n, lines[n], y - cost.X @ handles[n], costs) for n in range(STEPS + 1)],
+        [_step(n, bowl.equation(thetas[n]), errors[n], costs) for n in range(STEPS + 1)],
         layout=["fit bowl"],
         widths=(1.3, 1),
         seconds=0.15,
-        notes=notes,
-        quiz=_quiz(y - cost.X @ handles[0], y - cost.X @ handles[-1]),
+        notes=data.notes,
+        quiz=_quiz(errors[0], errors[-1]),
     )
 
 
@@ -151,12 +170,6 @@ def _step(n: int, line: str, errors: Floats, costs: Floats) -> Step:
             "This is the least-squares line: none has an MSE below {now}, and yours had {yours}."
         )
     yours, now = apart(costs[0], costs[n]) if n else (number(costs[0]),) * 2
-    terms = " + ".join(f"{operand(error)}²" for error in errors[:4]) + (
-        " + …" if len(errors) > 4 else ""
-    )
+    terms = " + ".join(f"{operand(error)}²" for error in errors[:4]) + " + …" * (len(errors) > 4)
     mean = _("MSE = ({terms}) ÷ {rows} = {cost}").format(terms=terms, rows=len(errors), cost=now)
-    return Step(
-        _("Step {number} of {count}").format(number=n, count=STEPS),
-        words.format(now=now, yours=yours),
-        f"{line}\n{mean}",
-    )
+    return Step(traces.label(n, STEPS), words.format(now=now, yours=yours), f"{line}\n{mean}")

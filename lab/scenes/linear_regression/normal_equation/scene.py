@@ -1,88 +1,115 @@
 """The normal equation worked cell by cell on a few rows, then solved on the whole table."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.linear import least_squares, normal_equation
+from algorithms.linear.model import LinearModel
 from algorithms.linear.normal_equation import Working
 from algorithms.linear.scaling import with_ones
 from lab.data.axes import as_axes, narrowed
 from lab.data.dataset import Dataset, Feature, as_number
-from lab.stage.marks import ByStep
-from lab.stage.scene import Quiz, Scene, Sheet, Step
+from lab.scenes.linear_regression.normal_equation.board import BLANK, DIGITS, EVERY, Board
+from lab.stage import picks
+from lab.stage.form import Form
+from lab.stage.scene import Quiz, Scene, Sheet
+from lab.stage.topic import Broken, Script, Topic
 from lab.text import _, number, operand, shorten, subscript, vector
 
 ROWS = 5
-DIGITS = 4
 WIDTH = 100
-EVERY = slice(None)
 
 
 @dataclass(frozen=True)
-class Beat:
-    """One step: which cells it reads, and which it writes."""
-
-    caption: str
-    arithmetic: str
-    reads: Mapping[str, Any] = field(default_factory=dict)
-    writes: Mapping[str, Any] = field(default_factory=dict)
+class Options:
+    columns: tuple[int, ...]
+    repeat: bool
 
 
-def build(data: Dataset, columns: tuple[int, ...], repeat: bool) -> Scene:
-    data = as_number(data)
-    few = as_axes(data, columns)
-    few = few.take(_spread(few))
-    whole = narrowed(data, WIDTH)
-    if repeat:
-        few, whole = _with_copy(few, few, 0), _with_copy(whole, data, columns[0])
-    X, y = with_ones(few.X), few.y
-    working, fallback = normal_equation.work(X, y), least_squares.fit(few.X, y)
-    theta = (
-        np.append(fallback.intercept, fallback.coefficients)
-        if working.theta is None
-        else working.theta
+def controls(form: Form) -> Options:
+    picks.two_classes(form)
+    shapes = {"one": _("One column"), "two": _("Two columns"), "copy": _("One column, duplicated")}
+    shape = form.choice("matrix", _("Put in X"), shapes)
+    return Options(picks.columns(form, 2 if shape == "two" else 1), shape == "copy")
+
+
+def topic() -> Topic:
+    script = Script(controls, build, (normal_equation.work, least_squares.solve))
+    return Topic(
+        _("The normal equation"),
+        _("The best line needs no search: a few matrix products give it exactly."),
+        "tips",
+        script,
+        broken=Broken(
+            _("a duplicated column"),
+            _("X holds the same column twice, so XᵀX has no inverse."),
+            replace(script, controls=lambda form: Options((picks.column(form),), repeat=True)),
+        ),
     )
-    terms, coefficients, summary = _whole_table(whole)
-    beats = [*_beats(X, y, working, theta), summary]
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    data = as_number(data)
+    few, whole = as_axes(data, options.columns), narrowed(data, WIDTH)
+    few = few.take(_spread(few))
+    if options.repeat:
+        few, whole = _with_copy(few, few, 0), _with_copy(whole, data, options.columns[0])
+    X, y = with_ones(few.X), few.y
+    working = normal_equation.work(X, y)
+    inverse, theta = working.inverse, working.theta
+    if inverse is None or theta is None:
+        fallback = least_squares.fit(few.X, y)
+        inverse = np.full_like(working.gram, np.nan)
+        theta = np.append(fallback.intercept, fallback.coefficients)
+    board = Board(
+        {"xt": X.T, "x": X, "y": y[:, None]},
+        {"gram": working.gram, "inverse": inverse}
+        | {"moment": working.moment[:, None], "theta": theta[:, None]},
+    )
+    model = least_squares.fit(
+        whole.X, whole.y, least_squares.Settings(categorical=whole.categorical)
+    )
+    terms = [
+        shorten(term, 20) for term in (_("intercept"), *map(whole.term_name, model.encoding.terms))
+    ]
+
+    board.reel.set(whole=[(term, BLANK) for term in terms])
+    _multiply(board, X, y, working)
+    if working.inverse is None:
+        _do_without_inverse(board, theta)
+    else:
+        _invert(board, working, inverse, theta)
+    _whole_table(board, whole, model, terms)
+
     names = [_("ones"), *(shorten(feature.name, 10) for feature in few.features)]
-    inverse = np.full_like(working.gram, np.nan) if working.inverse is None else working.inverse
     panels = {
-        "xt": _sheet("xt", _("Xᵀ: the columns of X as rows"), X.T, beats),
-        "x": replace(_sheet("x", "X", X, beats), header=names),
-        "y": replace(_sheet("y", "y", y[:, None], beats), header=[shorten(few.target, 10)]),
-        "gram": _sheet("gram", "XᵀX", working.gram, beats),
-        "inverse": _sheet("inverse", "(XᵀX)⁻¹", inverse, beats),
-        "moment": _sheet("moment", "Xᵀy", working.moment[:, None], beats),
-        "theta": _sheet("theta", "θ", theta[:, None], beats),
+        "xt": board.sheet("xt", _("Xᵀ: the columns of X as rows")),
+        "x": board.sheet("x", "X", names),
+        "y": board.sheet("y", "y", [shorten(few.target, 10)]),
+        "gram": board.sheet("gram", "XᵀX"),
+        "inverse": board.sheet("inverse", "(XᵀX)⁻¹"),
+        "moment": board.sheet("moment", "Xᵀy"),
+        "theta": board.sheet("theta", "θ"),
         "whole": Sheet(
             _("The whole table: {rows:,} rows, every column").format(rows=len(whole.y)),
             [_("Column"), _("Coefficient")],
-            ByStep(
-                [np.column_stack([terms, shown]) for shown in (["·"] * len(terms), coefficients)],
-                at=[0] * (len(beats) - 1) + [1],
-            ),
+            board.reel.whole,
         ),
     }
-    label = _("Step {number} of {count}")
     rows = _("The matrices use rows {rows}.").format(rows=", ".join(map(str, few.rows)))
-    adapted = [note for note in few.notes if note not in whole.notes][
-        len(columns) < len(data.features) :
-    ]
+    adapted = [note for note in few.notes if note not in whole.notes]
+    if len(options.columns) < len(data.features):
+        adapted = adapted[1:]  # "trained on these only" is untrue of the whole table
     return Scene(
         panels,
-        [
-            Step(label.format(number=n, count=len(beats) - 1), beat.caption, beat.arithmetic)
-            for n, beat in enumerate(beats)
-        ],
+        board.steps(),
         layout=["xt xt xt x x y whole", "gram gram inverse inverse moment theta whole"],
         widths=(1, 1.1, 1.2, 1.2, 1.05, 1.05, 2.2),
         heights=(1.5, 1),
-        opening=2 if working.inverse is not None else len(beats) - 3,  # where the inverse fails
+        opening=board.reel.opening,
         seconds=1.8,
         notes=[rows, *whole.notes, *adapted],
         quiz=_quiz(few),
@@ -132,69 +159,56 @@ def _products(a: Floats, b: Floats, total: float) -> str:
     return f"{' + '.join(terms)} = {number(total, DIGITS)}"
 
 
-def _beats(X: Floats, y: Floats, working: Working, theta: Floats) -> Iterator[Beat]:
-    size = range(X.shape[1])
-    yield Beat(
-        _(
-            "X holds {rows} rows of the table, after a column of ones that gives the line its "
-            "height."
-        ).format(rows=len(X)),
-        "θ = (XᵀX)⁻¹ Xᵀy",
-        writes={"x": EVERY, "y": EVERY, "xt": EVERY},
+def _multiply(board: Board, X: Floats, y: Floats, working: Working) -> None:
+    caption = _(
+        "X holds {rows} rows of the table, after a column of ones that gives the line its height."
     )
-    for i, j in product(size, size):
-        caption = _("Row {row} of Xᵀ times column {column} of X gives one cell of XᵀX.").format(
-            row=i + 1, column=j + 1
-        )
-        yield Beat(
-            caption,
+    board.say(caption.format(rows=len(X)), "θ = (XᵀX)⁻¹ Xᵀy", {}, {})
+    for i, j in product(range(X.shape[1]), repeat=2):
+        caption = _("Row {row} of Xᵀ times column {column} of X gives one cell of XᵀX.")
+        board.say(
+            caption.format(row=i + 1, column=j + 1),
             _products(X[:, i], X[:, j], working.gram[i, j]),
             {"xt": i, "x": (EVERY, j)},
             {"gram": (i, j)},
         )
-    for i in size:
+        if (i, j) == (0, 1):
+            board.reel.open_here()
+    for i, cell in enumerate(working.moment):
         caption = _("Row {row} of Xᵀ times y gives one cell of Xᵀy.").format(row=i + 1)
-        yield Beat(
-            caption, _products(X[:, i], y, working.moment[i]), {"xt": i, "y": EVERY}, {"moment": i}
-        )
-    if working.inverse is None:
-        yield Beat(
-            _(
-                "One column of X can be made from the others, so XᵀX has no inverse: many θ fit "
-                "equally well."
-            ),
-            _("determinant of XᵀX = 0, and an inverse divides by it"),
-            {"gram": EVERY},
-            {"inverse": EVERY},
-        )
-        yield Beat(
-            _(
-                "Least squares still answers: it takes the smallest weights that fit best, so "
-                "copies share theirs equally."
-            ),
-            f"θ = {vector(theta, DIGITS)}",
-            {"x": EVERY, "y": EVERY},
-            {"theta": EVERY},
-        )
-        return
-    yield Beat(
-        _(
-            "The inverse is the matrix that undoes XᵀX: their product has ones on its diagonal and "
-            "zeros elsewhere."
-        ),
-        _inversion(working.gram, working.inverse),
-        {"gram": EVERY},
-        {"inverse": EVERY},
+        board.say(caption, _products(X[:, i], y, cell), {"xt": i, "y": EVERY}, {"moment": i})
+
+
+def _do_without_inverse(board: Board, theta: Floats) -> None:
+    caption = _(
+        "One column of X can be made from the others, so XᵀX has no inverse: many θ fit "
+        "equally well."
     )
-    for i in size:
+    reason = _("determinant of XᵀX = 0, and an inverse divides by it")
+    board.say(caption, reason, {"gram": EVERY}, {"inverse": EVERY})
+    board.reel.open_here()
+    caption = _(
+        "Least squares still answers: it takes the smallest weights that fit best, so "
+        "copies share theirs equally."
+    )
+    board.say(caption, f"θ = {vector(theta, DIGITS)}", {"x": EVERY, "y": EVERY}, {"theta": EVERY})
+
+
+def _invert(board: Board, working: Working, inverse: Floats, theta: Floats) -> None:
+    caption = _(
+        "The inverse is the matrix that undoes XᵀX: their product has ones on its diagonal and "
+        "zeros elsewhere."
+    )
+    board.say(caption, _inversion(working.gram, inverse), {"gram": EVERY}, {"inverse": EVERY})
+    for i, weight in enumerate(theta):
         words = (
             _("Row {row} of the inverse times Xᵀy gives θ{index}, a slope.")
             if i
             else _("Row {row} of the inverse times Xᵀy gives θ{index}, the line's height at zero.")
         )
-        yield Beat(
+        board.say(
             words.format(row=i + 1, index=subscript(i)),
-            _products(working.inverse[i], working.moment, theta[i]),
+            _products(inverse[i], working.moment, weight),
             {"inverse": i, "moment": EVERY},
             {"theta": i},
         )
@@ -211,39 +225,14 @@ def _inversion(gram: Floats, inverse: Floats) -> str:
     return words.format(**{name: operand(value, DIGITS) for name, value in figures.items()})
 
 
-def _sheet(name: str, title: str, matrix: Floats, beats: list[Beat]) -> Sheet:
-    text = np.array([[number(value, DIGITS) for value in row] for row in matrix])
-    lit = np.zeros((len(beats), *matrix.shape), dtype=int)
-    for frame, beat in zip(lit, beats, strict=True):
-        for cells, light in ((beat.reads, 1), (beat.writes, 2)):
-            if name in cells:
-                frame[cells[name]] = light
-    written = np.maximum.accumulate(lit == 2)
-    lit[0] = 0
-    return Sheet(
-        title,
-        [""] * matrix.shape[1],
-        ByStep(np.where(written, text, "·")),
-        ByStep(lit),
-        matrix=True,
+def _whole_table(board: Board, data: Dataset, model: LinearModel, terms: list[str]) -> None:
+    weights = [number(value, DIGITS) for value in (model.intercept, *model.coefficients)]
+    board.reel.set(whole=np.column_stack([terms, weights]))
+    caption = _(
+        "The same equation on every row and column gives other numbers: each is the change in "
+        "{target} for one more unit of its column, the others held still."
     )
-
-
-def _whole_table(data: Dataset) -> tuple[list[str], list[str], Beat]:
-    model = least_squares.fit(data.X, data.y, least_squares.Settings(categorical=data.categorical))
-    terms = [_("intercept"), *map(data.term_name, model.encoding.terms)]
-    cost = np.mean((model.predict(data.X) - data.y) ** 2)
-    beat = Beat(
-        _(
-            "The same equation on every row and column gives other numbers: each is the change in "
-            "{target} for one more unit of its column, the others held still."
-        ).format(target=data.target),
-        _("MSE = {cost}, against {variance} for always guessing the mean").format(
-            cost=number(cost), variance=number(data.y.var())
-        ),
+    score = _("MSE = {cost}, against {variance} for always guessing the mean").format(
+        cost=number(np.mean((model.predict(data.X) - data.y) ** 2)), variance=number(data.y.var())
     )
-    return (
-        [shorten(term, 20) for term in terms],
-        [number(value, DIGITS) for value in (model.intercept, *model.coefficients)],
-        beat,
-    )
+    board.say(caption.format(target=data.target), score, {}, {})

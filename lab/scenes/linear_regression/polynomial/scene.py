@@ -1,35 +1,66 @@
 """Raise a polynomial's degree, and watch training and held-out error part."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.linear import polynomial
+from algorithms.linear import least_squares, polynomial
 from algorithms.linear.cost import LinearCost
 from algorithms.linear.polynomial import Polynomial
 from algorithms.linear.problem import pose
+from lab.compare.contenders import Contender, contender
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, as_number, held_out, sampled
-from lab.stage import curves, rows
+from lab.stage import curves, picks, rows
+from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Mark, Points
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.topic import Script, Topic
 from lab.text import _, apart, number, superscript
 
 DEGREES = np.arange(1, 16)
 
 
-def build(data: Dataset, column: int, l2: float, most_rows: int, seed: int) -> Scene:
-    data = sampled(as_number(data), most_rows)
-    held = held_out(data, 0.4, seed)
-    data = as_axes(data, [column], ~held)
-    train, test = data.take(~held), data.take(held)
-    models = [polynomial.fit(train.X[:, 0], train.y, int(degree), l2) for degree in DEGREES]
-    errors = np.array(
-        [
-            [np.mean((model.predict(part.X[:, 0]) - part.y) ** 2) for model in models]
-            for part in (train, test)
-        ]
+@dataclass(frozen=True)
+class Options:
+    column: int
+    l2: float
+    most_rows: int
+    seed: int
+
+
+def controls(form: Form) -> Options:
+    return Options(
+        picks.column(form),
+        form.ladder("ridge", _("Ridge penalty"), (0.0, 1e-6, 1e-4, 0.001, 0.01, 0.1, 1.0), 0.0),
+        form.ladder("rows", _("Most rows to use"), (20, 30, 50, 100, 200, 1_000, 5_000), 50),
+        form.seed(),
     )
-    costs = [pose(model.powers(train.X[:, 0]), train.y, l2=l2).cost for model in models]
+
+
+def contenders(_data: Dataset, options: Options) -> list[Contender]:
+    return [contender("least-squares", {"l2": options.l2})]
+
+
+def topic() -> Topic:
+    code = polynomial.powers, polynomial.fit, least_squares.solve
+    return Topic(
+        _("Polynomials"),
+        _("More powers of x bend the line. Rows held out of training show when it bends too much."),
+        "wave",
+        Script(controls, build, code, contenders=contenders),
+    )
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    data = sampled(as_number(data), options.most_rows)
+    held = held_out(data, 0.4, options.seed)
+    data = as_axes(data, [options.column], ~held)
+    train, test = data.take(~held), data.take(held)
+    models = [polynomial.fit(train.X[:, 0], train.y, int(degree), options.l2) for degree in DEGREES]
+    errors = np.array([[_mse(model, part) for model in models] for part in (train, test)])
+    costs = [pose(model.powers(train.X[:, 0]), train.y, l2=options.l2).cost for model in models]
     x_axis = rows.column_axis(data, 0)
     x = x_axis.spread(240)
     marks = [
@@ -40,39 +71,29 @@ def build(data: Dataset, column: int, l2: float, most_rows: int, seed: int) -> S
         Line(x, ByStep([model.predict(x) for model in models]), colour="model", width=2.5),
     ]
     shown = errors.clip(data.y.var() * 1e-3, data.y.var() * 1e3)
+    y_axis, steps = Axis.around(data.target, data.y, pad=0.25), np.arange(len(DEGREES))
+    note = _("In the formula, u is {column} mapped onto −1 to 1.")
     return Scene(
         {
-            "fit": Plot(
-                _("The best curve of this degree"),
-                x_axis,
-                Axis.around(data.target, data.y, pad=0.25),
-                marks,
-            ),
+            "fit": Plot(_("The best curve of this degree"), x_axis, y_axis, marks),
             "errors": curves.learning(
-                _("Error by degree"),
-                _("degree"),
-                _("MSE"),
-                DEGREES,
-                errors,
-                np.arange(len(DEGREES)),
-                shown=shown,
+                _("Error by degree"), _("degree"), _("MSE"), DEGREES, errors, steps, shown=shown
             ),
             "bowl": _bowl(costs),
         },
-        [_step(n, models[n], errors, costs[n], l2) for n in range(len(DEGREES))],
+        [_step(n, models[n], errors, costs[n], options.l2) for n in range(len(DEGREES))],
         layout=["fit errors", "fit bowl"],
         widths=(1.4, 1),
         heights=(1.15, 1),
         opening=2,
         seconds=1.2,
-        notes=[
-            *data.notes,
-            _("In the formula, u is {column} mapped onto −1 to 1.").format(
-                column=data.features[0].name
-            ),
-        ],
+        notes=[*data.notes, note.format(column=data.features[0].name)],
         quiz=_quiz(*errors),
     )
+
+
+def _mse(model: Polynomial, data: Dataset) -> float:
+    return float(np.mean((model.predict(data.X[:, 0]) - data.y) ** 2))
 
 
 def _quiz(train: Floats, test: Floats) -> Quiz:
@@ -153,17 +174,9 @@ def _step(n: int, model: Polynomial, errors: Floats, cost: LinearCost, l2: float
         f"{'−' if weight < 0 else '+'} {number(abs(weight))}u{superscript(power)}"
         for power, weight in enumerate(model.linear.coefficients, 1)
     ]
-    formula = " ".join(
-        [
-            "ŷ =",
-            number(model.linear.intercept),
-            *(terms if len(terms) < 7 else [*terms[:4], "…", terms[-1]]),
-        ]
-    )
+    shown = terms if len(terms) < 7 else [*terms[:4], "…", terms[-1]]
+    formula = " ".join(["ŷ =", number(model.linear.intercept), *shown])
     bends = _("One valley only: the cost curves upwards in every direction, by {least} to {most}.")
     bowl = bends.format(least=number(cost.curvature.least), most=number(cost.curvature.most))
-    return Step(
-        _("Degree {number} of {count}").format(number=DEGREES[n], count=DEGREES[-1]),
-        caption,
-        f"{formula}\n{bowl}",
-    )
+    label = _("Degree {number} of {count}").format(number=DEGREES[n], count=DEGREES[-1])
+    return Step(label, caption, f"{formula}\n{bowl}")

@@ -1,103 +1,60 @@
 """A bumpy cost on which batch descent sticks, and the noise of small batches escapes."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.arrays import Bools, Floats
-from algorithms.linear import descent, landscapes
+from algorithms.arrays import Bools
 from algorithms.linear.landscapes import Wave
 from algorithms.linear.schedules import Cosine
-from lab.data.axes import as_axes
-from lab.data.dataset import Dataset, as_number, sampled
-from lab.progress import counted
-from lab.stage import quizzes, rows
-from lab.stage.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Points, Text
+from lab.compare.contenders import Contender, contender
+from lab.data.dataset import Dataset
+from lab.scenes.schedules.local_minima import runs
+from lab.scenes.schedules.local_minima.runs import CLOCK, OMEGA, SEEDS, STEPS, Method, Terrain
+from lab.stage import bowl, picks, quizzes, rows, traces
+from lab.stage.form import Form
+from lab.stage.marks import Boxes, ByStep, Line, Mark, Points, Text
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
-from lab.stage.traces import Trace, trace
+from lab.stage.topic import Script, Topic
 from lab.text import _, number, operand, percent
-
-SEEDS = 200
-ROWS = 120
-STEPS = 600
-CLOCK = np.union1d(np.arange(20), np.arange(20, STEPS + 1, 5))
-OMEGA = np.linspace(-60, 60, 4_801)
 
 
 @dataclass(frozen=True)
-class Settings:
-    batch_size: int = 3
-    rate: float = 0.8
-    start: float | None = None  # a share of the axis; None is the valley next to the deepest
+class Options:
+    settings: runs.Settings
+    seed: int  # on show
 
 
-@dataclass(frozen=True, eq=False)
-class Terrain:
-    wave: Wave
-    heights: Floats
-    deepest: Bools  # for each of OMEGA, whether downhill from it lies the global minimum
-    axis: Axis
-    trap: float
+def controls(form: Form) -> Options:
+    column = picks.column(form)
+    size = form.ladder("batch", _("Rows in a mini-batch"), (2, 3, 4, 6, 10, 20, 40), 3)
+    rate = form.ladder("rate", _("Starting rate"), (0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0), 0.8)
+    start, _height = form.numbers("start", (-1, -1))
+    return Options(runs.Settings(column, size, rate, start if start >= 0 else None), form.seed())
 
 
-@dataclass(frozen=True, eq=False)
-class Method:
-    name: str
-    colour: str
-    run: Trace  # θ has a frequency for each seed
-    arrived: Bools  # by frame and seed
+def contenders(_data: Dataset, options: Options) -> list[Contender]:
+    """Not the rate: one that suits a wave's frequency makes a linear model diverge."""
+    return [contender("mini-batch", {"batch_size": options.settings.batch_size})]
 
 
-@dataclass(frozen=True, eq=False)
-class Experiment:
-    """Every seed's runs, kept while the seed on show changes. Its `repr` is a cache key."""
-
-    column: int
-    settings: Settings
-    data: Dataset = field(repr=False)
-    terrain: Terrain = field(repr=False)
-    methods: list[Method] = field(repr=False)
-
-
-def survey(data: Dataset) -> Terrain:
-    """Ranks stand in for the column: evenly spread rows are what make the cost's bumps."""
-    ranks = data.X[:, 0].argsort(kind="stable").argsort()
-    wave = landscapes.wave(
-        2 * ranks / ranks.max() - 1, (data.y - data.y.mean()) / (data.y.std() or 1), SEEDS
+def topic() -> Topic:
+    code = Wave.predict, Wave.values, Wave.gradient, Cosine.__call__
+    return Topic(
+        _("Local minima"),
+        _(
+            "Fit a wave's frequency, and the cost has many valleys. Noise can shake a run out "
+            "of a shallow one."
+        ),
+        "ripple",
+        Script(controls, build, code, bowl.clicked, contenders),
+        rows=runs.ROWS,
     )
-    heights = wave.values(OMEGA)
-    floors = landscapes.basins(heights)
-    best = OMEGA[np.where(OMEGA >= 0, heights, np.inf).argmin()]
-    deepest = heights[floors] < heights.min() + 0.01  # a symmetric wave has two
-    traps = OMEGA[floors[~deepest & (best + 4 < OMEGA)]]
-    trap = float(traps[traps > best].min(initial=best + 14))
-    return Terrain(wave, heights, deepest, Axis(_("frequency ω"), best - 12, best + 20), trap)
 
 
-def race(terrain: Terrain, settings: Settings) -> list[Method]:
-    start = terrain.trap + 1.2 if settings.start is None else terrain.axis.at(settings.start)
-    sizes = {_("Batch"): None, _("Mini-batch"): settings.batch_size, _("SGD"): 1}
-    methods = []
-    for (name, size), colour in zip(counted(list(sizes.items())), RUN_COLOURS, strict=False):
-        # Batch descent is the same for every seed, so one run stands for them all.
-        count, wave = SEEDS if size else 1, terrain.wave
-        cost = replace(wave, u=wave.u[:, :count], y=wave.y[:, :count])
-        plan = descent.Plan(cost, settings.rate, STEPS, batch_size=size, schedule=Cosine(STEPS))
-        run = trace(descent.start_at(np.full(count, start), plan), CLOCK.tolist())
-        run = replace(run, thetas=np.broadcast_to(run.thetas, (len(CLOCK), SEEDS)))
-        places = np.searchsorted(OMEGA[:-1], run.thetas)
-        methods.append(Method(name, colour, run, terrain.deepest[places]))
-    return methods
-
-
-def experiment(data: Dataset, column: int, settings: Settings) -> Experiment:
-    data = as_axes(sampled(as_number(data), ROWS), [column])
-    terrain = survey(data)
-    return Experiment(column, settings, data, terrain, race(terrain, settings))
-
-
-def build(_table: Dataset, done: Experiment, seed: int) -> Scene:
-    data, terrain, methods = done.data, done.terrain, done.methods
+def build(data: Dataset, options: Options) -> Scene:
+    data, terrain, methods = runs.experiment(data, options.settings)
+    seed = options.seed
     note = _(
         "The model is a sine wave along the rows' ranks, with one parameter and a small penalty on "
         "it. The rate falls along a cosine. Batch descent draws nothing at random, so its seeds "
@@ -144,55 +101,27 @@ def _cost(terrain: Terrain, methods: list[Method], seed: int) -> Plot:
     ]
     for method, size in zip(methods, (8, 6.5, 5), strict=True):
         omega = method.run.thetas[:, seed]
-        marks.append(
-            Points(
-                ByStep(omega),
-                ByStep(terrain.wave.values(omega)),
-                size=size,
-                colour=method.colour,
-                label=method.name,
-            )
-        )
+        place = ByStep(omega), ByStep(terrain.wave.values(omega))
+        marks.append(Points(*place, size=size, colour=method.colour, label=method.name))
     title = _("One run of each, with seed {seed}: click to move the start").format(seed=seed)
-    return Plot(
-        title,
-        replace(terrain.axis, title=""),
-        Axis.around(_("cost"), y, pad=0.15),
-        marks,
-        event="start",
-        gutter=4,
-    )
+    across, up = replace(terrain.axis, title=""), Axis.around(_("cost"), y, pad=0.15)
+    return Plot(title, across, up, marks, event="start", gutter=4)
 
 
 def _seeds(terrain: Terrain, methods: list[Method]) -> Plot:
     axis = terrain.axis
-    edges = OMEGA[
-        np.flatnonzero(np.diff(terrain.deepest, prepend=False, append=False)).clip(
-            0, len(OMEGA) - 1
-        )
-    ]
+    changes = np.flatnonzero(np.diff(terrain.deepest, prepend=False, append=False))
+    edges = OMEGA[changes.clip(0, len(OMEGA) - 1)]
     marks: list[Mark] = [
         Boxes(edges[::2], 0, edges[1::2], 3, fill=0.14, colour="model", key=_("the deepest valley"))
     ]
     for lane, method in zip((2, 1, 0), methods, strict=True):
         x = method.run.thetas.clip(axis.at(0.005), axis.at(0.995))
         shares = [f"{method.name}: {percent(share)}" for share in method.arrived.mean(axis=1)]
+        y, colour = lane + np.linspace(0.1, 0.9, SEEDS), method.colour
         marks += [
-            Points(
-                ByStep(x),
-                lane + np.linspace(0.1, 0.9, SEEDS),
-                size=1.8,
-                opacity=0.6,
-                colour=method.colour,
-            ),
-            Text(
-                axis.at(0.01),
-                lane + 0.5,
-                ByStep(shares),
-                align="left",
-                colour=method.colour,
-                size=14,
-            ),
+            Points(ByStep(x), y, size=1.8, opacity=0.6, colour=colour),
+            Text(axis.at(0.01), lane + 0.5, ByStep(shares), align="left", colour=colour, size=14),
         ]
     title = _("{seeds} seeds of each: the share in the deepest valley").format(seeds=SEEDS)
     return Plot(title, axis, Axis(_("seeds"), 0, 3, ticks={}), marks, gutter=4)
@@ -210,12 +139,8 @@ def _fit(data: Dataset, wave: Wave, methods: list[Method], seed: int) -> Plot:
         for y, each in zip(waves, methods, strict=True)
     ]
     across = Axis.around(_("rank of {column}").format(column=data.features[0].name), ranks)
-    return Plot(
-        _("Their waves"),
-        across,
-        Axis.around(data.target, data.y, *waves),
-        [rows.points(data, ranks, data.y), *lines],
-    )
+    up = Axis.around(data.target, data.y, *waves)
+    return Plot(_("Their waves"), across, up, [rows.points(data, ranks, data.y), *lines])
 
 
 def _step(methods: list[Method], frame: int, seed: int) -> Step:
@@ -247,5 +172,5 @@ def _step(methods: list[Method], frame: int, seed: int) -> Step:
             before, after = number(update.before[own]), number(update.after[own])
             sums.append(f"{method.name}: ω ← {before} − {change} = {after}")
     arithmetic = "      ".join(sums) or f"ω = {number(methods[0].run.thetas[0, seed])}"
-    label = _("Step {number} of {count}").format(number=CLOCK[frame], count=STEPS)
+    label = traces.label(CLOCK[frame], STEPS)
     return Step(label, words.format(batch=batch, mini=mini, sgd=sgd), arithmetic)

@@ -1,142 +1,98 @@
 """Five update rules race over one landscape."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.linear import descent, landscapes
-from algorithms.linear.cost import LinearCost
-from algorithms.linear.landscapes import Landscape
+from algorithms.linear.optimisers import RULES
 from algorithms.stepping import Stop
+from lab.compare.contenders import Contender, contender
 from lab.data.dataset import Dataset
+from lab.scenes.schedules import BOOSTS
+from lab.scenes.schedules.optimisers import courses
+from lab.scenes.schedules.optimisers.courses import STEPS, Course, names
 from lab.stage import bowl as bowls
-from lab.stage import quizzes
+from lab.stage import picks, quizzes, traces
+from lab.stage.controls import Changes, at
+from lab.stage.form import Form
 from lab.stage.marks import RUN_COLOURS, ByStep, Line, Mark, Points, Segments
 from lab.stage.scene import Axis, Panel, Plot, Quiz, Scene, Sheet, Step
-from lab.stage.surface import Surface, window
-from lab.stage.traces import Trace, trace
-from lab.text import _, number, rounded, vector
+from lab.stage.surface import Surface
+from lab.stage.topic import Event, Script, Topic
+from lab.stage.traces import Trace
+from lab.text import _, number, vector
 
-STEPS = 250
 NEAR = 0.01  # of the map's width
 ARROW = 3  # times the real update, which is too short to see
 
 
-@dataclass(frozen=True, eq=False)
-class Course:
-    cost: Landscape | LinearCost
-    surface: Surface
-    rate: float  # for plain descent
-    stride: float  # Adam's rate; an adaptive rule's rate is a distance
-    power: float = 0.5  # spaces the contours
-    notes: Sequence[str] = ()
-
-
 @dataclass(frozen=True)
-class Layout:
-    landscape: Landscape
-    centre: tuple[float, float]
-    reach: float
-    start: tuple[float, float]
-    rate: float
-    stride: float
-    power: float = 0.5
+class Options:
+    place: str
+    column: int
+    boost: float
+    followed: str
+    solid: bool
+    start: tuple[float, ...]
 
 
-LAYOUTS = {
-    "ravine": Layout(landscapes.RAVINE, (-0.6, 0), 1.6, (0.05, 0.8), 0.045, 0.1),
-    "saddle": Layout(landscapes.SADDLE, (0, 0), 1.6, (0.06, 0.503), 0.06, 0.05),
-    "plateau": Layout(landscapes.PLATEAU, (-0.3, 0), 2, (0.07, 0.85), 0.3, 0.08, power=2),
-    "rosenbrock": Layout(landscapes.ROSENBROCK, (0, 0.6), 1.5, (0.25, 0.3), 0.0018, 0.1, power=0.2),
-}
-
-
-def titles() -> dict[str, str]:
-    return {
-        "ravine": _("A ravine"),
-        "saddle": _("A saddle"),
-        "plateau": _("A plateau"),
-        "rosenbrock": _("Rosenbrock's valley"),
-        "table": _("The table's own cost"),
-    }
-
-
-def names() -> dict[str, str]:
-    return {
-        "plain": _("Plain"),
-        "momentum": _("Momentum"),
-        "adagrad": _("AdaGrad"),
-        "rmsprop": _("RMSProp"),
-        "adam": _("Adam"),
-    }
-
-
-def course(data: Dataset, place: str, column: int) -> Course:
-    if place not in LAYOUTS:
-        bowl = bowls.of(data, column)
-        span = bowl.surface.y.high - bowl.surface.y.low
-        return Course(
-            bowl.cost,
-            bowl.surface,
-            0.3 * bowl.cost.curvature.limit,
-            span / 40,
-            notes=bowl.data.notes,
-        )
-    layout = LAYOUTS[place]
-    axes = window(["θ₀", "θ₁"], np.array(layout.centre), (layout.reach,) * 2)
-    surface = Surface.of(
-        layout.landscape.values, *axes, _("cost"), np.array(layout.landscape.minima), grid=81
+def controls(form: Form) -> Options:
+    usual = "table" if form.visit.table or "data" in form.address else "ravine"
+    place = form.choice("on", _("Landscape"), courses.titles(), usual)
+    if layout := courses.LAYOUTS.get(place):
+        form.about = _("A formula, with no table behind it")
+    return Options(
+        place,
+        0 if layout else picks.column(form),
+        form.ladder("boost", _("Multiply every rate by"), BOOSTS, 1.0),
+        form.choice("follow", _("Show the arithmetic of"), names(), "momentum"),
+        form.switch("3d", _("Show it in 3-D")),
+        form.numbers(f"start-{place}", layout.start if layout else bowls.START),
     )
-    return Course(layout.landscape, surface, layout.rate, layout.stride, layout.power)
 
 
-def race(course: Course, start: Sequence[float], boost: float) -> dict[str, Trace]:
-    # Momentum piles steps up and AdaGrad only shrinks them; RMSProp has no momentum to calm it.
-    rates = {
-        "plain": course.rate,
-        "momentum": course.rate / 3,
-        "adagrad": 3 * course.stride,
-        "rmsprop": course.stride / 3,
-        "adam": course.stride,
-    }
-    plans = {
-        rule: descent.Plan(course.cost, rounded(boost * rate, 2), STEPS + 1, optimiser=rule)
-        for rule, rate in rates.items()
-    }
-    return {
-        rule: trace(descent.start_at(course.surface.at(start), plan), range(STEPS + 2))
-        for rule, plan in plans.items()
-    }
+def clicked(options: Options, click: Event) -> Changes:
+    return at(f"start-{options.place}", click.shares)
 
 
-def build(
-    data: Dataset,
-    place: str,
-    column: int,
-    start: Sequence[float],
-    boost: float,
-    followed: str,
-    solid: bool,
-) -> Scene:
-    ground = course(data, place, column)
-    runs = race(ground, start, boost)
+def contenders(data: Dataset, options: Options) -> list[Contender]:
+    ground = courses.course(data, options.place, options.column)
+    plan = courses.plans(ground, options.boost)[options.followed]
+    return [contender("batch", {"optimiser": plan.optimiser, "learning_rate": plan.rate})]
+
+
+def topic() -> Topic:
+    return Topic(
+        _("Optimisers"),
+        _(
+            "Remember earlier gradients, and a step can gather speed or set its own size in "
+            "each direction."
+        ),
+        "tips",
+        Script(controls, build, tuple(RULES.values()), clicked, contenders),
+    )
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    ground = courses.course(data, options.place, options.column)
+    runs = courses.race(ground, options.start, options.boost)
+    note = _(
+        "Arrows on the map are {times} times the next update. Other rates can change the winner."
+    )
     return Scene(
-        {"map": _map(ground, runs, solid), "compass": _compass(runs), "table": _table(runs)},
-        [_step(runs, followed, n) for n in range(STEPS + 1)],
+        {
+            "map": _map(ground, runs, options.solid),
+            "compass": _compass(runs),
+            "table": _table(runs),
+        },
+        [_step(runs, options.followed, n) for n in range(STEPS + 1)],
         layout=["map compass", "map table"],
         widths=(1.35, 1),
         heights=(1, 0),
         opening=12,
         seconds=0.12,
-        notes=[
-            *ground.notes,
-            _(
-                "Arrows on the map are {times} times the next update. Other rates can change the "
-                "winner."
-            ).format(times=ARROW),
-        ],
+        notes=[*ground.notes, note.format(times=ARROW)],
         quiz=_quiz(ground.surface, runs),
     )
 
@@ -178,15 +134,10 @@ def _map(ground: Course, runs: dict[str, Trace], solid: bool) -> Panel:
     marks: list[Mark] = [Points(*runs["plain"].thetas[0], size=7, hollow=True, colour="muted")]
     for run, colour, name in styled:
         here = run.thetas[:-1]
+        ends = map(ByStep, (*here.T, *(here + ARROW * _moves(run)).T))
         marks += [
             Line(*here.T, upto=now, colour=colour, width=1.5, label=name),
-            Segments(
-                *map(ByStep, here.T),
-                *map(ByStep, (here + ARROW * _moves(run)).T),
-                colour=colour,
-                width=2.5,
-                arrow=True,
-            ),
+            Segments(*ends, colour=colour, width=2.5, arrow=True),
         ]
     return surface.plot(_("Click to move the start"), marks, "start", ground.power)
 
@@ -271,8 +222,4 @@ def _step(runs: dict[str, Trace], followed: str, n: int) -> Step:
         velocity=vector(memory.velocity),
         squares=vector(memory.squares),
     )
-    return Step(
-        _("Step {number} of {count}").format(number=n, count=STEPS),
-        caption,
-        f"{facts}\n{run.arithmetic(n + 1)}",
-    )
+    return Step(traces.label(n, STEPS), caption, f"{facts}\n{run.arithmetic(n + 1)}")
