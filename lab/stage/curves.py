@@ -40,7 +40,7 @@ def learning(
     ]
     if len(errors) > 1:
         best = int(errors[1].argmin())
-        reached = ByStep(np.asarray(upto) >= best)
+        reached = np.asarray(upto) >= best
         marks.append(
             Points(
                 x[best],
@@ -48,8 +48,8 @@ def learning(
                 size=8,
                 hollow=True,
                 colour="held",
-                opacity=reached,
-                label=ByStep(np.where(np.asarray(upto) >= best, lowest or _("lowest"), "")),
+                opacity=ByStep(reached),
+                label=ByStep(np.where(reached, lowest or _("lowest"), "")),
             )
         )
     height = (

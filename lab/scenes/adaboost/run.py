@@ -12,6 +12,7 @@ from algorithms.boosting import adaboost
 from algorithms.boosting.vote import Vote
 from algorithms.stepping import Stop, walk
 from lab.data.dataset import Dataset
+from lab.stage import scoring
 from lab.stage.canvas import Canvas
 from lab.stage.trees.questions import ask, subjects
 from lab.text import _, number
@@ -91,19 +92,19 @@ class Boosting:
                 "The weighted error has reached one half, so another tree would earn no say, and "
                 "boosting stops."
             )
-        return (
-            _("The learning rate has made α too large to compute with, so boosting stops.")
-            if stop is Stop.DIVERGED
-            else None
+        if stop is Stop.DIVERGED:
+            return _("The learning rate has made α too large to compute with, so boosting stops.")
+        return None
+
+    def term(self, n: int) -> str:
+        """A tree, and the arithmetic of its say."""
+        return _("Tree {number} is {tree}: {say}").format(
+            number=n + 1, tree=self.name(n), say=self.say_arithmetic(n)
         )
 
     def say_arithmetic(self, n: int) -> str:
         done, state = self.rounds[n], self.states[n + 1]
-        error, classes, rate = (
-            fraction(done.error),
-            len(self.canvas.train.classes),
-            state.settings.learning_rate,
-        )
+        error, classes, rate = fraction(done.error), state.classes, state.settings.learning_rate
         if state.stop in (Stop.PERFECT, Stop.CHANCE):
             return f"e = {error},  α = {number(done.say)}"
         formula = f"ln((1 − {error}) ÷ {error})" + (f" + ln({classes} − 1)" if classes > 2 else "")
@@ -117,9 +118,8 @@ def boost(
     step: Callable[[adaboost.State], tuple[adaboost.State, adaboost.Round]] = adaboost.step,
 ) -> Boosting:
     data = canvas.train
-    first = adaboost.start(
-        data.X, data.y, replace(settings, loss="exponential" if data.classes else "absolute_error")
-    )
+    loss = data.loss if data.classes else "absolute_error"
+    first = adaboost.start(data.X, data.y, replace(settings, loss=loss))
     states, rounds = zip(*walk(first, step), strict=True)
     return Boosting(canvas, [first, *states], list(rounds))
 
@@ -141,11 +141,9 @@ def error_name(data: Dataset) -> str:
 
 
 def _error(data: Dataset, scores: Floats) -> float:
-    return float(
-        100 * np.mean(scores.argmax(axis=1) != data.y)
-        if data.classes
-        else np.mean((scores - data.y) ** 2)
-    )
+    if data.classes:
+        return float(100 * np.mean(scores.argmax(axis=1) != data.y))
+    return scoring.loss(data, scores)
 
 
 def fraction(value: float) -> str:

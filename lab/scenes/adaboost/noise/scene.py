@@ -1,62 +1,96 @@
 """Wrong labels, and the weight that piles onto them."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from algorithms.arrays import Bools, Floats
-from algorithms.boosting.adaboost import Settings
+from algorithms.boosting import adaboost
 from lab.data.dataset import Dataset, sampled
+from lab.memory import remembered
+from lab.scenes.adaboost import asking
 from lab.scenes.adaboost.run import Boosting, boost, error_name, notes
 from lab.stage import canvas as canvases
+from lab.stage.canvas import Canvas
+from lab.stage.controls import Button, Changes, at
+from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Rule
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.topic import Code, Event, Script, Topic
 from lab.text import _, number, percent
 
 ROWS = 1_000
+MOST_FLIPS = 100
 SUSPECTS = 10  # rows that the quiz checks
 FIRST_FLIPS = (0.15, 0.45, 0.8)  # far apart, as shares of the way across
 
 
+@dataclass(frozen=True)
+class Options(asking.Setup):
+    flips: tuple[int, ...]  # places among the training rows
+
+
+def controls(form: Form) -> Options:
+    setup, flips = asking.setup(form, 40, 80), form.items("flip", MOST_FLIPS)
+    flips = easiest(form.data, setup.columns) if flips is None else flips
+    form.controls.append(Button(_("Undo all flips"), at("flip", [-1]), disabled=not flips))
+    return Options(setup.columns, setup.settings, flips)
+
+
+def clicked(options: Options, click: Event) -> Changes:
+    """-1 stands for no flips, since an address without any gets the first ones."""
+    return at("flip", sorted(set(options.flips) ^ {click.item}) or [-1])
+
+
+def code(data: Dataset, options: Options) -> Code:
+    canvas = flip(_canvas(data, options.columns), options.flips)
+    return asking.code(canvas, options, adaboost.step, adaboost.normalise)
+
+
+def topic() -> Topic:
+    return Topic(
+        _("Noisy labels"),
+        _(
+            "AdaBoost cannot tell a hard row from a wrong one, so it keeps turning to the "
+            "wrong ones."
+        ),
+        "moons",
+        Script(controls, build, code, clicked, asking.contenders),
+        rows=120,
+    )
+
+
+def _canvas(data: Dataset, columns: tuple[int, ...]) -> Canvas:
+    return canvases.of(sampled(data, ROWS), columns, hold_out=True)
+
+
+@remembered
 def easiest(data: Dataset, columns: tuple[int, ...]) -> tuple[int, ...]:
     """A few training rows that are plainly right, and so most plainly wrong once flipped."""
-    run = boost(
-        canvases.of(sampled(data, ROWS), columns, hold_out=True),
-        Settings(rounds=20, resample=False),
-    )
+    run = boost(_canvas(data, columns), adaboost.Settings(rounds=20, resample=False))
     light = run.weights.sum(axis=0).argsort(kind="stable")[: max(len(run.weights[0]) // 2, 1)]
     across = light[run.canvas.train.X[light, 0].argsort()]
     return tuple({int(across[int(share * len(across))]) for share in FIRST_FLIPS})
 
 
-def flip(data: Dataset, flipped: Bools) -> Dataset:
-    """The next class or, for a number, the far end of the range."""
-    y = data.y
-    wrong = (
-        (y + 1) % len(data.classes)
-        if data.classes
-        else np.where(y > (y.min() + y.max()) / 2, y.min(), y.max())
-    )
-    if data.classes:  # a class's last rows keep their label, or it would vanish
-        flipped = flipped & np.isin(y, y[~flipped])
-    return replace(data, y=np.where(flipped, wrong, y))
+def flip(canvas: Canvas, rows: tuple[int, ...]) -> Canvas:
+    """To the next class or, for a number, the far end of the range."""
+    y, classes = canvas.train.y, canvas.train.classes
+    flipped = np.isin(np.arange(len(y)), rows)
+    if classes:
+        wrong = (y + 1) % len(classes)
+        flipped &= np.isin(y, y[~flipped])  # a class's last rows keep their label, or it would go
+    else:
+        wrong = np.where(y > (y.min() + y.max()) / 2, y.min(), y.max())
+    return replace(canvas, train=replace(canvas.train, y=np.where(flipped, wrong, y)))
 
 
-def build(
-    data: Dataset, columns: tuple[int, ...], settings: Settings, rows: Sequence[int]
-) -> Scene:
-    settings, honest = (
-        replace(settings, resample=False),
-        canvases.of(sampled(data, ROWS), columns, hold_out=True),
-    )
-    canvas = replace(
-        honest, train=flip(honest.train, np.isin(np.arange(len(honest.train.y)), rows))
-    )
+def build(data: Dataset, options: Options) -> Scene:
+    canvas = flip(honest := _canvas(data, options.columns), options.flips)
     flipped = canvas.train.y != honest.train.y
-    run, clean = boost(canvas, settings), boost(honest, settings)
+    run, clean = boost(canvas, options.settings), boost(honest, options.settings)
     rounds, sizes = np.arange(len(run.states)), run.sizes(run.weights)
-    shares = run.weights[:, flipped].sum(axis=1)
+    shares, now = run.weights[:, flipped].sum(axis=1), ByStep(rounds)
     marks = [
         canvas.model(run.staged(canvas.grid), opacity=ByStep(rounds > 0)),
         canvas.rows(size=ByStep(sizes), event="flip"),
@@ -64,21 +98,12 @@ def build(
     ]
     pile = [
         Rule(y=100 * flipped.mean(), colour="muted", key=_("their share of the rows")),
-        Line(rounds, 100 * shares, upto=ByStep(rounds), colour="error"),
+        Line(rounds, 100 * shares, upto=now, colour="error"),
     ]
-    errors = [each.errors(canvas.test)[0] for each in (run, clean)]
+    noisy, sound = (each.errors(canvas.test)[0] for each in (run, clean))
     costs = [
-        Line(
-            np.arange(len(error)),
-            error,
-            upto=ByStep(rounds),
-            colour=colour,
-            dashed=colour == "held",
-            label=name,
-        )
-        for error, colour, name in zip(
-            errors, ("error", "held"), (_("with the flips"), _("without")), strict=True
-        )
+        Line(rounds, noisy, upto=now, colour="error", label=_("with the flips")),
+        Line(range(len(sound)), sound, upto=now, colour="held", dashed=True, label=_("without")),
     ]
     across = Axis.counting(_("round"), rounds)
     adapted = [] if data.classes else [_("Flipping a number moves it to the far end of its range.")]
@@ -89,7 +114,7 @@ def build(
                 _("Weight on the flipped rows"), across, Axis.around("%", 100 * shares, 0, 10), pile
             ),
             "errors": Plot(
-                _("Held-out error"), across, Axis.around(error_name(data), *errors, 0), costs
+                _("Held-out error"), across, Axis.around(error_name(data), noisy, sound, 0), costs
             ),
         },
         [_step(run, flipped, shares, n) for n in range(len(rounds))],
@@ -124,19 +149,15 @@ def _quiz(weights: Floats, flipped: Bools) -> Quiz:
 def _step(run: Boosting, flipped: Bools, shares: Floats, n: int) -> Step:
     count = int(flipped.sum())
     if count == 0:
-        caption, sums = (
-            _("No label is flipped: click a row to make it wrong."),
-            _("the heaviest row weighs {weight}").format(weight=number(run.weights[n].max())),
-        )
+        caption = _("No label is flipped: click a row to make it wrong.")
+        sums = _("the heaviest row weighs {weight}").format(weight=number(run.weights[n].max()))
     else:
-        words = (
-            _(
-                "The flipped rows are {rows} of the rows, and after this round they hold {weight} "
-                "of the weight."
-            )
-            if n
-            else _("The flipped rows start with their fair share of the weight, {rows}.")
+        words = _(
+            "The flipped rows are {rows} of the rows, and after this round they hold {weight} "
+            "of the weight."
         )
+        if n == 0:
+            words = _("The flipped rows start with their fair share of the weight, {rows}.")
         caption = words.format(rows=percent(flipped.mean()), weight=percent(shares[n]))
         terms = " + ".join(map(number, run.weights[n, flipped][:5])) + " + …" * (count > 5)
         sums = _("{terms} = {total}, which is {times} times their fair share").format(

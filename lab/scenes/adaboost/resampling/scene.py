@@ -6,62 +6,122 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import adaboost
+from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset, sampled
+from lab.learners.adaboost import LEARNER
+from lab.scenes.adaboost import asking
 from lab.scenes.adaboost.run import Boosting, boost, error_name, fraction, notes
 from lab.stage import canvas as canvases
+from lab.stage.form import Form
 from lab.stage.marks import CLASS_COLOURS, RUN_COLOURS, ByStep, Line, Points, Wedges
-from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.reel import Reel
+from lab.stage.scene import Axis, Plot, Quiz, Scene
+from lab.stage.topic import Script, Topic
 from lab.text import _, number, percent
 
-WHEEL, DRAWS, TREE = range(3)
 ROWS = 400  # slices that can still be told apart
 
 
-def build(data: Dataset, columns: tuple[int, ...], settings: adaboost.Settings) -> Scene:
-    canvas = canvases.of(sampled(data, ROWS), columns, hold_out=True)
-    drawn, weighed = (boost(canvas, replace(settings, resample=flag)) for flag in (True, False))
-    frames = [(n, phase) for n in range(len(drawn.rounds)) for phase in range(3)]
-    rounds, phases = np.array(frames).T
+def controls(form: Form) -> asking.Setup:
+    return asking.setup(form, 10, 20, seeded=True)
+
+
+def contenders(_data: Dataset, options: asking.Setup) -> list[Contender]:
+    return [running(LEARNER, settings) for settings in _both(options)]
+
+
+def topic() -> Topic:
+    code = adaboost.spins, adaboost.training_weights, adaboost.weak_learner
+    return Topic(
+        _("Resampling"),
+        _("A learner that cannot take weights can be given rows drawn by weight instead."),
+        "moons",
+        Script(controls, build, code, contenders=contenders),
+        rows=60,
+    )
+
+
+def _both(options: asking.Setup) -> list[adaboost.Settings]:
+    return [replace(options.settings, resample=flag) for flag in (True, False)]
+
+
+def build(data: Dataset, options: asking.Setup) -> Scene:
+    canvas = canvases.of(sampled(data, ROWS), options.columns, hold_out=True)
+    drawn, weighed = (boost(canvas, settings) for settings in _both(options))
     counts = np.array([adaboost.training_weights(state) for state in drawn.states[:-1]])
-    shares = np.where(
-        (phases == WHEEL)[:, None], drawn.weights[rounds], counts[rounds] / counts.shape[1]
-    )
-    fitted, theirs = ByStep(phases == TREE), rounds.clip(max=len(weighed.rounds) - 1)
+    reel = _timeline(drawn, weighed, counts)
+    rounds, theirs, shares = map(reel.each, ("round", "theirs", "shares"))
     picks = canvas.rows(
-        size=ByStep(drawn.sizes(shares)), opacity=ByStep(np.where(shares > 0, 0.85, 0.2))
+        size=ByStep(drawn.sizes(shares)), opacity=ByStep(np.where(shares > 0, 0.85, 0.2)), key=()
     )
+    by_draws = [
+        canvas.model(drawn.trees, rounds, opacity=reel.fitted),
+        replace(picks, hover={**picks.hover, _("Times drawn"): ByStep(counts, rounds)}),
+    ]
+    by_weights = [
+        canvas.model(weighed.trees, theirs, opacity=reel.fitted),
+        canvas.rows(size=ByStep(weighed.sizes(weighed.weights), theirs)),
+    ]
     return Scene(
         {
-            "wheel": _wheel(drawn, rounds, phases),
-            "drawn": canvas.plot(
-                _("Resampling: size is times drawn"),
-                [
-                    canvas.model(drawn.trees, rounds, opacity=fitted),
-                    replace(
-                        picks,
-                        key=(),
-                        hover={**picks.hover, _("Times drawn"): ByStep(counts, rounds)},
-                    ),
-                ],
-            ),
-            "weighed": canvas.plot(
-                _("Reweighting: size is weight"),
-                [
-                    canvas.model(weighed.trees, theirs, opacity=fitted),
-                    canvas.rows(size=ByStep(weighed.sizes(weighed.weights), theirs)),
-                ],
-            ),
-            "errors": _errors([drawn, weighed], rounds + (phases == TREE)),
+            "wheel": _wheel(drawn, reel),
+            "drawn": canvas.plot(_("Resampling: size is times drawn"), by_draws),
+            "weighed": canvas.plot(_("Reweighting: size is weight"), by_weights),
+            "errors": _errors([drawn, weighed], reel.each("voted")),
         },
-        [_step(drawn, weighed, counts[n], n, phase) for n, phase in frames],
+        reel.steps,
         layout=["wheel drawn weighed", "errors drawn weighed"],
         widths=(0.85, 1, 1),
         heights=(1.3, 1),
-        opening=3 * 2 + DRAWS,
+        opening=reel.opening or len(reel.steps) - 1,
         seconds=1.6,
         notes=notes(canvas.train),
         quiz=_quiz(counts),
     )
+
+
+def _timeline(drawn: Boosting, weighed: Boosting, counts: Floats) -> Reel:
+    reel, rows = Reel(voted=0), drawn.canvas.train.rows
+    label = _("Round {number} of {count} · {part}/3")
+    for n, times in enumerate(counts):
+        labels = (label.format(number=n + 1, count=len(counts), part=k) for k in (1, 2, 3))
+        weights, top = drawn.weights[n], drawn.weights[n].argmax()
+        theirs = min(n, len(weighed.rounds) - 1)  # that run may have stopped sooner
+        reel.set(round=n, theirs=theirs, shares=weights, spun=False, fitted=False)
+        reel.say(
+            next(labels),
+            _("Each row's slice of the wheel is as wide as its weight."),
+            _("row {row} has the widest, {share} of the wheel").format(
+                row=rows[top], share=percent(weights[top])
+            ),
+        )
+        reel.set(shares=times / len(rows), spun=True)
+        reel.say(
+            next(labels),
+            _(
+                "{rows} spins pick the next training set: heavy rows come up often, and {left_out} "
+                "rows not at all."
+            ).format(rows=len(rows), left_out=(times == 0).sum()),
+            _("row {row}: {rows} × {weight} = {expected} draws expected, and {count} made").format(
+                row=rows[top],
+                rows=len(rows),
+                weight=fraction(weights[top]),
+                expected=number(len(rows) * weights[top]),
+                count=int(times[top]),
+            ),
+        )
+        if n == 2:  # by now the slices are plainly unequal
+            reel.open_here()
+        caption = _("The drawn rows give {drawn}; the weights themselves give {weighed}.")
+        reel.set(fitted=True, voted=n + 1)
+        reel.say(
+            next(labels),
+            drawn.ending(n) or caption.format(drawn=drawn.name(n), weighed=weighed.name(theirs)),
+            _("resampling: {drawn}      reweighting: {weighed}").format(
+                drawn=drawn.say_arithmetic(n), weighed=weighed.say_arithmetic(theirs)
+            ),
+        )
+    return reel
 
 
 def _quiz(counts: Floats) -> Quiz:
@@ -78,10 +138,10 @@ def _quiz(counts: Floats) -> Quiz:
     )
 
 
-def _wheel(run: Boosting, rounds: Ints, phases: Ints) -> Plot:
-    data, ends = run.canvas.train, run.weights.cumsum(axis=1)
+def _wheel(run: Boosting, reel: Reel) -> Plot:
+    data, ends, rounds = run.canvas.train, run.weights.cumsum(axis=1), reel.each("round")
     turns = 2 * np.pi * np.array([adaboost.spins(state) for state in run.states[:-1]])
-    reach = (phases[:, None] > WHEEL) * np.linspace(0.7, 0.96, turns.shape[1])
+    reach = np.outer(reel.each("spun"), np.linspace(0.7, 0.96, turns.shape[1]))
     marks = [
         Wedges(
             ByStep(ends - run.weights, rounds),
@@ -94,17 +154,12 @@ def _wheel(run: Boosting, rounds: Ints, phases: Ints) -> Plot:
             ByStep(reach * np.sin(turns[rounds])),
             ByStep(reach * np.cos(turns[rounds])),
             size=1.8,
-            opacity=ByStep(phases > WHEEL),
+            opacity=reel.spun,
             key=_("a draw"),
         ),
     ]
-    return Plot(
-        _("A slice for each row"),
-        Axis.hidden(-1.02, 1.02),
-        Axis.hidden(-1.02, 1.02),
-        marks,
-        aspect=1,
-    )
+    axis = Axis.hidden(-1.02, 1.02)
+    return Plot(_("A slice for each row"), axis, axis, marks, aspect=1)
 
 
 def _errors(runs: list[Boosting], voted: Ints) -> Plot:
@@ -120,42 +175,4 @@ def _errors(runs: list[Boosting], voted: Ints) -> Plot:
         Axis.counting(_("round"), [0, voted.max()]),
         Axis.around(error_name(runs[0].canvas.train), *errors, 0),
         lines,
-    )
-
-
-def _step(drawn: Boosting, weighed: Boosting, counts: Floats, n: int, phase: int) -> Step:
-    weights, rows = drawn.weights[n], drawn.canvas.train.rows
-    top = int(weights.argmax())
-    if phase == WHEEL:
-        caption = _("Each row's slice of the wheel is as wide as its weight.")
-        sums = _("row {row} has the widest, {share} of the wheel").format(
-            row=rows[top], share=percent(weights[top])
-        )
-    elif phase == DRAWS:
-        caption = _(
-            "{rows} spins pick the next training set: heavy rows come up often, and {left_out} "
-            "rows not at all."
-        ).format(rows=len(rows), left_out=(counts == 0).sum())
-        words = _("row {row}: {rows} × {weight} = {expected} draws expected, and {count} made")
-        sums = words.format(
-            row=rows[top],
-            rows=len(rows),
-            weight=fraction(weights[top]),
-            expected=number(len(rows) * weights[top]),
-            count=int(counts[top]),
-        )
-    else:
-        other = min(n, len(weighed.rounds) - 1)
-        caption = drawn.ending(n) or _(
-            "The drawn rows give {drawn}; the weights themselves give {weighed}."
-        ).format(drawn=drawn.name(n), weighed=weighed.name(other))
-        sums = _("resampling: {drawn}      reweighting: {weighed}").format(
-            drawn=drawn.say_arithmetic(n), weighed=weighed.say_arithmetic(other)
-        )
-    return Step(
-        _("Round {number} of {count} · {part}/3").format(
-            number=n + 1, count=len(drawn.rounds), part=phase + 1
-        ),
-        caption,
-        sums,
     )

@@ -1,40 +1,63 @@
 """The final model as a sum of weak ones, built term by term."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.boosting.adaboost import Settings
+from algorithms.boosting import adaboost
+from algorithms.boosting.vote import Vote
 from lab.data.dataset import Dataset
+from lab.scenes.adaboost import asking
 from lab.scenes.adaboost.run import Boosting, boost, error_name, notes
+from lab.scenes.adaboost.vote import unnormalised
 from lab.stage import canvas as canvases
 from lab.stage import curves, sum_of_trees
+from lab.stage.form import Form
 from lab.stage.marks import CLASS_COLOURS, Boxes, ByStep, Rule
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.topic import Code, Script, Topic
 from lab.text import _, number, subscript
 
 BARS = 20
 SOON = 10  # rounds, for the quiz
 
 
-def build(data: Dataset, columns: tuple[int, ...], settings: Settings) -> Scene:
-    run = boost(canvas := canvases.of(data, columns, hold_out=True), settings)
+def controls(form: Form) -> asking.Setup:
+    return asking.setup(form, 30, 80)
+
+
+def code(data: Dataset, options: asking.Setup) -> Code:
+    canvas = canvases.of(data, options.columns, hold_out=True)
+    return asking.code(canvas, options, Vote.staged_scores, adaboost.amount_of_say)
+
+
+def topic() -> Topic:
+    return Topic(
+        _("The vote"),
+        _("This is boosting: weak learners, trained one after another, add up to a strong one."),
+        "moons",
+        Script(controls, build, code, contenders=asking.contenders),
+        broken=unnormalised.preset(),
+    )
+
+
+def build(data: Dataset, options: asking.Setup) -> Scene:
+    run = boost(canvas := canvases.of(data, options.columns, hold_out=True), options.settings)
     rounds = np.arange(1, len(run.rounds) + 1)
     errors = run.errors(canvas.train, canvas.test)[:, 1:]
     pictures = run.trees if canvas.curve else [canvases.by_class(tree) for tree in run.trees]
     labels = [f"α{subscript(n)}={number(each.say, 2)}" for n, each in enumerate(run.rounds, 1)]
-    title = (
-        _("The weighted median of these trees")
-        if canvas.curve
-        else _("Each tree's answer, times its say α")
-    )
+    if canvas.curve:
+        title, sign = _("The weighted median of these trees"), ","
+    else:
+        title, sign = _("Each tree's answer, times its say α"), "+"
+    terms = sum_of_trees.strip(title, canvas, pictures, labels, rounds, CLASS_COLOURS, sign)
+    vote = canvas.model(run.staged(canvas.grid), rounds)
     return Scene(
         {
-            "terms": sum_of_trees.strip(
-                title, canvas, pictures, labels, rounds, CLASS_COLOURS, "," if canvas.curve else "+"
-            ),
-            "vote": canvas.plot(
-                _("= The vote"), [canvas.model(run.staged(canvas.grid), rounds), canvas.rows()]
-            ),
+            "terms": terms,
+            "vote": canvas.plot(_("= The vote"), [vote, canvas.rows()]),
             "errors": curves.learning(
                 _("Error"), _("round"), error_name(data), rounds, errors, rounds - 1
             ),
@@ -85,34 +108,32 @@ def _margins(run: Boosting) -> Plot:
     edges = np.linspace(-reach, reach, BARS + 1)
     counts = np.array([np.histogram(each.clip(-reach, reach), edges)[0] for each in values])
     heights = counts / counts.max(axis=1, keepdims=True)
-    look = (
-        {"colour": ("error", "model"), "tone": edges[1:] > 1e-9, "key": (_("wrong"), _("correct"))}
-        if data.classes
-        else {"colour": "error"}
-    )
     bars = Boxes(
         edges[:-1], 0, edges[1:] - reach / 100, ByStep(heights), hover={_("Rows"): ByStep(counts)}
     )
-    across = Axis.around(
-        _("the true class's lead in the vote") if data.classes else _("actual − predicted"), edges
-    )
-    marks = [Boxes(**vars(bars) | look), Rule(x=0, colour="muted")]
-    return Plot(
-        _("Margins") if data.classes else _("Residuals"),
-        across,
-        Axis(_("training rows"), 0, 1.05, ticks={}),
-        marks,
-    )
+    if data.classes:
+        title, across = _("Margins"), _("the true class's lead in the vote")
+        key = _("wrong"), _("correct")
+        bars = replace(bars, colour=("error", "model"), tone=edges[1:] > 1e-9, key=key)
+    else:
+        title, across = _("Residuals"), _("actual − predicted")
+        bars = replace(bars, colour="error")
+    up = Axis(_("training rows"), 0, 1.05, ticks={})
+    return Plot(title, Axis.around(across, edges), up, [bars, Rule(x=0, colour="muted")])
 
 
 def _step(run: Boosting, n: int, errors: Floats) -> Step:
-    classes = run.canvas.train.classes
-    if n == 0:
-        words = (
-            _("One weak tree alone gets {train}% of the training rows wrong.")
-            if classes
-            else _("One weak tree alone has a training MSE of {train}.")
+    y, classes = run.canvas.train.y, run.canvas.train.classes
+    guessing = 100 * (1 - np.bincount(y.astype(int)).max() / len(y)) if classes else np.inf
+    if n >= 4 and errors[0, n] > 0.95 * guessing:
+        words = _(
+            "The vote gets {train}% of training rows wrong, no better than always naming the "
+            "commonest class: these columns cannot part the classes."
         )
+    elif n == 0 and classes:
+        words = _("One weak tree alone gets {train}% of the training rows wrong.")
+    elif n == 0:
+        words = _("One weak tree alone has a training MSE of {train}.")
     elif classes:
         words = _(
             "With {count} trees, each aimed at the last one's misses, the vote gets {train}% of "
@@ -123,22 +144,6 @@ def _step(run: Boosting, n: int, errors: Floats) -> Step:
             "With {count} trees, each aimed at the last one's misses, the MSE is {train} on "
             "training rows and {test} on held-out rows."
         )
-    guessing = (
-        100 * (1 - np.bincount(run.canvas.train.y.astype(int)).max() / len(run.canvas.train.y))
-        if classes
-        else np.inf
-    )
-    if n >= 4 and errors[0, n] > 0.95 * guessing:
-        words = _(
-            "The vote gets {train}% of training rows wrong, no better than always naming the "
-            "commonest class: these columns cannot part the classes."
-        )
-    caption = run.ending(n) or words.format(
-        count=n + 1, train=number(errors[0, n]), test=number(errors[1, n])
-    )
-    sums = _("Tree {number} is {tree}: {say}").format(
-        number=n + 1, tree=run.name(n), say=run.say_arithmetic(n)
-    )
-    return Step(
-        _("Round {number} of {count}").format(number=n + 1, count=len(run.rounds)), caption, sums
-    )
+    caption = words.format(count=n + 1, train=number(errors[0, n]), test=number(errors[1, n]))
+    label = _("Round {number} of {count}").format(number=n + 1, count=len(run.rounds))
+    return Step(label, run.ending(n) or caption, run.term(n))

@@ -9,8 +9,9 @@ from algorithms.stepping import Stop
 from lab.data.dataset import Dataset
 from lab.scenes.adaboost.run import Boosting, boost, error_name, notes
 from lab.stage import canvas as canvases
-from lab.stage import curves
-from lab.stage.scene import Quiz, Scene, Step
+from lab.stage import curves, picks
+from lab.stage.scene import Plot, Quiz, Scene, Step
+from lab.stage.topic import Broken, Script
 from lab.text import _, number
 
 SETTINGS = adaboost.Settings(rounds=30, resample=False)
@@ -25,25 +26,29 @@ def careless_step(state: adaboost.State) -> tuple[adaboost.State, adaboost.Round
     return replace(after, log_weights=grown), done
 
 
+def preset() -> Broken:
+    return Broken(
+        _("unnormalised weights"),
+        _("the weights are never rescaled to add up to 1, so errors read too high."),
+        Script(picks.canvas, build, (careless_step, adaboost.step)),
+    )
+
+
 def build(data: Dataset, columns: tuple[int, ...]) -> Scene:
     canvas = canvases.of(data, columns)
     broken, sound = boost(canvas, SETTINGS, careless_step), boost(canvas, SETTINGS)
     rounds = np.arange(1, max(len(broken.rounds), len(sound.rounds)) + 1)
-    votes = {
-        name: canvas.plot(
-            title,
-            [canvas.model(run.staged(canvas.grid), rounds.clip(1, len(run.rounds))), canvas.rows()],
-        )
-        for name, title, run in (
-            ("broken", _("Broken: never rescaled"), broken),
-            ("sound", _("Sound: rescaled every round"), sound),
-        )
-    }
     totals = [run.weights[:-1].sum(axis=1) for run in (broken, sound)]
     errors = [run.errors(canvas.train)[0, 1:] for run in (broken, sound)]
+
+    def vote(title: str, run: Boosting) -> Plot:
+        model = canvas.model(run.staged(canvas.grid), rounds.clip(1, len(run.rounds)))
+        return canvas.plot(title, [model, canvas.rows()])
+
     return Scene(
-        votes
-        | {
+        {
+            "broken": vote(_("Broken: never rescaled"), broken),
+            "sound": vote(_("Sound: rescaled every round"), sound),
             "totals": curves.against_sound(_("Sum of the weights"), "", totals[0], totals[1], 1),
             "errors": curves.against_sound(
                 _("Training error"), error_name(data), errors[0], errors[1], 1
@@ -105,7 +110,5 @@ def _step(run: Boosting, step: int, count: int) -> Step:
         words.format(
             round=n + 1, total=number(total), error=number(read / total), read=number(read)
         ),
-        _("Tree {number} is {tree}: {say}").format(
-            number=n + 1, tree=run.name(n), say=run.say_arithmetic(n)
-        ),
+        run.term(n),
     )

@@ -5,20 +5,27 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.boosting import gbm
-from lab.data.axes import as_axes
-from lab.data.dataset import Dataset, as_number, sampled
-from lab.scenes.gbm.residuals import scene as residuals
-from lab.stage import scoring
+from lab.data.dataset import Dataset, as_number
+from lab.scenes.gbm.residuals.panels import draw
+from lab.scenes.gbm.residuals.story import tell
+from lab.stage import picks, scoring
 from lab.stage.scene import Quiz, Scene
+from lab.stage.topic import Broken, Script
 from lab.text import _, number
 
 SETTINGS = gbm.Settings(rounds=5, learning_rate=2.3, max_depth=2)
 
 
+def preset() -> Broken:
+    fault = _("the rate is {rate}, so each tree overshoots by more than it corrects.")
+    script = Script(picks.column, build, (gbm.step, gbm.newton_step))
+    return Broken(_("rate above 2"), fault.format(rate=SETTINGS.learning_rate), script)
+
+
 def build(data: Dataset, column: int) -> Scene:
-    data = sampled(as_number(data), residuals.ROWS)  # the limit of 2 is that of squared error
-    scene = residuals.build(data, (column,), SETTINGS, 0)
-    return replace(scene, opening=len(scene.steps) - 1, quiz=_quiz(as_axes(data, [column])))
+    story = tell(as_number(data), (column,), SETTINGS, 0)  # the limit of 2 is that of squared error
+    scene = draw(story, _quiz(story.canvas.train))
+    return replace(scene, opening=len(scene.steps) - 1)
 
 
 def _quiz(data: Dataset) -> Quiz:

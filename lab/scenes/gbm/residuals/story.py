@@ -1,22 +1,25 @@
-"""A run of gradient boosting on a canvas, and the words for each part of a round."""
+"""A run of gradient boosting on a canvas, and the parts of each round in playing order."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Bools, Floats, Ints
 from algorithms.boosting import gbm
 from algorithms.boosting.ensemble import by_output
 from algorithms.stepping import walk
 from algorithms.trees.tree import Tree
-from lab.stage import scoring
+from lab.data.dataset import Dataset, sampled
+from lab.scenes.gbm import rates
+from lab.stage import canvas as canvases
 from lab.stage.canvas import Canvas
-from lab.stage.scene import Step
+from lab.stage.reel import Reel
 from lab.stage.scoring import cost_name
 from lab.stage.trees.drill import meaning
 from lab.text import _, number, operand
 
-STICKS, DROP, FIT, SHRINK, ADD = range(5)
+ROWS = 600  # sticks that can still be told apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,129 +27,152 @@ class Story:
     """Lists run by round; those of the model also have an entry for after the last."""
 
     canvas: Canvas
-    settings: gbm.Settings
+    rate: float
     output: int
     first: float  # the constant that the model starts as
     trees: list[Tree]
+    ends: list[Ints]  # each row's leaf
+    fits: list[ArrayLike]  # pictures of the mean residual in each leaf
     residuals: Floats
     hessians: Floats
-    on_grid: list[Floats]  # the model's answers
-    fits: Floats  # on the grid, the mean residual in each leaf of the round's tree
+    models: list[Floats]  # pictures
     losses: Floats
 
+    @property
+    def followed(self) -> int:
+        """The class whose residuals these are."""
+        return 1 if len(self.canvas.train.classes) == 2 else self.output
 
-def tell(canvas: Canvas, settings: gbm.Settings, output: int) -> Story:
-    data = canvas.train
-    first = gbm.start(data.X, data.y, replace(settings, loss=data.loss))
+    def fullest(self, n: int) -> tuple[Bools, float]:
+        """The rows in a tree's largest leaf, and that leaf's value."""
+        leaf = np.bincount(self.ends[n]).argmax()
+        return self.ends[n] == leaf, self.trees[n].value[leaf]
+
+
+def tell(data: Dataset, columns: tuple[int, ...], settings: gbm.Settings, output: int) -> Story:
+    canvas = canvases.of(sampled(data, ROWS), columns, curve=len(columns) == 1)
+    first = gbm.start(canvas.train.X, canvas.train.y, settings)
     later, rounds = zip(*walk(first, gbm.step), strict=True)
-    states, model, trees = [first, *later], later[-1].model, [each.trees[output] for each in rounds]
-    residuals, hessians = (
-        np.array([by_output(of(first.y, state.scores))[output] for state in states])
+    gradients, hessians = (
+        np.array([by_output(of(first.y, state.scores))[output] for state in (first, *later)])
         for of in (first.loss.gradient, first.loss.hessian)
     )
-    fits = []
-    for tree, own in zip(trees, -residuals, strict=False):
-        ends = tree.apply(first.X)
-        fits.append(
-            tree.with_values(tree.totals(ends, own) / tree.totals(ends, np.ones(len(own)))).predict(
-                canvas.grid
-            )
-        )
-    on_grid = [scoring.answers(model, scores) for scores in model.staged_scores(canvas.grid)]
+    trees, fits = [each.trees[output] for each in rounds], []
+    ends = [tree.apply(first.X) for tree in trees]
+    for tree, leaves, residuals in zip(trees, ends, -gradients, strict=False):
+        means = tree.totals(leaves, residuals) / tree.totals(leaves, np.ones(len(leaves)))
+        fit = tree.with_values(means).predict(canvas.grid)
+        fits.append(fit if canvas.curve else canvases.by_sign(fit, np.abs(fit).max()))
+    models, losses = canvas.replay(later[-1].model)
     return Story(
         canvas,
-        settings,
+        settings.learning_rate,
         output,
-        float(np.ravel(model.first)[output]),
+        float(np.ravel(first.model.first)[output]),
         trees,
-        -residuals,
+        ends,
+        fits,
+        -gradients,
         hessians,
-        on_grid,
-        np.array(fits),
-        scoring.by_round(model, [data]),
+        [np.asarray(each) for each in models],
+        losses,
     )
 
 
-def narrate(story: Story, n: int, phase: int) -> Step:
-    data, tree, residuals = story.canvas.train, story.trees[n], story.residuals[n]
-    ends = tree.apply(data.X.astype(np.float32).astype(float))
-    leaf = int(np.bincount(ends).argmax())
-    own, rate, row = ends == leaf, story.settings.learning_rate, int(np.abs(residuals).argmax())
-    actual = (
-        float(data.y[row] == (story.output or len(data.classes) == 2))
-        if data.classes
-        else data.y[row]
-    )
-    if phase in (STICKS, DROP):
-        if phase == DROP:
+def timeline(story: Story) -> Reel:
+    """On a curve the sticks are `dropped`, and the tree stands `apart`, below the rows."""
+    curve, models = story.canvas.curve, story.models
+    reel = Reel(done=0, residuals=story.residuals[0], dropped=False, strength=0)
+    for n, fit in enumerate(story.fits):
+        label = _("Round {number} of {count}").format(number=n + 1, count=len(story.trees))
+        reel.set(round=n, tree=fit, apart=True)
+        caption, sums = _residuals(story, n)
+        reel.say(label, caption, sums)
+        if curve:
             caption = _(
                 "The residuals become a data set of their own: this is what the next tree must "
                 "predict."
             )
-        elif n == 0:
-            caption = _(
-                "The model starts as the best constant; what it misses in each row is that row's "
-                "residual."
-            )
-        else:
-            caption = _("The residuals are what the trees so far have left unexplained.")
-        words = _("row {row}: residual = actual − predicted = {actual} − {predicted} = {residual}")
-        sums = words.format(
-            row=data.rows[row],
-            actual=number(actual),
-            predicted=operand(actual - residuals[row]),
-            residual=number(residuals[row]),
+            reel.set(dropped=True)
+            reel.say(label, caption, sums)
+        reel.set(strength=1)
+        reel.say(label, *_fitted(story, n))
+        if n == 0:
+            reel.open_here()
+        reel.set(strength=max(story.rate, 0.25))  # a field is shrunk by fading it
+        if curve:
+            reel.set(tree=models[n + 1] - models[n])
+        reel.say(label, *_shrunk(story, n))
+        reel.set(done=n + 1, residuals=story.residuals[n + 1], dropped=False, strength=0)
+        if curve:
+            reel.set(tree=models[n + 1], apart=False)
+        reel.say(label, *_added(story, n))
+    return reel
+
+
+def _residuals(story: Story, n: int) -> tuple[str, str]:
+    data, residuals = story.canvas.train, story.residuals[n]
+    row = int(np.abs(residuals).argmax())
+    actual = float(data.y[row] == story.followed) if data.classes else data.y[row]
+    sums = _("row {row}: residual = actual − predicted = {actual} − {predicted} = {residual}")
+    caption = _("The residuals are what the trees so far have left unexplained.")
+    if n == 0:
+        caption = _(
+            "The model starts as the best constant; what it misses in each row is that row's "
+            "residual."
         )
-    elif phase == FIT:
-        caption = _("A small tree, with {leaves} leaves, fits the residuals.").format(
-            leaves=len(tree.leaves())
-        )
-        words = _("leaf with most rows: mean residual = {total} ÷ {rows} = {mean}")
-        sums = words.format(
-            total=number(residuals[own].sum()), rows=own.sum(), mean=number(residuals[own].mean())
-        )
-    elif phase == SHRINK and not data.classes:
+    return caption, sums.format(
+        row=data.rows[row],
+        actual=number(actual),
+        predicted=operand(actual - residuals[row]),
+        residual=number(residuals[row]),
+    )
+
+
+def _fitted(story: Story, n: int) -> tuple[str, str]:
+    own = story.residuals[n, story.fullest(n)[0]]
+    caption = _("A small tree, with {leaves} leaves, fits the residuals.")
+    sums = _("leaf with most rows: mean residual = {total} ÷ {rows} = {mean}")
+    return (
+        caption.format(leaves=len(story.trees[n].leaves())),
+        sums.format(total=number(own.sum()), rows=len(own), mean=number(own.mean())),
+    )
+
+
+def _shrunk(story: Story, n: int) -> tuple[str, str]:
+    rows, value = story.fullest(n)
+    data, own, rate = story.canvas.train, story.residuals[n, rows], number(story.rate)
+    if not data.classes:
         caption = (
             _("The tree is shrunk by the learning rate, so that no one tree decides much.")
-            if rate < 1
+            if story.rate < 1
             else _("A learning rate of {rate} does not shrink the tree: it multiplies every leaf.")
-        ).format(rate=number(rate))
-        sums = _("leaf with most rows: {rate} × {mean} = {value}").format(
-            rate=number(rate), mean=operand(residuals[own].mean()), value=number(tree.value[leaf])
         )
-    elif phase == SHRINK:
-        caption = _(
-            "A Newton step turns each leaf into a change in {what}, and the learning rate shrinks "
-            "it."
-        ).format(what=meaning(data, story.output))
-        classes = len(data.classes)
-        words = _(
-            "leaf with most rows: rate × Σ residual ÷ Σ p(1 − p) = {rate} × {total} ÷ {curve} = "
-            "{value}"
-        )
-        factor = number(rate) + (f" × {classes - 1}/{classes}" if classes > 2 else "")
-        sums = words.format(
-            rate=factor,
-            total=operand(residuals[own].sum()),
-            curve=number(story.hessians[n][own].sum()),
-            value=number(tree.value[leaf]),
-        )
-    else:
-        before, after = story.losses[0, n : n + 2]
-        caption, sums = (
-            _added(before, after),
-            f"{cost_name(data)}: {number(before)} → {number(after)}",
-        )
-    return Step(
-        _("Round {number} of {count}").format(number=n + 1, count=len(story.trees)), caption, sums
+        return caption.format(rate=rate), _(
+            "leaf with most rows: {rate} × {mean} = {value}"
+        ).format(rate=rate, mean=operand(own.mean()), value=number(value))
+    caption = _(
+        "A Newton step turns each leaf into a change in {what}, and the learning rate shrinks it."
+    )
+    sums = _(
+        "leaf with most rows: rate × Σ residual ÷ Σ p(1 − p) = {rate} × {total} ÷ {curve} = {value}"
+    )
+    return caption.format(what=meaning(data, story.output)), sums.format(
+        rate=rates.in_a_leaf(story.rate, data),
+        total=operand(own.sum()),
+        curve=number(story.hessians[n, rows].sum()),
+        value=number(value),
     )
 
 
-def _added(before: float, after: float) -> str:
+def _added(story: Story, n: int) -> tuple[str, str]:
+    before, after = story.losses[0, n : n + 2]
     if np.isclose(after, before, rtol=1e-9, atol=0):
-        return _("The tree is added to the model, but the loss stays as it was.")
-    if after > before:
-        return _("The tree is added, and the model overshoots the rows: the loss has grown.")
-    return _(
-        "The shrunk tree is added to the model, and the residuals, measured again, are smaller."
-    )
+        caption = _("The tree is added to the model, but the loss stays as it was.")
+    elif after > before:
+        caption = _("The tree is added, and the model overshoots the rows: the loss has grown.")
+    else:
+        caption = _(
+            "The shrunk tree is added to the model, and the residuals, measured again, are smaller."
+        )
+    return caption, f"{cost_name(story.canvas.train)}: {number(before)} → {number(after)}"

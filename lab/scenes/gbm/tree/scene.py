@@ -1,7 +1,7 @@
 """Any round's tree on all columns, with the drill-down."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,16 +10,57 @@ from algorithms.arrays import Ints
 from algorithms.boosting import gbm
 from algorithms.boosting.ensemble import by_output
 from algorithms.stepping import before_round
+from algorithms.trees import exact
+from algorithms.trees.gain import Rule
+from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset, Feature
+from lab.learners.gbm import LEARNER
+from lab.scenes.gbm import rates
+from lab.stage import picks
+from lab.stage.controls import Changes
+from lab.stage.form import Form
 from lab.stage.scene import Quiz, Scene
+from lab.stage.topic import Event, Script, Topic
 from lab.stage.trees import cuts, drill
 from lab.stage.trees.questions import Subject, subjects
 from lab.text import _, number, operand
 
 
-def build(data: Dataset, settings: gbm.Settings, choices: drill.Choices) -> Scene:
-    data = drill.affordable(data)
-    settings = replace(settings, loss=data.loss, categorical=data.categorical)
+@dataclass(frozen=True)
+class Options:
+    choices: drill.Choices
+    settings: gbm.Settings
+
+
+def controls(form: Form) -> Options:
+    choices, depth = picks.tree(form), form.whole("depth", _("Tree depth"), 1, 4, 3)
+    rate = rates.ask(form, 0.1)
+    return Options(choices, gbm.Settings(learning_rate=rate, loss=form.data.loss, max_depth=depth))
+
+
+def clicked(options: Options, click: Event) -> Changes:
+    return picks.candidate(options.choices, click)
+
+
+def contenders(_data: Dataset, options: Options) -> list[Contender]:
+    return [running(LEARNER, options.settings)]
+
+
+def topic() -> Topic:
+    return Topic(
+        _("One tree"),
+        _(
+            "At each node, a tree tries every threshold of every column and keeps the one that "
+            "gains most."
+        ),
+        "tips",
+        Script(controls, build, (exact.grow, Rule.score, gbm.newton_step), clicked, contenders),
+    )
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    data, choices = drill.affordable(data), options.choices
+    settings = replace(options.settings, categorical=data.categorical)
     state = before_round(gbm.start(data.X, data.y, settings), gbm.step, choices.round)
     g, h = (
         by_output(of(state.y, state.scores))[choices.output]
@@ -37,21 +78,17 @@ def build(data: Dataset, settings: gbm.Settings, choices: drill.Choices) -> Scen
             if classes
             else _("rate × Σ residual ÷ rows = {rate} × {G} ÷ {H}")
         )
-        rate = number(settings.learning_rate) + (
-            f" × {classes - 1}/{classes}" if classes > 2 else ""
-        )
+        rate = rates.in_a_leaf(settings.learning_rate, data)
         return words.format(rate=rate, G=operand(-g[rows].sum()), H=number(h[rows].sum()))
 
     terms = encoding.learn(data.X, data.categorical, baseline=False).terms
     tree = gbm.step(state)[1].trees[choices.output]
     data = data.noting(_("Each term of the gain is (Σ residual)² ÷ rows."))
     if classes > 2:
-        data = data.noting(
-            _(
-                "With K classes a leaf is also multiplied by (K − 1)/K, since K trees share the "
-                "work."
-            )
+        note = _(
+            "With K classes a leaf is also multiplied by (K − 1)/K, since K trees share the work."
         )
+        data = data.noting(note)
     if np.isnan(np.delete(data.X, data.categorical, axis=1)).any():
         data = data.noting(_("Gaps in numbers are filled with the column's mean."))
     asked = subjects(data, terms)

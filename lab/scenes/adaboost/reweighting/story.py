@@ -1,0 +1,86 @@
+"""The five parts of a round, in playing order. Each has a caption and its arithmetic."""
+
+import numpy as np
+
+from lab.scenes.adaboost.run import Boosting, fraction
+from lab.stage.reel import Reel
+from lab.text import _, number, percent
+
+
+def timeline(run: Boosting) -> Reel:
+    """`weighed` and `voted` count the rounds whose weights and votes are on show."""
+    reel, label = Reel(weighed=0, voted=0), _("Round {number} of {count} · {part}/5")
+    for n, misses in enumerate(run.misses):
+        labels = (label.format(number=n + 1, count=len(run.rounds), part=k) for k in range(1, 6))
+        reel.set(round=n, fitted=False, missed=0 * misses)
+        reel.say(next(labels), *_weights(run, n))
+        reel.set(fitted=True)
+        reel.say(next(labels), *_tree(run, n))
+        reel.set(missed=misses)
+        reel.say(next(labels), *_misses(run, n))
+        if n == 0:
+            reel.open_here()
+        reel.set(voted=n + 1)
+        reel.say(next(labels), *_say(run, n))
+        if not run.ending(n):
+            reel.set(weighed=n + 1)
+            reel.say(next(labels), *_new_weights(run, n))
+    return reel
+
+
+def _weights(run: Boosting, n: int) -> tuple[str, str]:
+    weights = run.weights[n]
+    if n == 0:
+        return _("Every row starts with the same weight."), f"w = 1/{len(weights)}"
+    caption = _("The next tree will care most about the heavy rows, which earlier trees missed.")
+    sums = _("weights run from {least} to {most}, and add up to 1")
+    return caption, sums.format(least=fraction(weights.min()), most=fraction(weights.max()))
+
+
+def _tree(run: Boosting, n: int) -> tuple[str, str]:
+    caption = _("Under these weights, the best fit is {tree}.").format(tree=run.name(n))
+    if run.canvas.train.classes:
+        sums = _("its first split lowers the weighted Gini impurity by {gain}")
+    else:
+        sums = _("its first split lowers the weighted MSE by {gain}")
+    return caption, sums.format(gain=number(max(run.rounds[n].tree.gain[0], 0)))
+
+
+def _misses(run: Boosting, n: int) -> tuple[str, str]:
+    error, missed = run.rounds[n].error, run.weights[n, run.misses[n] > 0]
+    if not run.canvas.train.classes:
+        caption = _(
+            "Each miss is measured against the largest, and their weighted mean is the error, "
+            "{error}."
+        )
+        sums = _("e = Σ weight × miss ÷ largest miss = {error}")
+        return caption.format(error=number(error)), sums.format(error=number(error))
+    caption = _("This tree misses {count:,} of {rows:,} rows, which hold {share} of the weight.")
+    terms = " + ".join(map(fraction, missed[:6])) + " + …" * (len(missed) > 6)
+    return (
+        caption.format(count=len(missed), rows=len(run.weights[n]), share=percent(error)),
+        f"e = {terms} = {fraction(error)}" if terms else "e = 0",
+    )
+
+
+def _say(run: Boosting, n: int) -> tuple[str, str]:
+    caption = _(
+        "The lower its error, the more say a tree earns: this one joins the vote with α = {say}."
+    )
+    return run.ending(n) or caption.format(say=number(run.rounds[n].say)), run.say_arithmetic(n)
+
+
+def _new_weights(run: Boosting, n: int) -> tuple[str, str]:
+    say, weights, misses = run.rounds[n].say, run.weights[n], run.misses[n]
+    worst, kindest = np.argmax(misses + weights), misses.argmin()
+    caption = _("The missed rows' weights grow, and then all are scaled to add up to 1 again.")
+    return caption, "      ".join(
+        _("row {row}: {old} × {factor} ÷ {total} = {new}").format(
+            row=run.canvas.train.rows[row],
+            old=fraction(weights[row]),
+            factor=f"exp({number(say * misses[row])})" if misses[row] else 1,
+            total=number(weights @ np.exp(np.minimum(say * misses, 600))),
+            new=fraction(run.weights[n + 1, row]),
+        )
+        for row in (worst, kindest)
+    )
