@@ -65,6 +65,7 @@ def test_no_sentence_bypasses_translation(folder):
     names = {node.name for _, node in nodes(folder, ast.ClassDef)} | {
         "Value",
         "Options",
+        "Control",
         "Result",
         "Origin",
         "Plain",

@@ -1,7 +1,7 @@
 """What stands under a scene: its idea, its maths, its code, and a prediction to try."""
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +21,16 @@ def explain(folder: Path, code: Code | None, quiz: Mapping[str, Any] | None) -> 
         box.markdown(maths[1])
     if code and (box := st.expander(_("The code"), key="code", on_change="rerun")).open:
         box.caption(_("These are the functions that just ran."))
-        box.code("\n\n".join(inspect.cleandoc("\n" + inspect.getsource(part)) for part in code))
+        box.code("\n\n".join(map(_source, code)))
     if quiz:
         with st.expander(_("Try this"), expanded=True):
             _ask(**quiz)
+
+
+def _source(part: Callable[..., object]) -> str:
+    """Under its full name, since several learners have a `step` and each schedule a `__call__`."""
+    body = inspect.cleandoc("\n" + inspect.getsource(part))
+    return f"# {part.__module__}.{part.__qualname__}\n{body}"
 
 
 def _ask(question: str, options: Sequence[str], answer: int, because: str) -> None:

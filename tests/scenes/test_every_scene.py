@@ -1,6 +1,5 @@
 """Every scene, on every kind of table, gives a sound picture or a plain reason."""
 
-
 import pytest
 
 from lab.data.dataset import UnsuitableError
