@@ -39,7 +39,7 @@ def as_text(cell: object) -> object:
 def csv(columns: Sequence[Column]) -> bytes:
     frame = pd.DataFrame({place: values for place, (_name, values) in enumerate(columns)})
     for place in frame.select_dtypes(exclude="number"):
-        frame[place] = frame[place].map(as_text)
+        frame[place] = pd.Series(map(as_text, frame[place]), frame.index, dtype=object)
     header = [str(as_text(name)) for name in unique_names(name for name, _values in columns)]
     return frame.to_csv(index=False, header=header).encode("utf-8-sig")  # the mark is for Excel
 
@@ -92,9 +92,10 @@ def _ids(frame: pd.DataFrame) -> list[Column]:
 
 
 def _answers(outcome: Outcome, answers: Sequence[Floats]) -> list[Column]:
-    """Each entry's prediction and chances, and an empty column for each contender that has none."""
+    """Each entry's prediction and chances, the best first, and blanks for the unfinished."""
     columns, classes = list[Column](), outcome.data.classes
-    for entry, own in zip(outcome.entries, answers, strict=True):
+    pairs = zip(outcome.entries, answers, strict=True)
+    for entry, own in sorted(pairs, key=lambda pair: pair[0] is not outcome.recommended):
         columns.append((entry.name, outcome.labels(own)))
         columns += [(f"{entry.name}: {label}", own[:, n]) for n, label in enumerate(classes)]
     return columns + [(_unfinished(name), np.nan) for name in outcome.unfinished]

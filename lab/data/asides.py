@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from lab.data.look import HEAD, Look
+from lab.data.table import TableError
 from lab.text import _, ngettext
 
 TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|합계|총계):?", re.IGNORECASE)
+SUBTOTAL = r"(?i)(.* )?(sub-?)?total( .*)?|.*(소계|합계)"
 MOST_DESCRIPTIONS, MOST_TITLES, MOST_BREAKS = 10, 6, 20
 
 
@@ -31,7 +33,7 @@ def without(
         note = _("Left out everything from line {line} on, where another table begins.")
         notes.append(note.format(line=body.index[other] + 1))
         below, body = below[below.index < body.index[other]], body.iloc[:other]
-    body = body.iloc[: len(body) - _footers(body.tail(HEAD), figures)]
+    body = _without_subtotals(body.iloc[: len(body) - _footers(body.tail(HEAD), figures)], figures)
     count = len(below) - len(body)
     left_out = ngettext(
         "Left out {count} row that is not data (units, a total or a note).",
@@ -65,6 +67,13 @@ def _without_repeats(body: pd.DataFrame, top: pd.DataFrame, header: list[str]) -
     """Where files were joined, or pages printed, the header comes again with its titles."""
     place = max(range(len(header)), key=lambda n: bool(header[n]))
     name = header[place]
+    swapped = body[body.iloc[:, place - 1].isin(header) & body.iloc[:, place].isin(header)]
+    for line, again in swapped.head(HEAD).iterrows() if len(set(header)) > 2 else ():
+        if again.tolist() != header and sorted(again) == sorted(header):
+            message = _(
+                "On line {line} the names come again in another order. Save the parts alike."
+            )
+            raise TableError(message.format(line=int(str(line)) + 1))
     suspects = body[
         body.iloc[:, place].isin([name, name.lower(), name.upper(), name.title(), f"\ufeff{name}"])
     ]
@@ -84,6 +93,21 @@ def _without_repeats(body: pd.DataFrame, top: pd.DataFrame, header: list[str]) -
                     break
                 dropped.add(near)
     return body.drop(body.index[sorted(dropped)])
+
+
+def _without_subtotals(body: pd.DataFrame, figures: np.ndarray) -> pd.DataFrame:
+    """A row such as "North Total", if it does add up the rows since the last."""
+    for place in map(int, np.flatnonzero(~figures[:2])) if figures.any() else ():
+        if not body.iloc[:HEAD, place].str.fullmatch(SUBTOTAL).any():
+            continue
+        marked = body.iloc[:, place].str.fullmatch(SUBTOTAL)
+        values = body.loc[:, figures].apply(
+            lambda own: pd.to_numeric(own.str.replace(r"[^\d.-]", "", regex=True), errors="coerce")
+        )
+        group = marked.shift(fill_value=False).cumsum()
+        sums = values.mask(marked, 0, axis=0).groupby(group).transform("sum")
+        body = body[~(marked & np.isclose(values, sums, rtol=1e-3).any(axis=1))]
+    return body
 
 
 def _is_title(cells: list[str]) -> bool:

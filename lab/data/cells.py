@@ -15,6 +15,7 @@ from lab.data import separators
 from lab.data.table import MARGIN, MAX_CELLS, MAX_ROWS, Grid, Reading, Table, TableError, check_size
 from lab.text import _
 
+CODE = r"(?i:insert into|create table)\b|\s*\w+ (=|<-) \S|[-+\d.]+( [1-9]\d*:-?\d(\.\d+)?){2,} *$"
 PIECE = 2**22  # bytes parsed at a time
 
 
@@ -40,6 +41,9 @@ def _as_before(text: str, like: Table) -> str | None:
 
 def check_is_table(start: str, table: Table) -> None:
     """Any text splits somehow. Prose and code have no numbers, and no two lines alike."""
+    lines = start.strip().split("\n")[:50]
+    if sum(bool(re.match(CODE, line)) for line in lines) > len(lines) / 2:
+        raise TableError(_("This is code or a list of pairs, not a table. Save the data as CSV."))
     if table.frame.select_dtypes(exclude="category").count().any():
         return
     separator = table.reading.separator or ","

@@ -135,7 +135,9 @@ def _plain(text: Mapping[str, pd.Series], brief: Brief) -> dict[str, Read]:
     return {
         name: Read(values, Form(Kind.NUMBER, "." if "." in "".join(glance(column)) else None))
         for name, column in text.items()
-        if brief.reading.decimal != "," and (values := numbers.plain(column)) is not None
+        if brief.reading.decimal != ","
+        and not ((form := brief.form(name)) and form.percent)
+        and (values := numbers.plain(column)) is not None
     }
 
 
@@ -147,7 +149,9 @@ def _dates(present: Mapping[str, pd.Series], brief: Brief) -> dict[str, Read]:
         and (few := dates.look_like(pd.Series(glance(column), dtype="str"))).any()
         and (name in brief.kinds or (few.mean() > 0.5 and nearly_all(dates.look_like(column))))
     }
-    shown, done = {name: dates.order_shown(column) for name, column in found.items()}, {}
+    settled = brief.reading.date_order or (brief.like and brief.like.reading.date_order == "year")
+    shown = {name: None if settled else dates.order_shown(own) for name, own in found.items()}
+    done = {}
     for name, column in found.items():
         form, like = brief.form(name), brief.like
         evidence = [brief.reading.date_order, shown[name], *shown.values()]

@@ -13,7 +13,7 @@ CLOCK = re.compile(
 )
 WORDS = re.compile(
     rf"(?i)(?:PT?)?(?:{N} ?(?:d|days?|일)[,T ]*)?(?:{N} ?(?:h|hrs?|hours?|시간)[, ]*)?"
-    rf"(?:{N} ?(?:m|mins?|minutes?|분)[, ]*)?(?:{N} ?(?:s|secs?|seconds?|초))?"
+    rf"(?:{N} ?(?:m|mins?|minutes?|분|(?<=h\d\d)$)[, ]*)?(?:{N} ?(?:s|secs?|seconds?|초))?"
 )
 
 
@@ -33,9 +33,11 @@ def unit_of(cells: pd.Series) -> str:
     ]
     if short := [found for found in clocks if not found[4]]:
         if any("." in (found[3] or "") for found in short):
-            return "min"
+            return "s"  # 1:23.456, beside which 59.871 is no number of minutes
         if max(int(found[2]) for found in short) > 24:
             return "min" if len(short) < len(clocks) else ""
+        if not any(found[5] or found[4] or len(found[2]) > 1 for found in clocks):  # 3:45
+            return ""
     return "h" if clocks else fitting(parse(pd.Series(spellings, dtype="str"), "s"))
 
 

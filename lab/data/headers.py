@@ -9,6 +9,8 @@ import pandas as pd
 from lab.data.look import Look
 from lab.data.table import Table
 
+YEAR = r"(18|19|20)\d\d"
+
 
 def find(head: Look) -> tuple[int, bool]:
     """How many title rows there are, and whether a header follows them."""
@@ -58,7 +60,7 @@ def _numbered(names: list[str], next_row: list[str]) -> bool:
 
     def counts(cells: list[str]) -> bool:
         cells = [cell for cell in cells if cell]
-        years = all(re.fullmatch(r"(18|19|20)\d\d", cell) for cell in cells)
+        years = all(re.fullmatch(YEAR, cell) for cell in cells)
         rising = years and len(cells) > 1 and cells == sorted(set(cells))
         return rising or (len(cells) > 2 and cells == [str(n) for n in range(len(cells))])
 
@@ -72,10 +74,15 @@ def joined(near: Look, row: int) -> tuple[list[str], int, int]:
         above = near.text[row - 1].tolist()
         if (near.filled[row - 1] & ~near.filled[row]).any() or _repeats(own) or _spans(above):
             return _under_groups(above, own), 1, 1
-    if _spans(own) and row + 2 < len(near.text):
-        figures = near.figure_columns(row + 2)
-        names = _under_groups(own, near.text[row + 1].tolist())
-        if figures.any() and near.word[row + 1, figures].mean() > 0.5 and not _repeats(names):
+    if (_spans(own) or not all(own[1:])) and row + 2 < len(near.text):
+        figures, under = near.figure_columns(row + 2), near.text[row + 1]
+        names = _under_groups(own, under.tolist())
+        years, later = (
+            all(re.fullmatch(YEAR, cell) for cell in cells[figures])
+            for cells in (under, near.text[row + 2])
+        )
+        worded = _spans(own) and figures.any() and near.word[row + 1, figures].mean() > 0.5
+        if (worded or (years and not later and figures.sum() > 1)) and not _repeats(names):
             return names, 0, 2
     return own, 0, 1
 

@@ -9,6 +9,7 @@ DATE = (
     r"(?!.*to date)(.* )?(date|datetime|datum|fecha|dob|birthday|birthdate)( .*)?"
     r"|day|born|(.* )?(since|until)|.*ed (at|on)|.*(날짜|일자|日付|日期)"
 )
+AHEAD = r"(.* )?(expir\w*|due|maturity|deadline|until)( .*)?"  # dates that are yet to come
 # Names that tables give their targets, the surest first.
 TARGETS = (
     r"target|label|class|y|y .*|outcome|survived|churn|diagnosis",

@@ -53,6 +53,7 @@ def read(
         name: _read(
             present[name],
             own,
+            like.forms.get(name) if like else None,
             forced
             or own.mark
             or _mark(own.parts.digits, shared or _before(name, reading, like), reading),
@@ -77,12 +78,16 @@ def _candidate(column: pd.Series, before: Form | None) -> tuple[Candidate, pd.Se
         bare_counts=bool(before) or len(set(map(units.key, parts.unit[figures].unique()))) < 3,
     )
     sizes = sizes.where(parts.currency.isin(["", currency]))
+    if not before and len(sizes.unique()) > 1 and not unit:  # 800m beside 2k is no million
+        figure = pd.to_numeric(parts.digits, errors="coerce")
+        sizes = sizes.mask(parts.unit.eq("m") & (figure[parts.unit.eq("m")].min() >= 100))
     mark = best if fits["."].sum() != fits[","].sum() else None
     return Candidate(parts, sizes, unit, currency, mark), figures
 
 
 def _are_groups(parts: units.Parts) -> bool:
-    return bool(parts.bounded.any() and parts.digits[~parts.bounded].nunique() < FEW)
+    plain = parts.digits[~parts.bounded]
+    return bool(parts.bounded.any() and plain.nunique() < FEW and parts.digits.nunique() <= MANY)
 
 
 def _before(name: str, reading: Reading, like: Table | None) -> str | None:
@@ -115,10 +120,20 @@ def _mark(digits: pd.Series, shared: str | None, reading: Reading) -> str | None
     )
 
 
-def _read(cells: pd.Series, own: Candidate, mark: str | None) -> Read:
+def _read(cells: pd.Series, own: Candidate, before: Form | None, mark: str | None) -> Read:
     values = numbers.parse(cells, own.parts.digits, mark or ".") * own.sizes
     values, name = values.where(np.isfinite(values)), str(cells.name)
-    converted = values.notna() & own.sizes.ne(1)
+    signed, bare = cells.str.endswith("%"), own.parts.unit.eq("")
+    percent = before.percent if before else bool(signed.mean() > 0.5)
+    # 48 among 73% has lost its sign. 0.48 is how a spreadsheet saves the same.
+    unsigned = percent & ~signed & (values.abs() > 1)
+    values = values.mask(unsigned, values / 100)
+    if own.unit and not before and (~bare).mean() > 0.5:  # 1.94 among 191 cm is in another unit
+        sizes = values.abs()
+        values = values.mask(
+            bare & (sizes > 0) & ~sizes.between(sizes[~bare].min() / 10, sizes[~bare].max() * 10)
+        )
+    converted = values.notna() & (own.sizes.ne(1) | unsigned)
     telling = converted if converted.any() else values.notna() & own.parts.unit.ne("")
     notes = example(name, cells[telling], values, own.unit)
     if len(bounds := cells[own.parts.bounded & values.notna()]):
@@ -129,7 +144,7 @@ def _read(cells: pd.Series, own: Candidate, mark: str | None) -> Read:
         )
         value = number(values[bounds.index[0]], 6)
         notes += (note.format(column=name, count=len(bounds), example=bounds.iloc[0], value=value),)
-    return Read(values, Form(Kind.NUMBER, mark, own.unit, own.currency), notes)
+    return Read(values, Form(Kind.NUMBER, mark, own.unit, own.currency, percent), notes)
 
 
 def example(name: str, cells: pd.Series, values: pd.Series, unit: str) -> tuple[str, ...]:

@@ -67,7 +67,7 @@ def _read(file: unpacking.File, asked: Reading, like: Table | None) -> Table:
         () if asked.encoding else decoding.doubt(text, encoding),
     )
     if records.is_json(text, name):
-        table = _from_records(records.from_json(text), {}, reading, like)
+        table = _from_records(records.from_json(text, one_will_do=bool(like)), {}, reading, like)
     elif records.is_arff(text):
         table = _from_records(*records.from_arff(text), reading, like)
     else:

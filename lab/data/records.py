@@ -20,7 +20,7 @@ def is_json(text: str, name: str) -> bool:
     return bool(begins) or name.lower().endswith((".json", ".jsonl", ".ndjson"))
 
 
-def from_json(text: str) -> pd.DataFrame:
+def from_json(text: str, one_will_do: bool) -> pd.DataFrame:
     """A list of records, a record a line, or columns as pandas saves them."""
     check_size(0, 0, text.count(",") // 2)  # before the parser makes an object of each
     try:
@@ -33,6 +33,8 @@ def from_json(text: str) -> pd.DataFrame:
         rows = [_flat(record) for record in _records(found)]
     except (ValueError, RecursionError):
         raise TableError(_("This JSON cannot be read. It may be damaged or cut short.")) from None
+    if isinstance(found, dict) and len(rows) == 1 and not one_will_do:  # such as a server's error
+        raise TableError(_no_table())
     names = list(dict.fromkeys(chain.from_iterable(rows)))
     check_size(len(rows), len(names))
     return pd.DataFrame({name: [row.get(name, "") for row in rows] for name in names}, dtype="str")
@@ -66,9 +68,11 @@ def _records(found: Any) -> list[dict[str, Any]]:
         and not any(isinstance(v, list | dict) for v in found.values())
     ):
         return [found]
-    raise TableError(
-        _("This JSON holds no table. It should be a list of records, one for each row.")
-    )
+    raise TableError(_no_table())
+
+
+def _no_table() -> str:
+    return _("This JSON holds no table. It should be a list of records, one for each row.")
 
 
 def _flat(record: dict[str, Any], within: str = "") -> dict[str, str]:

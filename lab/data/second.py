@@ -15,6 +15,8 @@ from lab.text import _, shorten
 
 WRONG_COLUMN = 5  # unreadable cells, and no readable one
 
+FAR = 10  # times the width of the first table's range
+
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
@@ -23,6 +25,7 @@ class NewRows:
     ids: pd.DataFrame
     unseen: dict[str, list[str]]  # by column, each cell whose category the first table lacks
     unreadable: int
+    far: list[str]  # columns that lie wholly far outside the first table's range
 
     @property
     def notes(self) -> list[str]:
@@ -38,6 +41,12 @@ class NewRows:
             counts.format(unseen=sum(map(len, self.unseen.values())), unreadable=self.unreadable),
             *[_("Unseen, for example: {examples}.").format(examples=", ".join(examples))]
             * bool(examples),
+            *[
+                _("Far outside what the models learned from: {columns}.").format(
+                    columns=", ".join(self.far)
+                )
+            ]
+            * bool(self.far),
             *self.table.notes,
         ]
 
@@ -68,9 +77,25 @@ def read(data: Dataset, content: bytes, filename: str, asked: Reading | None = N
         columns.append(categories.among(column, feature.levels))
         if len(new := column[columns[-1] == categories.UNSEEN]):
             unseen[feature.source] = new.tolist()
+    X = np.column_stack(columns)
+    far = _far_out(data, X)
+    if table.reading.header == 0 and (far or table.frame.shape[1] > first.frame.shape[1]):
+        message = _(
+            "The new table has no header, and its columns do not line up with the first table's. "
+            "Give it the same columns in the same order, or a header with their names."
+        )
+        raise TableError(message, sheets=table.sheets)
     carried = [name for name in table.frame if name in ids or names.says(names.ID, name)]
     unreadable = sum(table.strays.get(name, 0) for name in needed)
-    return NewRows(table, np.column_stack(columns), table.frame[carried], unseen, unreadable)
+    return NewRows(table, X, table.frame[carried], unseen, unreadable, far)
+
+
+def _far_out(data: Dataset, X: Floats) -> list[str]:
+    (low, high), (least, most) = ((np.fmin.reduce(own), np.fmax.reduce(own)) for own in (data.X, X))
+    far = (np.fmax(least - high, low - most) > FAR * (high - low)) & (high > low)
+    return [
+        each.name for each, own in zip(data.features, far, strict=True) if own and not each.levels
+    ]
 
 
 def _lacks_the_target(table: Table, first: Table, target: str) -> bool:

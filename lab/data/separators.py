@@ -1,10 +1,15 @@
 """What separates a text file's cells, and the padding around them."""
 
+import csv
+import io
 import re
 from collections import Counter
-from itertools import islice, permutations
+from itertools import islice, pairwise, permutations
 
 import clevercsv
+import pandas as pd
+
+from lab.data.table import MARGIN, MAX_ROWS, check_size
 
 SEPARATORS = [",", ";", "\t", "|", " "]
 QUOTED = r'("[^"]*")'
@@ -17,7 +22,11 @@ def tidied(text: str, asked: str | None) -> tuple[str, str]:
         text, asked = text[declared.end() - 1 :], asked or declared[1]
     if (padding := _padding(_sample(text))) and padding != asked:
         text = re.sub(rf"(?m)(?<!{padding}){padding}+$", "", text)
+    if not asked and _all_in_one_cell(_sample(text)):
+        text = "\n".join("".join(row) for row in csv.reader(io.StringIO(text)))
     separator = asked or _separator(_sample(text))
+    if separator == " " and not asked and (cut := _by_position(text)):
+        return cut, "\t"
     if separator == " ":
         text = (
             re.sub(rf"{QUOTED}|\t", lambda found: found[1] or " ", text) if "\t" in text else text
@@ -30,6 +39,33 @@ def tidied(text: str, asked: str | None) -> tuple[str, str]:
 
 def _sample(text: str) -> list[str]:
     return list(islice(filter(str.strip, text[:30_000].split("\n")), 60))
+
+
+def _all_in_one_cell(lines: list[str]) -> bool:
+    """A spreadsheet that did not split the lines saves each one whole, in quotes."""
+    whole = len(lines) > 1 and all(re.fullmatch(r'"([^"]|"")*"', line) for line in lines)
+    return whole and any(all(each in line for line in lines) for each in ",;\t")
+
+
+def _by_position(text: str) -> str | None:
+    """With tabs, if the columns are aligned but blanks or spaces in cells would shift them."""
+    lines = _sample(text)
+    counts = {len(line.split()) for line in lines[1:]}
+    if len(counts) < 2 or "  " not in lines[0] + lines[1] or {'"', "\t"} & set(text[:30_000]):
+        return None
+    check_size(max(text.count("\n") - MARGIN, 0), min(counts))
+    cells = pd.read_fwf(
+        io.StringIO(text), header=None, dtype="str", na_filter=False, infer_nrows=MAX_ROWS
+    )
+    for left, right in pairwise(cells.columns):  # a space inside a long cell is no border
+        joined = (cells[left] + " " + cells[right]).str.strip()
+        spare = (cells[[left, right]].iloc[0] == "") & (cells[[left, right]].iloc[1:] == "").any()
+        both = joined[cells[left].ne("") & cells[right].ne("")].head(len(lines))
+        if spare.any() and all(cell in text for cell in both) and not both.str.match(r"\d+ ").any():
+            cells = cells.drop(columns=left)
+            cells[right] = joined
+    fits = cells.shape[1] >= max(min(counts), 2) and cells.iloc[0, -1]  # a title bridges columns
+    return cells.to_csv(sep="\t", header=False, index=False, lineterminator="\n") if fits else None
 
 
 def _padding(lines: list[str]) -> str | None:

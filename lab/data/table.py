@@ -32,7 +32,7 @@ class Reading:
     sheet: str | None = None
     header: int | None = None  # its row, counted from 1; 0 for none
     decimal: str | None = None
-    date_order: str | None = None  # "day" or "month" first
+    date_order: str | None = None  # "day", "month" or "year" first
     keep_asides: bool = False
     missing: tuple[str, ...] = ()  # more codes that mean missing
     kinds: Mapping[str, Kind] = field(default_factory=dict)
@@ -46,6 +46,7 @@ class Form:
     decimal: str | None = None  # None where the cells did not need one
     unit: str = ""
     currency: str = ""
+    percent: bool = False
     timed: bool = False  # times of day, or durations
     date_order: str | None = None
 

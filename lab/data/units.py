@@ -16,7 +16,7 @@ FAMILIES: tuple[dict[str, float], ...] = (
     {"m": 1, "mm": 1e-3, "cm": 1e-2, "km": 1e3, "in": 0.0254, "ft": 0.3048, "mi": 1609.344},
     {"l": 1, "ml": 1e-3, "cl": 1e-2, "cc": 1e-3},
     {"s": 1, "ms": 1e-3, "min": 60, "h": 3_600, "d": 86_400},
-    {"month": 1, "year": 12},
+    {"day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25},
 )
 THOUSANDS = {"": 1.0, "k": 1e3, "m": 1e6}  # only where there is a k: m alone is for metres
 SIGNS = {"US$": "$", "USD": "$", "EUR": "€", "GBP": "£", "KRW": "₩", "원": "₩"}

@@ -89,5 +89,8 @@ def _predict(outcome: Outcome) -> None:
         "new-predictions.csv",
         lambda done: exports.predictions(done, new),
     )
-    words = _("Each contender was trained again on all {rows:,} rows. {best} scored best.")
+    words = _(
+        "Each finished contender was trained again on all {rows:,} rows. The columns of {best}, "
+        "which has the best score, come first."
+    )
     st.caption(literal(words.format(rows=len(data.y), best=outcome.recommended.name)))

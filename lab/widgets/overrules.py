@@ -30,7 +30,7 @@ def _marks() -> dict[str, str]:
 
 
 def _orders() -> dict[str, str]:
-    return {"day": _("day first"), "month": _("month first")}
+    return {"day": _("day first"), "month": _("month first"), "year": _("year first")}
 
 
 def describe(table: Table, notes: Sequence[str], named: bool = False) -> None:
@@ -71,10 +71,13 @@ def _bound(
     file: Upload, again: Again, key: str, topic: str, value: Any, convert: Callable[[Any], Any]
 ) -> dict[str, Any]:
     st.session_state[key := f"{key}-{topic}"] = value
-    return {
-        "key": key,
-        "on_change": lambda: again(changed(file, topic, convert(st.session_state[key]))),
-    }
+
+    def heard() -> None:
+        # As one file replaces another, Streamlit also calls this for the old one's idle widgets.
+        if st.session_state[key] != value:
+            again(changed(file, topic, convert(st.session_state[key])))
+
+    return {"key": key, "on_change": heard}
 
 
 def sheets(file: Upload, names: Sequence[str], chosen: str | None, again: Again, key: str) -> None:

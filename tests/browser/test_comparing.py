@@ -55,3 +55,6 @@ def test_a_second_table_is_asked_about_and_its_unseen_cells_are_counted(visitor)
     with page.expect_download() as download:
         page.get_by_role("button", name="Predictions for its 2 rows").click()
     assert pd.read_csv(download.value.path())["Least squares"][0] == pytest.approx(3)
+    for rows in range(3, 7):  # each new file replaces the last
+        driver.upload(page, f"{rows}.csv", b"day,shop\n" + b"2025-03-04,a\n" * rows)
+        expect(page.get_by_role("button", name=f"Predictions for its {rows} rows")).to_be_visible()

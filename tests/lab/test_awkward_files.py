@@ -403,3 +403,93 @@ def test_any_text_gives_a_table_or_a_reason(text, start):
         assert read_table((start + text).encode(), "t").frame.size
     except TableError as error:
         assert str(error)
+
+
+DAYS = pd.date_range("2024-01-01", periods=60)
+
+
+@pytest.mark.parametrize(
+    "spelling", ["%y/%m/%d", "%y.%m.%d", "%d/%m/%y", "%m/%d/%y", "%Y%m%dT000000"]
+)
+def test_sorted_days_are_read_in_any_order_of_their_parts(spelling):
+    assert table(*DAYS.strftime(spelling)).frame["value"].tolist() == DAYS.tolist()
+
+
+def test_shuffled_days_that_may_begin_with_their_year_are_asked_about():
+    cells = np.random.default_rng(0).permutation(DAYS.strftime("%y/%m/%d"))
+    with pytest.raises(TableError, match="give the year first"):
+        table(*cells)
+    assert sorted(table(*cells, date_order="year").frame["value"]) == DAYS.tolist()
+
+
+@pytest.mark.parametrize("spelling", ["%d.%m.%y", "%b-%y"])
+def test_months_over_many_years_keep_their_years(spelling):
+    months = pd.date_range("2001-01-01", periods=200, freq="MS")
+    assert table(*months.strftime(spelling)).frame["value"].tolist() == months.tolist()
+
+
+def test_an_expiry_lies_ahead():
+    year = date.today().year + 8
+    assert table(f"25/03/{year % 100}", name="expiry_date").frame["expiry_date"][0].year == year
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1:23.5", "1:02.25", "59.75"], [83.5, 62.25, 59.75]),
+        (["73%", "20%", "5%", "48", "0.48"], [0.73, 0.2, 0.05, 0.48, 0.48]),
+        (["191 cm", "160 cm", "175 cm", "180", "1.94"], [191, 160, 175, 180, NAN]),
+        (["6h15", "7h30", "8h"], [6.25, 7.5, 8]),
+        (["2 years", "1 year", "6 months", "3 weeks"], [2, 1, 0.5, 21 / 365.25]),
+        ([f"{10**n:,}+" for n in range(13)], [10**n for n in range(13)]),
+    ],
+)
+def test_a_cell_without_its_unit_or_in_another(cells, values):
+    np.testing.assert_allclose(table(*cells, decimal=".").frame["value"], values)
+
+
+def test_metres_are_not_millions():
+    assert kind_of(table("800m", "2k", "400m", "10k").frame["value"]) is Kind.CATEGORY
+
+
+@pytest.mark.parametrize("index", [False, True])
+def test_aligned_columns_with_blanks_and_spaces_in_cells(index):
+    frame = pd.DataFrame(
+        {
+            "city": ["New York", "Paris", "San Luis Obispo"],
+            "age": [31, NAN, 40],
+            "t": [1.5, -2.25, 10],
+        }
+    )
+    found = read_table(frame.to_string(index=index, na_rep="").encode(), "t.txt").frame
+    assert found["city"].tolist() == frame["city"].tolist()
+    np.testing.assert_equal(found[["age", "t"]].to_numpy(), frame[["age", "t"]].to_numpy())
+
+
+def test_lines_that_are_each_one_quoted_cell():
+    same("".join(f'"{line}"\n' for line in CLEAN.splitlines()), "t.csv")
+
+
+def test_years_under_group_names_are_names():
+    found = read("Region,Sales,,Cost,\n,2022,2023,2022,2023\nN,1,2,3,4\nS,5,6,7,8\n")
+    assert list(found) == ["Region", "Sales 2022", "Sales 2023", "Cost 2022", "Cost 2023"]
+    assert len(found) == 2
+
+
+def test_subtotals_go_and_a_firm_called_total_stays():
+    rows = "N,1,3\nN,2,3\nN Total,3,6\nS,4,1\nS,6,1\nS Total,10,2\nE,7,5\nTotal SA,9,8\nE,1,1\n"
+    assert read("who,sales,n\n" + rows)["sales"].tolist() == [1, 2, 4, 6, 7, 9, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"message": "Not Found", "status": "404"}', "holds no table"),
+        ("INSERT INTO t VALUES (0, 'a', 0);\n" * 5, "is code"),
+        ("x = f(a, 0, 1)\n" * 5, "is code"),
+        ("h,w,kind\n1,2,a\n3,4,b\nh,kind,w\n5,a,6\n", "line 4 the names come again"),
+    ],
+)
+def test_what_would_make_a_nonsense_table_is_refused(text, cause):
+    with pytest.raises(TableError, match=cause):
+        read(text)

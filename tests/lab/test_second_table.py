@@ -122,3 +122,20 @@ def test_a_row_reads_alone_as_it_does_in_its_file(seed, dialect):
     data, (header, *lines) = first(text), text.splitlines()
     for row in random.integers(30, size=2):
         np.testing.assert_equal(X(data, f"{header}\n{lines[row]}\n"), data.X[row : row + 1])
+
+
+def test_a_bare_number_under_percentages():
+    assert X(first("rate,y\n10%,1\n55%,2\n99%,4\n"), "rate,n\n12,1\n0.5,1\n7%,1\n") == [
+        [0.12],
+        [0.5],
+        [0.07],
+    ]
+    assert X(first("rate,y\n10%,1\n55%,2\n99%,4\n"), "rate,n\n12,1\n") == [[0.12]]
+
+
+def test_columns_that_have_slipped_are_refused_without_names_and_noted_with_them():
+    rows = "0.1,0.5,1\n0.4,0.2,2\n0.9,0.3,4\n"
+    for slipped in ("101,0.1,0.5\n", "0.1,0.1,0.5,1\n"):
+        with pytest.raises(TableError, match="do not line up"):
+            X(first(rows), slipped, separator=",")
+    assert second.read(first("a,b,y\n" + rows), b"a,b\n101,0.4\n", "new.csv").far == ["a"]
