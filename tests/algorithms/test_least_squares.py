@@ -12,21 +12,19 @@ from algorithms import encoding
 from algorithms.linear import least_squares, normal_equation, polynomial
 
 NIST = Path(__file__).parents[3] / "shared" / "tables" / "nist"
+CERTIFIED = json.loads((NIST / "certified.json").read_text()) if NIST.exists() else {}
 
 
 def theta(model):
     return np.append(model.intercept, model.coefficients)
 
 
-if NIST.exists():
-
-    @pytest.mark.parametrize(
-        ("name", "certified"), json.loads((NIST / "certified.json").read_text()).items()
-    )
-    def test_seven_digits_on_nist(name, certified):
-        table, right = np.loadtxt(NIST / name, skiprows=60), certified["coefficients"]
-        X = table[:, 1:] if table.shape[1] > 2 else table[:, 1:] ** np.arange(1, len(right))
-        assert theta(least_squares.fit(X, table[:, 0])) == pytest.approx(right, rel=1e-7, abs=0)
+@pytest.mark.skipif(not CERTIFIED, reason="needs ../shared/tables/nist")
+@pytest.mark.parametrize("name", CERTIFIED or ["absent"])
+def test_seven_digits_on_nist(name):
+    table, right = np.loadtxt(NIST / name, skiprows=60), CERTIFIED[name]["coefficients"]
+    X = table[:, 1:] if table.shape[1] > 2 else table[:, 1:] ** np.arange(1, len(right))
+    assert theta(least_squares.fit(X, table[:, 0])) == pytest.approx(right, rel=1e-7, abs=0)
 
 
 def test_blocks_of_rows_give_the_fit_of_all_rows_in_little_memory(monkeypatch):

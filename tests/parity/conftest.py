@@ -37,19 +37,16 @@ def made_up():
 def follow():
     """Step beside a library, tree by tree. A different split passes only if its gain ties ours.
 
-    After a tie we go on from the library's tree. Returns our last state, and whether every
-    split was the very same question, as it must be for held-out rows to agree.
+    After a tie we go on from the library's tree. Returns our last state.
     """
 
     def run(state, step, twin, tolerance, first_in_trees=False):
-        same = True
         for number, theirs in enumerate(twin.rounds):
             before, (state, record) = state.scores, step(state)
             before = 0 * before if first_in_trees and number == 0 else before
             expected = added(before, [tree.predict(state.X) for tree in theirs])
             for output, (a, b) in enumerate(zip(record.trees, theirs, strict=True)):
                 gap = np.abs(state.scores - expected).reshape(len(expected), -1)[:, output].max()
-                same &= questions(a) == questions(b)
                 if gap > tolerance:
                     found = first_difference(a, b, state.X)
                     assert found, f"round {number}: the same splits, but leaves differ by {gap}"
@@ -59,21 +56,10 @@ def follow():
                     )
                     state = replace(state, scores=expected)
         assert np.abs(state.scores - twin.scores(state.X)).max() < tolerance
-        return state, same
+        return state
 
     return run
 
 
 def gain(tree, node):
     return tree.gain[node] if tree.feature[node] >= 0 else 0.0
-
-
-def questions(tree, node=0):
-    if tree.feature[node] < 0:
-        return None
-    split = tree.split(node)
-    return (
-        split.feature,
-        np.float32(split.threshold),
-        [questions(tree, child) for child in tree.children(node)],
-    )

@@ -65,14 +65,16 @@ def test_ordered_boosting_in_the_rows_own_order(made_up, seed, classes, rows):
     assert gap(data, settings) < 1e-6
 
 
-def tables():
-    yield samples.dataset("gapminder")
-    if BANK.exists():
-        table = read_table(BANK.read_bytes(), "bank.csv")
-        yield features.from_table(table, roles.suggest(table))
+@pytest.fixture(scope="module", params=["gapminder", "bank"])
+def data(request):
+    if request.param == "gapminder":
+        return samples.dataset("gapminder")
+    if not BANK.exists():
+        pytest.skip("needs ../shared/tables/bank.csv")
+    table = read_table(BANK.read_bytes(), "bank.csv")
+    return features.from_table(table, roles.suggest(table))
 
 
-@pytest.mark.parametrize("data", list(tables()), ids=lambda data: data.name)
 @pytest.mark.parametrize("boosting_type", ["Plain", "Ordered"])
 def test_categories_reach_the_same_loss(data, boosting_type):
     """Both get one and the same permutation; by default the library averages over several."""

@@ -37,7 +37,7 @@ class Watched(DecisionTreeRegressor):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("loss", adaboost.FOR_NUMBERS)
-def test_adaboost_r2_given_the_librarys_draws(made_up, seed, loss):
+def test_adaboost_r2_given_the_librarys_draws(made_up, seed, loss, monkeypatch):
     data, settings = (
         made_up(seed),
         adaboost.Settings(rounds=20, loss=loss, max_depth=1, learning_rate=0.5),
@@ -47,16 +47,12 @@ def test_adaboost_r2_given_the_librarys_draws(made_up, seed, loss):
         .set_params(estimator=Watched(max_depth=1))
         .fit(data.X, data.y)
     )
-    state = adaboost.start(data.X, data.y, settings)
-    for tree, say in zip(theirs.estimators_, theirs.estimator_weights_, strict=False):
-        ours = adaboost.weak_learner(state, (data.X[:, :1] == tree.drawn_).sum(axis=1) * 1.0)
-        misses = adaboost.miss_sizes(state, ours)
-        log_error = adaboost.log_weighted_error(state.log_weights, misses)
-        our_say = settings.learning_rate * adaboost.amount_of_say(log_error, state.classes)
-        assert our_say == pytest.approx(say, abs=1e-9)
-        log_weights = adaboost.normalise(state.log_weights + our_say * misses)
-        state = replace(state, model=state.model.plus(ours, our_say), log_weights=log_weights)
-    assert state.model.predict(data.new) == pytest.approx(theirs.predict(data.new), abs=1e-9)
+    draws = ((data.X[:, :1] == tree.drawn_).sum(axis=1) * 1.0 for tree in theirs.estimators_)
+    monkeypatch.setattr(adaboost, "training_weights", lambda state: next(draws))
+    count = len(theirs.estimators_)
+    ours = adaboost.fit(data.X, data.y, replace(settings, rounds=count))
+    assert ours.says == pytest.approx(theirs.estimator_weights_[:count], abs=1e-9)
+    assert ours.predict(data.new) == pytest.approx(theirs.predict(data.new), abs=1e-9)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -9,24 +9,17 @@ SEEDS = range(5)
 PENALTIES = [{}, {"reg_lambda": 7.0}, {"reg_alpha": 1.5}, {"gamma": 2.0}, {"min_child_weight": 6.0}]
 
 
-def check(follow, data, **options):
-    settings = xgboost.Settings(rounds=15, max_depth=3, loss=data.loss, **options)
-    twin, edges = real.train_xgboost(data.X, data.y, settings)
-    state, same = follow(xgboost.start(data.X, data.y, settings, edges), xgboost.step, twin, 1e-5)
-    if same:
-        assert np.abs(state.model.scores(data.new) - twin.scores(data.new)).max() < 1e-5
-    return same
-
-
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("classes", [0, 2, 3])
 @pytest.mark.parametrize("method", ["exact", "hist"])
 @pytest.mark.parametrize(("missing", "penalty"), [(0, {}), *((0.15, each) for each in PENALTIES)])
-def test_trees_match(made_up, follow, classes, method, missing, penalty):
-    identical = [
-        check(follow, made_up(seed, classes, missing), tree_method=method, **penalty)
-        for seed in SEEDS
-    ]
-    assert any(identical), "no run could be compared on held-out rows"
+def test_trees_match(made_up, follow, seed, classes, method, missing, penalty):
+    """Gains are compared in float32, as the library's are, so held-out rows agree as well."""
+    data = made_up(seed, classes, missing)
+    settings = xgboost.Settings(15, max_depth=3, loss=data.loss, tree_method=method, **penalty)
+    twin, edges = real.train_xgboost(data.X, data.y, settings)
+    state = follow(xgboost.start(data.X, data.y, settings, edges), xgboost.step, twin, 1e-5)
+    assert np.abs(state.model.scores(data.new) - twin.scores(data.new)).max() < 1e-5
 
 
 @pytest.mark.parametrize("seed", SEEDS)
