@@ -48,6 +48,11 @@ def before_round(state: State, step: Callable[[State], tuple[State, Record]], nu
     return state
 
 
+def capped(done: int, rounds: int) -> Stop | None:
+    """A run that is stepped past its last round is still finished."""
+    return Stop.CAP if done >= rounds else None
+
+
 def randomness(seed: int, number: int) -> np.random.Generator:
     """A step's own random numbers, so that it can be replayed alone."""
     return np.random.default_rng((seed, number))

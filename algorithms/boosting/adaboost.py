@@ -9,16 +9,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks, encoding
-from ..arrays import Floats
-from ..stepping import Stop, finish, randomness
+from .. import checks, encoding, memory
+from ..arrays import Floats, Ints
+from ..stepping import Stop, capped, finish, randomness
 from ..trees import exact, screening
 from ..trees.gain import TINY, Gini, Rule
+from ..trees.given import NO_SPLITS, Splits
 from ..trees.tree import Tree
 from .vote import Vote
 
 FOR_CLASSES = ("exponential", "log_loss")  # both mean SAMME; the second is the other learners' word
 FOR_NUMBERS = ("absolute_error", "squared_error")  # scikit-learn's "linear" and "square"
+ROUNDING = 1e-12  # a share this small is no real difference
+# Above a learning rate of 2 the say can double each round, until even logarithms overflow.
+RUNAWAY_SAY = 1e290
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,7 @@ class Round:
 
 
 def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
+    memory.reuse_freed_arrays()
     table = checks.features(X)
     if settings.loss in FOR_CLASSES:
         classes, codes = checks.classes(y, len(table))
@@ -81,21 +86,19 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
     return State(settings, table, target, columns, runs, Vote(prepare, classes, guess), equal)
 
 
-def step(state: State) -> tuple[State, Round]:
+def step(state: State, given: Splits = NO_SPLITS) -> tuple[State, Round]:
     """Fit a tree, measure its error, give it a say, and move weight onto the rows it missed."""
-    tree = weak_learner(state, training_weights(state))
+    tree = weak_learner(state, training_weights(state), given)
     misses = miss_sizes(state, tree)
-    log_error = log_weighted_error(state.log_weights, misses)
+    log_error = log_weighted_error(state.log_weights, misses)  # e = Σ w · missed
     error = float(np.exp(log_error))
     if perfect(misses) or no_better_than_chance(error, state.classes):
         return last_round(state, tree, misses, error)
-    say = state.settings.learning_rate * amount_of_say(log_error, state.classes)
+    say = state.settings.learning_rate * amount_of_say(log_error, state.classes)  # α
     log_weights = normalise(state.log_weights + say * misses)  # w · exp(α · missed) ÷ the total
     model = state.model.plus(tree, say)
-    after = replace(
-        state, model=model, log_weights=log_weights, stop=why_stop(model, state.settings)
-    )
-    return after, Round(tree, error, say)
+    stop = why_stop(model, state.settings)
+    return replace(state, model=model, log_weights=log_weights, stop=stop), Round(tree, error, say)
 
 
 def log_weighted_error(log_weights: Floats, misses: Floats) -> float:
@@ -109,7 +112,7 @@ def perfect(misses: Floats) -> bool:
 
 
 def no_better_than_chance(error: float, classes: int) -> bool:
-    return error >= 1 - 1 / classes - 1e-12
+    return error >= 1 - 1 / classes - ROUNDING
 
 
 def last_round(state: State, tree: Tree, misses: Floats, error: float) -> tuple[State, Round]:
@@ -122,10 +125,8 @@ def last_round(state: State, tree: Tree, misses: Floats, error: float) -> tuple[
 
 
 def why_stop(model: Vote, settings: Settings) -> Stop | None:
-    # Above a learning rate of 2 the say can double each round, until even logarithms overflow.
-    if model.says[-1] > 1e290:
-        return Stop.DIVERGED
-    return Stop.CAP if len(model.trees) == settings.rounds else None
+    diverged = model.says[-1] > RUNAWAY_SAY
+    return Stop.DIVERGED if diverged else capped(len(model.trees), settings.rounds)
 
 
 def amount_of_say(log_error: float, classes: int) -> float:
@@ -138,7 +139,7 @@ def miss_sizes(state: State, tree: Tree) -> Floats:
     if state.model.classes is not None:
         return np.asarray(tree.predict(state.X) != state.y, dtype=np.float64)
     distances = np.abs(tree.predict(state.X) - state.y)
-    if distances.max() <= 1e-12 * np.abs(state.y).max():
+    if distances.max() <= ROUNDING * np.abs(state.y).max():
         return np.zeros_like(distances)
     return np.asarray(
         (distances / distances.max()) ** (1 + (state.settings.loss == "squared_error"))
@@ -164,23 +165,27 @@ def training_weights(state: State) -> Floats:
     return np.bincount(drawn, minlength=len(state.y)).astype(np.float64)
 
 
-def weak_learner(state: State, weights: Floats) -> Tree:
-    y, classes, used = state.y, state.model.classes, weights > 0
-    columns, depth = screening.root(state.columns, state.runs, used), state.settings.max_depth
-    if classes is None:
-        search = exact.SortedSearch(weights * (y - y.mean()), weights, Rule())
-        tree, ends = exact.grow(columns, search, depth or 3, y)
-        return tree.with_values(
-            tree.totals(ends, weights * y) / np.maximum(tree.totals(ends, weights), TINY)
-        )
-    by_class = weights * (y == np.arange(len(classes))[:, None])
-    search = exact.SortedSearch(by_class, weights, Gini())
-    if len(classes) == 2:  # the same gains, from one sum in place of two
-        search = exact.SortedSearch((by_class[1] - by_class[0]) / 2**0.5, weights, Rule())
-    tree, ends = exact.grow(columns, search, depth or 1, y)
-    return tree.with_values(
-        np.argmax([tree.totals(ends, each) for each in by_class], axis=0).astype(np.float64)
-    )
+def weak_learner(state: State, weights: Floats, given: Splits = NO_SPLITS) -> Tree:
+    """A small tree, whose leaves answer with their rows' weighted mean, or weightiest class."""
+    y = state.y
+    if state.model.classes is None:
+        tree, leaf_of_row = grow(state, weights * (y - y.mean()), weights, given)
+        total, weight = tree.totals(leaf_of_row, weights * y), tree.totals(leaf_of_row, weights)
+        return tree.with_values(total / np.maximum(weight, TINY))
+    by_class = weights * (y == np.arange(state.classes)[:, None])
+    tree, leaf_of_row = grow(state, by_class, weights, given)
+    weightiest = np.argmax([tree.totals(leaf_of_row, each) for each in by_class], axis=0)
+    return tree.with_values(weightiest.astype(np.float64))
+
+
+def grow(state: State, g: Floats, weights: Floats, given: Splits) -> tuple[Tree, Ints]:
+    """By squared error or, if `g` has a row for each class, by Gini impurity."""
+    depth = state.settings.max_depth or (3 if g.ndim == 1 else 1)
+    if g.ndim == 2 and len(g) == 2:
+        g = (g[1] - g[0]) / 2**0.5  # Gini's gains, from one sum in place of two
+    search = exact.SortedSearch(g, weights, Rule() if g.ndim == 1 else Gini())
+    root = screening.root(state.columns, state.runs, weights > 0)
+    return exact.grow(root, search, depth, state.y, given=given)
 
 
 def log_sum(logs: Floats) -> float:

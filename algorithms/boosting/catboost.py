@@ -6,13 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks, losses
+from .. import checks, losses, memory
 from ..arrays import Floats, Ints
-from ..stepping import Stop, finish, randomness
+from ..stepping import Stop, capped, finish, randomness
 from ..trees import binning, symmetric
+from ..trees.given import check
 from ..trees.symmetric import Scorer, SymmetricTree, Tally, Terms
+from ..trees.tree import Split
 from . import category_columns, ordered
 from .ensemble import Ensemble, by_output
+
+LEAST_L2, LEAST_MATRIX_L2 = 1e-20, 1e-9  # so that an empty leaf divides, or solves, to 0
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,7 @@ class Round:
 
 
 def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
+    memory.reuse_freed_arrays()
     table = checks.features(X)
     loss, target, classes = losses.named(settings.loss, y, len(table))
     order = (
@@ -87,35 +92,53 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
     return State(settings, order, table, target, loss, columns, bins, model, scores, prefixes)
 
 
-def step(state: State) -> tuple[State, Round]:
-    tree, leaves = symmetric.grow(
-        state.bins, scorer(state), judge(state.settings), state.settings.depth
-    )
-
-    def fitted(scores: Floats, rows: int) -> Floats:
-        values = leaf_values(state, leaves[:rows], scores[:rows], len(tree.value))
-        return state.settings.learning_rate * values
-
-    # The model that we keep is fitted on every row. Prefix models only choose its questions.
-    tree = replace(tree, value=fitted(state.scores, len(leaves)))
-    values = [fitted(each.scores, each.length) for each in state.prefixes]
-    prefixes = tuple(
-        replace(each, scores=each.scores + own.take(leaves[: each.served], axis=0))
-        for each, own in zip(state.prefixes, values, strict=True)
-    )
-    model, scores = state.model.plus([tree]), state.scores + tree.value.take(leaves, axis=0)
-    stop = Stop.CAP if len(model.rounds) == state.settings.rounds else None
-    return replace(state, model=model, scores=scores, prefixes=prefixes, stop=stop), Round(
-        [tree], values
-    )
+def step(state: State, given: Sequence[Split] = ()) -> tuple[State, Round]:
+    """Ask the questions that best match the residuals, give each leaf its value, and add it."""
+    tree, leaf_of_row = grow(state, residuals(state), given)
+    leaves = len(tree.value)
+    values = state.settings.learning_rate * leaf_values(state, leaf_of_row, state.scores, leaves)
+    tree = replace(tree, value=values)
+    model, scores = state.model.plus([tree]), state.scores + values.take(leaf_of_row, axis=0)
+    # In ordered boosting, the prefix models that chose the questions move on too.
+    prefixes, prefix_values = update_prefixes(state, leaf_of_row, leaves)
+    stop = capped(len(model.rounds), state.settings.rounds)
+    after = replace(state, model=model, scores=scores, prefixes=prefixes, stop=stop)
+    return after, Round([tree], prefix_values)
 
 
-def scorer(state: State) -> Scorer:
-    depth, l2 = state.settings.depth, state.settings.l2_leaf_reg
+def residuals(state: State) -> list[Floats]:
+    """y − F or, in ordered boosting, y − Mₖ for each prefix model."""
     if state.prefixes:
-        return ordered.scorer(state.bins, state.prefixes, state.loss, state.y, depth, l2)
-    residuals = by_output(-state.loss.gradient(state.y, state.scores))
-    return symmetric.scorer([Tally(state.bins, each, depth) for each in residuals], l2)
+        return [each.residuals(state.loss, state.y) for each in state.prefixes]
+    return [-state.loss.gradient(state.y, state.scores)]
+
+
+def grow(state: State, r: list[Floats], given: Sequence[Split]) -> tuple[SymmetricTree, Ints]:
+    """The tree with no values yet, and each row's leaf."""
+    settings, state = state.settings, with_borders(state, given)
+    return symmetric.grow(state.bins, scorer(state, r), judge(settings), settings.depth, given)
+
+
+def with_borders(state: State, given: Sequence[Split]) -> State:
+    """Questions are scored only at borders, so each given threshold becomes one."""
+    if not given:
+        return state
+    borders = [own[np.isfinite(own)] for own in state.bins.edges]
+    for split in given:
+        check(split, len(borders))
+        values = state.X[:, split.feature]
+        parts = split.members is None and values.min() <= split.threshold < values.max()
+        checks.setting(parts, "given", split, "a threshold with rows on each side")
+        borders[split.feature] = np.union1d(borders[split.feature], [split.threshold])
+    return replace(state, bins=binning.apply(state.X, borders))
+
+
+def scorer(state: State, r: list[Floats] | None = None) -> Scorer:
+    """How well each question matches `r`, by default the state's residuals."""
+    r, depth, l2 = r or residuals(state), state.settings.depth, state.settings.l2_leaf_reg
+    if state.prefixes:
+        return ordered.scorer(state.bins, state.prefixes, r, depth, l2)
+    return symmetric.scorer([Tally(state.bins, each, depth) for each in by_output(r[0])], l2)
 
 
 def judge(settings: Settings) -> Callable[[Terms], Floats]:
@@ -124,26 +147,39 @@ def judge(settings: Settings) -> Callable[[Terms], Floats]:
 
 
 def leaf_values(state: State, leaves: Ints, scores: Floats, count: int) -> Floats:
-    """One Newton step in each leaf, from its first rows. An empty leaf stays at 0."""
-    y, l2 = state.y[: len(leaves)], max(state.settings.l2_leaf_reg, 1e-20)
+    """One Newton step in each leaf, Σr / (Σh + λ), from the first rows: those in `leaves`."""
+    y, l2 = state.y[: len(leaves)], max(state.settings.l2_leaf_reg, LEAST_L2)
+    R = leaf_sums(leaves, -state.loss.gradient(y, scores), count)
+    if scores.ndim == 2:
+        return many_class_step(R, losses.softmax(scores), leaves, l2)
+    H = leaf_sums(leaves, state.loss.hessian(y, scores), count)
+    return np.asarray((R / (H + l2))[:, 0])
 
-    def by_leaf(amounts: Floats) -> Floats:
-        return np.array(
-            [np.bincount(leaves, each, count) for each in by_output(amounts)], np.float64
-        ).T
 
-    G = by_leaf(-state.loss.gradient(y, scores))
-    if scores.ndim == 1:
-        return np.asarray((G / (by_leaf(state.loss.hessian(y, scores)) + l2))[:, 0])
-    # The classes' scores pull on one another, so the Hessian is a matrix: diag(p) − ppᵀ.
-    p, identity = losses.softmax(scores), np.eye(scores.shape[1])
-    H = np.array(
-        [
-            own.sum(axis=0) * identity - own.T @ own
-            for own in (p[leaves == leaf] for leaf in range(count))
-        ]
-    )
-    return np.linalg.solve(H + max(l2, 1e-9) * identity, G[..., None])[..., 0].astype(np.float64)
+def leaf_sums(leaves: Ints, amounts: Floats, count: int) -> Floats:
+    return np.array([np.bincount(leaves, each, count) for each in by_output(amounts)], np.float64).T
+
+
+def many_class_step(R: Floats, p: Floats, leaves: Ints, l2: float) -> Floats:
+    """The classes' scores pull on one another, so the Hessian is a matrix: diag(p) − ppᵀ."""
+    identity, by_leaf = np.eye(p.shape[1]), (p[leaves == leaf] for leaf in range(len(R)))
+    H = np.array([own.sum(axis=0) * identity - own.T @ own for own in by_leaf])
+    penalised = H + max(l2, LEAST_MATRIX_L2) * identity
+    return np.linalg.solve(penalised, R[..., None])[..., 0].astype(np.float64)
+
+
+def update_prefixes(
+    state: State, leaf_of_row: Ints, leaves: int
+) -> tuple[tuple[ordered.Prefix, ...], list[Floats]]:
+    """Each prefix model adds the same tree, with leaf values from its own rows alone."""
+    rate, prefixes, prefix_values = state.settings.learning_rate, [], []
+    for prefix in state.prefixes:
+        seen = slice(prefix.length)
+        values = rate * leaf_values(state, leaf_of_row[seen], prefix.scores[seen], leaves)
+        scores = prefix.scores + values.take(leaf_of_row[: prefix.served], axis=0)
+        prefixes.append(replace(prefix, scores=scores))
+        prefix_values.append(values)
+    return tuple(prefixes), prefix_values
 
 
 def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> Ensemble:

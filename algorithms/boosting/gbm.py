@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks, encoding, losses
+from .. import checks, encoding, losses, memory
 from ..arrays import Bools, Floats, Ints
 from ..losses import Huber, Loss, Robust
-from ..stepping import Stop, finish, randomness
+from ..stepping import Stop, capped, finish, randomness
 from ..trees import exact, screening
 from ..trees.gain import Rule
+from ..trees.given import Splits, with_given
 from ..trees.tree import Tree
 from .ensemble import Ensemble, added, by_output
 
@@ -19,6 +21,7 @@ LOSSES = ("squared_error", "absolute_error", "huber", "quantile", "log_loss")
 # scikit-learn splits no node whose gradients vary less, which keeps chances from growing ever
 # surer. A number's gradients have units, so for those we go on: tiny targets would not be learned.
 NOISE = float(np.finfo(np.float64).eps)
+FLAT = 1e-150  # a leaf with no more curvature than this takes no step
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,18 @@ class Round:
     loss: Loss  # Huber's δ is set anew each round
 
 
+class Residuals(NamedTuple):
+    """What one tree is fitted to."""
+
+    r: Floats  # the negative gradient, which for squared error is y − F
+    h: Floats  # the loss's curvature
+    loss: Loss
+    used: Bools  # the rows drawn for this round
+    root: exact.Node  # and the same rows, ready to be searched
+
+
 def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
+    memory.reuse_freed_arrays()
     table = checks.features(X)
     loss, target, classes = losses.named(settings.loss, y, len(table), settings.alpha)
     prepare = encoding.learn(table, settings.categorical, baseline=False).in_float32
@@ -72,41 +86,54 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
     return State(settings, table, target, loss, columns, screening.runs(columns), model, scores)
 
 
-def step(state: State) -> tuple[State, Round]:
-    settings, used = state.settings, rows_used(state)
-    loss, columns = loss_now(state, used), screening.root(state.columns, state.runs, used)
-    trees, steps, noise = [], [], 0 if state.model.classes is None else NOISE
-    gradients, hessians = (
-        by_output(of(state.y, state.scores)) for of in (loss.gradient, loss.hessian)
-    )
-    for gradient, hessian in zip(gradients, hessians, strict=True):
-        tree, ends = exact.grow(
-            columns, search(gradient, settings), settings.max_depth, gradient, noise
-        )
-        if isinstance(loss, Robust):
-            values = line_search(tree, ends[used], (state.y - state.scores)[used], loss)
-        else:
-            values = newton_step(tree, ends, gradient * used, hessian * used, len(gradients))
-        trees.append(tree := tree.with_values(settings.learning_rate * values))
-        steps.append(tree.value.take(ends) if used.all() else tree.predict(state.X))
-    model = state.model.plus(trees)
-    stop = Stop.CAP if len(model.rounds) == settings.rounds else None
-    return replace(state, model=model, scores=added(state.scores, steps), stop=stop), Round(
-        trees, loss
-    )
+def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
+    """Fit a tree to the residuals, choose its leaves' values, and add a share of it: F + η·tree."""
+    trees, moves = [], []
+    for residual, splits in with_given(residuals(state), given):  # a tree, or one for each class
+        tree, leaf_of_row = grow(state, residual, splits)
+        values = state.settings.learning_rate * leaf_values(state, residual, tree, leaf_of_row)
+        trees.append(tree.with_values(values))
+        moves.append(values[leaf_of_row])
+    model, scores = state.model.plus(trees), added(state.scores, moves)
+    stop = capped(len(model.rounds), state.settings.rounds)
+    return replace(state, model=model, scores=scores, stop=stop), Round(trees, residual.loss)
 
 
-def search(gradient: Floats, settings: Settings) -> exact.SortedSearch:
-    """Whatever the loss, the tree's shape is a least-squares fit to the gradient."""
-    return exact.SortedSearch(gradient, None, Rule(min_child_weight=settings.min_samples_leaf))
+def residuals(state: State) -> list[Residuals]:
+    """The way in which each row's score should move to lower the loss: −∂loss / ∂F."""
+    used = rows_used(state)
+    loss, root = loss_now(state, used), screening.root(state.columns, state.runs, used)
+    downhill = by_output(-loss.gradient(state.y, state.scores))
+    hessians = by_output(loss.hessian(state.y, state.scores))
+    return [Residuals(r, h, loss, used, root) for r, h in zip(downhill, hessians, strict=True)]
 
 
-def newton_step(tree: Tree, ends: Ints, gradient: Floats, hessian: Floats, outputs: int) -> Floats:
-    """−ΣG / ΣH in each leaf. For squared error that is the mean residual."""
-    G, H = tree.totals(ends, gradient), tree.totals(ends, hessian)
+def grow(state: State, residual: Residuals, given: Splits) -> tuple[Tree, Ints]:
+    """The tree with no values yet, and every row's leaf."""
+    settings, r, noise = state.settings, residual.r, 0 if state.model.classes is None else NOISE
+    tree, ends = exact.grow(residual.root, search(r, settings), settings.max_depth, r, noise, given)
+    return tree, ends if residual.used.all() else tree.apply(state.X)
+
+
+def search(residual: Floats, settings: Settings) -> exact.SortedSearch:
+    """Whatever the loss, the tree's shape is a least-squares fit to the residuals."""
+    return exact.SortedSearch(residual, None, Rule(min_child_weight=settings.min_samples_leaf))
+
+
+def leaf_values(state: State, residual: Residuals, tree: Tree, ends: Ints) -> Floats:
+    """Each leaf's value is chosen for the loss itself."""
+    r, h, loss, used, _root = residual
+    if isinstance(loss, Robust):
+        return line_search(tree, ends[used], (state.y - state.scores)[used], loss)
+    return newton_step(tree, ends, r * used, h * used, outputs=state.model.first.size)
+
+
+def newton_step(tree: Tree, ends: Ints, residual: Floats, hessian: Floats, outputs: int) -> Floats:
+    """Σr / Σh in each leaf. For squared error that is the mean residual."""
+    R, H = tree.totals(ends, residual), tree.totals(ends, hessian)
     # K trees each move one of K scores, of which only K − 1 are free.
     share = (outputs - 1) / outputs if outputs > 1 else 1.0
-    return np.asarray(np.divide(-share * G, H, out=np.zeros_like(G), where=H > 1e-150))
+    return np.asarray(np.divide(share * R, H, out=np.zeros_like(R), where=H > FLAT))
 
 
 def line_search(tree: Tree, ends: Ints, residuals: Floats, loss: Robust) -> Floats:

@@ -7,12 +7,13 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks, losses
+from .. import checks, losses, memory
 from ..arrays import Floats, Ints
-from ..stepping import Stop, finish, randomness
+from ..stepping import Stop, capped, finish, randomness
 from ..trees import binning, histograms, leafwise
 from ..trees.categories import Limits
 from ..trees.gain import Rule
+from ..trees.given import Given, Splits, with_given
 from ..trees.histograms import Pairs
 from ..trees.tree import Split, Tree
 from . import efb, goss
@@ -113,6 +114,7 @@ class SampledDerivatives:
 
 
 def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
+    memory.reuse_freed_arrays()
     table = np.asfortranarray(checks.features(X))
     checks.columns(settings.categorical, table.shape[1])
     loss, target, classes = losses.named(settings.loss, y, len(table))
@@ -164,32 +166,19 @@ def binned(X: Floats, settings: Settings) -> tuple[binning.Bins, dict[int, Float
     }
 
 
-def step(state: State) -> tuple[State, Round]:
-    settings, trees, offers, steps = state.settings, [], [], []
-    for drawn in sampled_derivatives(state):
-        count = partial(histogram, state, histograms.paired(drawn.g, drawn.h))
-        tree, ends, offered = leafwise.grow(
-            drawn.search,
-            count,
-            drawn.rows,
-            settings.num_leaves,
-            settings.max_depth,
-            settings.level_wise,
-        )
-        G, H = tree.totals(ends, drawn.g), tree.totals(ends, drawn.h)
-        leaves = drawn.search.rule.leaf(G, H + extra_penalty(tree, state.search)) * bool(
-            tree.splits()
-        )
-        trees.append(tree := tree.with_values(settings.learning_rate * leaves))
+def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
+    """Grow a tree on g and h, best leaf first, give each leaf −η·G / (H + λ), and add it."""
+    trees, offers, moves = [], [], []
+    for drawn, splits in with_given(sampled_derivatives(state), given):  # a tree, or one a class
+        tree, leaf_of_row, offered = grow(state, drawn, splits)
+        G, H = tree.totals(leaf_of_row, drawn.g), tree.totals(leaf_of_row, drawn.h)
+        values = state.settings.learning_rate * leaf_values(G, H, tree, state.search)
+        trees.append(tree.with_values(values))
         offers.append(offered)
-        steps.append(
-            tree.value.take(ends) if len(drawn.rows) == len(ends) else tree.predict(state.X)
-        )
-    model = state.model.plus(trees)
-    stop = Stop.CAP if len(model.rounds) == settings.rounds else None
-    return replace(state, model=model, scores=added(state.scores, steps), stop=stop), Round(
-        trees, offers
-    )
+        moves.append(values[leaf_of_row])
+    model, scores = state.model.plus(trees), added(state.scores, moves)
+    stop = capped(len(model.rounds), state.settings.rounds)
+    return replace(state, model=model, scores=scores, stop=stop), Round(trees, offers)
 
 
 def derivatives(state: State) -> tuple[Floats, Floats]:
@@ -217,6 +206,23 @@ def sampled_derivatives(state: State) -> list[SampledDerivatives]:
     ]
 
 
+def grow(state: State, drawn: SampledDerivatives, splits: Splits) -> leafwise.Growth:
+    """The tree with no values yet, every row's leaf, and the splits that were on offer."""
+    settings, given = state.settings, Given(splits, state.X, drawn.g, drawn.h)
+    count = partial(histogram, state, histograms.paired(drawn.g, drawn.h))
+    limits = settings.num_leaves, settings.max_depth
+    grown = leafwise.grow(drawn.search, count, drawn.rows, *limits, settings.level_wise, given)
+    every_row = len(drawn.rows) == len(state.y)
+    return grown if every_row else grown._replace(ends=grown.tree.apply(state.X))
+
+
+def leaf_values(G: Floats, H: Floats, tree: Tree, search: leafwise.BinnedSearch) -> Floats:
+    """−G / (H + λ). In the library, a tree with no split adds nothing."""
+    if not tree.splits():
+        return np.zeros_like(G)
+    return search.rule.leaf(G, H + extra_penalty(tree, search))
+
+
 def histogram(state: State, pairs: Pairs, rows: Ints) -> Pairs:
     own, some = (pairs, None) if len(rows) == len(pairs) else (pairs.take(rows), rows)
     return (
@@ -227,11 +233,10 @@ def histogram(state: State, pairs: Pairs, rows: Ints) -> Pairs:
 
 
 def extra_penalty(tree: Tree, search: leafwise.BinnedSearch) -> Floats:
-    """The two sides of a grouping of many categories pay `cat_l2` on top of λ."""
+    """By node: what it pays on top of λ."""
     extra = np.zeros(len(tree.value))
     for node in tree.members:
-        if len(search.levels[int(tree.feature[node])]) >= search.max_cat_to_onehot:
-            extra[list(tree.children(node))] = search.limits.cat_l2
+        extra[list(tree.children(node))] = search.extra_penalty(tree.split(node))
     return extra
 
 

@@ -44,12 +44,12 @@ def every_prefix(first_scores: Floats) -> tuple[Prefix, ...]:
 
 
 def scorer(
-    bins: Bins, models: Sequence[Prefix], loss: Loss, y: Floats, depth: int, l2: float
+    bins: Bins, models: Sequence[Prefix], residuals: Sequence[Floats], depth: int, l2: float
 ) -> Scorer:
     """Leaf estimates come from a prefix's own rows, and are held against the rows after them."""
     tallies = [
-        Tally(bins, residuals, depth, model.length)
-        for model in models
-        for residuals in by_output(model.residuals(loss, y))
+        Tally(bins, each, depth, model.length)
+        for model, own in zip(models, residuals, strict=True)
+        for each in by_output(own)
     ]
     return symmetric.scorer(tallies, l2)

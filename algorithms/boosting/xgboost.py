@@ -1,18 +1,19 @@
 """XGBoost (Chen and Guestrin, 2016): trees that minimise a penalised second-order loss."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks, encoding, losses
+from .. import checks, encoding, losses, memory
 from ..arrays import Bools, Floats, Ints
-from ..stepping import Stop, finish, randomness
+from ..stepping import Stop, capped, finish, randomness
 from ..trees import binning, exact, histograms, levelwise
 from ..trees.candidates import Candidates
 from ..trees.gain import Rule
+from ..trees.given import NO_SPLITS, Given, Splits, with_given
 from ..trees.tree import LEAF, Tree
 from .ensemble import Ensemble, added, by_output
 
@@ -107,6 +108,7 @@ def start(
     X: ArrayLike, y: ArrayLike, settings: Settings, edges: Sequence[Floats] | None = None
 ) -> State:
     """`edges` may give each column's bin edges for "hist", in place of our own quantiles."""
+    memory.reuse_freed_arrays()
     table = checks.features(X)
     loss, target, classes = losses.named(settings.loss, y, len(table))
     prepare = encoding.learn(table, settings.categorical, baseline=False, fill=False).in_float32
@@ -121,53 +123,63 @@ def start(
     return State(settings, table, target, loss, prepared, model, model.first_scores(len(table)))
 
 
-def step(state: State) -> tuple[State, Round]:
-    settings, trees, grown, steps = state.settings, [], [], []
-    for drawn in derivatives(state):
-        tree, ends = grow(state, drawn)
-        G, H = tree.totals(ends, drawn.g), tree.totals(ends, drawn.h)
-        leaves = np.where(settings.rule.min_child_weight > H, 0, settings.rule.leaf(G, H))
-        grown.append(tree := tree.with_values(settings.learning_rate * leaves))
-        trees.append(tree.without(cut := prunable(tree, settings.gamma)))
-        known = not cut and (drawn.used.all() or not settings.sorts)
-        steps.append(tree.value.take(ends) if known else trees[-1].predict(state.X))
-    model = state.model.plus(trees)
-    stop = Stop.CAP if len(model.rounds) == settings.rounds else None
-    return replace(state, model=model, scores=added(state.scores, steps), stop=stop), Round(
-        trees, grown
-    )
+def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
+    """Grow a tree on g and h, give each leaf −η·G / (H + λ), prune by γ, and add it."""
+    settings, grown, trees, moves = state.settings, [], [], []
+    for drawn, splits in with_given(derivatives(state), given):  # a tree, or one for each class
+        tree, leaf_of_row = grow(state, drawn, splits)
+        G, H = tree.totals(leaf_of_row, drawn.g), tree.totals(leaf_of_row, drawn.h)
+        values = settings.learning_rate * leaf_values(G, H, settings.rule)
+        tree = tree.with_values(values)
+        pruned, leaf_of_row = prune(tree, leaf_of_row, settings.gamma, splits)
+        grown.append(tree)
+        trees.append(pruned)
+        moves.append(values[leaf_of_row])
+    model, scores = state.model.plus(trees), added(state.scores, moves)
+    stop = capped(len(model.rounds), settings.rounds)
+    return replace(state, model=model, scores=scores, stop=stop), Round(trees, grown)
 
 
 def derivatives(state: State) -> list[Derivatives]:
-    """One for each of this round's trees."""
-    settings, (rows, width) = state.settings, state.X.shape
-    random = randomness(settings.seed, len(state.model.rounds))
+    """g and h for each of this round's trees, with the rows and columns drawn for it."""
     gradients = by_output(state.loss.gradient(state.y, state.scores))
-    hessians = by_output(state.loss.hessian(state.y, state.scores))
-    hessians = np.maximum(2 * hessians if len(hessians) > 1 else hessians, LEAST_HESSIAN)
-    made = []
-    for g, h in zip(gradients, hessians, strict=True):
-        features = np.sort(
-            random.permutation(width)[: max(int(settings.colsample_bytree * width), 1)]
-        )
-        if settings.subsample < 1:
-            used = np.asarray(random.random(rows) < settings.subsample)
-            used[random.integers(rows)] |= not used.any()
-            made.append(Derivatives(g * used, h * used, used, features))
-        else:
-            made.append(Derivatives(g, h, np.ones(rows, dtype=bool), features))
-    return made
+    hessians = cautious(by_output(state.loss.hessian(state.y, state.scores)))
+    random = randomness(state.settings.seed, len(state.model.rounds))
+    return [draw(state, g, h, random) for g, h in zip(gradients, hessians, strict=True)]
 
 
-def grow(state: State, drawn: Derivatives) -> tuple[Tree, Ints]:
+def cautious(hessians: Floats) -> Floats:
+    """The library doubles the Hessians of many classes, and lets none be 0."""
+    return np.maximum(2 * hessians if len(hessians) > 1 else hessians, LEAST_HESSIAN)
+
+
+def draw(state: State, g: Floats, h: Floats, random: np.random.Generator) -> Derivatives:
+    """A share of the columns and of the rows, and at least one of each."""
+    settings, (rows, width) = state.settings, state.X.shape
+    features = np.sort(random.permutation(width)[: max(int(settings.colsample_bytree * width), 1)])
+    if settings.subsample == 1:
+        return Derivatives(g, h, np.ones(rows, dtype=bool), features)
+    used = np.asarray(random.random(rows) < settings.subsample)
+    used[random.integers(rows)] |= not used.any()
+    return Derivatives(g * used, h * used, used, features)
+
+
+def grow(state: State, drawn: Derivatives, splits: Splits = NO_SPLITS) -> tuple[Tree, Ints]:
+    """The tree with no values yet, and every row's leaf."""
     settings = state.settings
     if isinstance(state.prepared, exact.Columns):
         columns = state.prepared.select(drawn.features).only(drawn.used)
-        return exact.grow(columns, sorted_search(settings, drawn), settings.max_depth)
-    pairs = histograms.paired(drawn.g, drawn.h)
-    return levelwise.grow(
-        bins_for(state, drawn), drawn.features, pairs, settings.rule, settings.max_depth
-    )
+        search = sorted_search(settings, drawn)
+        tree, ends = exact.grow(columns, search, settings.max_depth, given=splits)
+        return tree, ends if drawn.used.all() else tree.apply(state.X)
+    bins, pairs = bins_for(state, drawn), histograms.paired(drawn.g, drawn.h)
+    given = Given(splits, state.X, drawn.g, drawn.h)
+    return levelwise.grow(bins, drawn.features, pairs, settings.rule, settings.max_depth, given)
+
+
+def leaf_values(G: Floats, H: Floats, rule: Rule) -> Floats:
+    """−G / (H + λ). The library gives nothing to a leaf lighter than `min_child_weight`."""
+    return np.where(rule.min_child_weight > H, 0, rule.leaf(G, H))
 
 
 def sorted_search(settings: Settings, drawn: Derivatives) -> exact.SortedSearch:
@@ -203,12 +215,21 @@ def local_proposal(values: Floats, weights: Floats, buckets: int) -> Bools:
     return proposed
 
 
-def prunable(tree: Tree, gamma: float) -> list[int]:
+def prune(tree: Tree, ends: Ints, gamma: float, given: Splits) -> tuple[Tree, Ints]:
+    """The tree without the splits that do not pay for γ, and each row's leaf in what is left."""
+    cut = prunable(tree, gamma, spared=[tree.paths()[path] for path in given])
+    home = np.arange(len(tree.value))
+    for node in reversed(cut):
+        home[list(tree.children(node))] = home[node]
+    return tree.without(cut), home.take(ends) if cut else ends
+
+
+def prunable(tree: Tree, gamma: float, spared: Collection[int] = ()) -> list[int]:
     """The splits that gain less than γ and have no kept split below them, from the bottom up."""
     cut: dict[int, None] = {}
     for node in reversed(tree.splits() if gamma else []):
         bare = all(tree.feature[child] == LEAF or child in cut for child in tree.children(node))
-        if bare and tree.gain[node] < gamma:
+        if bare and tree.gain[node] < gamma and node not in spared:
             cut[node] = None
     return list(cut)
 

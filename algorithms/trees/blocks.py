@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import checks
+from ..arrays import Floats
 from . import histograms, levelwise
 from .binning import Bins
 from .candidates import Choice
 from .gain import Rule
+from .given import NO_SPLITS, Splits, check_made, cut_of
 from .histograms import Pairs
-from .tree import Sapling, Tree
+from .tree import Sapling, Split, Tree
 
 
 class Block(NamedTuple):
@@ -49,7 +51,7 @@ def write(bins: Bins, shards: Sequence[Path], budget: int) -> Store:
     return Store(blocks, replace(bins, codes=bins.codes[:, :0].copy()))
 
 
-def grow(store: Store, pairs: Pairs, rule: Rule, max_depth: int) -> Tree:
+def grow(store: Store, pairs: Pairs, rule: Rule, max_depth: int, given: Splits = NO_SPLITS) -> Tree:
     """One pass over the blocks for each level. Only gradients and histograms stay in memory."""
     sapling, level, layout = Sapling(), [0], store.layout
     made: dict[int, tuple[Choice, int]] = {}
@@ -58,16 +60,26 @@ def grow(store: Store, pairs: Pairs, rule: Rule, max_depth: int) -> Tree:
         sums = np.zeros((len(level), len(features), layout.width), dtype=np.complex128)
         for block in store.blocks:
             sums += _histograms(store.read(block), pairs[block.rows], made, level)
-        choices = zip(
-            level, levelwise.choose(histograms.running(sums), layout, features, rule), strict=True
-        )
-        new = {
-            node: (choice, sapling.add(node, choice.split)) for node, choice in choices if choice
-        }
+        running, new = histograms.running(sums), {}
+        for place, choice in enumerate(levelwise.choose(running, layout, features, rule)):
+            if split := given.get(sapling.paths[level[place]]):
+                choice = _scored(split, running[place : place + 1], layout, rule)
+            if choice:
+                new[level[place]] = choice, sapling.add(level[place], choice.split)
         made |= new
         if not (level := [left + side for _choice, left in new.values() for side in (0, 1)]):
             break
+    check_made(given, sapling.made)
     return sapling.tree()
+
+
+def _scored(split: Split, sums: Floats, bins: Bins, rule: Rule) -> Choice:
+    """The rows are on disk, so a given split's gain is read off the node's running sums."""
+    cut, scan = cut_of(split, bins), histograms.scan(sums, bins, split.missing_left)
+    table = histograms.table([scan], sums, bins, np.arange(len(bins.codes)))
+    gain = float(table.gains(rule)[0, split.feature, cut])
+    checks.setting(gain > -np.inf, "given", split, "a split with enough weight on each side")
+    return Choice(split._replace(gain=gain), cut, cut)
 
 
 def _histograms(

@@ -12,6 +12,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .candidates import Candidates, Choice, Scan, best, better
 from .gain import Rule, Sums
+from .given import NO_SPLITS, Given, Splits, check_made
 from .histograms import Pairs, paired
 from .tree import Sapling, Tree
 
@@ -149,6 +150,9 @@ class SortedSearch:
     def choose(self, columns: Columns) -> Choice | None:
         return reduce(better, map(self._choose_in, columns.blocks()))
 
+    def score_given(self, given: Splits, path: str, node: "Node") -> Choice:
+        return Given(given, node.values.T, self.g, self.h).choice(path, node.rows, self.rule)
+
     def _choose_in(self, block: Columns) -> Choice | None:
         """No cut may part equal values. Where those are rare, only the winner is checked."""
         if block.repeats[block.features].max() < RARE and not block.gaps[block.features].any():
@@ -200,6 +204,7 @@ def grow(
     max_depth: int,
     target: Floats | None = None,
     noise: float = 0,
+    given: Splits = NO_SPLITS,
 ) -> tuple[Tree, Ints]:
     """The tree, level by level, and the leaf of each row that it was grown on.
 
@@ -210,9 +215,12 @@ def grow(
     waiting = deque([(0, columns, 1)])
     while waiting:
         node, here, depth = waiting.popleft()
-        rows = here.rows
-        settled = len(rows) < 2 or (target is not None and _alike(target.take(rows), noise))
-        if settled or (choice := here.choose(search)) is None:
+        rows, path = here.rows, sapling.paths[node]
+        if path in given:
+            choice: Choice | None = search.score_given(given, path, here)
+        else:
+            choice = None if _settled(rows, target, noise) else here.choose(search)
+        if choice is None:
             continue
         left = sapling.add(node, choice.split)
         goes_left = choice.split.sends_left(columns.values[choice.split.feature])
@@ -221,8 +229,12 @@ def grow(
             waiting += [
                 (left + side, half, depth + 1) for side, half in enumerate(here.halves(goes_left))
             ]
+    check_made(given, sapling.made)
     return sapling.tree(), ends
 
 
-def _alike(values: Floats, noise: float) -> bool:
+def _settled(rows: Ints, target: Floats | None, noise: float) -> bool:
+    if len(rows) < 2 or target is None:
+        return len(rows) < 2
+    values = target.take(rows)
     return bool(np.ptp(values) == 0 or (noise and values.var() <= noise))

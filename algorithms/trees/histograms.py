@@ -3,6 +3,8 @@
 A row's g and h travel as one complex number, g + ih, so that one pass adds up both.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,27 +27,41 @@ def paired(g: Floats, h: Floats | float) -> Pairs:
 def build(
     bins: Bins, pairs: Pairs, rows: Ints | None = None, groups: Ints | None = None, count: int = 1
 ) -> Pairs:
-    """Sums by (group, feature, bin) over `rows`, or the first rows. The others follow `rows`."""
-    features, width = len(bins.codes), bins.width
+    """Add each row's g and h to its bin. The sums are by (group, feature, bin).
+
+    `pairs` and `groups` belong to `rows`, or else to the table's first rows.
+    """
+    sums = np.zeros((count, len(bins.codes), bins.width), dtype=np.complex128)
+    for totals, bin_of_row, g_and_h in _batches(sums, bins, pairs, rows, groups):
+        np.add.at(totals, bin_of_row, g_and_h)  # a bincount: totals[bin_of_row[i]] += g_and_h[i]
+    return sums
+
+
+def _batches(
+    sums: Pairs, bins: Bins, pairs: Pairs, rows: Ints | None, groups: Ints | None
+) -> Iterator[tuple[Pairs, Ints, Pairs]]:
+    """The work of filling `sums`, in the pieces that run quickest: totals, places, amounts."""
+    (count, features, width), flat = sums.shape, sums.ravel()
     if len(pairs) >= FEW_ROWS and 1 < width <= NARROW:
+        # Narrow features share a byte, so that one pass over the rows serves several.
         packed, meaning = bins.packed
-        joint = build(packed, pairs, rows, groups, count)
-        return np.asarray(joint @ meaning).reshape(count, -1, width)[:, :features]
-    sums = np.zeros(count * features * width, dtype=np.complex128)
-    small = np.min_scalar_type(len(sums))  # adding is quicker in a narrow type
+        joint = np.zeros((count, len(packed.codes), packed.width), dtype=np.complex128)
+        yield from _batches(joint, packed, pairs, rows, groups)
+        sums[:] = (joint @ meaning).reshape(count, -1, width)[:, :features]
+        return
+    small = np.min_scalar_type(len(flat))  # adding is quicker in a narrow type
     starts = None if groups is None or count == 1 else (groups * (features * width)).astype(small)
     if len(pairs) < FEW_ROWS:
         places = bins.places[: len(pairs)] if rows is None else bins.places.take(rows, axis=0)
         places = places.ravel() if starts is None else places.ravel() + starts.repeat(features)
-        np.add.at(sums, places.astype(np.intp), pairs.repeat(features))
-    else:
-        for first in range(0, len(pairs), BLOCK):
-            block = slice(first, min(first + BLOCK, len(pairs)))
-            for feature, column in enumerate(bins.codes):
-                codes = column[block] if rows is None else column.take(rows[block])
-                places = codes if starts is None else starts[block] + codes
-                np.add.at(sums[feature * width :], places.astype(np.intp), pairs[block])
-    return sums.reshape(count, features, width)
+        yield flat, places.astype(np.intp), pairs.repeat(features)
+        return
+    for first in range(0, len(pairs), BLOCK):
+        block = slice(first, min(first + BLOCK, len(pairs)))
+        for feature, column in enumerate(bins.codes):
+            codes = column[block] if rows is None else column.take(rows[block])
+            places = codes if starts is None else starts[block] + codes
+            yield flat[feature * width :], places.astype(np.intp), pairs[block]
 
 
 def running(histograms: Pairs, out: Floats | None = None) -> Floats:

@@ -15,6 +15,7 @@ from .binning import Bins
 from .candidates import Candidates, Choice, better, winner
 from .categories import Groupings, Limits
 from .gain import TINY, Rule
+from .given import NOTHING, Given, check_made
 from .histograms import Pairs
 from .tree import Sapling, Split, Tree
 
@@ -107,6 +108,11 @@ class BinnedSearch:
             return choice
         return choice._replace(split=choice.split._replace(missing_left=False))
 
+    def extra_penalty(self, split: Split) -> float:
+        """The two sides of a grouping of many categories pay `cat_l2` on top of λ."""
+        many = len(self.levels.get(split.feature, ())) >= self.max_cat_to_onehot
+        return self.limits.cat_l2 if many and split.members is not None else 0.0
+
     def sends_left(self, choice: Choice, rows: Ints) -> Bools:
         split = choice.split
         if split.members is None:
@@ -159,6 +165,7 @@ def grow(
     num_leaves: int,
     max_depth: int,
     by_level: bool = False,
+    given: Given = NOTHING,
 ) -> Growth:
     """Split the waiting leaf that gains most, or with `by_level` the shallowest, in turn."""
     sapling, offers = Sapling(), {}
@@ -170,6 +177,11 @@ def grow(
         """Queue each new leaf with its best split. `dead` columns gained nothing above it."""
         choices, hopeless = search.choose(sums, [len(members[node]) for node in nodes], dead)
         for place, (node, choice) in enumerate(zip(nodes, choices, strict=True)):
+            if (path := sapling.paths[node]) in given.splits:
+                if choice is None:  # the search saw no gain here, but below there may be some
+                    hopeless[place] = list(search.levels)
+                penalty = search.extra_penalty(given.splits[path])
+                choice = given.choice(path, members[node], search.rule, penalty)
             if choice:
                 offers[node] = choice.split
                 priority = depth if by_level else -choice.split.gain
@@ -179,8 +191,14 @@ def grow(
     offer([0], 0, histograms.running(histogram(rows)), list(search.levels))
     while queue and len(members) < num_leaves:
         leaf = heapq.heappop(queue)  # the best on offer anywhere in the tree
+        path, owed = sapling.paths[leaf.node], given.owed(sapling.made)
+        if path not in owed and len(members) + len(owed) >= num_leaves:
+            continue  # the last leaves are kept for the given splits
         rows = members.pop(leaf.node)
-        goes_left = search.sends_left(leaf.choice, rows)
+        if path in given.splits:
+            goes_left = given.sends_left(leaf.choice.split, rows)
+        else:
+            goes_left = search.sends_left(leaf.choice, rows)
         left = sapling.add(leaf.node, leaf.choice.split)
         members[left], members[left + 1] = rows.compress(goes_left), rows.compress(~goes_left)
         # Only the smaller child's rows are summed, and only children big enough to split queue.
@@ -188,11 +206,14 @@ def grow(
         big = [
             node for node in children if len(members[node]) >= 2 * search.limits.min_data_in_leaf
         ]
+        if path + "L" in owed or path + "R" in owed:
+            big = children
         if big and leaf.depth + 1 != max_depth and len(members) < num_leaves:
             sums = smaller_and_larger(leaf.sums, histogram(members[children[0]]))
             offer(big, leaf.depth + 1, sums[-len(big) :], leaf.dead)
     for node, own in members.items():
         ends[own] = node
+    check_made(given.splits, sapling.made)
     return Growth(sapling.tree(), ends, dict(sorted(offers.items())))
 
 

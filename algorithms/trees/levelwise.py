@@ -9,6 +9,7 @@ from . import histograms
 from .binning import Bins
 from .candidates import Candidates, Choice, best
 from .gain import Rule
+from .given import NOTHING, Given, check_made
 from .histograms import Pairs
 from .tree import Sapling, Tree
 
@@ -31,7 +32,9 @@ def choose(sums: Floats, bins: Bins, features: Ints, rule: Rule) -> list[Choice 
     return [choice for table in tables for choice in best(table, rule)]
 
 
-def grow(bins: Bins, features: Ints, pairs: Pairs, rule: Rule, max_depth: int) -> tuple[Tree, Ints]:
+def grow(
+    bins: Bins, features: Ints, pairs: Pairs, rule: Rule, max_depth: int, given: Given = NOTHING
+) -> tuple[Tree, Ints]:
     """The tree, and each row's leaf. `features` names the columns of `bins`."""
     sapling, ends = Sapling(), np.zeros(len(pairs), dtype=np.intp)
     level = [(0, np.arange(len(pairs)))]
@@ -42,11 +45,15 @@ def grow(bins: Bins, features: Ints, pairs: Pairs, rule: Rule, max_depth: int) -
         choices = list(map(_winner, *map(partial(choose, rule=rule), sums, parts, names)))
         for place in sorted(range(len(level)), key=lambda place: level[place][0]):
             (node, rows), choice = level[place], choices[place]
-            if choice is None:
+            if sapling.paths[node] in given.splits:
+                choice = given.choice(sapling.paths[node], rows, rule)
+                goes_left = given.sends_left(choice.split, rows)
+            elif choice is None:
                 ends[rows] = node
                 continue
-            column = int(features.searchsorted(choice.split.feature))
-            goes_left = bins.sends_left(column, choice.cut, choice.split.missing_left, rows)
+            else:
+                column = int(features.searchsorted(choice.split.feature))
+                goes_left = bins.sends_left(column, choice.cut, choice.split.missing_left, rows)
             left = sapling.add(node, choice.split)
             few, many = sorted(
                 [(left, rows.compress(goes_left)), (left + 1, rows.compress(~goes_left))],
@@ -65,6 +72,7 @@ def grow(bins: Bins, features: Ints, pairs: Pairs, rule: Rule, max_depth: int) -
         ]
     for node, rows in level:
         ends[rows] = node
+    check_made(given.splits, sapling.made)
     return sapling.tree(), ends
 
 

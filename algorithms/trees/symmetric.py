@@ -6,10 +6,12 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from .. import checks
 from ..arrays import Floats, Ints
 from . import histograms
 from .binning import Bins
 from .candidates import TIE
+from .given import cut_of
 from .histograms import Pairs
 from .tree import Sapling, Split, Tree
 
@@ -138,36 +140,48 @@ def scorer(tallies: Sequence[Tally], l2: float) -> Scorer:
 
 
 def levels(
-    bins: Bins, score: Scorer, judge: Callable[[Terms], Floats], depth: int
+    bins: Bins,
+    score: Scorer,
+    judge: Callable[[Terms], Floats],
+    depth: int,
+    given: Sequence[Split] = (),
 ) -> Iterator[Level]:
-    """Each level's winning question, until one adds nothing to the others."""
+    """The given questions, then each level's winner, until one adds nothing to the others."""
+    checks.setting(len(given) <= depth, "given", given, f"at most {depth} splits")
     leaves, usable = np.zeros(bins.codes.shape[1], dtype=np.intp), np.isfinite(bins.edges)
     for level in range(depth if usable.any() else 0):
         found = score(leaves, level)
         scores = np.where(usable, judge(found), -np.inf)
         winner = int((scores >= scores.max() - TIE * abs(scores.max())).argmax())
-        feature, cut = divmod(winner, bins.cuts)
+        feature, cut, top = *divmod(winner, bins.cuts), scores.max()
+        if level < len(given):
+            feature, cut = given[level].feature, cut_of(given[level], bins)
+            top = scores[feature, cut]
         leaves = 2 * leaves + (bins.codes[feature] > cut)
-        yield Level(found, feature, cut, float(scores.max()), leaves)
-        if redundant(leaves, level + 1) is not None:
+        yield Level(found, feature, cut, float(top), leaves)
+        if redundant(leaves, level + 1, len(given)) is not None:
             return
 
 
-def redundant(leaves: Ints, depth: int) -> int | None:
-    """The first level whose answer the other levels always give away."""
-    if len(leaves) > GLANCE and redundant(leaves[:GLANCE], depth) is None:
+def redundant(leaves: Ints, depth: int, kept: int = 0) -> int | None:
+    """The first level, after those `kept`, whose answer the other levels always give away."""
+    if len(leaves) > GLANCE and redundant(leaves[:GLANCE], depth, kept) is None:
         return None  # more rows can only fill more leaves
     filled = (np.bincount(leaves, minlength=2**depth) > 0).reshape((2,) * depth)
-    return next((level for level in range(depth) if not filled.all(axis=level).any()), None)
+    return next((level for level in range(kept, depth) if not filled.all(axis=level).any()), None)
 
 
 def grow(
-    bins: Bins, score: Scorer, judge: Callable[[Terms], Floats], depth: int
+    bins: Bins,
+    score: Scorer,
+    judge: Callable[[Terms], Floats],
+    depth: int,
+    given: Sequence[Split] = (),
 ) -> tuple[SymmetricTree, Ints]:
     """The tree with no values yet, and each row's leaf."""
-    asked = list(levels(bins, score, judge, depth))
+    asked = list(levels(bins, score, judge, depth, given))
     leaves = asked[-1].leaves if asked else np.zeros(bins.codes.shape[1], dtype=np.intp)
-    if asked and (spare := redundant(leaves, len(asked))) is not None:
+    if asked and (spare := redundant(leaves, len(asked), len(given))) is not None:
         below = len(asked) - 1 - spare
         leaves = (leaves >> (below + 1) << below) + leaves % 2**below
         del asked[spare]

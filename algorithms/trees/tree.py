@@ -16,7 +16,7 @@ class Split(NamedTuple):
 
     feature: int
     threshold: float
-    gain: float
+    gain: float = 0.0
     missing_left: bool = True
     members: Floats | None = None
 
@@ -57,6 +57,14 @@ class Tree:
     def leaves(self) -> list[int]:
         made = [0, *(child for node in self.splits() for child in self.children(node))]
         return [node for node in made if self.feature[node] == LEAF]
+
+    def paths(self) -> dict[str, int]:
+        """The nodes that ask a question, by the way from the root: "", "L", "R", "LL"…"""
+        ways, asking = {0: ""}, self.splits()
+        for node in asking:
+            left, right = self.children(node)
+            ways[left], ways[right] = ways[node] + "L", ways[node] + "R"
+        return {ways[node]: node for node in asking}
 
     def route(self, X: Floats) -> dict[int, Ints]:
         """The rows that pass through each node."""
@@ -102,10 +110,14 @@ class Sapling:
 
     def __init__(self) -> None:
         self.splits: dict[int, Split] = {}
+        self.paths = [""]  # the way to each node
+        self.made: set[str] = set()  # and to each split
 
     def add(self, node: int, split: Split) -> int:
         """Split a leaf, and return its left child."""
-        self.splits[node] = split
+        self.splits[node], path = split, self.paths[node]
+        self.paths += path + "L", path + "R"
+        self.made.add(path)
         return 2 * len(self.splits) - 1
 
     def tree(self) -> Tree:
