@@ -29,6 +29,10 @@ class Encoding:
     fills: Floats
 
     @property
+    def sources(self) -> list[int]:
+        return [term.column for term in self.terms]
+
+    @property
     def block(self) -> int:
         """Rows to encode at a time, where all at once could fill the memory."""
         return BLOCK // len(self.terms) + 1

@@ -10,12 +10,14 @@ from numpy.typing import ArrayLike
 from . import checks
 from .arrays import Floats, Labels
 
+RAREST = 1e-15  # the share of a class whose rows all weigh nothing
+
 
 class Loss(Protocol):
     def value(self, y: Floats, scores: Floats) -> Floats: ...
     def gradient(self, y: Floats, scores: Floats) -> Floats: ...
     def hessian(self, y: Floats, scores: Floats) -> Floats: ...
-    def best_constant(self, y: Floats) -> Floats: ...
+    def best_constant(self, y: Floats, weights: Floats | None = None) -> Floats: ...
 
 
 class SquaredError:
@@ -30,8 +32,8 @@ class SquaredError:
     def hessian(self, y: Floats, scores: Floats) -> Floats:
         return np.ones_like(scores)
 
-    def best_constant(self, y: Floats) -> Floats:
-        return np.asarray(y.mean())
+    def best_constant(self, y: Floats, weights: Floats | None = None) -> Floats:
+        return np.asarray(np.average(y, weights=weights))
 
 
 class Robust(ABC):
@@ -44,8 +46,8 @@ class Robust(ABC):
     def hessian(self, y: Floats, scores: Floats) -> Floats:
         return np.zeros_like(scores)
 
-    def best_constant(self, y: Floats) -> Floats:
-        return np.asarray(np.median(y))
+    def best_constant(self, y: Floats, weights: Floats | None = None) -> Floats:
+        return np.asarray(np.median(y) if weights is None else quantile(y, 0.5, weights))
 
 
 class AbsoluteError(Robust):
@@ -93,8 +95,10 @@ class Quantile(Robust):
     def gradient(self, y: Floats, scores: Floats) -> Floats:
         return np.where(y >= scores, -self.alpha, 1 - self.alpha)
 
-    def best_constant(self, y: Floats) -> Floats:
-        return np.asarray(np.quantile(y, self.alpha))
+    def best_constant(self, y: Floats, weights: Floats | None = None) -> Floats:
+        return np.asarray(
+            np.quantile(y, self.alpha) if weights is None else quantile(y, self.alpha, weights)
+        )
 
     def best_shift(self, residuals: Floats) -> float:
         return quantile(residuals, self.alpha)
@@ -113,8 +117,9 @@ class LogLoss:
         p = sigmoid(scores)
         return p * (1 - p)
 
-    def best_constant(self, y: Floats) -> Floats:
-        return np.asarray(np.log(y.mean() / (1 - y.mean())))
+    def best_constant(self, y: Floats, weights: Floats | None = None) -> Floats:
+        share = np.average(y, weights=weights).clip(RAREST, 1 - RAREST)
+        return np.asarray(np.log(share / (1 - share)))
 
 
 class SoftmaxLoss:
@@ -132,8 +137,8 @@ class SoftmaxLoss:
         p = softmax(scores)
         return p * (1 - p)
 
-    def best_constant(self, y: Floats) -> Floats:
-        log_priors = np.log(y.mean(axis=0))
+    def best_constant(self, y: Floats, weights: Floats | None = None) -> Floats:
+        log_priors = np.log(np.average(y, axis=0, weights=weights).clip(RAREST))
         return np.asarray(log_priors - log_priors.mean())
 
 
@@ -154,9 +159,9 @@ def probabilities(scores: Floats) -> Floats:
     return np.column_stack([sigmoid(-scores), sigmoid(scores)])
 
 
-def quantile(values: Floats, share: float) -> float:
+def quantile(values: Floats, share: float, weights: Floats | None = None) -> float:
     """One of the values themselves, never a blend of two."""
-    return float(np.quantile(values, share, method="inverted_cdf"))
+    return float(np.quantile(values, share, method="inverted_cdf", weights=weights))
 
 
 def named(

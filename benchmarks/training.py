@@ -17,7 +17,7 @@ import numpy as np
 from algorithms import encoding, losses
 from algorithms.arrays import Floats
 from algorithms.boosting import adaboost, catboost, gbm, lightgbm, xgboost
-from lab.libraries import real
+from lab.libraries import real_catboost, real_lightgbm, real_sklearn, real_xgboost
 
 Result = TypeVar("Result")
 ROUNDS, SIZES, NEW_ROWS = 100, (10_000, 100_000), 20_000
@@ -63,24 +63,26 @@ def library(
     """Train the real thing and nothing else. Returns its way to raw scores."""
     classes = 2 * (settings.loss == "log_loss")
     if module is xgboost:
-        real_xgboost = import_module("xgboost")
-        options = real.xgboost_options(settings, classes) | {"nthread": threads}
-        booster = real_xgboost.train(
-            options, real_xgboost.QuantileDMatrix(X, y, nthread=threads), settings.rounds
+        xgb_library = import_module("xgboost")
+        options = real_xgboost.xgboost_options(settings, classes) | {"nthread": threads}
+        booster = xgb_library.train(
+            options, xgb_library.QuantileDMatrix(X, y, nthread=threads), settings.rounds
         )
         return partial(booster.inplace_predict, predict_type="margin")
     if module is lightgbm:
-        real_lightgbm = import_module("lightgbm")
-        data = real_lightgbm.Dataset(X, y, categorical_feature=list(settings.categorical))
-        booster = real_lightgbm.train(
-            real.lightgbm_options(settings, classes) | {"num_threads": threads},
+        lgb_library = import_module("lightgbm")
+        data = lgb_library.Dataset(X, y, categorical_feature=list(settings.categorical))
+        booster = lgb_library.train(
+            real_lightgbm.lightgbm_options(settings, classes) | {"num_threads": threads},
             data,
             settings.rounds,
         )
         return partial(booster.predict, raw_score=True, num_threads=threads)
     if module is catboost:
-        return real.train_catboost(X, y, settings, thread_count=threads).scores
-    return (real.train_gbm if module is gbm else real.train_adaboost)(X, y, settings).scores
+        return real_catboost.train_catboost(X, y, settings, thread_count=threads).scores
+    return (real_sklearn.train_gbm if module is gbm else real_sklearn.train_adaboost)(
+        X, y, settings
+    ).scores
 
 
 def measure(name: str, rows: int, table: str) -> str:

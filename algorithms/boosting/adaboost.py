@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks, encoding, memory
+from .. import checks, encoding, intake, memory
 from ..arrays import Floats, Ints
 from ..stepping import Stop, capped, finish, randomness
 from ..trees import exact, screening
@@ -79,7 +79,8 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
     else:
         target = checks.numbers(y, len(table))
         classes, guess = None, float(np.median(target))
-    prepare = encoding.learn(table, settings.categorical, baseline=False).in_float32
+    encoder = encoding.learn(table, settings.categorical, baseline=False)
+    prepare = intake.of(X, encoder.in_float32, encoder.sources)
     table, equal = prepare(table), np.full(len(table), -np.log(len(table)))
     columns = exact.sort(table)
     runs = screening.runs(columns) if classes is None or len(classes) == 2 else None
@@ -171,11 +172,11 @@ def weak_learner(state: State, weights: Floats, given: Splits = NO_SPLITS) -> Tr
     if state.model.classes is None:
         tree, leaf_of_row = grow(state, weights * (y - y.mean()), weights, given)
         total, weight = tree.totals(leaf_of_row, weights * y), tree.totals(leaf_of_row, weights)
-        return tree.with_values(total / np.maximum(weight, TINY))
+        return tree.with_values(total / np.maximum(weight, TINY), cover=weight)
     by_class = weights * (y == np.arange(state.classes)[:, None])
     tree, leaf_of_row = grow(state, by_class, weights, given)
     weightiest = np.argmax([tree.totals(leaf_of_row, each) for each in by_class], axis=0)
-    return tree.with_values(weightiest.astype(np.float64))
+    return tree.with_values(weightiest.astype(np.float64), cover=tree.totals(leaf_of_row, weights))
 
 
 def grow(state: State, g: Floats, weights: Floats, given: Splits) -> tuple[Tree, Ints]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks, losses, memory
+from .. import checks, intake, losses, memory
 from ..arrays import Floats, Ints
 from ..stepping import Stop, capped, finish, randomness
 from ..trees import binning, symmetric
@@ -84,7 +84,9 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
     table = columns.for_training(table)
     bins = binning.apply(table, columns.borders(table, settings.border_count))
     first = loss.best_constant(target) if classes is None else np.zeros(target.shape[1:])
-    model = Ensemble(first, columns.for_new_rows, classes)
+    model = Ensemble(
+        first, intake.of(X, columns.for_new_rows, [part.source for part in columns.parts]), classes
+    )
     scores = model.first_scores(len(table))
     prefixes = (
         ordered.prefixes(scores) if settings.boosting_type == "Ordered" and len(table) > 1 else ()
@@ -97,7 +99,7 @@ def step(state: State, given: Sequence[Split] = ()) -> tuple[State, Round]:
     tree, leaf_of_row = grow(state, residuals(state), given)
     leaves = len(tree.value)
     values = state.settings.learning_rate * leaf_values(state, leaf_of_row, state.scores, leaves)
-    tree = replace(tree, value=values)
+    tree = replace(tree, value=values, cover=np.bincount(leaf_of_row, minlength=leaves))
     model, scores = state.model.plus([tree]), state.scores + values.take(leaf_of_row, axis=0)
     # In ordered boosting, the prefix models that chose the questions move on too.
     prefixes, prefix_values = update_prefixes(state, leaf_of_row, leaves)

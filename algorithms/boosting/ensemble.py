@@ -1,6 +1,6 @@
 """The model that every gradient booster builds: a first score, plus a sum of trees."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from .. import checks
 from ..arrays import Floats, Labels
+from ..intake import Intake
 from ..losses import probabilities
 
 
@@ -19,9 +20,7 @@ class Predictor(Protocol):
 @dataclass(frozen=True, eq=False)
 class Ensemble:
     first: Floats  # one score, or one for each of three or more classes
-    prepare: Callable[
-        [ArrayLike], Floats
-    ]  # from the caller's columns to those that trees ask about
+    prepare: Intake
     classes: Labels | None
     rounds: tuple[Sequence[Predictor], ...] = ()  # a round may have a tree for each class
 

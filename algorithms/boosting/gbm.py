@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks, encoding, losses, memory
+from .. import checks, encoding, intake, losses, memory
 from ..arrays import Bools, Floats, Ints
 from ..losses import Huber, Loss, Robust
 from ..stepping import Stop, capped, finish, randomness
@@ -80,7 +80,8 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
     memory.reuse_freed_arrays()
     table = checks.features(X)
     loss, target, classes = losses.named(settings.loss, y, len(table), settings.alpha)
-    prepare = encoding.learn(table, settings.categorical, baseline=False).in_float32
+    encoder = encoding.learn(table, settings.categorical, baseline=False)
+    prepare = intake.of(X, encoder.in_float32, encoder.sources)
     table, model = prepare(table), Ensemble(loss.best_constant(target), prepare, classes)
     columns, scores = exact.sort(table), model.first_scores(len(table))
     return State(settings, table, target, loss, columns, screening.runs(columns), model, scores)
@@ -92,7 +93,7 @@ def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
     for residual, splits in with_given(residuals(state), given):  # a tree, or one for each class
         tree, leaf_of_row = grow(state, residual, splits)
         values = state.settings.learning_rate * leaf_values(state, residual, tree, leaf_of_row)
-        trees.append(tree.with_values(values))
+        trees.append(tree.with_values(values, cover=tree.totals(leaf_of_row, residual.used)))
         moves.append(values[leaf_of_row])
     model, scores = state.model.plus(trees), added(state.scores, moves)
     stop = capped(len(model.rounds), state.settings.rounds)

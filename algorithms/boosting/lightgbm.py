@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks, losses, memory
+from .. import checks, intake, losses, memory
 from ..arrays import Floats, Ints
 from ..stepping import Stop, capped, finish, randomness
 from ..trees import binning, histograms, leafwise
@@ -141,7 +141,7 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
         else None
     )
     first = np.log(target.mean(axis=0)) if target.ndim == 2 else loss.best_constant(target)
-    model = Ensemble(first, partial(checks.features, width=table.shape[1]), classes)
+    model = Ensemble(first, intake.of(X), classes)
     return State(
         settings, table, target, loss, search, bundles, model, model.first_scores(len(table))
     )
@@ -173,7 +173,7 @@ def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
         tree, leaf_of_row, offered = grow(state, drawn, splits)
         G, H = tree.totals(leaf_of_row, drawn.g), tree.totals(leaf_of_row, drawn.h)
         values = state.settings.learning_rate * leaf_values(G, H, tree, state.search)
-        trees.append(tree.with_values(values))
+        trees.append(tree.with_values(values, cover=tree.totals(leaf_of_row)))
         offers.append(offered)
         moves.append(values[leaf_of_row])
     model, scores = state.model.plus(trees), added(state.scores, moves)

@@ -1,6 +1,6 @@
 """AdaBoost's model: trees that vote, each with its own amount of say."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .. import checks
 from ..arrays import Floats, Labels
+from ..intake import Intake
 from ..losses import softmax
 from ..stepping import Stop
 from ..trees.tree import Tree
@@ -15,7 +16,7 @@ from ..trees.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class Vote:
-    prepare: Callable[[ArrayLike], Floats]
+    prepare: Intake
     classes: Labels | None
     guess: float  # the answer before any tree has a say
     trees: tuple[Tree, ...] = ()

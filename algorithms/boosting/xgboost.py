@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks, encoding, losses, memory
+from .. import checks, encoding, intake, losses, memory
 from ..arrays import Bools, Floats, Ints
 from ..stepping import Stop, capped, finish, randomness
 from ..trees import binning, exact, histograms, levelwise
@@ -111,7 +111,8 @@ def start(
     memory.reuse_freed_arrays()
     table = checks.features(X)
     loss, target, classes = losses.named(settings.loss, y, len(table))
-    prepare = encoding.learn(table, settings.categorical, baseline=False, fill=False).in_float32
+    encoder = encoding.learn(table, settings.categorical, baseline=False, fill=False)
+    prepare = intake.of(X, encoder.in_float32, encoder.sources)
     table = prepare(table)
     prepared: exact.Columns | binning.Bins | None = exact.sort(table) if settings.sorts else None
     if settings.tree_method == "hist":
@@ -130,7 +131,7 @@ def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
         tree, leaf_of_row = grow(state, drawn, splits)
         G, H = tree.totals(leaf_of_row, drawn.g), tree.totals(leaf_of_row, drawn.h)
         values = settings.learning_rate * leaf_values(G, H, settings.rule)
-        tree = tree.with_values(values)
+        tree = tree.with_values(values, cover=H)
         pruned, leaf_of_row = prune(tree, leaf_of_row, settings.gamma, splits)
         grown.append(tree)
         trees.append(pruned)

@@ -206,4 +206,4 @@ def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> LinearM
     state = finish(start_on(problem, settings), step)
     if state.stop is Stop.DIVERGED:
         raise checks.InputError(checks.Fault.DIVERGED, "descent diverged; lower learning_rate")
-    return problem.model(state.theta, state.stop or Stop.CAP)
+    return replace(problem.model(state.theta, state.stop or Stop.CAP), names=checks.names(X))

@@ -93,4 +93,6 @@ def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> LinearM
     target = checks.numbers(y, len(table))
     encoder = encoding.learn(table, settings.categorical, baseline=True)
     scaler = scaling.standardise(encoder.columns(table))
-    return LinearModel(*solve(Rows(table, target, encoder, scaler), settings.l2), encoder)
+    return LinearModel(
+        *solve(Rows(table, target, encoder, scaler), settings.l2), encoder, names=checks.names(X)
+    )

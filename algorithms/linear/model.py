@@ -21,9 +21,10 @@ class LinearModel:
     encoding: Encoding
     classes: Labels | None = None
     stop: Stop = Stop.CONVERGED
+    names: checks.Names = ()
 
     def scores(self, X: ArrayLike) -> Floats:
-        table, size = checks.features(X), self.encoding.block
+        table, size = checks.features(X, order=self.names), self.encoding.block
         blocks = np.split(table, range(size, len(table), size))
         return self.intercept + np.concatenate(
             [self.encoding.apply(block) @ self.coefficients for block in blocks]

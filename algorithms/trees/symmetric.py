@@ -27,6 +27,7 @@ class SymmetricTree:
     thresholds: Floats
     scores: Floats  # of the question that won each level
     value: Floats  # by leaf, with a column a class if there are many
+    cover: Floats | Ints | None = None  # how much of the training rows reached each leaf
 
     def apply(self, X: Floats) -> Ints:
         leaves = np.zeros(len(X), dtype=np.intp)
@@ -51,7 +52,9 @@ class SymmetricTree:
                 ),
             )
         leaves = self.value.reshape(len(self.value), -1)[:, output]
-        return sapling.tree().with_values(np.append(np.zeros(len(leaves) - 1), leaves))
+        tree, ends = sapling.tree(), np.arange(len(leaves)) + len(leaves) - 1
+        cover = None if self.cover is None else tree.totals(ends, self.cover.astype(np.float64))
+        return tree.with_values(np.append(np.zeros(len(leaves) - 1), leaves), cover)
 
 
 class Terms(NamedTuple):

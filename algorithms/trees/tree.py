@@ -35,6 +35,7 @@ class Tree:
     left: Ints  # the right child is the next node
     value: Floats  # what a row that ends here adds to its score
     members: Mapping[int, Floats] = field(default_factory=dict)
+    cover: Floats | None = None  # how much of the training rows reached each node
 
     def split(self, node: int) -> Split:
         feature, threshold, gain = self.feature[node], self.threshold[node], self.gain[node]
@@ -88,15 +89,15 @@ class Tree:
     def predict(self, X: Floats) -> Floats:
         return self.value.take(self.apply(X), axis=0)
 
-    def totals(self, ends: Ints, amounts: Floats) -> Floats:
-        """For each node, the sum of `amounts` over its rows, given the leaf that each ends in."""
+    def totals(self, ends: Ints, amounts: Floats | Bools | None = None) -> Floats:
+        """For each node, its rows' number or sum of `amounts`, given the leaf that each ends in."""
         sums = np.bincount(ends, amounts, minlength=len(self.feature))
         for node in reversed(self.splits()):
             sums[node] = sums[self.left[node]] + sums[self.left[node] + 1]
         return np.asarray(sums, dtype=np.float64)
 
-    def with_values(self, value: Floats) -> "Tree":
-        return replace(self, value=value)
+    def with_values(self, value: Floats, cover: Floats | None = None) -> "Tree":
+        return replace(self, value=value, cover=self.cover if cover is None else cover)
 
     def without(self, nodes: Sequence[int]) -> "Tree":
         """These nodes become leaves. Every node keeps its number."""

@@ -7,7 +7,8 @@ from algorithms import encoding
 from algorithms.boosting import adaboost
 from lab.data.dataset import Dataset
 from lab.learners.learner import RATE, Knob, Learner, Pace, Pairing, Stepper, every_knob, of_trees
-from lab.libraries import real
+from lab.libraries import real_sklearn
+from lab.libraries.twin import shared
 from lab.stage.trees.questions import subjects
 from lab.text import _
 
@@ -31,7 +32,7 @@ def _begin(settings: adaboost.Settings, data: Dataset) -> Stepper:
 
 def _twin(settings: adaboost.Settings, data: Dataset, _share_bins: bool) -> Pairing:
     ours = _begin(settings, data)
-    twin = real.train_adaboost(ours.first.X, data.y, settings)
+    twin = real_sklearn.train_adaboost(ours.first.X, data.y, settings)
     return Pairing(
         ours,
         twin.scores(ours.first.X),
@@ -59,7 +60,7 @@ LEARNER = Learner(
     _twin,
     lambda settings, _data: (
         "adaboost",
-        real.shared(settings) | {"seed": settings.seed, "resample": settings.resample},
+        shared(settings) | {"seed": settings.seed, "resample": settings.resample},
     ),
     knobs_of=_knobs_of,
 )

@@ -21,7 +21,7 @@ from lab.learners.learner import (
     every_knob,
     of_trees,
 )
-from lab.libraries import real
+from lab.libraries import real_catboost
 from lab.stage.trees.questions import Subject
 from lab.text import _
 
@@ -46,7 +46,7 @@ def _twin(settings: catboost.Settings, data: Dataset, share_bins: bool) -> Pairi
     first: catboost.State = (ours := _begin(settings, data)).first
     given = first.bins.codes.T.astype(np.float64) if share_bins else first.X
     plain = replace(settings, categorical=(), has_time=True)
-    twin = real.train_catboost(given, data.y[first.order], plain, seen_as=first.X)
+    twin = real_catboost.train_catboost(given, data.y[first.order], plain, seen_as=first.X)
     subjects = [
         Subject(Feature(_("statistic of {column}").format(column=data.features[part.source].name)))
         if part.lookup
@@ -85,7 +85,9 @@ def _scored(state: catboost.State, record: catboost.Round, node: int, split: Spl
 
 
 def _script(settings: catboost.Settings, data: Dataset) -> tuple[str, dict[str, Any]]:
-    return "catboost", real.catboost_options(settings, len(set(data.y)) if data.classes else 0)
+    return "catboost", real_catboost.catboost_options(
+        settings, len(set(data.y)) if data.classes else 0
+    )
 
 
 LEARNER = Learner(

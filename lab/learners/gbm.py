@@ -17,7 +17,7 @@ from lab.learners.learner import (
     every_knob,
     of_trees,
 )
-from lab.libraries import real
+from lab.libraries import real_sklearn
 from lab.stage.trees.questions import subjects
 from lab.text import _
 
@@ -35,7 +35,7 @@ def _begin(settings: gbm.Settings, data: Dataset) -> Stepper:
 
 def _twin(settings: gbm.Settings, data: Dataset, _share_bins: bool) -> Pairing:
     ours = _begin(settings, data)
-    twin = real.train_gbm(ours.first.X, data.y, settings)
+    twin = real_sklearn.train_gbm(ours.first.X, data.y, settings)
     return Pairing(
         ours,
         twin.scores(ours.first.X),
@@ -62,5 +62,5 @@ LEARNER = Learner(
     _begin,
     lambda _settings, data: of_trees(data, data.encoded_width, 0, 0, 0),
     _twin,
-    lambda settings, _data: ("gbm", real.gbm_options(settings)),
+    lambda settings, _data: ("gbm", real_sklearn.gbm_options(settings)),
 )

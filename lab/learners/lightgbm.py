@@ -9,7 +9,8 @@ import numpy as np
 from algorithms.boosting import lightgbm
 from lab.data.dataset import Dataset
 from lab.learners.learner import RATE, Knob, Learner, Pace, Pairing, Stepper, every_knob, of_trees
-from lab.libraries import real
+from lab.libraries import real_lightgbm
+from lab.libraries.twin import shared
 from lab.stage.trees.questions import subjects
 from lab.text import _
 
@@ -40,7 +41,7 @@ def _begin(settings: lightgbm.Settings, data: Dataset) -> Stepper:
 
 
 def _twin(settings: lightgbm.Settings, data: Dataset, _share_bins: bool) -> Pairing:
-    twin = real.train_lightgbm(data.X, data.y, settings)
+    twin = real_lightgbm.train_lightgbm(data.X, data.y, settings)
     return Pairing(
         _begin(settings, data),
         twin.scores(data.X),
@@ -73,6 +74,6 @@ LEARNER = Learner(
     _begin,
     lambda own, data: of_trees(data, len(data.features), own.num_leaves, own.max_bin, 3),
     _twin,
-    lambda settings, _data: ("lightgbm", real.shared(settings) | {"random_state": settings.seed}),
+    lambda settings, _data: ("lightgbm", shared(settings) | {"random_state": settings.seed}),
     "lightgbm",
 )

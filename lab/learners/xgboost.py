@@ -18,7 +18,8 @@ from lab.learners.learner import (
     every_knob,
     of_trees,
 )
-from lab.libraries import real
+from lab.libraries import real_xgboost
+from lab.libraries.twin import shared
 from lab.stage.trees.questions import subjects
 from lab.text import _
 
@@ -33,7 +34,7 @@ def _begin(settings: xgboost.Settings, data: Dataset) -> Stepper:
 
 def _twin(settings: xgboost.Settings, data: Dataset, share_bins: bool) -> Pairing:
     X = xgboost.start(data.X, data.y, settings).X
-    twin, edges = real.train_xgboost(X, data.y, settings)
+    twin, edges = real_xgboost.train_xgboost(X, data.y, settings)
     return Pairing(
         Stepper(
             xgboost.start(data.X, data.y, settings, edges if share_bins else None), xgboost.step
@@ -69,6 +70,6 @@ LEARNER = Learner(
     _begin,
     lambda own, data: of_trees(data, data.encoded_width, 2**own.max_depth, own.max_bin, 8),
     _twin,
-    lambda settings, _data: ("xgboost", real.shared(settings) | {"random_state": settings.seed}),
+    lambda settings, _data: ("xgboost", shared(settings) | {"random_state": settings.seed}),
     "xgboost",
 )

@@ -1,12 +1,13 @@
 """A real library's model in our terms, and where its trees first differ from ours."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.boosting import adaboost
 from algorithms.trees.tree import LEAF, Sapling, Split, Tree
 
 Node = TypeVar("Node")
@@ -53,3 +54,29 @@ def first_difference(ours: Tree, theirs: Tree, X: Floats) -> Difference | None:
                 continue
         return Difference(a, b, our_rows[a])
     return None
+
+
+OURS_ALONE = (
+    "rounds",
+    "loss",
+    "categorical",
+    "seed",
+    "proposal",
+    "level_wise",
+    "max_conflict_rate",
+    "resample",
+)
+
+
+def shared(settings: Any) -> dict[str, Any]:
+    """Most of our settings have the library's own names."""
+    return {name: value for name, value in asdict(settings).items() if name not in OURS_ALONE}
+
+
+def count_classes(settings: Any, y: Floats) -> int:
+    return len(np.unique(y)) if settings.loss in adaboost.FOR_CLASSES else 0
+
+
+def by_round(trees: list[Tree], classes: int) -> list[list[Tree]]:
+    size = classes if classes > 2 else 1
+    return [trees[first : first + size] for first in range(0, len(trees), size)]

@@ -7,7 +7,7 @@ from algorithms import losses
 from algorithms.boosting import catboost
 from lab.data import dataset, features, roles, samples
 from lab.data.reading import read_table
-from lab.libraries import real
+from lab.libraries import real_catboost
 
 SEEDS = range(5)
 BANK = Path(__file__).parents[3] / "shared" / "tables" / "bank.csv"
@@ -16,7 +16,7 @@ BANK = Path(__file__).parents[3] / "shared" / "tables" / "bank.csv"
 def gap(data, settings, **more):
     ours, theirs = (
         catboost.fit(data.X, data.y, settings),
-        real.train_catboost(data.X, data.y, settings, **more),
+        real_catboost.train_catboost(data.X, data.y, settings, **more),
     )
     return np.abs(ours.scores(data.new) - theirs.scores(data.new)).max()
 
@@ -96,7 +96,7 @@ def test_categories_reach_the_same_loss(data, boosting_type):
         loss, truth, _ = losses.named(data.loss, test.y, len(test.y))
         models = (
             catboost.fit(train.X, train.y, settings),
-            real.train_catboost(train.X, train.y, settings),
+            real_catboost.train_catboost(train.X, train.y, settings),
         )
         totals += [loss.value(truth, model.scores(test.X)).mean() for model in models]
     assert totals[0] == pytest.approx(totals[1], rel=0.03)

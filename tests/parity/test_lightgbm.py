@@ -3,7 +3,7 @@ import pytest
 
 from algorithms import losses
 from algorithms.boosting import lightgbm
-from lab.libraries import real
+from lab.libraries import real_lightgbm
 
 SEEDS = range(5)
 PENALTIES = {"lambda_l1": 0.5, "lambda_l2": 4.0, "min_gain_to_split": 0.3, "max_depth": 4}
@@ -18,7 +18,7 @@ PENALTIES = {"lambda_l1": 0.5, "lambda_l2": 4.0, "min_gain_to_split": 0.3, "max_
 def test_trees_match(made_up, follow, seed, classes, missing, levels, options):
     data = made_up(seed, classes, missing, levels)
     settings = lightgbm.Settings(rounds=20, num_leaves=8, loss=data.loss, **options)
-    twin = real.train_lightgbm(data.X, data.y, settings)
+    twin = real_lightgbm.train_lightgbm(data.X, data.y, settings)
     follow(lightgbm.start(data.X, data.y, settings), lightgbm.step, twin, 1e-6, first_in_trees=True)
 
 
@@ -31,7 +31,7 @@ def test_held_out_rows_match_and_an_unseen_gap_reads_as_zero(made_up, seed):
     data.new[::7, 0] = np.nan
     ours, theirs = (
         lightgbm.fit(data.X, data.y, settings),
-        real.train_lightgbm(data.X, data.y, settings),
+        real_lightgbm.train_lightgbm(data.X, data.y, settings),
     )
     assert np.abs(ours.scores(data.new) - theirs.scores(data.new)).max() < 1e-6
 
@@ -48,7 +48,7 @@ def test_goss_and_categories_reach_the_same_loss(made_up, classes, options):
         loss, truth, _ = losses.named(data.loss, data.truth, len(data.truth))
         models = (
             lightgbm.fit(data.X, data.y, settings),
-            real.train_lightgbm(data.X, data.y, settings),
+            real_lightgbm.train_lightgbm(data.X, data.y, settings),
         )
         totals += [loss.value(truth, model.scores(data.new)).mean() for model in models]
     assert totals[0] == pytest.approx(totals[1], rel=0.03)

@@ -6,7 +6,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from algorithms.boosting import adaboost, gbm
 from algorithms.stepping import walk
-from lab.libraries import real
+from lab.libraries import real_sklearn
 
 SEEDS = range(5)
 
@@ -16,7 +16,7 @@ SEEDS = range(5)
 def test_adaboost(made_up, seed, classes, depth, rate):
     data = made_up(seed, classes)
     settings = adaboost.Settings(rounds=25, learning_rate=rate, max_depth=depth)
-    theirs = real.adaboost_estimator(settings).fit(data.X, data.y)
+    theirs = real_sklearn.adaboost_estimator(settings).fit(data.X, data.y)
     states, rounds = zip(
         *walk(adaboost.start(data.X, data.y, settings), adaboost.step), strict=True
     )
@@ -43,7 +43,7 @@ def test_adaboost_r2_given_the_librarys_draws(made_up, seed, loss, monkeypatch):
         adaboost.Settings(rounds=20, loss=loss, max_depth=1, learning_rate=0.5),
     )
     theirs = (
-        real.adaboost_estimator(settings)
+        real_sklearn.adaboost_estimator(settings)
         .set_params(estimator=Watched(max_depth=1))
         .fit(data.X, data.y)
     )
@@ -64,7 +64,7 @@ def test_gbm(made_up, follow, seed, loss, classes):
     follow(
         gbm.start(data.X, data.y, settings),
         gbm.step,
-        real.train_gbm(data.X, data.y, settings),
+        real_sklearn.train_gbm(data.X, data.y, settings),
         1e-9,
     )
 
@@ -73,14 +73,14 @@ def test_gbm(made_up, follow, seed, loss, classes):
 def test_gbm_stops_growing_surer_where_the_library_does(classes):
     X = np.random.default_rng(0).random((90, 1))
     y, settings = X[:, 0] * classes // 1, gbm.Settings(rounds=250, loss="log_loss")
-    theirs = real.train_gbm(X, y, settings).scores(X)
+    theirs = real_sklearn.train_gbm(X, y, settings).scores(X)
     assert gbm.fit(X, y, settings).scores(X) == pytest.approx(theirs, abs=1e-5)
 
 
 def test_gbm_learns_a_target_in_tiny_units(made_up):
     data = made_up(0)
     settings = gbm.Settings(rounds=5, min_samples_leaf=20)
-    theirs = real.train_gbm(data.X, data.y, settings).scores(data.new)
+    theirs = real_sklearn.train_gbm(data.X, data.y, settings).scores(data.new)
     tiny = gbm.fit(data.X, data.y * 1e-12, settings)
     assert tiny.predict(data.new) * 1e12 == pytest.approx(theirs, abs=1e-9)
 
@@ -91,5 +91,8 @@ def test_gbm_on_held_out_rows(made_up, seed, classes):
     """Leaves of 20 rows leave no ties to break."""
     data = made_up(seed, classes)
     settings = gbm.Settings(rounds=25, loss=data.loss, min_samples_leaf=20, max_depth=2)
-    ours, theirs = gbm.fit(data.X, data.y, settings), real.train_gbm(data.X, data.y, settings)
+    ours, theirs = (
+        gbm.fit(data.X, data.y, settings),
+        real_sklearn.train_gbm(data.X, data.y, settings),
+    )
     assert np.abs(ours.scores(data.new) - theirs.scores(data.new)).max() < 1e-9

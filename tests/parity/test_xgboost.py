@@ -3,7 +3,7 @@ import pytest
 
 from algorithms import losses
 from algorithms.boosting import xgboost
-from lab.libraries import real
+from lab.libraries import real_xgboost
 
 SEEDS = range(5)
 PENALTIES = [{}, {"reg_lambda": 7.0}, {"reg_alpha": 1.5}, {"gamma": 2.0}, {"min_child_weight": 6.0}]
@@ -17,7 +17,7 @@ def test_trees_match(made_up, follow, seed, classes, method, missing, penalty):
     """Gains are compared in float32, as the library's are, so held-out rows agree as well."""
     data = made_up(seed, classes, missing)
     settings = xgboost.Settings(15, max_depth=3, loss=data.loss, tree_method=method, **penalty)
-    twin, edges = real.train_xgboost(data.X, data.y, settings)
+    twin, edges = real_xgboost.train_xgboost(data.X, data.y, settings)
     state = follow(xgboost.start(data.X, data.y, settings, edges), xgboost.step, twin, 1e-5)
     assert np.abs(state.model.scores(data.new) - twin.scores(data.new)).max() < 1e-5
 
@@ -27,7 +27,7 @@ def test_with_few_values_our_own_bins_are_the_librarys(made_up, seed):
     data, settings = made_up(seed, levels=30), xgboost.Settings(rounds=25, max_depth=3)
     ours, (theirs, _) = (
         xgboost.fit(data.X, data.y, settings),
-        real.train_xgboost(data.X, data.y, settings),
+        real_xgboost.train_xgboost(data.X, data.y, settings),
     )
     assert np.abs(ours.scores(data.new) - theirs.scores(data.new)).max() < 1e-5
 
@@ -47,7 +47,7 @@ def test_sketches_and_random_draws_reach_the_same_loss(made_up, classes, options
         loss, truth, _ = losses.named(data.loss, data.truth, len(data.truth))
         models = (
             xgboost.fit(data.X, data.y, settings),
-            real.train_xgboost(data.X, data.y, settings)[0],
+            real_xgboost.train_xgboost(data.X, data.y, settings)[0],
         )
         totals += [loss.value(truth, model.scores(data.new)).mean() for model in models]
     assert totals[0] == pytest.approx(totals[1], rel=0.03)

@@ -1,0 +1,71 @@
+"""Train scikit-learn's boosters, with settings that match ours."""
+
+from importlib import import_module
+from typing import Any
+
+from algorithms.arrays import Floats
+from algorithms.boosting import adaboost, gbm
+from algorithms.trees.tree import Split, Tree
+from lab.libraries.twin import Twin, converted, count_classes, shared
+
+
+def sklearn_tree(estimator: Any, scale: float = 1.0) -> Tree:
+    tree = estimator.tree_
+    impurity = tree.impurity * tree.weighted_n_node_samples
+
+    def read(node: int) -> tuple[Split, int, int] | float:
+        left, right, value = (
+            tree.children_left[node],
+            tree.children_right[node],
+            tree.value[node, 0],
+        )
+        if left < 0:
+            return float(
+                estimator.classes_[value.argmax()]
+                if hasattr(estimator, "classes_")
+                else scale * value[0]
+            )
+        gain = impurity[node] - impurity[left] - impurity[right]
+        return Split(tree.feature[node], tree.threshold[node], gain), left, right
+
+    return converted(0, read)
+
+
+def adaboost_estimator(settings: adaboost.Settings) -> Any:
+    ensemble, trees = import_module("sklearn.ensemble"), import_module("sklearn.tree")
+    common = {
+        "n_estimators": settings.rounds,
+        "learning_rate": settings.learning_rate,
+        "random_state": settings.seed,
+    }
+    if settings.loss in adaboost.FOR_CLASSES:
+        return ensemble.AdaBoostClassifier(
+            trees.DecisionTreeClassifier(max_depth=settings.max_depth or 1), **common
+        )
+    loss = "square" if settings.loss == "squared_error" else "linear"
+    return ensemble.AdaBoostRegressor(
+        trees.DecisionTreeRegressor(max_depth=settings.max_depth or 3), loss=loss, **common
+    )
+
+
+def train_adaboost(X: Floats, y: Floats, settings: adaboost.Settings) -> Twin:
+    model = adaboost_estimator(settings).fit(X, y)
+    rounds = [[sklearn_tree(estimator)] for estimator in model.estimators_]
+    return Twin(model.predict_proba if count_classes(settings, y) else model.predict, rounds)
+
+
+def gbm_options(settings: gbm.Settings) -> dict[str, Any]:
+    options = shared(settings) | {"random_state": settings.seed, "loss": settings.loss}
+    return {
+        name: own for name, own in options.items() if name != "alpha" or settings.loss != "log_loss"
+    }
+
+
+def train_gbm(X: Floats, y: Floats, settings: gbm.Settings) -> Twin:
+    name = "GradientBoosting" + ("Classifier" if count_classes(settings, y) else "Regressor")
+    estimator = getattr(import_module("sklearn.ensemble"), name)
+    model = estimator(n_estimators=settings.rounds, **gbm_options(settings)).fit(X, y)
+    rounds = [
+        [sklearn_tree(each, settings.learning_rate) for each in row] for row in model.estimators_
+    ]
+    return Twin(model.decision_function if count_classes(settings, y) else model.predict, rounds)

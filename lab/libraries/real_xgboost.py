@@ -1,0 +1,53 @@
+"""Train xgboost on one thread, with settings that match ours."""
+
+import json
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.boosting import xgboost
+from algorithms.trees.tree import Split, Tree
+from lab.libraries.twin import Twin, by_round, converted, count_classes, shared
+
+
+def xgboost_options(settings: xgboost.Settings, classes: int) -> dict[str, Any]:
+    objective = {0: "reg:squarederror", 2: "binary:logistic"}.get(classes, "multi:softprob")
+    many = {"num_class": classes} if classes > 2 else {}
+    return shared(settings) | many | {"objective": objective, "seed": settings.seed, "nthread": 1}
+
+
+def train_xgboost(
+    X: Floats, y: Floats, settings: xgboost.Settings
+) -> tuple[Twin, list[Floats] | None]:
+    """With "hist", also the library's bin edges, which come from a sketch of its own."""
+    library, classes = import_module("xgboost"), count_classes(settings, y)
+    data = library.DMatrix(X, y, nthread=1)
+    model = library.train(xgboost_options(settings, classes), data, settings.rounds)
+
+    def tree(saved: dict[str, Any]) -> Tree:
+        def read(node: int) -> tuple[Split, int, int] | float:
+            number = float(np.float32(saved["split_conditions"][node]))
+            if saved["left_children"][node] < 0:
+                return number
+            split = Split(
+                saved["split_indices"][node],
+                np.nextafter(number, -np.inf),
+                saved["loss_changes"][node],
+                bool(saved["default_left"][node]),
+            )
+            return split, saved["left_children"][node], saved["right_children"][node]
+
+        return converted(0, read)
+
+    saved = json.loads(model.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
+    twin = Twin(
+        lambda new: model.predict(library.DMatrix(new), output_margin=True),
+        by_round(list(map(tree, saved)), classes),
+    )
+    if settings.tree_method != "hist":
+        return twin, None
+    starts, cuts = data.get_quantile_cut()
+    own = np.split(cuts.astype(np.float64), starts[1:-1].astype(int))
+    return twin, [np.nextafter(each[1:], -np.inf) for each in own]
