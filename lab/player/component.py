@@ -89,6 +89,7 @@ def _words() -> dict[str, str]:
         "speed": _("Speed"),
         "dragging": _("Let go to set the line here."),
         "explore": _("Arrow keys move about this picture. Enter chooses."),
+        "scrub": _("Arrow keys move the line. With Shift it moves further."),
         "turn": _("The left and right arrow keys turn this picture."),
         "link": _("Copy link"),
         "copied": _("Link copied."),

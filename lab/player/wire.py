@@ -25,6 +25,7 @@ def encode(scene: Scene) -> Json:
         "widths": list(scene.widths),
         "heights": list(scene.heights),
         "opening": min(int(scene.opening), len(scene.steps) - 1),
+        "timeline": scene.timeline and len(scene.steps) > 1,
         "seconds": scene.seconds,
         "notes": list(scene.notes),
         "quiz": scene.quiz and asdict(scene.quiz) | {"answer": int(scene.quiz.answer)},
@@ -90,7 +91,7 @@ def _mark(mark: Mark, only: int | None) -> Json:
             encoded[field.name] = [value] if isinstance(value, str) else list(value)
         elif isinstance(value, Mapping):
             encoded[field.name] = [[name, _channel(each, only)] for name, each in value.items()]
-        elif field.type is bool or field.name in ("event", "align"):
+        elif field.type is bool or field.name in ("event", "align", "scrubs"):
             encoded["options"][field.name] = value
         elif value is not None:
             encoded["channels"][field.name] = _channel(value, only)

@@ -45,6 +45,7 @@ class Mark:
     event: str | None = None  # what Python hears when an item is clicked
     spotlight: bool = False  # hovering on an item drives the scene's `hovered` values
     goto: Numbers | None = None  # or the step that a click on it jumps to
+    pinned: bool = False  # draw a place beyond an axis at its end; downloads keep the true value
 
 
 @dataclass(frozen=True)
@@ -88,11 +89,16 @@ class Segments(Mark):
 
 @dataclass(frozen=True, kw_only=True)
 class Rule(Mark):
-    """A dashed line right across the panel, at x or at y."""
+    """A dashed line right across the panel, at x or at y.
+
+    One that `scrubs` is dragged, and the scene goes to the step that puts it nearest the pointer.
+    A number there keeps it to so many first steps. On release, Python hears `event` with the step.
+    """
 
     x: Numbers | None = None
     y: Numbers | None = None
     label: Words = ""
+    scrubs: bool | int = False
 
 
 @dataclass(frozen=True)

@@ -129,3 +129,4 @@ class Scene:
     seconds: float = 0.3  # a step's length at normal speed
     notes: Sequence[str] = ()
     quiz: Quiz | None = None
+    timeline: bool = True  # or the steps are choices: no transport, and each run shows `opening`

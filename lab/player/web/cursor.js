@@ -2,6 +2,7 @@
 /** @import { Stage } from "./view.js" */
 import { element } from "./dom.js";
 import { answers } from "./pointer.js";
+import { Scrub } from "./scrub.js";
 import { share, View } from "./view.js";
 
 /** @type {Record<string, [axis: number, sign: number]>} */
@@ -25,8 +26,10 @@ export class Cursor {
     this.#surface = surface;
     this.#host = host;
     this.#current = current;
-    this.node.dataset.hint = this.node.ariaLabel = host.words.explore;
-    this.node.onfocus = () => this.#go([surface.clientWidth / 2, surface.clientHeight / 2]);
+    const rule = () => Scrub.of(current(), host);
+    this.node.onfocus = () =>
+      this.#go(rule()?.grip ?? [surface.clientWidth / 2, surface.clientHeight / 2]);
+    this.node.onkeyup = ({ key }) => key in ARROWS && rule()?.release();
     this.node.onblur = () => surface.dispatchEvent(new PointerEvent("pointerleave"));
     this.node.onkeydown = (event) => this.#press(event);
     this.node.onclick = (event) => {
@@ -35,12 +38,24 @@ export class Cursor {
     };
   }
 
+  /** @param {PlotSpec} spec */
+  load(spec) {
+    const scrubs = spec.marks.some((mark) => mark.options.scrubs);
+    this.node.hidden = !scrubs && !spec.event && !spec.marks.some(answers);
+    this.node.dataset.hint = this.node.ariaLabel = this.#host.words[scrubs ? "scrub" : "explore"];
+  }
+
   /** @param {KeyboardEvent} event */
   #press(event) {
     const now = this.#current();
     if (!now || !(event.key in ARROWS) || event.altKey) return;
     event.preventDefault();
     const [axis, sign] = ARROWS[event.key];
+    const rule = Scrub.of(now, this.#host);
+    if (rule) {
+      rule.nudge((axis ? -sign : sign) * (event.shiftKey ? 10 : 1));
+      return this.#go(rule.grip);
+    }
     const { area } = now.stage;
     const views = now.spec.marks.filter(answers).map((mark) => new View(mark, now.stage));
     const handles = views.find((view) => view.options.handle);

@@ -95,16 +95,36 @@ function Rule(pen, view) {
   const { left, top, width, height } = view.stage.area;
   const upright = "x" in view.mark.channels;
   const place = view.pixels(upright ? "x" : "y");
-  pen.setLineDash([4, 4]);
-  pen.lineWidth = 1.2;
+  const { scrubs } = view.options;
+  if (!scrubs) pen.setLineDash([4, 4]);
+  pen.lineWidth = scrubs ? 2.5 : 1.2;
   for (let i = 0; i < view.count; i++) {
     if (!view.dip(pen, i)) continue;
     const [x, y] = upright ? [place(i), top] : [left, place(i)];
     pen.moveTo(x, y);
     pen.lineTo(upright ? x : x + width, upright ? y + height : y);
     pen.stroke();
+    if (scrubs) grip(pen, view, upright ? x : x + width / 2, upright ? y + height / 2 : y, upright);
     view.label(i, x, y, 4);
   }
+}
+
+/**
+ * A disc with an arrow each way.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {number} x
+ * @param {number} y
+ * @param {boolean} upright
+ */
+function grip(pen, view, x, y, upright) {
+  dot(pen, x, y, 11);
+  pen.save();
+  pen.translate(x, y);
+  if (!upright) pen.rotate(Math.PI / 2);
+  pen.fillStyle = view.stage.theme.colour("paper");
+  pen.fill(new Path2D("M-8 0l6-4v8zM8 0l-6-4v8z"));
+  pen.restore();
 }
 
 /** @type {Painter} */

@@ -24,6 +24,8 @@ export class Player {
   #handles;
   /** @type {number | undefined} */
   #spotlit;
+  /** @type {Set<number>} Steps that Python has been told of. */
+  #told = new Set();
   #drawn = "";
   #loaded = "";
   #data;
@@ -68,6 +70,7 @@ export class Player {
     const first = !this.#loaded;
     const loading = `${scene.id} ${theme.colour("paper")} ${Boolean(plotly())}`;
     if (loading === this.#loaded) return;
+    const fresh = scene.id !== this.#data.scene.id;
     this.#loaded = loading;
     this.#data = data;
     this.#drawn = "";
@@ -83,10 +86,16 @@ export class Player {
       panel.load(spec, theme);
     }
     write(this.#notes, [...scene.notes, ...(mode === "saved" ? [data.words.saved] : [])].join(" "));
-    const autoplay = first && (mode === "autoplay" || mode === "loop") && !Clock.calm;
+    this.#transport.node.classList.toggle("gl-still", !scene.timeline);
+    const plays = scene.timeline && (mode === "autoplay" || mode === "loop");
+    const autoplay = first && plays && !Clock.calm;
     const opening = setting.step >= 0 ? setting.step : autoplay ? 0 : scene.opening;
     Object.assign(this.#clock, { seconds: scene.seconds, looping: mode === "loop" });
-    this.#clock.load(scene.steps.length - 1, first ? opening : this.#clock.step);
+    // The answer to an earlier drag must not pull back a rule that has moved on since.
+    const stays = scene.timeline || !fresh || this.#told.has(scene.opening);
+    if (scene.opening === this.#clock.step || !stays) this.#told.clear();
+    const step = first ? opening : stays ? this.#clock.step : scene.opening;
+    this.#clock.load(scene.steps.length - 1, step);
     // A sheet's text has only now taken up its room.
     for (const panel of this.#panels.values()) panel.fit();
     if (autoplay) this.#clock.toggle();
@@ -127,8 +136,11 @@ export class Player {
   /** @type {Host} */
   #host = {
     words: {},
-    send: (event) =>
-      this.#data.mode !== "poster" && this.send({ ...event, step: this.#clock.step }),
+    send: (event) => {
+      if (this.#data.mode === "poster") return;
+      this.#told.add(this.#clock.step);
+      this.send({ ...event, step: this.#clock.step });
+    },
     jump: (step) => this.#clock.jump(step),
     spotlight: (item) => {
       this.#spotlit = item;

@@ -7,7 +7,7 @@ import { drawLabels } from "./labels.js";
 import { legend } from "./legend.js";
 import { PAINTERS } from "./painters.js";
 import { plotly } from "./plotly.js";
-import { answers, Pointer } from "./pointer.js";
+import { Pointer } from "./pointer.js";
 import { themed } from "./theme.js";
 import { View } from "./view.js";
 
@@ -62,7 +62,7 @@ export class Plot {
     const stage = { area, x: spec.x, y: spec.y, theme, moment: { from: 0, to: 0, t: 1 } };
     this.#now = area.width > 10 && area.height > 10 ? { spec, stage } : undefined;
     this.#pointer.tip.hidden = true;
-    this.#cursor.node.hidden = !spec.event && !spec.marks.some(answers);
+    this.#cursor.load(spec);
     if (!this.#now) return;
     this.#drawAxes(spec, stage, width, height);
     for (const canvas of [this.#still, this.#moving]) {

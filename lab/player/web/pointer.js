@@ -3,6 +3,7 @@
 import { numbers, words } from "./channels.js";
 import { element, number } from "./dom.js";
 import { within } from "./labels.js";
+import { Scrub } from "./scrub.js";
 import { share, View } from "./view.js";
 
 const REACH = 14;
@@ -13,6 +14,8 @@ export class Pointer {
   tip = element("div", "gl-tip");
   /** @type {{item: number, heights: number[], name: string} | undefined} */
   #held;
+  /** @type {Scrub | undefined} */
+  #scrub;
   #surface;
   #host;
   #current;
@@ -29,17 +32,31 @@ export class Pointer {
     this.tip.hidden = true;
     this.tip.role = "status";
     surface.onpointerdown = (event) => this.#grab(event);
-    surface.onpointermove = (event) => (this.#held ? this.#drag(event) : this.#hover(event));
+    surface.onpointermove = (event) => (this.#holding ? this.#drag(event) : this.#hover(event));
     surface.onclick = surface.onpointercancel = (event) => this.#release(event);
     surface.onpointerleave = (event) => {
       if (event.pointerType !== "touch") host.spotlight();
       this.tip.hidden ||= event.pointerType !== "touch";
     };
     // A finger on a handle drags it; anywhere else it scrolls the page.
-    const hold = (/** @type {Event} */ event) => this.#held && event.preventDefault();
+    const hold = (/** @type {Event} */ event) => this.#holding && event.preventDefault();
     surface.addEventListener("touchmove", hold, { passive: false });
     surface.onpointerup = (event) =>
-      event.pointerType === "touch" && this.#held && this.#release(event);
+      event.pointerType === "touch" && this.#holding && this.#release(event);
+  }
+
+  get #holding() {
+    return Boolean(this.#held ?? this.#scrub);
+  }
+
+  /**
+   * The rule to drag, if it is within reach of this pixel.
+   * @param {number[]} pixel
+   */
+  #ruleNear(pixel) {
+    const rule = Scrub.of(this.#current(), this.#host);
+    const near = rule && Math.abs(rule.grip[rule.axis] - pixel[rule.axis]) < HANDLE_REACH;
+    return near ? rule : undefined;
   }
 
   /** @param {MouseEvent} event */
@@ -74,7 +91,8 @@ export class Pointer {
         : spec.event && inside
           ? "crosshair"
           : "";
-    this.#surface.style.cursor = options?.handle ? "ns-resize" : plain;
+    const axis = options?.handle ? 1 : this.#ruleNear([x, y])?.axis;
+    this.#surface.style.cursor = axis === undefined ? plain : ["ew-resize", "ns-resize"][axis];
     this.#host.spotlight(options?.spotlight ? hit?.item : undefined);
     this.tip.hidden = !hit?.view.mark.hover.length;
     if (!hit) return;
@@ -93,10 +111,15 @@ export class Pointer {
 
   /** @param {PointerEvent} event */
   #grab(event) {
-    const hit = this.#under(event)?.hit;
-    if (!hit?.view.options.handle) return this.#hover(event);
-    const heights = [0, 1].map(hit.view.numbers("y"));
-    this.#held = { item: hit.item, heights, name: hit.view.options.event };
+    const under = this.#under(event);
+    const hit = under?.hit;
+    if (event.button) return;
+    this.#scrub = under && this.#ruleNear([under.x, under.y]);
+    if (hit?.view.options.handle) {
+      const heights = [0, 1].map(hit.view.numbers("y"));
+      this.#held = { item: hit.item, heights, name: hit.view.options.event };
+    }
+    if (!this.#holding) return this.#hover(event);
     this.#surface.setPointerCapture(event.pointerId);
     this.tip.hidden = true;
   }
@@ -104,6 +127,7 @@ export class Pointer {
   /** @param {PointerEvent} event */
   #drag(event) {
     const under = this.#under(event);
+    if (under) this.#scrub?.drag(under.shares);
     if (!under || !this.#held) return;
     const [low, high] = under.spec.y.range;
     this.#held.heights[this.#held.item] =
@@ -113,8 +137,9 @@ export class Pointer {
 
   /** @param {MouseEvent} event */
   #release(event) {
-    const [under, held] = [this.#under(event), this.#held];
-    this.#held = undefined;
+    const [under, held, scrub] = [this.#under(event), this.#held, this.#scrub];
+    this.#held = this.#scrub = undefined;
+    if (scrub) return scrub.release();
     if (!under) return;
     const { hit, spec, shares } = under;
     if (held) {
@@ -132,7 +157,7 @@ export class Pointer {
  * @param {Mark} mark
  */
 export function answers(mark) {
-  return mark.hover.length || mark.options.event || mark.channels.goto;
+  return mark.kind !== "Rule" && (mark.hover.length || mark.options.event || mark.channels.goto);
 }
 
 /**

@@ -83,7 +83,7 @@ export class Transport {
   press = (event) => {
     const target = /** @type {Element} */ (event.target);
     const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    if (modified || event.defaultPrevented) return;
+    if (modified || event.defaultPrevented || this.node.matches(".gl-still")) return;
     if (target !== this.#range && target.closest(OWN_KEYS)) return;
     if (event.key === " " && !target.closest("button, summary, a")) this.#clock.toggle();
     else if (event.key === "ArrowRight") this.#clock.nudge(1);

@@ -65,6 +65,7 @@
  * @property {number[]} heights
  * @property {number} opening
  * @property {number} seconds
+ * @property {boolean} timeline
  * @property {string[]} notes
  *
  * @typedef {{name: string, title: string, about: string, private: boolean, warning: string, step: number}} Setting

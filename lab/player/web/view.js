@@ -2,6 +2,8 @@
 /** @import { Mark, Moment, Scale, Theme } from "./types.js" */
 import { frame, numbers, words } from "./channels.js";
 
+const PIN = 0.015; // of an axis, so that a pinned mark is not cut in half by the frame
+
 /**
  * @typedef {object} Stage  Where and when marks are drawn.
  * @property {Area} area
@@ -49,10 +51,14 @@ export class View {
   /** @param {string} name  A channel whose name begins with its axis: x, y, x0, y1… */
   pixels(name) {
     const { area, x, y, moment } = this.stage;
+    /** @type {typeof share} */
+    const along = this.options.pinned
+      ? (scale, value) => Math.max(PIN, Math.min(share(scale, value), 1 - PIN))
+      : share;
     /** @type {(value: number) => number} */
     const place = name.startsWith("x")
-      ? (value) => area.left + area.width * share(x, value)
-      : (value) => area.top + area.height * (1 - share(y, value));
+      ? (value) => area.left + area.width * along(x, value)
+      : (value) => area.top + area.height * (1 - along(y, value));
     return numbers(this.mark.channels[name], moment, place);
   }
 
