@@ -23,7 +23,9 @@ def theirs(found: outcome.Outcome) -> dict[str, float]:
         run = subprocess.run(command, capture_output=True, text=True, check=False)
     if run.returncode or run.stderr:
         raise RuntimeError(run.stderr[-2_000:])
-    lines = (line.split(",")[0] for line in run.stdout.splitlines() if "on screen" in line)
+    lines = (
+        line.split(", on screen")[0] for line in run.stdout.splitlines() if "on screen" in line
+    )
     return {line.split(":")[0]: float(line.split()[-1]) for line in lines}
 
 

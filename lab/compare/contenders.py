@@ -6,9 +6,12 @@ from typing import Any, TypeVar
 
 from lab.data.dataset import Dataset
 from lab.learners import LEARNERS, exact
-from lab.learners.learner import Learner, Pace, Value
+from lab.learners.learner import BOOSTERS, Learner, Pace, Value
+from lab.stage.marks import RUN_COLOURS
+from lab.text import _
 
-LEAST, MOST = 2, 6
+LEAST, MOST = 2, 8
+NAMED = 2  # settings, at most, in a name
 Settings = TypeVar("Settings")
 
 
@@ -40,7 +43,7 @@ class Contender:
 
 
 BASELINE = Contender(exact.BASELINE.kind)
-USUAL = tuple(map(Contender, ("least-squares", "gbm", "xgboost", "lightgbm")))
+USUAL = tuple(map(Contender, ("least-squares", *BOOSTERS)))
 
 
 def contender(kind: str, knobs: Mapping[str, object] | None = None) -> Contender:
@@ -85,20 +88,56 @@ def joined(last: str, new: Sequence[Contender]) -> str:
     return write([*kept[:room], *new, *kept[room:]])
 
 
+def colours(line_up: Sequence[Contender]) -> list[str]:
+    """Each has its learner's. A further variant of a learner takes one that nobody is using."""
+    found: dict[int, str] = {}
+    for place in sorted(range(len(line_up)), key=lambda n: bool(line_up[n].changes)):
+        if (own := line_up[place].learner.colour) not in found.values():
+            found[place] = own
+    spare = [each for each in RUN_COLOURS if each not in found.values()]
+    return [found.get(place) or spare.pop() for place in range(len(line_up))]
+
+
 def names(line_up: Sequence[Contender], classes: bool) -> list[str]:
-    """Contenders of one kind are numbered."""
-    kinds = [each.kind for each in line_up]
+    """By what differs, as in "XGBoost, depth 2". Any that still read the same are numbered."""
+    found = [", ".join([each.learner.title(classes), *_marks(each, line_up)]) for each in line_up]
     return [
-        each.learner.title(classes)
-        + (f" {kinds[: n + 1].count(each.kind)}" if kinds.count(each.kind) > 1 else "")
-        for n, each in enumerate(line_up)
+        name + f" ({found[: n + 1].count(name)})" * (found.count(name) > 1)
+        for n, name in enumerate(found)
     ]
+
+
+def _marks(own: Contender, line_up: Sequence[Contender]) -> list[str]:
+    """Its changes, without those that all its learner's variants share."""
+    others = [each for each in line_up if each.kind == own.kind and each != own]
+    telling = [
+        change
+        for change in own.changes
+        if not (others and all(change in each.changes for each in others))
+    ]
+    words = [_setting(*change) for change in telling]
+    return words if len(words) <= NAMED else [words[0] + "…"]
+
+
+def _setting(name: str, value: Value) -> str:
+    short = {
+        "learning_rate": _("rate {value}"),
+        "max_depth": _("depth {value}"),
+        "depth": _("depth {value}"),
+        "num_leaves": _("{value} leaves"),
+    }
+    shown = f"{value:g}" if isinstance(value, float) else value
+    return short[name].format(value=shown) if name in short else f"{name} {shown}"
+
+
+def spelt(own: Contender) -> str:
+    return ", ".join(f"{knob} = {value}" for knob, value in own.changes)
 
 
 def described(line_up: Sequence[Contender], classes: bool) -> list[str]:
     """A note for each contender whose settings are not the usual ones."""
     return [
-        f"{name}: {', '.join(f'{knob} = {value}' for knob, value in each.changes)}."
+        f"{name}: {spelt(each)}."
         for name, each in zip(names(line_up, classes), line_up, strict=True)
         if each.changes
     ]

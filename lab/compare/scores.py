@@ -51,6 +51,7 @@ class Entry:
     answers: Floats  # out of fold, in the order of the split's `scored`
     scores: Floats  # by metric and fold
     overall: Floats  # by metric
+    colour: str
 
     @property
     def loss(self) -> float:
@@ -59,15 +60,21 @@ class Entry:
 
 def entries(split: Split, jobs: Sequence[Status]) -> list[Entry]:
     """Those that have finished."""
-    names = contenders.names([job.contender for job in jobs], bool(split.data.classes))
+    line_up = [job.contender for job in jobs]
+    names, colours = (
+        contenders.names(line_up, bool(split.data.classes)),
+        contenders.colours(line_up),
+    )
     return [
-        _entry(split, name, place, results, job.final)
+        _entry(split, name, place, results, job.final, colours[place])
         for place, (name, job) in enumerate(zip(names, jobs, strict=True))
         if (results := job.results) and job.final
     ]
 
 
-def _entry(split: Split, name: str, place: int, results: list[Result], final: Result) -> Entry:
+def _entry(
+    split: Split, name: str, place: int, results: list[Result], final: Result, colour: str
+) -> Entry:
     data, answers = split.data, np.concatenate([result.answers for result in results])
     truths, y = [data.y[fold.test] for fold in split.folds], data.y[split.scored]
     whole = [len(np.unique(own)) == len(np.unique(y)) for own in truths]
@@ -76,7 +83,7 @@ def _entry(split: Split, name: str, place: int, results: list[Result], final: Re
         own = np.array([*map(metric.measure, truths, (result.answers for result in results))])
         scores.append(np.where(whole, own, np.nan) if metric.pooled else own)
         overall.append(metric.measure(y, answers) if metric.pooled else mean(own, split.weights))
-    return Entry(name, place, results, final, answers, np.array(scores), np.array(overall))
+    return Entry(name, place, results, final, answers, np.array(scores), np.array(overall), colour)
 
 
 def mean(scores: Floats, weights: Floats) -> float:

@@ -13,11 +13,16 @@ from algorithms.linear.model import LinearModel
 from algorithms.stepping import Stop
 from algorithms.trees.tree import Split, Tree
 from lab.data.dataset import Dataset
+from lab.stage.marks import RUN_COLOURS
 from lab.stage.trees.questions import Subject
 
 Settings = TypeVar("Settings")
 Value = bool | int | float | str
 Model = LinearModel | Ensemble | Vote | None  # None is the baseline
+
+BOOSTERS = ("adaboost", "gbm", "xgboost", "lightgbm", "catboost")
+COLOURS = dict(zip(("least-squares", *BOOSTERS, "batch", "mini-batch"), RUN_COLOURS, strict=True))
+COLOURS |= {"sgd": COLOURS["least-squares"], "mean": "ink", "baseline": "muted"}
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Knob:
     default: Value
     ends: tuple[float, float] = (0, 1e15)
     words: tuple[str, ...] = ()
-    usual: bool = True  # Compare shows the others only once they have been changed
+    usual: bool = True  # Compare shows these first
     help: Callable[[], str] | None = None
 
     def read(self, text: str) -> Value:
@@ -116,3 +121,7 @@ class Learner(Generic[Settings]):
     script: Callable[[Settings, Dataset], tuple[str, dict[str, Any]]]  # its function and options
     library: str = "sklearn"
     knobs_of: Callable[[Settings], Mapping[str, Any]] = field(default=vars)  # `settings` undone
+
+    @property
+    def colour(self) -> str:
+        return COLOURS[self.kind]

@@ -13,7 +13,7 @@ from algorithms.arrays import Floats
 
 CLASS_COLOURS = tuple(f"class{n}" for n in range(8))
 CLASS_SHAPES = ("circle", "triangle", "square", "diamond", "wedge")
-RUN_COLOURS = tuple(f"run{n}" for n in range(6))
+RUN_COLOURS = tuple(f"run{n}" for n in range(8))
 
 
 @dataclass(frozen=True)

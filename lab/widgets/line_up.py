@@ -34,7 +34,7 @@ def edit(line_up: Sequence[Contender], classes: bool) -> None:
         titles.__getitem__,
         "add",
         on_change=add,
-        placeholder=_("Six at most") if full else _("Add a contender"),
+        placeholder=_("Eight at most") if full else _("Add a contender"),
         disabled=full,
         label_visibility="collapsed",
     )

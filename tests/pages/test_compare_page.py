@@ -67,7 +67,7 @@ def test_the_answer_about_folds_outlasts_another_reading_and_other_roles(visit):
 
 
 def test_a_contender_that_finds_no_room_is_named(visit):
-    seven = "batch,sgd,gbm,xgboost,lightgbm,catboost,adaboost~max_depth:3"
-    app, _ = visit("compare", data="iris", **{"with": seven})
+    nine = "least-squares,mini-batch,batch,sgd,gbm,xgboost,lightgbm,catboost,adaboost~max_depth:3"
+    app, _ = visit("compare", data="iris", **{"with": nine})
     assert "left out" in app.info[0].value
     assert "AdaBoost max" in app.info[0].value

@@ -72,7 +72,7 @@ def test_diagnose_names_those_that_have_not_finished(build, settings):
     split, done = finished(tips)
     assert not any("not shown" in note for note in build(tips, split, done, *settings).notes)
     done[1] = jobs.Job(done[1].contender, split, 50).status()
-    assert build(tips, split, done, *settings).notes[0] == "Not finished, so not shown: GBM."
+    assert build(tips, split, done, *settings).notes[0] == "Not finished, so not shown: AdaBoost."
 
 
 def test_the_many_class_roc_gives_the_baseline_no_skill_and_has_scores_area():

@@ -41,7 +41,9 @@ def line_up(form: Form) -> tuple[Contender, ...]:
             for each in left
         )
         form.notices.append(
-            _("Compare takes six contenders at most, so it left out: {names}.").format(names=names)
+            _("Compare takes eight contenders at most, so it left out: {names}.").format(
+                names=names
+            )
         )
     if form.data.private and visit.table and visit.table.roles.guessed:
         guess = _("Predicting “{target}” is only a guess. Choose the column on the Your data page.")

@@ -15,7 +15,15 @@ from tests.shared import TABLES, needs_shared
 def test_classes_come_back_with_their_chances():
     rows = "".join(f"{n % 50},{'ab'[n % 2]},{1 if n % 50 > 20 else -1}\n" for n in range(100))
     found = compare(f"x,kind,won\n{rows}".encode(), "t.csv", "won")
-    assert list(found.scores.index) == ["Logistic", "GBM", "XGBoost", "LightGBM", "Baseline"]
+    assert list(found.scores.index) == [
+        "Logistic",
+        "AdaBoost",
+        "GBM",
+        "XGBoost",
+        "LightGBM",
+        "CatBoost",
+        "Baseline",
+    ]
     assert found.scores.columns[0] == "Log loss"
     answers = found.predict(b"kind,x\na,3\nz,45\n", "new.csv")
     assert list(answers) == ["prediction", "-1", "1"]

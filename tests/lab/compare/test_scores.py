@@ -43,7 +43,7 @@ def test_a_cap_is_flagged_and_a_failure_takes_nobody_else_down():
     assert all(result.capped for result in slow.results)
     assert not any(result.capped for result in fast.results)
     assert "diverged" in found.jobs[1].problem
-    assert found.scores.loc["Batch descent"].isna().all()
+    assert found.scores.loc["Batch descent, rate 99"].isna().all()
 
 
 def test_calibration_improves_adaboosts_chances():

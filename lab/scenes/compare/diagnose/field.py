@@ -7,7 +7,6 @@ from lab.compare.folds import Split
 from lab.compare.jobs import Status
 from lab.compare.scores import Entry
 from lab.data.dataset import Dataset, UnsuitableError
-from lab.stage.marks import RUN_COLOURS
 from lab.text import _
 
 
@@ -27,4 +26,4 @@ def absent(data: Dataset, jobs: Sequence[Status], entries: Sequence[Entry]) -> l
 
 
 def colours(entries: Sequence[Entry]) -> list[str]:
-    return [RUN_COLOURS[entry.place] for entry in entries]
+    return [entry.colour for entry in entries]

@@ -13,7 +13,7 @@ from lab.data.dataset import Dataset
 from lab.learners.learner import Pace
 from lab.scenes.compare.asking import Standing
 from lab.stage import quizzes
-from lab.stage.marks import RUN_COLOURS, ByStep, Mark, Points, Segments
+from lab.stage.marks import ByStep, Mark, Points, Segments
 from lab.stage.scene import Axis, Panel, Plot, Quiz, Scene, Sheet, Step
 from lab.text import _, number
 
@@ -22,7 +22,7 @@ def build(data: Dataset, standing: Standing) -> Scene:
     split, jobs = standing.split, standing.jobs
     entries, measures = scores.entries(split, jobs), scores.measures(data)
     names = contenders.names([job.contender for job in jobs], bool(data.classes))
-    colours, count = [*RUN_COLOURS[: len(jobs) - 1], "muted"], len(split.folds)
+    colours, count = contenders.colours([job.contender for job in jobs]), len(split.folds)
     panels: dict[str, Panel] = {}
     for n, metric in enumerate(measures):
         better = _("lower is better") if metric.lower_is_better else _("higher is better")

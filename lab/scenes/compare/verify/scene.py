@@ -13,7 +13,7 @@ from lab.progress import counted
 from lab.scenes.compare import asking
 from lab.stage import quizzes
 from lab.stage.form import Form
-from lab.stage.marks import RUN_COLOURS, ByStep, Line, Points
+from lab.stage.marks import ByStep, Line, Points
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.topic import Script, Topic
 from lab.stage.trees import drill
@@ -71,7 +71,7 @@ def build(data: Dataset, options: Options) -> Scene:
             *map(ByStep, pairs),
             size=2.6,
             opacity=0.6,
-            colour=RUN_COLOURS,
+            colour=contenders.colours(line_up),
             tone=ByStep(np.arange(len(checks))),
         ),
     ]
@@ -95,7 +95,7 @@ def build(data: Dataset, options: Options) -> Scene:
                 ["", _("Library"), _("Largest difference"), _("Finding")],
                 cells,
                 ByStep(np.eye(len(checks), dtype=int).repeat(4, axis=1)),
-                RUN_COLOURS,
+                contenders.colours(line_up),
                 roomy=True,
             ),
             "scatter": Plot(_("Predictions, row by row"), next(axes), next(axes), marks),

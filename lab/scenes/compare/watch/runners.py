@@ -17,7 +17,6 @@ from lab.memory import remembered
 from lab.progress import counted
 from lab.stage import canvas as canvases
 from lab.stage.canvas import Canvas
-from lab.stage.marks import RUN_COLOURS
 from lab.text import _
 
 ROWS, ROUNDS = 1_200, 60
@@ -90,7 +89,7 @@ def race(
         name = names[place]
         try:
             learned = _learn(data, columns, line_up[place])
-            field.append(_run(learned, name, RUN_COLOURS[place], canvas))
+            field.append(_run(learned, name, contenders.colours(line_up)[place], canvas))
         except UnsuitableError as reason:
             notes.append(_("{name} is left out: {reason}.").format(name=name, reason=reason))
     if not field:
