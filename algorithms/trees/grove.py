@@ -1,0 +1,72 @@
+"""Many trees in one set of arrays, so that all their nodes can be worked on at once."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .tree import LEAF, Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Grove:
+    """As a `Tree`, with the nodes of each tree after those of the last."""
+
+    roots: Ints
+    feature: Ints
+    threshold: Floats
+    missing_left: Bools
+    left: Ints
+    value: Floats
+    cover: Floats
+    members: Mapping[int, Floats]
+
+    def goes_left(self, X: Floats) -> Bools:
+        """Every node's answer for every row, whether or not the row gets there."""
+        answers = np.zeros((len(self.left), len(X)), dtype=bool)
+        for feature in np.unique(self.feature[self.feature != LEAF]):
+            asking, values = np.flatnonzero(self.feature == feature), X[:, feature]
+            below = values <= self.threshold[asking, None]
+            below[:, np.isnan(values)] = self.missing_left[asking, None]
+            answers[asking] = below
+        for node, members in self.members.items():
+            answers[node] = (members[:, None] == X[:, self.feature[node]]).any(axis=0)
+        return answers
+
+    def paths(self) -> tuple[Ints, Ints]:
+        """Each node's parent, and for each leaf a row of the nodes from it up to its root."""
+        parent, level, leaves = np.arange(len(self.left)), self.roots, []
+        while len(level):  # from the roots, since pruning leaves nodes that nothing leads to
+            asks = self.feature[level] != LEAF
+            leaves.append(level[~asks])
+            children = self.left[level[asks]] + np.array([[0], [1]])
+            parent[children], level = level[asks], children.ravel()
+        ways = [np.concatenate(leaves)]
+        for _above in leaves[2:]:
+            ways.append(parent[ways[-1]])
+        return parent, np.column_stack(ways)
+
+
+def of(trees: Sequence[Tree]) -> Grove:
+    sizes = [len(tree.left) for tree in trees]
+    roots = np.cumsum([0, *sizes[:-1]])
+
+    def joined(name: str) -> np.ndarray:
+        return np.concatenate([getattr(tree, name) for tree in trees])
+
+    members = {
+        root + node: own
+        for root, tree in zip(roots.tolist(), trees, strict=True)
+        for node, own in tree.members.items()
+    }
+    return Grove(
+        roots,
+        joined("feature"),
+        joined("threshold"),
+        joined("missing_left"),
+        joined("left") + roots.repeat(sizes),
+        joined("value"),
+        joined("cover").astype(np.float64),
+        members,
+    )

@@ -1,0 +1,30 @@
+"""Our Shapley values beside the libraries' own, on models that have the same trees."""
+
+import lightgbm as real_lightgbm
+import numpy as np
+import xgboost as real_xgboost
+
+from algorithms import explain
+from algorithms.boosting import lightgbm, xgboost
+from lab.libraries.real_lightgbm import lightgbm_options
+from lab.libraries.real_xgboost import xgboost_options
+
+RANDOM = np.random.default_rng(0)
+X = RANDOM.normal(size=(600, 4)).astype(np.float32).astype(np.float64)
+Y = X[:, 0] * X[:, 1] + np.sin(2 * X[:, 2]) + RANDOM.normal(0, 0.1, 600)
+X[RANDOM.random(600) < 0.1, 1] = np.nan
+
+
+def test_xgboost():
+    settings = xgboost.Settings(10, max_depth=4, tree_method="exact", min_child_weight=20)
+    data = real_xgboost.DMatrix(X, Y)
+    theirs = real_xgboost.train(xgboost_options(settings, 0), data, 10)
+    ours = explain.contributions(xgboost.fit(X, Y, settings), X)
+    np.testing.assert_allclose(ours, theirs.predict(data, pred_contribs=True), atol=1e-5)
+
+
+def test_lightgbm():
+    settings = lightgbm.Settings(10)
+    theirs = real_lightgbm.train(lightgbm_options(settings, 0), real_lightgbm.Dataset(X, Y), 10)
+    ours = explain.contributions(lightgbm.fit(X, Y, settings), X)
+    np.testing.assert_allclose(ours, theirs.predict(X, pred_contrib=True), atol=1e-6)
