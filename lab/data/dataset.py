@@ -74,6 +74,7 @@ class Dataset:
     table: "Table | None" = None  # that it was made from
     target_column: str = ""  # its name there
     leaks: tuple[str, ...] = ()  # columns that give the target away, and were switched back on
+    unit: float = 1.0  # what one of y is worth in the table
 
     def __repr__(self) -> str:
         """It shows none of the contents in a log."""

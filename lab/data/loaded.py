@@ -12,6 +12,7 @@ from cachetools import cachedmethod
 from lab.data import recipes, roles, summary
 from lab.data.dataset import Dataset, sampled
 from lab.data.features import from_table
+from lab.data.magnitude import in_round_unit
 from lab.data.recipes import Sample
 from lab.data.roles import Roles
 from lab.data.table import Reading, Table, TableError
@@ -72,4 +73,4 @@ class Loaded:
 
     @cached_property
     def for_scenes(self) -> Dataset:
-        return sampled(self.dataset)
+        return in_round_unit(sampled(self.dataset))

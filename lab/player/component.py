@@ -24,6 +24,15 @@ export default async function (component) {
 
 
 @dataclass(frozen=True)
+class Cue:
+    """Sends the player to `start`, and plays it on to `to`. It acts whenever `id` is new."""
+
+    id: str
+    start: int
+    to: int
+
+
+@dataclass(frozen=True)
 class Setting:
     """Where a scene stands on its page. Links and saved copies say the same."""
 
@@ -33,6 +42,7 @@ class Setting:
     private: bool = False  # it runs on an upload
     warning: str = ""
     step: int = -1  # to open on, in place of the scene's own choice
+    cue: Cue | None = None
 
 
 Mode = Literal["scene", "autoplay", "loop", "poster"]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lab.player import figures
 from lab.stage.marks import ByStep, Mark
-from lab.stage.scene import Panel, Plot, Scene, Sheet
+from lab.stage.scene import Panel, Plot, Quiz, Scene, Sheet
 
 Json = dict[str, Any]
 
@@ -27,8 +27,13 @@ def encode(scene: Scene) -> Json:
         "opening": min(int(scene.opening), len(scene.steps) - 1),
         "seconds": scene.seconds,
         "notes": list(scene.notes),
-        "quiz": scene.quiz and asdict(scene.quiz) | {"answer": int(scene.quiz.answer)},
+        "quiz": scene.quiz and _quiz(scene.quiz, len(scene.steps)),
     }
+
+
+def _quiz(quiz: Quiz, steps: int) -> Json:
+    places = {"before": int(quiz.before) % steps, "shown": int(quiz.shown) % steps}
+    return asdict(quiz) | places | {"answer": int(quiz.answer)}
 
 
 def poster(scene: Scene, panel: str, step: int) -> Json:

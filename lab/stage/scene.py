@@ -114,6 +114,8 @@ class Quiz:
     options: Sequence[str]
     answer: int
     because: str  # the run's own numbers, and where to see them
+    before: int = 0  # the step to ask at, which must not give the answer away
+    shown: int = -1  # the step that Reveal plays to; negative counts from the end
 
 
 @dataclass(frozen=True)

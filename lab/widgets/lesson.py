@@ -21,7 +21,7 @@ from lab.stage.form import Form, numbers
 from lab.stage.scene import Scene
 from lab.stage.topic import Broken, Script, Topic, folder
 from lab.text import _, literal, shorten
-from lab.widgets import comparison, controls, downloads, frame, prose, upload, visits
+from lab.widgets import comparison, controls, downloads, frame, prose, quiz, upload, visits
 from lab.widgets.source import GoneError, loaded, pick_table
 
 
@@ -54,11 +54,12 @@ def teach(lesson: Lesson) -> None:
             type="primary",
             key="gl-mend",
         )
+    key = f"{lesson.address}-{name}" + "-broken" * bool(broken)
     more = _("Read more")
     st.markdown(f"{topic.lead} [{more}&nbsp;↓](#more)")
     bar = st.container(key="gl-progress").empty()
     progress.listener.set(lambda share: bar.progress(share, _("Running the experiment…")))
-    notices, form, quiz, code = st.container(key="gl-notices"), None, None, None
+    notices, form, asked, code = st.container(key="gl-notices"), None, None, None
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
@@ -67,11 +68,10 @@ def teach(lesson: Lesson) -> None:
                 )
                 options = _ask(form, script)
                 if not broken:
-                    _offers(lesson, script.contenders(form.data, options))
+                    _offers(lesson, name, script.contenders(form.data, options))
             _notices(notices, form)
             about = _about(header, form)
             scene = _encoded(form.data, script.build, options)
-            key = f"{lesson.address}-{name}" + "-broken" * bool(broken)
             setting = Setting(
                 key,
                 f"{lesson.title} · {topic.title}",
@@ -79,6 +79,7 @@ def teach(lesson: Lesson) -> None:
                 form.data.private,
                 _("Broken on purpose: {fault}").format(fault=broken.fault) if broken else "",
                 round(numbers(st.query_params.get("step", ""), (-1,), -1, 1e6)[0]),
+                quiz.cue(key, scene["quiz"]),
             )
             mode: Mode = "autoplay" if st.query_params.pop("play", None) else "scene"
             play(
@@ -88,7 +89,7 @@ def teach(lesson: Lesson) -> None:
                 lambda click: controls.change(script.clicked(options, click)),
                 mode,
             )
-            quiz, code = scene["quiz"], script.shown(form.data, options)
+            asked, code = scene["quiz"], script.shown(form.data, options)
         except GoneError:
             upload.ask_again(lesson.data)
         except UnsuitableError as reason:
@@ -98,7 +99,7 @@ def teach(lesson: Lesson) -> None:
     bar.empty()
     if form and form.comparison and not broken:  # scores that cheat are not offered
         downloads.offer(form.comparison)
-    prose.explain(folder(lesson.address, name), code, quiz)
+    prose.explain(key, folder(lesson.address, name), code, asked)
     _onwards(lesson, name)
 
 
@@ -136,7 +137,7 @@ def _notices(place: DeltaGenerator, form: Form) -> None:
         place.info(literal(notice), icon=":material/info:")
 
 
-def _offers(lesson: Lesson, sent: Sequence[Contender]) -> None:
+def _offers(lesson: Lesson, name: str, sent: Sequence[Contender]) -> None:
     with st.container(gap=None):
         if lesson.kind:
             line_up = contenders.joined(visits.own().line_up, sent or [Contender(lesson.kind)])
@@ -147,16 +148,15 @@ def _offers(lesson: Lesson, sent: Sequence[Contender]) -> None:
                 icon=":material/compare_arrows:",
                 query_params={"with": line_up} | table,
             )
-        for name, each in lesson.topics.items():
-            if each.broken:
-                st.button(
-                    _("Break it: {fault}").format(fault=each.broken.name),
-                    key=f"gl-break-{name}",
-                    on_click=_break,
-                    args=(lesson, name),
-                    icon=":material/bomb:",
-                    type="tertiary",
-                )
+        if broken := lesson.topics[name].broken:
+            st.button(
+                _("Break it: {fault}").format(fault=broken.name),
+                key=f"gl-break-{name}",
+                on_click=_break,
+                args=(lesson, name),
+                icon=":material/bomb:",
+                type="tertiary",
+            )
 
 
 def _break(lesson: Lesson, scene: str) -> None:

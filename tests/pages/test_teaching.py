@@ -22,21 +22,31 @@ def test_each_cell_of_the_boosters_table_leads_to_a_scene_of_its_booster():
 def test_the_answer_stays_hidden_until_it_is_revealed(visit, guess, right):
     app, scene = visit("gradient-descent")
     assert scene["quiz"]["answer"] == 0
-    app.radio[0].set_value(guess).run()
+    assert not app.radio
+
+    def asking(app):
+        app.session_state["asking-gradient-descent-path"] = True
+        return app
+
+    asking(app).run().radio[0].set_value(guess)
+    asking(app).run()
     assert not app.success
     assert not app.info
-    next(each for each in app.button if each.label == "Reveal").click().run()
+    next(each for each in app.button if each.label == "Reveal").click()
+    asking(app).run()
     assert "converges in" in (app.success if right else app.info)[0].value
 
 
 def test_break_it_and_mend_it(visit):
-    app, _ = visit("gradient-descent", scene="race", seed="3", data="flats")
+    app, _ = visit("gradient-descent", scene="race")
+    assert not [each for each in app.button if "Break it" in each.label]
+    app, _ = visit("gradient-descent", scene="path", steps="20", data="flats")
     app.button("gl-break-path").click().run()
     assert set(app.query_params) == {"scene", "data", "broken"}
     assert "diverged" in str(app.get("bidi_component")[0].proto)
     next(each for each in app.button if each.label == "Mend it").click().run()
     assert "Broken" not in str(app.get("bidi_component")[0].proto)
-    assert set(app.query_params) == {"scene", "data", "seed"}
+    assert set(app.query_params) == {"scene", "data", "steps"}
 
 
 def test_a_recipe_holds_a_sample_and_its_roles():

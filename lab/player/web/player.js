@@ -1,5 +1,6 @@
 /** @import { Data, Host, PlayerEvent, Scene } from "./types.js" */
 import { Clock } from "./clock.js";
+import { cueing } from "./cue.js";
 import { element, write } from "./dom.js";
 import { Panel } from "./panel.js";
 import { plotly } from "./plotly.js";
@@ -49,6 +50,7 @@ export class Player {
     if (data.mode === "scene" || data.mode === "autoplay")
       this.#transport.node.append(...share(data.words, now));
     this.#host.words = data.words;
+    this.cue = cueing(this.#clock, this.node);
     if (data.mode === "poster") this.node.onclick = () => this.send({ name: "open" });
     else if (data.mode !== "loop") document.addEventListener("keydown", this.#transport.press);
   }

@@ -67,7 +67,8 @@
  * @property {number} seconds
  * @property {string[]} notes
  *
- * @typedef {{name: string, title: string, about: string, private: boolean, warning: string, step: number}} Setting
+ * @typedef {{id: string, start: number, to: number}} Cue
+ * @typedef {{name: string, title: string, about: string, private: boolean, warning: string, step: number, cue: Cue | null}} Setting
  *
  * @typedef {object} Data
  * @property {Scene} scene

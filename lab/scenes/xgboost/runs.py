@@ -23,5 +23,6 @@ def offered(state: xgboost.State, drawn: xgboost.Derivatives, rows: Ints) -> lis
     return list(cuts.read(xgboost.candidates(state, drawn, rows), state.settings.rule))
 
 
-def sent(*runs: xgboost.Settings) -> list[Contender]:
-    return [running(LEARNER, settings) for settings in runs]
+def sent(*runs: xgboost.Settings, unit: float = 1.0) -> list[Contender]:
+    """Compare takes the target as the table has it, and γ is in its unit squared."""
+    return [running(LEARNER, replace(own, gamma=own.gamma * unit**2)) for own in runs]

@@ -1,0 +1,130 @@
+"""Sums that a reader can redo: their digits are chosen here, and nowhere else."""
+
+import ast
+import operator
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.arrays import Floats
+from lab.text import number, operand, percent, rounded, vector
+
+Operand = ArrayLike | Fraction
+
+NOISE = 1e-11  # of the numbers that a result was made from
+SINGLE = 1e-6  # the same, for a learner that rounds to single precision as its library does
+MOST_DIGITS = 16
+LONG = (1e4, 1e9)  # results whose every digit would ask too many of their operands
+
+PYTHON = {"×": "*", "÷": "/", "−": "-", "²": "**2", "^": "**", "√": "sqrt"}
+READABLE = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
+FUNCTIONS = {"ln": np.log, "exp": np.exp, "sqrt": np.sqrt}
+OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
+}
+
+
+def denoised(values: ArrayLike, scale: ArrayLike) -> Floats:
+    """0 for whatever is only the rounding left by numbers of this size."""
+    return np.where(np.abs(values) <= NOISE * np.abs(scale), 0.0, values)
+
+
+def worked(
+    formula: str, *operands: Operand, gives: Operand, digits: int = 3, as_percent: bool = False
+) -> str:
+    """`worked("{} − {}", 117.6, 38.1, gives=79.5)` is "117.6 − 38.1 = 79.5".
+
+    The operands get as many digits as the result needs. They are numbers, fractions or vectors.
+    A formula may use + − × ÷ / ² ^ √( ) ln( ) exp( ), brackets and whole numbers.
+    """
+    tree = _parsed(formula)
+    exact = [np.asarray(each, dtype=float) for each in operands]
+    with np.errstate(all="ignore"):
+        value, size = _evaluate(tree, exact), _evaluate(tree, exact, cancelling=False)
+        run = np.asarray(gives, dtype=float)
+        slack = SINGLE * size + NOISE * max(np.abs(each).max() for each in exact)
+        result = np.where(np.abs(value - run) <= slack, denoised(value, size), run)
+        spelt_out = (np.abs(result) >= LONG[0]) & (np.abs(result) < LONG[1])
+        long = not as_percent and bool(np.any(spelt_out & (result % 1 != 0)))
+
+        def write(values: Floats) -> str:
+            if long:
+                values = np.vectorize(rounded)(values, max(digits, 4))
+            return percent(values) if as_percent else _written(values, digits)
+
+        def holds(places: int) -> bool:
+            typed = [_as_read(each, places) for each in operands]
+            redone = _evaluate(tree, typed)
+            # Thirds never cancel, however many digits they get.
+            redone = np.where((result == 0) & (np.abs(redone) < 1e-4 * size), 0.0, redone)
+            return any(write(redone * tie) == write(result) for tie in (1 - 1e-13, 1 + 1e-13))
+
+        places = next(filter(holds, range(digits, MOST_DIGITS + 1)), digits)
+    pieces = formula.split("{}")
+    shown = [
+        _written(each, places, bracketed=not _stands_alone(before, after))
+        for each, before, after in zip(operands, pieces, pieces[1:], strict=False)
+    ]
+    answer = str(gives) if isinstance(gives, Fraction) else write(result)
+    return f"{formula.format(*shown)} {'≈' if long else '='} {answer}"
+
+
+def terms(term: str, count: int) -> str:
+    """A formula that adds up `count` of these."""
+    return " + ".join([term] * count)
+
+
+def _stands_alone(before: str, after: str) -> bool:
+    """Whether a minus sign here could not be misread."""
+    return (not before or before.endswith("(")) and not after.startswith(("²", "^"))
+
+
+def _written(value: Operand, digits: int, bracketed: bool = False) -> str:
+    if isinstance(value, Fraction):
+        return str(value)
+    values = np.asarray(value, dtype=float)
+    if values.ndim:
+        return vector(values, digits)
+    return (operand if bracketed else number)(float(values), digits)
+
+
+def _as_read(value: Operand, digits: int) -> Floats:
+    """What a reader would type, on seeing it with this many digits."""
+    values = np.asarray(value, dtype=float)
+    if isinstance(value, Fraction) or not np.isfinite(values).all():
+        return values
+    texts = (number(each, digits).replace("×10", "e") for each in values.flat)
+    return np.reshape([float(text.translate(READABLE)) for text in texts], values.shape)
+
+
+@lru_cache(maxsize=256)
+def _parsed(formula: str) -> ast.expr:
+    named = formula.format(*(f"x{place}" for place in range(formula.count("{}"))))
+    return ast.parse(named.translate(str.maketrans(PYTHON)), mode="eval").body
+
+
+def _evaluate(node: ast.expr, values: Sequence[Floats], cancelling: bool = True) -> Any:
+    """Without `cancelling` everything adds up, which gives the size of the numbers involved."""
+    match node:
+        case ast.Constant(constant):
+            return constant
+        case ast.Name(name):
+            return values[int(name[1:])] if cancelling else np.abs(values[int(name[1:])])
+        case ast.UnaryOp(ast.USub(), inner):
+            return (-1 if cancelling else 1) * _evaluate(inner, values, cancelling)
+        case ast.Call(ast.Name(name), [inner]):
+            value = FUNCTIONS[name](_evaluate(inner, values))
+            return value if cancelling else np.abs(value)
+        case ast.BinOp(left, sign, right):
+            act = operator.add if isinstance(sign, ast.Sub) and not cancelling else None
+            sides = (_evaluate(side, values, cancelling) for side in (left, right))
+            return (act or OPERATORS[type(sign)])(*sides)
+    raise ValueError(ast.unparse(node))
