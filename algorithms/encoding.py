@@ -53,8 +53,9 @@ class Encoding:
 
     def in_float32(self, X: ArrayLike) -> Floats:
         encoded = self.apply(X)
-        for column in encoded.T:  # or the rounding would copy the whole table three times
-            column[:] = single(column)
+        for term, column in zip(self.terms, encoded.T, strict=True):
+            if term.level is None:  # a column at a time, or the table would be copied three times
+                column[:] = single(column)
         return encoded
 
 

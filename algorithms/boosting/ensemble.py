@@ -11,6 +11,8 @@ from .. import checks
 from ..arrays import Floats, Labels
 from ..intake import Intake
 from ..losses import probabilities
+from ..trees.routing import Rows
+from ..trees.tree import Tree
 
 
 class Predictor(Protocol):
@@ -32,10 +34,10 @@ class Ensemble:
 
     def staged_scores(self, X: ArrayLike) -> Iterator[Floats]:
         """The scores before the first round, and after each."""
-        columns = self.prepare(X)
-        yield (scores := self.first_scores(len(columns)))
+        rows = Rows(self.prepare(X), shared=True)
+        yield (scores := self.first_scores(len(rows.X)))
         for trees in self.rounds:
-            yield (scores := added(scores, [tree.predict(columns) for tree in trees]))
+            yield (scores := added(scores, [_answers(tree, rows) for tree in trees]))
 
     def scores(self, X: ArrayLike) -> Floats:
         for scores in self.staged_scores(X):  # noqa: B007
@@ -50,6 +52,10 @@ class Ensemble:
     def predict_proba(self, X: ArrayLike) -> Floats:
         checks.setting(self.classes is not None, "loss", "for numbers", "log_loss")
         return probabilities(self.scores(X))
+
+
+def _answers(tree: Predictor, rows: Rows) -> Floats:
+    return rows.look_up(tree, tree.value) if isinstance(tree, Tree) else tree.predict(rows.X)
 
 
 def by_output(values: Floats) -> Floats:

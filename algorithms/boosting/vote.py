@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import checks
-from ..arrays import Floats, Labels
+from ..arrays import Floats, Ints, Labels
 from ..intake import Intake
 from ..losses import softmax
 from ..stepping import Stop
+from ..trees.routing import Rows
 from ..trees.tree import Tree
 
 
@@ -28,29 +30,35 @@ class Vote:
 
     def staged_scores(self, X: ArrayLike) -> Iterator[Floats]:
         """Before the first round and after each: every class's share of the say, or the number."""
-        columns = self.prepare(X)
-        answers = (tree.predict(columns) for tree in self.trees)
+        rows = Rows(self.prepare(X), shared=True)
+        yield self._guesses(len(rows.X))
         if self.classes is None:
-            yield np.full(len(columns), self.guess)
-            heard = np.array(list(answers)).reshape(-1, len(columns))
-            yield from (weighted_median(heard[:n], self.says[:n]) for n in range(1, len(heard) + 1))
-            return
-        codes = np.arange(len(self.classes))
-        tally = np.zeros((len(columns), len(codes)))
-        yield tally + (codes == self.guess)
-        for answer, say, total in zip(answers, self.says, np.cumsum(self.says), strict=True):
-            tally += say * (answer[:, None] == codes)
-            yield tally / total
+            ballots = Ballots.cast(self, rows)
+            yield from map(ballots.weighted_median, range(1, len(self.trees) + 1))
+        else:
+            yield from map(np.divide, self._tallies(rows), np.cumsum(self.says))
 
     def scores(self, X: ArrayLike) -> Floats:
-        if self.classes is None and self.trees:
-            columns = self.prepare(X)
-            return weighted_median(
-                np.array([tree.predict(columns) for tree in self.trees]), self.says
-            )
-        for scores in self.staged_scores(X):  # noqa: B007
-            pass
-        return scores
+        rows = Rows(self.prepare(X), shared=True)
+        if not self.trees:
+            return self._guesses(len(rows.X))
+        if self.classes is None:
+            return Ballots.cast(self, rows).weighted_median(len(self.trees))
+        *_same, tally = self._tallies(rows)
+        return np.asarray(tally / np.cumsum(self.says)[-1])
+
+    def _guesses(self, rows: int) -> Floats:
+        if self.classes is None:
+            return np.full(rows, self.guess)
+        return np.tile(np.eye(len(self.classes))[int(self.guess)], (rows, 1))
+
+    def _tallies(self, rows: Rows) -> Iterator[Floats]:
+        """The say that each class has won after each round, in one array that keeps growing."""
+        tally = np.zeros_like(self._guesses(len(rows.X)))
+        codes = np.arange(tally.shape[1])
+        for tree, say in zip(self.trees, self.says, strict=True):
+            tally += rows.look_up(tree, say * (tree.value[:, None] == codes))
+            yield tally
 
     def predict(self, X: ArrayLike) -> Labels:
         scores = self.scores(X)
@@ -64,9 +72,26 @@ class Vote:
         return softmax(shares * classes / (classes - 1) ** 2)
 
 
-def weighted_median(answers: Floats, says: tuple[float, ...]) -> Floats:
-    """For each column, the least answer with half the say at or below it."""
-    order = answers.argsort(axis=0)
-    heard = np.array(says)[order].cumsum(axis=0)
-    rows = np.arange(answers.shape[1])
-    return np.asarray(answers[order[(heard >= heard[-1] / 2).argmax(axis=0), rows], rows])
+class Ballots(NamedTuple):
+    """The trees' answers for a number, as ranks among all their leaves: those sort quickly."""
+
+    ranks: Ints  # by tree and row
+    answers: Floats  # by rank
+    says: Floats
+
+    @classmethod
+    def cast(cls, vote: Vote, rows: Rows) -> "Ballots":
+        sizes = np.array([len(tree.value) for tree in vote.trees], dtype=np.intp)
+        answers = np.concatenate([[], *(tree.value for tree in vote.trees)])
+        order = answers.argsort(kind="stable")
+        by_tree = np.split(order.argsort().astype(np.int32), sizes.cumsum())
+        ranks = np.array(list(map(rows.look_up, vote.trees, by_tree)))
+        return cls(ranks, answers[order], np.repeat(vote.says, sizes)[order])
+
+    def weighted_median(self, trees: int) -> Floats:
+        """For each row, the least answer of the first trees with half their say at or below it."""
+        ranks = self.ranks[:trees].T.copy()
+        ranks.sort()
+        heard = self.says.take(ranks, mode="clip").cumsum(axis=1)
+        middle = (heard >= heard[:, -1:] / 2).argmax(axis=1)
+        return self.answers.take(ranks[np.arange(len(ranks)), middle])

@@ -20,6 +20,8 @@ CELLS = 40_000  # scanned at a time, so that the work stays in the processor's c
 RARE = 0.05
 
 Proposer = Callable[[Floats, Floats], Bools]  # from sorted values and weights, the cuts to try
+# From a node and its depth, which is 0 at the root: the features that it may ask about.
+Draw = Callable[["Node", int], Ints]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +38,10 @@ class Columns:
     def rows(self) -> Ints:
         return np.asarray(self.order[0])
 
-    def choose(self, search: "SortedSearch") -> Choice | None:
-        return search.choose(self)
+    def choose(self, search: "SortedSearch", features: Ints | None = None) -> Choice | None:
+        if features is None:
+            return search.choose(self)
+        return search.choose(self.select(self.features.searchsorted(np.sort(features))))
 
     def only(self, keep: Bools) -> "Columns":
         """The rows marked in `keep`. Filtering leaves them in order, so nothing is sorted again."""
@@ -108,6 +112,7 @@ class SortedSearch:
     learns_missing: bool = False  # scan from the top, and try the missing rows on each side
     threshold: Callable[[float, float], float] = midpoint  # from the values either side of a cut
     propose: Proposer | None = None
+    min_samples_leaf: int = 1  # the rule limits a side's weight; this, its number of rows
 
     def candidates(self, columns: Columns, check_repeats: bool = True) -> Candidates:
         order = columns.order[None]
@@ -124,6 +129,8 @@ class SortedSearch:
             scans = [upwards._replace(allowed=allowed)]
             if self.learns_missing:
                 scans = both_ways(scans[0], values, columns.gaps[columns.features], Sums(G, H))
+        if self.min_samples_leaf > 1:
+            scans = [_with_room(scan, self.min_samples_leaf) for scan in scans]
         return Candidates(
             scans,
             total,
@@ -166,6 +173,12 @@ def _rest(total: Sums, part: Sums) -> Sums:
     return Sums(total.G - part.G, total.H - part.H)
 
 
+def _with_room(scan: Scan, least: int) -> Scan:
+    on_left = np.arange(1, scan.left.G.shape[-1] + 1)
+    roomy = np.minimum(on_left, on_left[::-1]) >= least
+    return scan._replace(allowed=roomy if scan.allowed is None else roomy & scan.allowed)
+
+
 def _downwards(scan: Scan) -> Scan:
     return scan._replace(missing_left=True, from_top=True)
 
@@ -194,22 +207,25 @@ class Node(Protocol):
     def values(self) -> Floats: ...
     @property
     def rows(self) -> Ints: ...
-    def choose(self, search: SortedSearch) -> Choice | None: ...
+    def choose(self, search: SortedSearch, features: Ints | None = None) -> Choice | None: ...
     def halves(self, goes_left: Bools) -> Sequence["Node"]: ...
 
 
 def grow(
     columns: Node,
     search: SortedSearch,
-    max_depth: int,
+    max_depth: int | None,
     target: Floats | None = None,
     noise: float = 0,
     given: Splits = NO_SPLITS,
+    draw: Draw | None = None,
+    min_samples_split: int = 2,
 ) -> tuple[Tree, Ints]:
     """The tree, level by level, and the leaf of each row that it was grown on.
 
     A node is left alone if the variance of its rows' `target` is at most `noise`. Any other is
     split even for no gain, if the rule allows it: on XOR the gain only comes a level later.
+    A `max_depth` of None or 0 is no limit.
     """
     sapling, ends = Sapling(), np.zeros(columns.values.shape[1], dtype=np.intp)
     waiting = deque([(0, columns, 1)])
@@ -218,14 +234,16 @@ def grow(
         rows, path = here.rows, sapling.paths[node]
         if path in given:
             choice: Choice | None = search.score_given(given, path, here)
+        elif len(rows) < min_samples_split or _settled(rows, target, noise):
+            choice = None
         else:
-            choice = None if _settled(rows, target, noise) else here.choose(search)
+            choice = here.choose(search, draw(here, depth - 1) if draw else None)
         if choice is None:
             continue
         left = sapling.add(node, choice.split)
         goes_left = choice.split.sends_left(columns.values[choice.split.feature])
         ends[rows] = left + ~goes_left.take(rows)
-        if depth < max_depth:
+        if depth != max_depth:
             waiting += [
                 (left + side, half, depth + 1) for side, half in enumerate(here.halves(goes_left))
             ]
@@ -234,7 +252,7 @@ def grow(
 
 
 def _settled(rows: Ints, target: Floats | None, noise: float) -> bool:
-    if len(rows) < 2 or target is None:
-        return len(rows) < 2
+    if target is None:
+        return False
     values = target.take(rows)
-    return bool(np.ptp(values) == 0 or (noise and values.var() <= noise))
+    return bool((values == values[0]).all() or (noise and values.var() <= noise))

@@ -85,7 +85,9 @@ class Screened:
             return [self.columns.only(keep) for keep in sides]
         return [replace(self, keep=keep, depth=self.depth + 1) for keep in sides]
 
-    def choose(self, search: SortedSearch) -> Choice | None:
+    def choose(self, search: SortedSearch, features: Ints | None = None) -> Choice | None:
+        if features is not None:
+            return self.columns.select(np.sort(features)).only(self.keep).choose(search)
         caps, sums = ceilings(self.runs, self.rows, *_amounts(search, self.rows))
         column, run = divmod(int(caps.argmax()), caps.shape[1])
         glance = self._within(search, column, sums[column], max(run - 2, 0), run + 2)

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from .routing import Rows
 
 LEAF = -1
+FEW_PAIRS = 100_000  # of a value and a member: comparing them all is quicker than `isin`
 
 
 class Split(NamedTuple):
@@ -22,7 +24,9 @@ class Split(NamedTuple):
 
     def sends_left(self, values: Floats) -> Bools:
         if self.members is not None:
-            return np.isin(values, self.members)
+            if len(self.members) * values.size > FEW_PAIRS:
+                return np.isin(values, self.members)
+            return np.asarray(np.equal.outer(self.members, values).any(axis=0))
         return ~(values > self.threshold) if self.missing_left else values <= self.threshold
 
 
@@ -81,13 +85,10 @@ class Tree:
 
     def apply(self, X: Floats) -> Ints:
         """The leaf that each row ends in."""
-        ends, rows = np.zeros(len(X), dtype=np.intp), self.route(X)
-        for leaf in self.leaves():
-            ends[rows[leaf]] = leaf
-        return ends
+        return Rows(X).look_up(self, np.arange(len(self.feature)))
 
     def predict(self, X: Floats) -> Floats:
-        return self.value.take(self.apply(X), axis=0)
+        return Rows(X).look_up(self, self.value)
 
     def totals(self, ends: Ints, amounts: Floats | Bools | None = None) -> Floats:
         """For each node, its rows' number or sum of `amounts`, given the leaf that each ends in."""
