@@ -65,6 +65,7 @@
  * @property {number[]} heights
  * @property {number} opening
  * @property {number} seconds
+ * @property {boolean} timeline
  * @property {string[]} notes
  *
  * @typedef {{id: string, start: number, to: number}} Cue
