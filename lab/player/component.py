@@ -24,6 +24,15 @@ export default async function (component) {
 
 
 @dataclass(frozen=True)
+class Cue:
+    """Sends the player to `start`, and plays it on to `to`. It acts whenever `id` is new."""
+
+    id: str
+    start: int
+    to: int
+
+
+@dataclass(frozen=True)
 class Setting:
     """Where a scene stands on its page. Links and saved copies say the same."""
 
@@ -33,6 +42,7 @@ class Setting:
     private: bool = False  # it runs on an upload
     warning: str = ""
     step: int = -1  # to open on, in place of the scene's own choice
+    cue: Cue | None = None
 
 
 Mode = Literal["scene", "autoplay", "loop", "poster"]
@@ -89,6 +99,7 @@ def _words() -> dict[str, str]:
         "speed": _("Speed"),
         "dragging": _("Let go to set the line here."),
         "explore": _("Arrow keys move about this picture. Enter chooses."),
+        "scrub": _("Arrow keys move the line. With Shift it moves further."),
         "turn": _("The left and right arrow keys turn this picture."),
         "link": _("Copy link"),
         "copied": _("Link copied."),
