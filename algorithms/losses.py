@@ -40,7 +40,7 @@ class Robust(ABC):
     """A loss that grows only linearly for large residuals, so that an outlier pulls little."""
 
     @abstractmethod
-    def best_shift(self, residuals: Floats) -> float:
+    def best_shift(self, residuals: Floats, weights: Floats | None = None) -> float:
         """The constant to add to these rows' scores."""
 
     def hessian(self, y: Floats, scores: Floats) -> Floats:
@@ -57,8 +57,8 @@ class AbsoluteError(Robust):
     def gradient(self, y: Floats, scores: Floats) -> Floats:
         return np.where(y >= scores, -1.0, 1.0)
 
-    def best_shift(self, residuals: Floats) -> float:
-        return quantile(residuals, 0.5)
+    def best_shift(self, residuals: Floats, weights: Floats | None = None) -> float:
+        return quantile(residuals, 0.5, weights)
 
 
 @dataclass(frozen=True)
@@ -77,10 +77,11 @@ class Huber(Robust):
     def hessian(self, y: Floats, scores: Floats) -> Floats:
         return np.where(np.abs(y - scores) <= self.delta, 1.0, 0.0)
 
-    def best_shift(self, residuals: Floats) -> float:
+    def best_shift(self, residuals: Floats, weights: Floats | None = None) -> float:
         """One step from the median, as Friedman takes it."""
-        median = quantile(residuals, 0.5)
-        return median + float(np.clip(residuals - median, -self.delta, self.delta).mean())
+        median = quantile(residuals, 0.5, weights)
+        pulls = np.clip(residuals - median, -self.delta, self.delta)
+        return median + float(np.average(pulls, weights=weights))
 
 
 @dataclass(frozen=True)
@@ -100,8 +101,8 @@ class Quantile(Robust):
             np.quantile(y, self.alpha) if weights is None else quantile(y, self.alpha, weights)
         )
 
-    def best_shift(self, residuals: Floats) -> float:
-        return quantile(residuals, self.alpha)
+    def best_shift(self, residuals: Floats, weights: Floats | None = None) -> float:
+        return quantile(residuals, self.alpha, weights)
 
 
 class LogLoss:
@@ -161,6 +162,8 @@ def probabilities(scores: Floats) -> Floats:
 
 def quantile(values: Floats, share: float, weights: Floats | None = None) -> float:
     """One of the values themselves, never a blend of two."""
+    if weights is not None and (weights == weights[0]).all():
+        weights = None  # the same answer, without sorting
     return float(np.quantile(values, share, method="inverted_cdf", weights=weights))
 
 

@@ -9,11 +9,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks, encoding, intake, memory
-from ..arrays import Floats, Ints
+from .. import checks, memory
+from ..arrays import Floats
 from ..stepping import Stop, capped, finish, randomness
-from ..trees import exact, screening
-from ..trees.gain import TINY, Gini, Rule
+from ..trees import cart, exact, screening
 from ..trees.given import NO_SPLITS, Splits
 from ..trees.tree import Tree
 from .vote import Vote
@@ -30,16 +29,21 @@ class Settings:
     rounds: int = 50
     learning_rate: float = 1.0
     loss: str = "exponential"
-    max_depth: int | None = None  # 1 for classes, 3 for numbers
+    max_depth: int | None = None  # 1 for classes and 3 for numbers; 0 is no limit
     resample: bool | None = None  # draw rows by weight: no for classes, yes for numbers
     categorical: Sequence[int] = ()
     seed: int = 0
 
     def __post_init__(self) -> None:
-        checks.whole(1, rounds=self.rounds, max_depth=self.max_depth)
-        checks.whole(0, seed=self.seed)
+        checks.whole(1, rounds=self.rounds)
+        checks.whole(0, max_depth=self.max_depth, seed=self.seed)
         checks.positive(learning_rate=self.learning_rate)
         checks.one_of(FOR_CLASSES + FOR_NUMBERS, loss=self.loss)
+
+    @property
+    def limits(self) -> cart.Limits:
+        usual = 1 if self.loss in FOR_CLASSES else 3
+        return cart.Limits(usual if self.max_depth is None else self.max_depth or None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +64,7 @@ class State:
     @property
     def classes(self) -> int:
         """K. A number's errors are judged as two classes' are."""
-        return 2 if self.model.classes is None else len(self.model.classes)
+        return self.model.class_count or 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,21 +74,18 @@ class Round:
     say: float  # α; 0 if the tree was dropped
 
 
-def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
+def start(
+    X: ArrayLike, y: ArrayLike, settings: Settings, weights: ArrayLike | None = None
+) -> State:
+    """The rows begin with equal weights, or with shares of 1 in proportion to `weights`."""
     memory.reuse_freed_arrays()
-    table = checks.features(X)
-    if settings.loss in FOR_CLASSES:
-        classes, codes = checks.classes(y, len(table))
-        target, guess = codes.astype(np.float64), float(np.bincount(codes).argmax())
-    else:
-        target = checks.numbers(y, len(table))
-        classes, guess = None, float(np.median(target))
-    encoder = encoding.learn(table, settings.categorical, baseline=False)
-    prepare = intake.of(X, encoder.in_float32, encoder.sources)
-    table, equal = prepare(table), np.full(len(table), -np.log(len(table)))
+    model, table, target, own = Vote.before(
+        X, y, weights, settings.categorical, settings.loss in FOR_CLASSES
+    )
     columns = exact.sort(table)
-    runs = screening.runs(columns) if classes is None or len(classes) == 2 else None
-    return State(settings, table, target, columns, runs, Vote(prepare, classes, guess), equal)
+    runs = screening.runs(columns) if model.class_count <= 2 else None
+    logs = np.log(own, out=np.full(len(own), -np.inf), where=own > 0)
+    return State(settings, table, target, columns, runs, model, normalise(logs))
 
 
 def step(state: State, given: Splits = NO_SPLITS) -> tuple[State, Round]:
@@ -137,9 +138,10 @@ def amount_of_say(log_error: float, classes: int) -> float:
 
 def miss_sizes(state: State, tree: Tree) -> Floats:
     """For classes, 1 for a miss and 0 for a hit. For numbers, a share of the largest miss."""
+    counted = state.log_weights > -np.inf  # a row that was given no weight is never missed
     if state.model.classes is not None:
-        return np.asarray(tree.predict(state.X) != state.y, dtype=np.float64)
-    distances = np.abs(tree.predict(state.X) - state.y)
+        return np.asarray(counted & (tree.predict(state.X) != state.y), dtype=np.float64)
+    distances = np.abs(tree.predict(state.X) - state.y) * counted
     if distances.max() <= ROUNDING * np.abs(state.y).max():
         return np.zeros_like(distances)
     return np.asarray(
@@ -168,25 +170,9 @@ def training_weights(state: State) -> Floats:
 
 def weak_learner(state: State, weights: Floats, given: Splits = NO_SPLITS) -> Tree:
     """A small tree, whose leaves answer with their rows' weighted mean, or weightiest class."""
-    y = state.y
-    if state.model.classes is None:
-        tree, leaf_of_row = grow(state, weights * (y - y.mean()), weights, given)
-        total, weight = tree.totals(leaf_of_row, weights * y), tree.totals(leaf_of_row, weights)
-        return tree.with_values(total / np.maximum(weight, TINY), cover=weight)
-    by_class = weights * (y == np.arange(state.classes)[:, None])
-    tree, leaf_of_row = grow(state, by_class, weights, given)
-    weightiest = np.argmax([tree.totals(leaf_of_row, each) for each in by_class], axis=0)
-    return tree.with_values(weightiest.astype(np.float64), cover=tree.totals(leaf_of_row, weights))
-
-
-def grow(state: State, g: Floats, weights: Floats, given: Splits) -> tuple[Tree, Ints]:
-    """By squared error or, if `g` has a row for each class, by Gini impurity."""
-    depth = state.settings.max_depth or (3 if g.ndim == 1 else 1)
-    if g.ndim == 2 and len(g) == 2:
-        g = (g[1] - g[0]) / 2**0.5  # Gini's gains, from one sum in place of two
-    search = exact.SortedSearch(g, weights, Rule() if g.ndim == 1 else Gini())
-    root = screening.root(state.columns, state.runs, weights > 0)
-    return exact.grow(root, search, depth, state.y, given=given)
+    root, classes = screening.root(state.columns, state.runs, weights > 0), state.model.class_count
+    tree = cart.grow(root, state.y, classes, weights, state.settings.limits, given)
+    return tree.with_values(tree.value.argmax(axis=1).astype(np.float64)) if classes else tree
 
 
 def log_sum(logs: Floats) -> float:
@@ -198,6 +184,8 @@ def normalise(log_weights: Floats) -> Floats:
     return np.asarray(shifted - log_sum(shifted))
 
 
-def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> Vote:
-    state = finish(start(X, y, settings or Settings()), step)
+def fit(
+    X: ArrayLike, y: ArrayLike, settings: Settings | None = None, weights: ArrayLike | None = None
+) -> Vote:
+    state = finish(start(X, y, settings or Settings(), weights), step)
     return replace(state.model, stop=state.stop)

@@ -11,7 +11,7 @@ from .. import checks, encoding, intake, losses, memory
 from ..arrays import Bools, Floats, Ints
 from ..losses import Huber, Loss, Robust
 from ..stepping import Stop, capped, finish, randomness
-from ..trees import exact, screening
+from ..trees import cart, exact, screening
 from ..trees.gain import Rule
 from ..trees.given import Splits, with_given
 from ..trees.tree import Tree
@@ -29,17 +29,18 @@ class Settings:
     rounds: int = 100
     learning_rate: float = 0.1
     loss: str = "squared_error"
-    max_depth: int = 3
+    max_depth: int | None = 3
     min_samples_leaf: int = 1
     subsample: float = 1.0
     alpha: float = 0.9  # the quantile to predict, or the share of residuals that Huber squares
     categorical: Sequence[int] = ()
     seed: int = 0
+    min_samples_split: int = 2
+    max_features: cart.MaxFeatures = None
 
     def __post_init__(self) -> None:
-        checks.whole(
-            1, rounds=self.rounds, max_depth=self.max_depth, min_samples_leaf=self.min_samples_leaf
-        )
+        cart.Limits.of(self)
+        checks.whole(1, rounds=self.rounds)
         checks.whole(0, seed=self.seed)
         checks.positive(learning_rate=self.learning_rate)
         checks.share(subsample=self.subsample)
@@ -52,6 +53,7 @@ class State:
     settings: Settings
     X: Floats
     y: Floats
+    weights: Floats | None
     loss: Loss
     columns: exact.Columns
     runs: screening.Runs | None
@@ -72,19 +74,25 @@ class Residuals(NamedTuple):
     r: Floats  # the negative gradient, which for squared error is y − F
     h: Floats  # the loss's curvature
     loss: Loss
-    used: Bools  # the rows drawn for this round
-    root: exact.Node  # and the same rows, ready to be searched
+    weights: Floats  # 0 for the rows that were not drawn for this round
+    root: exact.Node  # the other rows, ready to be searched
+    random: np.random.Generator  # for the columns that each node may use
 
 
-def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
+def start(
+    X: ArrayLike, y: ArrayLike, settings: Settings, weights: ArrayLike | None = None
+) -> State:
     memory.reuse_freed_arrays()
     table = checks.features(X)
     loss, target, classes = losses.named(settings.loss, y, len(table), settings.alpha)
+    own = checks.weights(weights, len(table))
     encoder = encoding.learn(table, settings.categorical, baseline=False)
     prepare = intake.of(X, encoder.in_float32, encoder.sources)
-    table, model = prepare(table), Ensemble(loss.best_constant(target), prepare, classes)
+    table, model = prepare(table), Ensemble(loss.best_constant(target, own), prepare, classes)
     columns, scores = exact.sort(table), model.first_scores(len(table))
-    return State(settings, table, target, loss, columns, screening.runs(columns), model, scores)
+    # Screening knows the weight beyond a run of rows, and not their number.
+    runs = screening.runs(columns) if own is None or settings.min_samples_leaf == 1 else None
+    return State(settings, table, target, own, loss, columns, runs, model, scores)
 
 
 def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
@@ -93,7 +101,7 @@ def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
     for residual, splits in with_given(residuals(state), given):  # a tree, or one for each class
         tree, leaf_of_row = grow(state, residual, splits)
         values = state.settings.learning_rate * leaf_values(state, residual, tree, leaf_of_row)
-        trees.append(tree.with_values(values, cover=tree.totals(leaf_of_row, residual.used)))
+        trees.append(tree.with_values(values, cover=tree.totals(leaf_of_row, residual.weights)))
         moves.append(values[leaf_of_row])
     model, scores = state.model.plus(trees), added(state.scores, moves)
     stop = capped(len(model.rounds), state.settings.rounds)
@@ -106,27 +114,44 @@ def residuals(state: State) -> list[Residuals]:
     loss, root = loss_now(state, used), screening.root(state.columns, state.runs, used)
     downhill = by_output(-loss.gradient(state.y, state.scores))
     hessians = by_output(loss.hessian(state.y, state.scores))
-    return [Residuals(r, h, loss, used, root) for r, h in zip(downhill, hessians, strict=True)]
+    weights = used * (1.0 if state.weights is None else state.weights)
+    random = randomness(state.settings.seed, len(state.model.rounds)).spawn(1)[0]
+    pairs = zip(downhill, hessians, strict=True)
+    return [Residuals(r, h, loss, weights, root, random) for r, h in pairs]
 
 
 def grow(state: State, residual: Residuals, given: Splits) -> tuple[Tree, Ints]:
     """The tree with no values yet, and every row's leaf."""
     settings, r, noise = state.settings, residual.r, 0 if state.model.classes is None else NOISE
-    tree, ends = exact.grow(residual.root, search(r, settings), settings.max_depth, r, noise, given)
-    return tree, ends if residual.used.all() else tree.apply(state.X)
+    tree, ends = exact.grow(
+        residual.root,
+        search(r, settings, None if state.weights is None else residual.weights),
+        settings.max_depth,
+        r,
+        noise,
+        given,
+        cart.Limits.of(settings).draw(state.X.shape[1], residual.random),
+        settings.min_samples_split,
+    )
+    return tree, ends if residual.weights.all() else tree.apply(state.X)
 
 
-def search(residual: Floats, settings: Settings) -> exact.SortedSearch:
+def search(
+    residual: Floats, settings: Settings, weights: Floats | None = None
+) -> exact.SortedSearch:
     """Whatever the loss, the tree's shape is a least-squares fit to the residuals."""
-    return exact.SortedSearch(residual, None, Rule(min_child_weight=settings.min_samples_leaf))
+    least = settings.min_samples_leaf
+    if weights is None:
+        return exact.SortedSearch(residual, None, Rule(min_child_weight=least))
+    return exact.SortedSearch(weights * residual, weights, Rule(), min_samples_leaf=least)
 
 
 def leaf_values(state: State, residual: Residuals, tree: Tree, ends: Ints) -> Floats:
     """Each leaf's value is chosen for the loss itself."""
-    r, h, loss, used, _root = residual
+    r, h, loss, weights = residual[:4]
     if isinstance(loss, Robust):
-        return line_search(tree, ends[used], (state.y - state.scores)[used], loss)
-    return newton_step(tree, ends, r * used, h * used, outputs=state.model.first.size)
+        return line_search(tree, ends, state.y - state.scores, weights, loss)
+    return newton_step(tree, ends, r * weights, h * weights, outputs=state.model.first.size)
 
 
 def newton_step(tree: Tree, ends: Ints, residual: Floats, hessian: Floats, outputs: int) -> Floats:
@@ -137,27 +162,34 @@ def newton_step(tree: Tree, ends: Ints, residual: Floats, hessian: Floats, outpu
     return np.asarray(np.divide(share * R, H, out=np.zeros_like(R), where=H > FLAT))
 
 
-def line_search(tree: Tree, ends: Ints, residuals: Floats, loss: Robust) -> Floats:
+def line_search(tree: Tree, ends: Ints, residuals: Floats, weights: Floats, loss: Robust) -> Floats:
     """These losses have no curvature to go by, so each leaf takes the best shift for its rows."""
     values = np.zeros(len(tree.value))
     for leaf in tree.leaves():
-        values[leaf] = loss.best_shift(residuals[ends == leaf])
+        rows = np.flatnonzero((ends == leaf) & (weights > 0))
+        values[leaf] = loss.best_shift(residuals[rows], weights[rows])
     return values
 
 
 def rows_used(state: State) -> Bools:
-    settings, rows = state.settings, len(state.y)
-    if settings.subsample == 1:
-        return np.ones(rows, dtype=bool)
-    order = randomness(settings.seed, len(state.model.rounds)).permutation(rows)
-    return np.asarray(order < max(int(settings.subsample * rows), 1))
+    """A share of the rows that weigh anything."""
+    settings = state.settings
+    used = np.ones(len(state.y), dtype=bool) if state.weights is None else state.weights > 0
+    if settings.subsample < 1:
+        order = randomness(settings.seed, len(state.model.rounds)).permutation(used.sum())
+        used[np.flatnonzero(used)] = order < max(int(settings.subsample * len(order)), 1)
+    return used
 
 
 def loss_now(state: State, used: Bools) -> Loss:
     if not isinstance(state.loss, Huber):
         return state.loss
-    return Huber(losses.quantile(np.abs(state.y - state.scores)[used], state.settings.alpha))
+    sizes, weights = np.abs(state.y - state.scores), state.weights
+    own = None if weights is None else weights[used]
+    return Huber(losses.quantile(sizes[used], state.settings.alpha, own))
 
 
-def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> Ensemble:
-    return finish(start(X, y, settings or Settings()), step).model
+def fit(
+    X: ArrayLike, y: ArrayLike, settings: Settings | None = None, weights: ArrayLike | None = None
+) -> Ensemble:
+    return finish(start(X, y, settings or Settings(), weights), step).model

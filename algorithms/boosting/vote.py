@@ -1,16 +1,16 @@
 """AdaBoost's model: trees that vote, each with its own amount of say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
+from .. import checks, encoding, intake
 from ..arrays import Floats, Ints, Labels
 from ..intake import Intake
-from ..losses import softmax
+from ..losses import AbsoluteError, softmax
 from ..stepping import Stop
 from ..trees.routing import Rows
 from ..trees.tree import Tree
@@ -25,13 +25,40 @@ class Vote:
     says: tuple[float, ...] = ()
     stop: Stop | None = None
 
-    def plus(self, tree: Tree, say: float) -> "Vote":
+    @classmethod
+    def before(
+        cls,
+        X: ArrayLike,
+        y: ArrayLike,
+        weights: ArrayLike | None,
+        categorical: Sequence[int],
+        for_classes: bool,
+    ) -> tuple[Self, Floats, Floats, Floats]:
+        """A vote with no trees yet, and the columns, target and weights to grow them on."""
+        table = checks.features(X)
+        own = checks.weights(weights, len(table))
+        if for_classes:
+            classes, codes = checks.classes(y, len(table))
+            target, guess = codes.astype(np.float64), float(np.bincount(codes, own).argmax())
+        else:
+            classes, target = None, checks.numbers(y, len(table))
+            guess = float(AbsoluteError().best_constant(target, own))
+        encoder = encoding.learn(table, categorical, baseline=False)
+        prepare = intake.of(X, encoder.in_float32, encoder.sources)
+        own = np.ones(len(table)) if own is None else own
+        return cls(prepare, classes, guess), prepare(table), target, own
+
+    @property
+    def class_count(self) -> int:
+        return 0 if self.classes is None else len(self.classes)
+
+    def plus(self, tree: Tree, say: float) -> Self:
         return replace(self, trees=(*self.trees, tree), says=(*self.says, say))
 
     def staged_scores(self, X: ArrayLike) -> Iterator[Floats]:
         """Before the first round and after each: every class's share of the say, or the number."""
         rows = Rows(self.prepare(X), shared=True)
-        yield self._guesses(len(rows.X))
+        yield self.guesses(len(rows.X))
         if self.classes is None:
             ballots = Ballots.cast(self, rows)
             yield from map(ballots.weighted_median, range(1, len(self.trees) + 1))
@@ -41,20 +68,21 @@ class Vote:
     def scores(self, X: ArrayLike) -> Floats:
         rows = Rows(self.prepare(X), shared=True)
         if not self.trees:
-            return self._guesses(len(rows.X))
+            return self.guesses(len(rows.X))
         if self.classes is None:
             return Ballots.cast(self, rows).weighted_median(len(self.trees))
         *_same, tally = self._tallies(rows)
         return np.asarray(tally / np.cumsum(self.says)[-1])
 
-    def _guesses(self, rows: int) -> Floats:
+    def guesses(self, rows: int) -> Floats:
+        """The scores before any tree."""
         if self.classes is None:
             return np.full(rows, self.guess)
         return np.tile(np.eye(len(self.classes))[int(self.guess)], (rows, 1))
 
     def _tallies(self, rows: Rows) -> Iterator[Floats]:
         """The say that each class has won after each round, in one array that keeps growing."""
-        tally = np.zeros_like(self._guesses(len(rows.X)))
+        tally = np.zeros_like(self.guesses(len(rows.X)))
         codes = np.arange(tally.shape[1])
         for tree, say in zip(self.trees, self.says, strict=True):
             tally += rows.look_up(tree, say * (tree.value[:, None] == codes))

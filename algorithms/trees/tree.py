@@ -54,7 +54,7 @@ class Tree:
     def splits(self) -> list[int]:
         """The nodes that ask a question, in the order in which they were split."""
         asking = np.flatnonzero(self.feature != LEAF)
-        return [int(node) for node in asking[self.left[asking].argsort()]]
+        return list(asking[self.left[asking].argsort()].tolist())
 
     def children(self, node: int) -> tuple[int, int]:
         return int(self.left[node]), int(self.left[node]) + 1
@@ -92,9 +92,10 @@ class Tree:
 
     def totals(self, ends: Ints, amounts: Floats | Bools | None = None) -> Floats:
         """For each node, its rows' number or sum of `amounts`, given the leaf that each ends in."""
-        sums = np.bincount(ends, amounts, minlength=len(self.feature))
+        sums = np.bincount(ends, amounts, minlength=len(self.feature)).tolist()
+        left = self.left.tolist()
         for node in reversed(self.splits()):
-            sums[node] = sums[self.left[node]] + sums[self.left[node] + 1]
+            sums[node] = sums[left[node]] + sums[left[node] + 1]
         return np.asarray(sums, dtype=np.float64)
 
     def with_values(self, value: Floats, cover: Floats | None = None) -> "Tree":

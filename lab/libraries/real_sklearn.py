@@ -1,8 +1,10 @@
-"""Train scikit-learn's boosters, with settings that match ours."""
+"""Train scikit-learn's trees and boosters, with settings that match ours."""
 
+from dataclasses import asdict
 from importlib import import_module
 from typing import Any
 
+from algorithms import decision_tree, forest
 from algorithms.arrays import Floats
 from algorithms.boosting import adaboost, gbm
 from algorithms.trees.tree import Split, Tree
@@ -33,18 +35,17 @@ def sklearn_tree(estimator: Any, scale: float = 1.0) -> Tree:
 
 def adaboost_estimator(settings: adaboost.Settings) -> Any:
     ensemble, trees = import_module("sklearn.ensemble"), import_module("sklearn.tree")
+    depth = settings.limits.max_depth
     common = {
         "n_estimators": settings.rounds,
         "learning_rate": settings.learning_rate,
         "random_state": settings.seed,
     }
     if settings.loss in adaboost.FOR_CLASSES:
-        return ensemble.AdaBoostClassifier(
-            trees.DecisionTreeClassifier(max_depth=settings.max_depth or 1), **common
-        )
+        return ensemble.AdaBoostClassifier(trees.DecisionTreeClassifier(max_depth=depth), **common)
     loss = "square" if settings.loss == "squared_error" else "linear"
     return ensemble.AdaBoostRegressor(
-        trees.DecisionTreeRegressor(max_depth=settings.max_depth or 3), loss=loss, **common
+        trees.DecisionTreeRegressor(max_depth=depth), loss=loss, **common
     )
 
 
@@ -61,11 +62,35 @@ def gbm_options(settings: gbm.Settings) -> dict[str, Any]:
     }
 
 
-def train_gbm(X: Floats, y: Floats, settings: gbm.Settings) -> Twin:
+def train_gbm(X: Floats, y: Floats, settings: gbm.Settings, weights: Floats | None = None) -> Twin:
     name = "GradientBoosting" + ("Classifier" if count_classes(settings, y) else "Regressor")
     estimator = getattr(import_module("sklearn.ensemble"), name)
-    model = estimator(n_estimators=settings.rounds, **gbm_options(settings)).fit(X, y)
+    model = estimator(n_estimators=settings.rounds, **gbm_options(settings)).fit(X, y, weights)
     rounds = [
         [sklearn_tree(each, settings.learning_rate) for each in row] for row in model.estimators_
     ]
     return Twin(model.decision_function if count_classes(settings, y) else model.predict, rounds)
+
+
+def tree_options(settings: decision_tree.Settings) -> dict[str, Any]:
+    return shared(settings) | {"random_state": settings.seed}
+
+
+def forest_options(settings: forest.Settings) -> dict[str, Any]:
+    return shared(settings) | asdict(settings.limits) | {"random_state": settings.seed}
+
+
+def train_tree(X: Floats, y: Floats, settings: decision_tree.Settings) -> Twin:
+    classes = count_classes(settings, y)
+    name = "DecisionTree" + ("Classifier" if classes else "Regressor")
+    model = getattr(import_module("sklearn.tree"), name)(**tree_options(settings)).fit(X, y)
+    return Twin(model.predict_proba if classes else model.predict, [[sklearn_tree(model)]])
+
+
+def train_forest(X: Floats, y: Floats, settings: forest.Settings) -> Twin:
+    classes = count_classes(settings, y)
+    name = "RandomForest" + ("Classifier" if classes else "Regressor")
+    estimator = getattr(import_module("sklearn.ensemble"), name)
+    model = estimator(settings.rounds, **forest_options(settings)).fit(X, y)
+    rounds = [[sklearn_tree(each)] for each in model.estimators_]
+    return Twin(model.predict_proba if classes else model.predict, rounds)
