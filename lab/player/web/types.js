@@ -68,7 +68,8 @@
  * @property {boolean} timeline
  * @property {string[]} notes
  *
- * @typedef {{name: string, title: string, about: string, private: boolean, warning: string, step: number}} Setting
+ * @typedef {{id: string, start: number, to: number}} Cue
+ * @typedef {{name: string, title: string, about: string, private: boolean, warning: string, step: number, cue: Cue | null}} Setting
  *
  * @typedef {object} Data
  * @property {Scene} scene
