@@ -114,7 +114,7 @@ def residuals(state: State) -> list[Residuals]:
     loss, root = loss_now(state, used), screening.root(state.columns, state.runs, used)
     downhill = by_output(-loss.gradient(state.y, state.scores))
     hessians = by_output(loss.hessian(state.y, state.scores))
-    weights = used * (1.0 if state.weights is None else state.weights)
+    weights = np.where(used, 1.0 if state.weights is None else state.weights, 0.0)
     random = randomness(state.settings.seed, len(state.model.rounds)).spawn(1)[0]
     pairs = zip(downhill, hessians, strict=True)
     return [Residuals(r, h, loss, weights, root, random) for r, h in pairs]

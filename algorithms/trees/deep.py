@@ -91,8 +91,15 @@ def grow(
         children, moving = level.spread(lefts) + (places > level.spread(cuts)), level.spread(splits)
         rows, size = rows[moving], size + 2 * len(nodes)
         ends[rows] = children[moving]
-    feature, threshold, gain, left = (own[:size].copy() for own in (feature, threshold, gain, left))
-    tree = Tree(feature, threshold, gain, np.zeros(size, dtype=bool), left, np.zeros(size))
+    made = np.arange(size)
+    tree = Tree(
+        feature[made],
+        threshold[made],
+        gain[made],
+        np.ones(size, dtype=bool),
+        left[made],
+        np.zeros(size),
+    )
     return cart.answering(tree, ends, y, classes, weights)
 
 

@@ -1,6 +1,7 @@
 """A table as learners take it: gaps stay NaN, categories become codes, rows keep their numbers."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.encoding import MAX_LEVELS, Term
+from lab.data.rescaling import NONE, Rescaling
 from lab.text import _, number
 
 if TYPE_CHECKING:  # workers take datasets, and do without pandas
@@ -30,22 +32,40 @@ class Feature:
     levels: tuple[str, ...] = ()  # the category that each code stands for; none for numbers
     column: str = ""  # its name in the table, if that differs
     part: str = ""  # of a date: an attribute of pandas' `.dt`
-    is_date: bool = False  # in years
+    is_date: bool = False  # in years, or else rescaled from seconds since 1970
+    rescaling: Rescaling = NONE  # from the table's values to those in X; `name` says so
 
     @property
     def source(self) -> str:
         return self.column or self.name
 
+    @property
+    def shown_name(self) -> str:
+        """The name that goes with `show`."""
+        return self.source if self.is_date or self.rescaling != NONE else self.name
+
     def show(self, value: float) -> str:
         """A value as the table had it, with digits enough to tell thresholds apart."""
         if self.levels or np.isnan(value):
             return self.level(value)
+        origin, unit = self.rescaling
+        if self.is_date and self.rescaling != NONE:
+            return moment(origin, value * unit, "us" if unit == 1 else "s")
         if self.is_date:
             return str(np.datetime64(round((value - 1970) * YEAR), "D"))
-        return number(value, 4 if abs(value) < 100 else 6)
+        digits = 4 if abs(value) < 100 else 6
+        if origin:
+            digits += math.ceil(math.log10(abs(origin) / (abs(value * unit) or unit)))
+        return number(value * unit + origin, min(max(digits, 4), 16))
 
     def level(self, code: float) -> str:
         return self.levels[int(code)] if np.isfinite(code) else _("(missing)")
+
+
+def moment(second: float, later: float = 0, finest: str = "s") -> str:
+    """So many seconds after a whole second since 1970."""
+    time = np.datetime64(int(second), "s") + np.timedelta64(round(later * 1e6), "us")
+    return str(time.astype(f"datetime64[{finest}]")).replace("T", " ").removesuffix(".000000")
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from algorithms.arrays import Floats
+from lab.data import rescaling
 from lab.data.dataset import (
     YEAR,
     Dataset,
@@ -11,11 +12,13 @@ from lab.data.dataset import (
     Marker,
     UnsuitableError,
     cut_at_median,
+    moment,
     yes_and_no,
 )
+from lab.data.rescaling import Rescaling
 from lab.data.roles import Roles, Task, splits_by, tasks
 from lab.data.table import Kind, Table, kind_of
-from lab.text import _, ngettext
+from lab.text import _, ngettext, number
 
 MOST_MARKERS = 12
 
@@ -31,7 +34,7 @@ def from_table(table: Table, roles: Roles, *, private: bool = True) -> Dataset:
         message = _("There is no column to predict “{target}” from. At least one more is needed.")
         raise UnsuitableError(message.format(target=roles.target))
     features = tuple(each for name in names for each in _features(frame[name], _label(table, name)))
-    values = [values_of(frame[each.source], each.part) for each in features]
+    values = [feature_values(frame[each.source], each) for each in features]
     y, classes = _target(frame[roles.target], roles)
     rows, markers = np.flatnonzero(known) + 1, _markers(frame.drop(columns=roles.target))
     data = Dataset(
@@ -81,8 +84,8 @@ def _features(column: pd.Series, label: str) -> list[Feature]:
     if kind is Kind.CATEGORY:
         return [Feature(name, tuple(column.cat.categories))]
     if kind is Kind.NUMBER:
-        return [Feature(label, column=name if label != name else "")]
-    found = [Feature(_("{column} (in years)").format(column=name), column=name, is_date=True)]
+        return [_number(column, label)]
+    found = [_time(column)]
     for part, title, cycle in (
         ("month", _("{column} (month)"), 364),
         ("day_of_week", _("{column} (weekday)"), 7),
@@ -92,6 +95,45 @@ def _features(column: pd.Series, label: str) -> list[Feature]:
         if long and np.nanstd(values_of(column, part)):
             found.append(Feature(title.format(column=name), column=name, part=part))
     return found
+
+
+def _number(column: pd.Series, label: str) -> Feature:
+    by = rescaling.of(values_of(column))
+    if by.origin:
+        label += f" {'−' if by.origin > 0 else '+'} {number(abs(by.origin), 15)}"
+    if by.unit != 1:
+        label += f" (× {number(by.unit).removeprefix('1×')})"
+    return Feature(label, column=str(column.name) * (label != column.name), rescaling=by)
+
+
+def _time(column: pd.Series) -> Feature:
+    """In years, which float32 holds to about an hour. Closer times count from the first."""
+    name, seconds = str(column.name), _seconds(column, 0)
+    least, spread, _cramped = rescaling.bulk(seconds)
+    if not spread or (spread > 1 and not rescaling.bulk(values_of(column)).cramped):
+        return Feature(_("{column} (in years)").format(column=name), column=name, is_date=True)
+    titles = {
+        1: _("{column} (seconds after {start})"),
+        60: _("{column} (minutes after {start})"),
+        3_600: _("{column} (hours after {start})"),
+        86_400: _("{column} (days after {start})"),
+    }
+    unit = max(each for each in titles if each == 1 or 2 * each <= spread)
+    by = Rescaling(least // unit * unit or -unit, unit)  # never the same as no rescaling
+    title = titles[unit].format(column=name, start=moment(by.origin).removesuffix(" 00:00:00"))
+    return Feature(title, column=name, is_date=True, rescaling=by)
+
+
+def _seconds(column: pd.Series, origin: float) -> Floats:
+    since = column - pd.Timestamp(int(origin), unit="s")
+    return np.asarray(since / pd.Timedelta(seconds=1), np.float64)
+
+
+def feature_values(column: pd.Series, feature: Feature) -> Floats:
+    """A column of the first table, or of a second, as it goes into X."""
+    if feature.is_date and feature.rescaling != rescaling.NONE:
+        return _seconds(column, feature.rescaling.origin) / feature.rescaling.unit
+    return feature.rescaling.apply(values_of(column, feature.part))
 
 
 def values_of(column: pd.Series, part: str = "") -> Floats:

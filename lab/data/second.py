@@ -8,7 +8,7 @@ import pandas as pd
 from algorithms.arrays import Floats
 from lab.data import categories, idle, layout, names
 from lab.data.dataset import Dataset
-from lab.data.features import values_of
+from lab.data.features import feature_values
 from lab.data.reading import read_table
 from lab.data.table import Kind, Reading, Table, TableError
 from lab.text import _, shorten
@@ -72,7 +72,7 @@ def read(data: Dataset, content: bytes, filename: str, asked: Reading | None = N
     for feature in data.features:
         column = table.frame[feature.source]
         if first.forms[feature.source].kind is not Kind.CATEGORY:
-            columns.append(values_of(column, feature.part))
+            columns.append(feature_values(column, feature))
             continue
         columns.append(categories.among(column, feature.levels))
         if len(new := column[columns[-1] == categories.UNSEEN]):

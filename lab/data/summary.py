@@ -43,10 +43,12 @@ def _values(column: pd.Series) -> str:
         levels = column.value_counts().index
         more = _(" and {count:,} more").format(count=len(levels) - 3) if len(levels) > 3 else ""
         return ", ".join(shorten(level, 16) for level in levels[:3]) + more
-    low, high = (
-        str(end.date()) if isinstance(end, pd.Timestamp) else number(end, 4)
-        for end in (column.min(), column.max())
-    )
+    ends = column.min(), column.max()
+    if kind_of(column) is Kind.DATE:
+        spellings = [[str(end.date()) for end in ends], [str(end) for end in ends]]
+    else:
+        spellings = [[number(end, digits) for end in ends] for digits in (4, 8, 12, 15)]
+    low, high = next((each for each in spellings if each[0] != each[1]), spellings[0])
     return _("{low} to {high}").format(low=low, high=high)
 
 

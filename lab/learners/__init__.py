@@ -4,16 +4,13 @@ from typing import Any
 
 from lab.learners import adaboost, catboost, descent, exact, gbm, lightgbm, xgboost
 from lab.learners.learner import Learner
+from lab.learners.rescaled import rescaled
 
 LEARNERS: dict[str, Learner[Any]] = {
     each.kind: each
     for each in (
         exact.LEARNER,
         *descent.LEARNERS,
-        adaboost.LEARNER,
-        gbm.LEARNER,
-        xgboost.LEARNER,
-        lightgbm.LEARNER,
-        catboost.LEARNER,
+        *(rescaled(own.LEARNER) for own in (adaboost, gbm, xgboost, lightgbm, catboost)),
     )
 }

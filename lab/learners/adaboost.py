@@ -6,6 +6,7 @@ from typing import Any
 from algorithms import encoding
 from algorithms.boosting import adaboost
 from lab.data.dataset import Dataset
+from lab.learners.gbm import depth_knob
 from lab.learners.learner import RATE, Knob, Learner, Pace, Pairing, Stepper, every_knob, of_trees
 from lab.libraries import real_sklearn
 from lab.libraries.twin import shared
@@ -23,7 +24,7 @@ def _settings(knobs: Mapping[str, Any], data: Dataset, rounds: int) -> adaboost.
 
 def _knobs_of(settings: adaboost.Settings) -> dict[str, Any]:
     word = next(word for word, value in RESAMPLE.items() if value is settings.resample)
-    return vars(settings) | {"resample": word}
+    return vars(settings) | {"resample": word, "max_depth": settings.limits.max_depth or 0}
 
 
 def _begin(settings: adaboost.Settings, data: Dataset) -> Stepper:
@@ -51,7 +52,7 @@ LEARNER = Learner(
     every_knob(
         adaboost.Settings(),
         learning_rate=Knob(1.0, RATE.ends),
-        max_depth=Knob(2, (1, 8)),
+        max_depth=depth_knob(2, 8),
         resample=Knob("auto", words=tuple(RESAMPLE), usual=False),
     ),
     _settings,
@@ -60,7 +61,12 @@ LEARNER = Learner(
     _twin,
     lambda settings, _data: (
         "adaboost",
-        shared(settings) | {"seed": settings.seed, "resample": settings.resample},
+        shared(settings)
+        | {
+            "max_depth": settings.limits.max_depth,
+            "seed": settings.seed,
+            "resample": settings.resample,
+        },
     ),
     knobs_of=_knobs_of,
 )
