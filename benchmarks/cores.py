@@ -3,16 +3,12 @@
 import time
 from unittest.mock import patch
 
-import numpy as np
-
-from benchmarks.training import TABLES, friedman
+from benchmarks.tables import TABLES, large
 from lab.compare import folds, outcome, workers
-from lab.data.dataset import Dataset, Feature
 
 
 def seconds(rows: int, hands: int) -> float:
-    X, y, _categorical = friedman(rows, TABLES[0])
-    data = Dataset("", X, y, tuple(Feature(str(n)) for n in range(20)), "y", (), np.arange(rows))
+    data = large(rows, TABLES[0])
     began = time.perf_counter()
     with patch.object(workers, "HANDS", hands):
         outcome.run(folds.make(data), cap=100)

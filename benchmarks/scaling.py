@@ -4,7 +4,8 @@ import tracemalloc
 from dataclasses import replace
 from functools import partial
 
-from benchmarks.training import LEARNERS, TABLES, friedman, timed
+from benchmarks.tables import TABLES, friedman
+from benchmarks.training import LEARNERS, timed
 
 SIZES = 100_000, 1_000_000
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import Page
 
-from benchmarks.training import TABLES, friedman
+from benchmarks.tables import TABLES, friedman
 from tools import driver
 
 STOPWATCH = """(before) => {

@@ -119,7 +119,7 @@ def _scan(
     """By slot: the rows in order, and what a cut after each would gain."""
     rows, firsts = level.rows, level.spread(level.starts)
     keys = firsts * len(ranks) + ranks.take(rows * ranks.shape[1] + level.spread(drawn))
-    order = keys.argsort(axis=1)
+    order = _order(keys)
     on_left = np.arange(1, len(rows) + 1) - firsts
     allowed = np.diff(np.take_along_axis(keys, order, axis=1), append=0) > 0
     allowed &= np.minimum(on_left, level.spread(level.sizes) - on_left) >= least
@@ -130,6 +130,14 @@ def _scan(
     scan = Scan(Sums(G[0], H[0]), Sums(G[1], H[1]), allowed, False)
     table = Candidates([scan], Sums(0 * means, h), drawn, lambda _slot, _cut: np.nan)
     return rows.take(order), table.scores(rule)
+
+
+def _order(keys: Ints) -> Ints:
+    """`argsort` is slow on repeated keys. Sorting them with their places in the low bits is not."""
+    bits = keys.shape[1].bit_length()
+    if int(keys.max()).bit_length() + bits > 63:
+        return keys.argsort(axis=1)
+    return np.asarray(np.sort(keys << bits | np.arange(keys.shape[1])) & (1 << bits) - 1)
 
 
 def _winners(level: Level, gains: Floats) -> tuple[Ints, Ints, Floats]:

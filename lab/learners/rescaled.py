@@ -33,13 +33,12 @@ def undoing(by: Rescaling) -> Callable[[Model], Model]:
     def restored(tree: Any, origin: float = 0) -> Any:
         return replace(tree, value=tree.value * by.unit + origin)
 
-    def undo(model: Model) -> Model:
+    def undo(model: Any) -> Model:
         if isinstance(model, Vote):
             trees = tuple(restored(tree, by.origin) for tree in model.trees)
             return replace(model, guess=model.guess * by.unit + by.origin, trees=trees)
-        assert isinstance(model, Ensemble)
         rounds = tuple([restored(tree)] for (tree,) in model.rounds)
-        return replace(model, first=by.undo(model.first), rounds=rounds)
+        return Ensemble(by.undo(model.first), model.prepare, None, rounds)
 
     return undo
 

@@ -23,7 +23,7 @@ def _tree_settings(knobs: Mapping[str, Any], data: Dataset, _rounds: int) -> dec
 
 
 def _forest_settings(knobs: Mapping[str, Any], data: Dataset, rounds: int) -> forest.Settings:
-    own = limits(knobs) | {"max_features": FEATURES[knobs["max_features"]]}
+    own: dict[str, Any] = limits(knobs) | {"max_features": FEATURES[knobs["max_features"]]}
     return forest.Settings(min(rounds, TREES), data.loss, categorical=data.categorical, **own)
 
 
