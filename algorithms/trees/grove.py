@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from .symmetric import SymmetricTree
 from .tree import LEAF, Tree
 
 
@@ -18,7 +20,7 @@ class Grove:
     threshold: Floats
     missing_left: Bools
     left: Ints
-    value: Floats
+    value: Floats  # by node and score
     cover: Floats
     members: Mapping[int, Floats]
 
@@ -48,6 +50,39 @@ class Grove:
         return parent, np.column_stack(ways)
 
 
+def plain(tree: Tree | SymmetricTree) -> Tree:
+    """A symmetric tree node by node, with its last question at the root.
+
+    The order changes no prediction. It does change Shapley values, and this one is CatBoost's.
+    """
+    if isinstance(tree, Tree):
+        return tree
+    assert tree.cover is not None
+    level, left, leaves = _skeleton(len(tree.features))
+    covers = [tree.cover[leaves]]
+    while len(covers[0]) > 1:
+        covers.insert(0, covers[0][::2] + covers[0][1::2])
+    value = np.zeros((len(level), *tree.value.shape[1:]))
+    value[-len(leaves) :] = tree.value[leaves]
+    return Tree(
+        np.append(tree.features, LEAF).astype(np.intp)[level],
+        np.append(tree.thresholds, np.nan)[level],
+        np.zeros(len(level)),
+        np.ones(len(level), dtype=bool),
+        left,
+        value,
+        cover=np.concatenate(covers),
+    )
+
+
+@cache
+def _skeleton(depth: int) -> tuple[Ints, Ints, Ints]:
+    """Each node's question (−1 for none) and left child, and the leaves' indices, bits reversed."""
+    level = (depth - 1 - np.arange(depth + 1)).repeat(2 ** np.arange(depth + 1))
+    left = np.where(level < 0, LEAF, 2 * np.arange(len(level)) + 1)
+    return level, left, np.arange(2**depth).reshape((2,) * depth).T.ravel()
+
+
 def of(trees: Sequence[Tree]) -> Grove:
     sizes = [len(tree.left) for tree in trees]
     roots = np.cumsum([0, *sizes[:-1]])
@@ -66,7 +101,7 @@ def of(trees: Sequence[Tree]) -> Grove:
         joined("threshold"),
         joined("missing_left"),
         joined("left") + roots.repeat(sizes),
-        joined("value"),
+        joined("value").reshape(sum(sizes), -1),
         joined("cover").astype(np.float64),
         members,
     )

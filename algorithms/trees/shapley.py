@@ -13,9 +13,12 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from . import grove
 from .grove import Grove
+from .symmetric import SymmetricTree
 from .tree import Tree
 
 CELLS = 2**20  # nodes × rows at a time
+MOST_CELLS = 2**24  # for one deep tree
+CROWD = 6  # rows to a leaf, from which one row of each leaf is worked out for them all
 FEW_ROWS = 150  # up to here, looking answers up costs more calls than it saves
 TINY = 1e-100  # the share of a side that no training row took
 
@@ -23,23 +26,43 @@ TINY = 1e-100  # the share of a side that no training row took
 class Leaves(NamedTuple):
     """Leaves whose paths ask about equally many columns. Each of those has a slot."""
 
-    value: Floats
+    value: Floats  # by leaf and score
     columns: Ints  # by leaf and slot
     share: Floats  # of the training rows, that meet the slot's conditions
     nodes: Ints  # by leaf, the way up
     slots: Ints  # for each of those nodes
 
 
-def of_trees(trees: Sequence[Tree], X: Floats, sources: Ints, width: int) -> Floats:
-    """A row for each of `width` columns and a last for the base, with an entry for each row of X.
+def of_trees(trees: Sequence[Tree | SymmetricTree], X: Floats, sources: Ints, width: int) -> Floats:
+    """By score, column and row of X. After the `width` columns comes the base.
 
     Columns of X that have one source, such as a category's indicators, count as one.
     """
-    total = np.zeros((width + 1, len(X)))
-    sizes = np.cumsum([len(tree.left) * len(X) for tree in trees]) // CELLS
-    for batch in np.split(np.arange(len(trees)), np.flatnonzero(np.diff(sizes)) + 1):
+    total, plain = np.zeros((trees[0].value[0].size, width + 1, len(X))), []
+    for tree in trees:
+        if isinstance(tree, SymmetricTree) and len(X) > CROWD * len(tree.value):
+            _add_by_leaf(total, tree, X, sources)
+        else:
+            plain.append(grove.plain(tree))
+    sizes = np.cumsum([len(tree.left) * len(X) for tree in plain]) // CELLS
+    for batch in np.split(np.arange(len(plain)), np.flatnonzero(np.diff(sizes)) + 1):
         if len(batch):
-            _add(total, grove.of(trees[batch[0] : batch[-1] + 1]), X, sources)
+            joined = grove.of(plain[batch[0] : batch[-1] + 1])
+            for rows in _runs(len(X), MOST_CELLS // len(joined.left)):
+                _add(total[..., rows], joined, X[rows], sources)
+    return total
+
+
+def by_tree(trees: Sequence[Tree], row: Floats, sources: Ints, column: int) -> Floats:
+    """One column's value for one row, by tree and score."""
+    joined = grove.of(trees)
+    total = np.zeros((len(trees), joined.value.shape[1]))
+    for leaves, strays in _reached(joined, row[None], sources):
+        if leaves.share.size:
+            credits = credit(_meets(leaves, strays), leaves.share)[..., 0]
+            own = credits.sum(axis=1, where=leaves.columns == column, keepdims=True)
+            tree = joined.roots.searchsorted(leaves.nodes[:, 0], "right") - 1
+            np.add.at(total, tree, own * leaves.value)
     return total
 
 
@@ -63,15 +86,38 @@ def _quadrature(slots: int) -> tuple[Floats, Floats]:
     return (points + 1) / 2, weights / 2
 
 
+def _runs(count: int, size: int) -> list[slice]:
+    size = max(size, 1)
+    return [slice(first, first + size) for first in range(0, count, size)]
+
+
+def _add_by_leaf(total: Floats, tree: SymmetricTree, X: Floats, sources: Ints) -> None:
+    """Rows that share a symmetric tree's leaf have answered all of its questions alike."""
+    ends, examples = tree.apply(X), np.zeros(len(tree.value), dtype=np.intp)
+    examples[ends] = np.arange(len(X))
+    by_leaf = np.zeros((*total.shape[:2], len(examples)))
+    _add(by_leaf, grove.of([grove.plain(tree)]), X[examples], sources)
+    for column in {*sources[tree.features].tolist(), -1}:
+        total[:, column] += by_leaf[:, column].take(ends, axis=1)
+
+
 def _add(total: Floats, trees: Grove, X: Floats, sources: Ints) -> None:
-    parent, ways = trees.paths()
-    nodes, rows = np.arange(len(parent)), len(X)
-    strays = trees.goes_left(X)[parent] != (trees.left[parent] == nodes)[:, None]
-    strays[trees.roots] = False
-    for leaves in _by_slots(trees, parent, ways, sources):
-        total[-1] += leaves.value @ leaves.share.prod(axis=1)
+    for leaves, strays in _reached(trees, X, sources):
+        total[:, -1] += (leaves.share.prod(axis=1) @ leaves.value)[:, None]
         if slots := leaves.share.shape[1]:
-            (_look_up if rows > max(2**slots, FEW_ROWS) else _work_out)(total, leaves, strays)
+            many = len(X) > max(2**slots, FEW_ROWS)
+            for run in _runs(len(leaves.value), CELLS // slots // (2**slots if many else len(X))):
+                some = Leaves(*(part[run] for part in leaves))
+                (_look_up if many else _work_out)(total, some, strays)
+
+
+def _reached(trees: Grove, X: Floats, sources: Ints) -> Iterator[tuple[Leaves, Bools]]:
+    """Like leaves together. With them, by node and row: would its parent send the row away?"""
+    parent, ways = trees.paths()
+    is_left = trees.left[parent] == np.arange(len(parent))
+    strays = trees.goes_left(X)[parent] != is_left[:, None]
+    strays[trees.roots] = False
+    return ((leaves, strays) for leaves in _by_slots(trees, parent, ways, sources))
 
 
 def _by_slots(trees: Grove, parent: Ints, ways: Ints, sources: Ints) -> Iterator[Leaves]:
@@ -94,27 +140,33 @@ def _by_slots(trees: Grove, parent: Ints, ways: Ints, sources: Ints) -> Iterator
         )
 
 
-def _work_out(total: Floats, leaves: Leaves, strays: Bools) -> None:
-    rows, each = strays.shape[1], np.arange(len(leaves.value))
-    meets = np.ones((*leaves.share.shape, rows), dtype=bool)
+def _meets(leaves: Leaves, strays: Bools) -> Bools:
+    """By leaf, slot and row."""
+    meets = np.ones((*leaves.share.shape, strays.shape[1]), dtype=bool)
     for nodes, slots in zip(leaves.nodes.T, leaves.slots.T, strict=True):
-        meets[each, slots] &= ~strays[nodes]
-    amounts = credit(meets, leaves.share) * leaves.value[:, None, None]
-    cells = leaves.columns[:, :, None] * rows + np.arange(rows)
-    total += np.bincount(cells.ravel(), amounts.ravel(), total.size).reshape(total.shape)
+        meets[np.arange(len(meets)), slots] &= ~strays[nodes]
+    return meets
+
+
+def _work_out(total: Floats, leaves: Leaves, strays: Bools) -> None:
+    rows, credits = strays.shape[1], credit(_meets(leaves, strays), leaves.share)
+    cells = (leaves.columns[:, :, None] * rows + np.arange(rows)).ravel()
+    for sums, value in zip(total, leaves.value.T, strict=True):
+        amounts = credits * value[:, None, None]
+        sums += np.bincount(cells, amounts.ravel(), sums.size).reshape(sums.shape)
 
 
 def _look_up(total: Floats, leaves: Leaves, strays: Bools) -> None:
     """Many rows have few patterns of conditions met, so each pattern is worked out once."""
     bits = 1 << np.arange(count := leaves.share.shape[1])
     tables = credit(np.arange(2**count) & bits[:, None] == 0, leaves.share)
-    tables *= leaves.value[:, None, None]
     small = bits.astype(np.min_scalar_type(2**count - 1))
     patterns = np.zeros((len(tables), strays.shape[1]), small.dtype)
     for nodes, slots in zip(leaves.nodes.T, leaves.slots.T, strict=True):
         patterns |= strays[nodes].view(np.uint8) * small[slots, None]
-    sums, found = list(total), np.empty(total.shape[1])
-    for table, columns, own in zip(tables, leaves.columns.tolist(), patterns, strict=True):
-        pattern = own.astype(np.intp)
-        for amounts, column in zip(table, columns, strict=True):
-            sums[column] += amounts.take(pattern, out=found, mode="wrap")
+    found, columns = np.empty(strays.shape[1]), leaves.columns.tolist()
+    for sums, value in zip(map(list, total), leaves.value.T, strict=True):
+        for leaf in np.flatnonzero(value).tolist():
+            pattern = patterns[leaf].astype(np.intp)
+            for amounts, column in zip(tables[leaf] * value[leaf], columns[leaf], strict=True):
+                sums[column] += amounts.take(pattern, out=found, mode="wrap")

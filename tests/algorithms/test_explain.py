@@ -9,7 +9,8 @@ import pytest
 from algorithms import explain
 from algorithms.boosting import adaboost, catboost, gbm, lightgbm, xgboost
 from algorithms.linear import descent, least_squares
-from algorithms.trees import shapley
+from algorithms.losses import probabilities
+from algorithms.trees import grove, shapley
 from algorithms.trees.tree import LEAF
 
 BOOSTERS = [adaboost, gbm, xgboost, lightgbm, catboost]
@@ -41,7 +42,9 @@ def expected(tree, row, known, node=0):
 
 
 def by_definition(model, row, output):
-    trees, built, width = explain.summands(model, output), model.prepare([row])[0], len(row)
+    runs, built, width = explain.summands(model), model.prepare([row])[0], len(row)
+    trees = [grove.plain(tree) for tree in runs[output % len(runs)][1]]
+    trees = [t.with_values(t.value[:, output]) if t.value.ndim == 2 else t for t in trees]
 
     def worth(columns):
         known = np.isin(model.prepare.sources, columns)
@@ -68,12 +71,13 @@ def test_values_add_up_and_are_shapleys(learner, classes):
     np.testing.assert_allclose(explain.contributions(model, X[:3]), shares[:3], atol=1e-10)
     if explain.is_exact(model):
         output, row = int(shares.ndim == 3), np.isnan(X[:, 0]).argmax()
-        own = explain.contributions(model, X[[row]], output)[0, :-1]
+        own = shares[row].reshape(-1, 5)[output, :-1]
         np.testing.assert_allclose(own, by_definition(model, X[row], output), atol=1e-10)
 
 
 def test_pruned_trees_lone_leaves_and_small_batches(monkeypatch):
     monkeypatch.setattr(shapley, "CELLS", 50)
+    monkeypatch.setattr(shapley, "MOST_CELLS", 2_000)
     for gamma in (8, 1e9):
         X, model = fitted(xgboost, 0, gamma=gamma, tree_method="exact")
         shares = explain.contributions(model, X)
@@ -85,7 +89,7 @@ def test_sampled_values_of_one_tree_approach_its_exact_ones(monkeypatch):
     monkeypatch.setattr(explain, "ORDERS", 3_000)
     X, y = table(0)
     model = adaboost.fit(X, y, adaboost.Settings(1, loss="squared_error"))
-    exact = shapley.of_trees(model.trees, model.prepare(X[:5]), model.prepare.sources, 4).T
+    exact = shapley.of_trees(model.trees, model.prepare(X[:5]), model.prepare.sources, 4)[0].T
     error = y.std() / 3_000**0.5
     np.testing.assert_allclose(explain.contributions(model, X[:5]), exact, atol=4 * error)
 
@@ -102,3 +106,32 @@ def test_a_linear_model_by_its_terms(classes):
     np.testing.assert_allclose(shares.sum(axis=-1), model.scores(X), atol=1e-10)
     own = np.multiply.outer(X[:, 1] - X[:, 1].mean(), model.coefficients[1])
     np.testing.assert_allclose(shares[..., 1], own, atol=1e-10)
+
+
+@pytest.mark.parametrize("classes", [0, 3])
+def test_a_crowded_symmetric_tree_gives_what_a_few_rows_do(classes):
+    X, model = fitted(catboost, classes, depth=3)
+    shares = explain.contributions(model, X)
+    np.testing.assert_allclose(shares.sum(axis=-1), model.scores(X), atol=1e-10)
+    np.testing.assert_allclose(explain.contributions(model, X[:20]), shares[:20], atol=1e-10)
+
+
+def test_by_tree_is_each_tree_alone():
+    X, model = fitted(catboost, 3)
+    trees, row = [grove.plain(own[0]) for own in model.rounds], model.prepare(X[:1])
+    alone = [shapley.of_trees([tree], row, model.prepare.sources, 4)[:, 2, 0] for tree in trees]
+    found = shapley.by_tree(trees, row[0], model.prepare.sources, 2)
+    np.testing.assert_allclose(found, alone, atol=1e-12)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_slopes_carry_shares_over_to_a_chance(classes):
+    X, model = fitted(gbm, classes)
+    shares = explain.contributions(model, X)
+    slopes = explain.slopes(shares, lambda scores: probabilities(scores)[:, 1])
+    base, way = shares[..., -1], shares[..., :-1].sum(axis=-1)
+    change = model.predict_proba(X)[:, 1] - probabilities(base)[:, 1]
+    np.testing.assert_allclose((slopes * way.reshape(len(X), -1)).sum(axis=1), change, atol=1e-8)
+    along = np.array([probabilities(base + t * way) for t in (np.arange(200) + 0.5) / 200])
+    derivatives = (along[..., [1]] * (np.eye(classes)[1] - along)).mean(axis=0)
+    np.testing.assert_allclose(slopes, derivatives[:, classes == 2 :], atol=1e-3)

@@ -1,11 +1,14 @@
 """Our Shapley values beside the libraries' own, on models that have the same trees."""
 
+import catboost as real_catboost
 import lightgbm as real_lightgbm
 import numpy as np
+import pytest
 import xgboost as real_xgboost
 
 from algorithms import explain
-from algorithms.boosting import lightgbm, xgboost
+from algorithms.boosting import catboost, lightgbm, xgboost
+from lab.libraries.real_catboost import catboost_options
 from lab.libraries.real_lightgbm import lightgbm_options
 from lab.libraries.real_xgboost import xgboost_options
 
@@ -28,3 +31,13 @@ def test_lightgbm():
     theirs = real_lightgbm.train(lightgbm_options(settings, 0), real_lightgbm.Dataset(X, Y), 10)
     ours = explain.contributions(lightgbm.fit(X, Y, settings), X)
     np.testing.assert_allclose(ours, theirs.predict(X, pred_contrib=True), atol=1e-6)
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_catboost(made_up, classes):
+    data = made_up(0, classes, missing=0.1, levels=30)
+    settings = catboost.Settings(rounds=12, learning_rate=0.2, depth=4, loss=data.loss)
+    theirs = real_catboost.CatBoost(catboost_options(settings, classes)).fit(data.X, data.y)
+    model = catboost.fit(data.X, data.y, settings)
+    values = theirs.get_feature_importance(real_catboost.Pool(data.new), "ShapValues")
+    np.testing.assert_allclose(explain.contributions(model, data.new), values, atol=1e-6)

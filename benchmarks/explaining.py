@@ -1,0 +1,40 @@
+"""The time that Shapley values take, in CPU time on one thread."""
+
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+
+import numpy as np
+
+from algorithms import explain
+from algorithms.boosting import catboost, xgboost
+from benchmarks.training import TABLES, friedman, timed
+
+ROWS, CLASSES = 10_000, 8
+
+
+def main() -> None:
+    X, y, _categorical = friedman(ROWS, TABLES[0])
+    library = import_module("xgboost")
+    theirs = library.train({"eta": 0.1, "nthread": 1}, table := library.DMatrix(X, y), 100)
+    usual = xgboost.fit(X, y, xgboost.Settings(100, 0.1))
+    codes = np.digitize(y, np.quantile(y, np.arange(1, CLASSES) / CLASSES))
+    many = catboost.fit(X[:2_000], codes[:2_000], catboost.Settings(50, loss="log_loss"))
+    ours = timed(partial(explain.contributions, usual, X))[1]
+    real = timed(partial(theirs.predict, table, pred_contribs=True))[1]
+    print("| Model | Rows | Seconds |\n| --- | --- | --- |")
+    print(f"| XGBoost, 100 trees of depth 6 | {ROWS:,} | {ours:.2f} |")
+    print(f"| The same by xgboost's `pred_contribs` | {ROWS:,} | {real:.2f} |")
+    for name, model, sizes in (
+        ("XGBoost", usual, (1,)),
+        (f"CatBoost with {CLASSES} classes", many, (1, ROWS)),
+    ):
+        long = replace(model, rounds=model.rounds * (1_000 // len(model.rounds)))
+        for rows in sizes:
+            seconds = timed(partial(explain.contributions, long, X[:rows]))[1]
+            print(f"| {name}, 1,000 trees of depth 6 | {rows:,} | {seconds:.2f} |")
+    print(f"\nOurs takes {ours / real:.3f} of xgboost's time.")
+
+
+if __name__ == "__main__":
+    main()
