@@ -11,55 +11,41 @@ from ..arrays import Floats, Ints
 from ..stepping import Stop, capped, finish, randomness
 from ..trees import binning, symmetric
 from ..trees.given import check
-from ..trees.symmetric import Scorer, SymmetricTree, Tally, Terms
+from ..trees.symmetric import SymmetricTree
+from ..trees.tally import Questions, Sample, Tally, Terms, weighed
 from ..trees.tree import Split
-from . import category_columns, ordered
-from .ensemble import Ensemble, by_output
+from . import catboost_draws as draws
+from . import category_columns, leaf_estimation, ordered
+from .catboost_settings import Settings as Settings
+from .catboost_settings import class_weights, resolved
+from .ensemble import Ensemble
 
-LEAST_L2, LEAST_MATRIX_L2 = 1e-20, 1e-9  # so that an empty leaf divides, or solves, to 0
-
-
-@dataclass(frozen=True)
-class Settings:
-    rounds: int = 1_000
-    learning_rate: float = 0.03
-    loss: str = "squared_error"
-    depth: int = 6
-    l2_leaf_reg: float = 3.0
-    border_count: int = 254
-    boosting_type: str = "Plain"
-    score_function: str = "Cosine"
-    has_time: bool = False  # take the rows' own order as the permutation
-    one_hot_max_size: int = 2
-    categorical: Sequence[int] = ()
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        checks.whole(1, rounds=self.rounds, depth=self.depth, border_count=self.border_count)
-        checks.whole(0, seed=self.seed, one_hot_max_size=self.one_hot_max_size)
-        checks.setting(self.depth <= 16, "depth", self.depth, "at most 16")
-        checks.positive(learning_rate=self.learning_rate)
-        checks.not_negative(l2_leaf_reg=self.l2_leaf_reg)
-        checks.one_of(("squared_error", "log_loss"), loss=self.loss)
-        checks.one_of(("Plain", "Ordered"), boosting_type=self.boosting_type)
-        checks.one_of(("Cosine", "L2"), score_function=self.score_function)
+# The paper's algorithm without the library's additions: no draws, and one Newton step a leaf.
+TEXTBOOK = Settings(random_strength=0, bootstrap_type="No", leaf_estimation_iterations=1)
 
 
 @dataclass(frozen=True, eq=False)
 class State:
     """Everything by row is in the order of the permutation: `order` gives the caller's rows."""
 
-    settings: Settings
+    settings: Settings  # with the library's choices filled in
     order: Ints
     X: Floats
     y: Floats
+    weights: Floats
     loss: losses.Loss
     columns: category_columns.Columns
     bins: binning.Bins
+    questions: Questions
     model: Ensemble
     scores: Floats
     prefixes: tuple[ordered.Prefix, ...]  # none in plain boosting
     stop: Stop | None = None
+
+    @property
+    def rate(self) -> float:
+        assert self.settings.learning_rate is not None
+        return self.settings.learning_rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,38 +54,44 @@ class Round:
     prefix_values: list[Floats]  # the leaves that each prefix model gives the same tree
 
 
-def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
+def start(
+    X: ArrayLike, y: ArrayLike, settings: Settings, weights: ArrayLike | None = None
+) -> State:
     memory.reuse_freed_arrays()
     table = checks.features(X)
-    loss, target, classes = losses.named(settings.loss, y, len(table))
-    order = (
-        np.arange(len(table))
-        if settings.has_time
-        else randomness(settings.seed, 0).permutation(len(table))
+    rows, width = table.shape
+    loss, target, classes = losses.named(settings.loss, y, rows)
+    settings = resolved(settings, rows, width, 0 if classes is None else len(classes))
+    own = checks.weights(weights, rows)
+    order = np.arange(rows) if settings.has_time else randomness(settings.seed, 0).permutation(rows)
+    target, own = target[order], np.ones(rows) if own is None else own[order]
+    own = own * class_weights(settings, target, own)
+    columns, table = category_columns.learn(
+        table[order], target, classes is None, settings.categorical, settings.one_hot_max_size
     )
-    table, target = table[order], target[order]
-    columns = category_columns.learn(
-        table, target, classes is None, settings.categorical, settings.one_hot_max_size
-    )
-    table = columns.for_training(table)
     bins = binning.apply(table, columns.borders(table, settings.border_count))
-    first = loss.best_constant(target) if classes is None else np.zeros(target.shape[1:])
+    first = loss.best_constant(target, own) if classes is None else np.zeros(target.shape[1:])
     model = Ensemble(
         first, intake.of(X, columns.for_new_rows, [part.source for part in columns.parts]), classes
     )
-    scores = model.first_scores(len(table))
-    prefixes = (
-        ordered.prefixes(scores) if settings.boosting_type == "Ordered" and len(table) > 1 else ()
+    scores, questions = model.first_scores(rows), _questions(bins, settings, target)
+    prefixes = ordered.prefixes(scores) if settings.boosting_type == "Ordered" and rows > 1 else ()
+    return State(
+        settings, order, table, target, own, loss, columns, bins, questions, model, scores, prefixes
     )
-    return State(settings, order, table, target, loss, columns, bins, model, scores, prefixes)
+
+
+def _questions(bins: binning.Bins, settings: Settings, y: Floats) -> Questions:
+    parts = 2 * len(ordered.prefixes(y)) if settings.boosting_type == "Ordered" else 1
+    return Questions.of(bins, parts * min(2 ** (settings.depth - 1), len(y)) * (y[0].size + 1))
 
 
 def step(state: State, given: Sequence[Split] = ()) -> tuple[State, Round]:
     """Ask the questions that best match the residuals, give each leaf its value, and add it."""
     tree, leaf_of_row = grow(state, residuals(state), given)
     leaves = len(tree.value)
-    values = state.settings.learning_rate * leaf_values(state, leaf_of_row, state.scores, leaves)
-    tree = replace(tree, value=values, cover=np.bincount(leaf_of_row, minlength=leaves))
+    values = state.rate * leaf_values(state, leaf_of_row, state.scores, leaves)
+    tree = replace(tree, value=values, cover=np.bincount(leaf_of_row, state.weights, leaves))
     model, scores = state.model.plus([tree]), state.scores + values.take(leaf_of_row, axis=0)
     # In ordered boosting, the prefix models that chose the questions move on too.
     prefixes, prefix_values = update_prefixes(state, leaf_of_row, leaves)
@@ -116,9 +108,16 @@ def residuals(state: State) -> list[Floats]:
 
 
 def grow(state: State, r: list[Floats], given: Sequence[Split]) -> tuple[SymmetricTree, Ints]:
-    """The tree with no values yet, and each row's leaf."""
-    settings, state = state.settings, with_borders(state, given)
-    return symmetric.grow(state.bins, scorer(state, r), judge(settings), settings.depth, given)
+    """The tree with no values yet, and each row's leaf. Only this part of a round has draws."""
+    settings, state, done = state.settings, with_borders(state, given), state.model.rounds
+    random = randomness(settings.seed, len(done) + 1)
+    served = ordered.served(state.prefixes, r) if state.prefixes else r[0]
+    pulls = state.weights * draws.lengths(served)
+    drawn = state.weights * draws.bootstrap(settings, pulls, done[-1] if done else (), random)
+    noise = settings.random_strength * draws.spread(pulls, len(done) * state.rate)
+    pick = draws.picker(state.questions, state.model.prepare.sources, noise, settings.rsm, random)
+    score = scorer(state, r, drawn)
+    return symmetric.grow(state.bins, score, judge(settings), settings.depth, given, pick)
 
 
 def with_borders(state: State, given: Sequence[Split]) -> State:
@@ -132,15 +131,18 @@ def with_borders(state: State, given: Sequence[Split]) -> State:
         parts = split.members is None and values.min() <= split.threshold < values.max()
         checks.setting(parts, "given", split, "a threshold with rows on each side")
         borders[split.feature] = np.union1d(borders[split.feature], [split.threshold])
-    return replace(state, bins=binning.apply(state.X, borders))
+    bins = binning.apply(state.X, borders)
+    return replace(state, bins=bins, questions=_questions(bins, state.settings, state.y))
 
 
-def scorer(state: State, r: list[Floats] | None = None) -> Scorer:
-    """How well each question matches `r`, by default the state's residuals."""
-    r, depth, l2 = r or residuals(state), state.settings.depth, state.settings.l2_leaf_reg
+def scorer(state: State, r: list[Floats] | None = None, drawn: Floats | None = None) -> Tally:
+    """How well each question matches `r`: by default the state's residuals, with no bootstrap."""
+    r, drawn = r or residuals(state), state.weights if drawn is None else drawn
+    depth, l2 = state.settings.depth, state.settings.l2_leaf_reg
     if state.prefixes:
-        return ordered.scorer(state.bins, state.prefixes, r, depth, l2)
-    return symmetric.scorer([Tally(state.bins, each, depth) for each in by_output(r[0])], l2)
+        sample = ordered.sample(state.prefixes, r, state.weights, drawn)
+        return Tally(state.questions, sample, depth, l2)
+    return Tally(state.questions, Sample(*weighed(r[0], drawn)), depth, l2 * state.weights.mean())
 
 
 def judge(settings: Settings) -> Callable[[Terms], Floats]:
@@ -149,32 +151,18 @@ def judge(settings: Settings) -> Callable[[Terms], Floats]:
 
 
 def leaf_values(state: State, leaves: Ints, scores: Floats, count: int) -> Floats:
-    """One Newton step in each leaf, Σr / (Σh + λ), from the first rows: those in `leaves`."""
-    y, l2 = state.y[: len(leaves)], max(state.settings.l2_leaf_reg, LEAST_L2)
-    R = leaf_sums(leaves, -state.loss.gradient(y, scores), count)
-    if scores.ndim == 2:
-        return many_class_step(R, losses.softmax(scores), leaves, l2)
-    H = leaf_sums(leaves, state.loss.hessian(y, scores), count)
-    return np.asarray((R / (H + l2))[:, 0])
-
-
-def leaf_sums(leaves: Ints, amounts: Floats, count: int) -> Floats:
-    return np.array([np.bincount(leaves, each, count) for each in by_output(amounts)], np.float64).T
-
-
-def many_class_step(R: Floats, p: Floats, leaves: Ints, l2: float) -> Floats:
-    """The classes' scores pull on one another, so the Hessian is a matrix: diag(p) − ppᵀ."""
-    identity, by_leaf = np.eye(p.shape[1]), (p[leaves == leaf] for leaf in range(len(R)))
-    H = np.array([own.sum(axis=0) * identity - own.T @ own for own in by_leaf])
-    penalised = H + max(l2, LEAST_MATRIX_L2) * identity
-    return np.linalg.solve(penalised, R[..., None])[..., 0].astype(np.float64)
+    """Newton steps in each leaf, Σr / (Σh + λ), from the first rows: those in `leaves`."""
+    settings, seen = state.settings, slice(len(leaves))
+    rows = leaf_estimation.Rows(leaves, state.y[seen], scores, state.weights[seen], count)
+    steps = settings.leaf_estimation_iterations or 1
+    return leaf_estimation.values(state.loss, rows, settings.l2_leaf_reg, steps)
 
 
 def update_prefixes(
     state: State, leaf_of_row: Ints, leaves: int
 ) -> tuple[tuple[ordered.Prefix, ...], list[Floats]]:
     """Each prefix model adds the same tree, with leaf values from its own rows alone."""
-    rate, prefixes, prefix_values = state.settings.learning_rate, [], []
+    rate, prefixes, prefix_values = state.rate, [], []
     for prefix in state.prefixes:
         seen = slice(prefix.length)
         values = rate * leaf_values(state, leaf_of_row[seen], prefix.scores[seen], leaves)
@@ -184,5 +172,7 @@ def update_prefixes(
     return tuple(prefixes), prefix_values
 
 
-def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> Ensemble:
-    return finish(start(X, y, settings or Settings()), step).model
+def fit(
+    X: ArrayLike, y: ArrayLike, settings: Settings | None = None, weights: ArrayLike | None = None
+) -> Ensemble:
+    return finish(start(X, y, settings or Settings(), weights), step).model

@@ -1,68 +1,60 @@
-"""The columns that CatBoost's trees ask about: numbers, indicators and target statistics."""
+"""The columns that CatBoost's trees ask about: numbers, indicators and statistics of categories."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .. import checks
 from ..arrays import Floats
 from ..encoding import MISSING, single
 from ..trees import binning
-from . import target_statistics
-from .target_statistics import Lookup, Prior
+from .target_statistics import Prior, earlier_sums
 
 LOWEST = float(np.finfo(np.float32).min)  # a missing number sorts below every other
 STEPS = 15  # a statistic is cut into this many equal parts
-MOST_CLASSES = 8  # that get a statistic of their own, the commonest first
+PRIORS = (Prior(0.0), Prior(0.5), Prior(1.0))  # between them, a tree can tell a rare category
+MOST_TARGETS = 15  # for each category; the library has one for every class but the last
 
 
 class Column(NamedTuple):
     source: int
     level: float | None = None  # for an indicator
-    target: Floats | None = None  # for a statistic: the 0 or 1 that it averages, and the result
-    lookup: Lookup | None = None
-    output: int = 0
+    lookup: Floats | None = None  # for a statistic: its value at each level, and then at a new one
+    prior: Prior | None = None  # if it averages the target; the counter does not
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
     parts: list[Column]
-    width: int
+    levels: dict[int, Floats]  # of each category that has statistics
 
-    def for_new_rows(self, X: ArrayLike) -> Floats:
+    def for_new_rows(self, X: Floats) -> Floats:
         """Statistics over all the training rows."""
-        return self._build(checks.features(X, self.width), training=False)
-
-    def for_training(self, X: Floats) -> Floats:
-        """Statistics over the rows above each row, so that none sees its own target."""
-        return self._build(X, training=True)
-
-    def _build(self, X: Floats, training: bool) -> Floats:
-        built = np.empty((len(X), len(self.parts)), order="F")
+        built, places = np.empty((len(X), len(self.parts)), order="F"), {}
+        for source, levels in self.levels.items():
+            found = levels.searchsorted(codes := _codes(X[:, source]))
+            places[source] = np.where(levels.take(found, mode="clip") == codes, found, len(levels))
         for place, part in enumerate(self.parts):
             values = X[:, part.source]
-            if part.lookup and part.target is not None:
-                order = np.arange(len(X))
-                built[:, place] = (
-                    target_statistics.ordered(values, part.target, Prior(), order)
-                    if training
-                    else part.lookup(values)
-                )
+            if part.lookup is not None:
+                built[:, place] = part.lookup.take(places[part.source])
             elif part.level is not None:
-                built[:, place] = np.where(np.isnan(values), MISSING, values) == part.level
+                built[:, place] = _codes(values) == part.level
             else:
-                built[:, place] = np.where(np.isnan(values), LOWEST, single(values))
+                built[:, place] = np.fmax(single(values), LOWEST)
         return built
 
     def borders(self, built: Floats, border_count: int) -> list[Floats]:
-        fifteenths = np.arange(1, STEPS) / STEPS - 1e-9
         return [
-            fifteenths if part.lookup else _borders(column, border_count)
+            _borders(column, border_count) if part.lookup is None else _steps(column)
             for part, column in zip(self.parts, built.T, strict=True)
         ]
+
+
+def _codes(values: Floats) -> Floats:
+    return np.where(np.isnan(values), MISSING, values)
 
 
 def _borders(column: Floats, count: int) -> Floats:
@@ -71,29 +63,47 @@ def _borders(column: Floats, count: int) -> Floats:
     return np.append(apart, binning.midpoint_edges(column[~absent], count + 1 - len(apart)))
 
 
+def _steps(column: Floats) -> Floats:
+    """The top of each step that holds a row, but for the highest."""
+    filled = np.bincount(((column + 1e-9) * STEPS).astype(np.intp)).nonzero()[0]
+    return (filled[:-1] + 1) / STEPS - 1e-9
+
+
+def targets(y: Floats, is_number: bool) -> list[Floats]:
+    """A statistic averages zeros and ones: whether y is above its median, or above each class."""
+    if is_number:
+        return [np.where(y > binning.midpoint_edges(y, 2).min(initial=y.max()), 1.0, 0.0)]
+    if y.ndim == 1:
+        return [y]
+    codes, last = y.argmax(axis=1), y.shape[1] - 2
+    cuts = np.linspace(0, last, min(last + 1, MOST_TARGETS)).round()
+    return [1.0 * (codes > cut) for cut in cuts]
+
+
 def learn(
     X: Floats, y: Floats, is_number: bool, categorical: Sequence[int], one_hot_max_size: int
-) -> Columns:
-    """A number target is cut at its median, since a statistic averages zeros and ones."""
+) -> tuple[Columns, Floats]:
+    """The columns, and their values for training.
+
+    There a statistic is over the rows above each row, so that none sees its own target.
+    """
     checks.columns(categorical, X.shape[1])
-    if is_number:
-        targets = {0: np.where(y > binning.midpoint_edges(y, 2).min(initial=y.max()), 1.0, 0.0)}
-    elif y.ndim == 1:
-        targets = {0: y}
-    else:
-        targets = {
-            int(k): y[:, k]
-            for k in np.sort(np.argsort(-y.sum(axis=0), kind="stable")[:MOST_CLASSES])
-        }
     parts = [Column(source) for source in range(X.shape[1]) if source not in categorical]
-    for source in sorted(categorical):
-        codes = X[:, source]
-        levels = np.unique(np.where(np.isnan(codes), MISSING, codes))
+    averaged, known, earlier = targets(y, is_number) if len(categorical) else [], {}, {}
+    for source in sorted(set(categorical)):
+        levels, groups = np.unique(_codes(X[:, source]), return_inverse=True)
         if len(levels) <= one_hot_max_size:
             parts += [Column(source, level) for level in levels[len(levels) == 2 :].tolist()]
-        else:
-            parts += [
-                Column(source, None, target, target_statistics.lookup(codes, target, Prior()), k)
-                for k, target in targets.items()
-            ]
-    return Columns(parts, X.shape[1])
+            continue
+        known[source], counts = levels, np.append(np.bincount(groups), 0.0)
+        for target in averaged:
+            totals = np.append(np.bincount(groups, target), 0.0)
+            so_far = earlier_sums(groups, target, np.arange(len(X)))
+            for prior in PRIORS:
+                earlier[len(parts)] = prior, so_far
+                parts.append(Column(source, None, prior.blend(totals, counts), prior))
+        parts.append(Column(source, None, counts / (counts.max() + 1)))
+    built = (columns := Columns(parts, known)).for_new_rows(X)
+    for place, (prior, so_far) in earlier.items():
+        built[:, place] = prior.blend(*so_far)
+    return columns, built

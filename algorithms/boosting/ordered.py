@@ -7,12 +7,11 @@ there is one for each prefix of doubling length, which serves the rows up to twi
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..arrays import Floats
 from ..losses import Loss
-from ..trees import symmetric
-from ..trees.binning import Bins
-from ..trees.symmetric import Scorer, Tally
-from .ensemble import by_output
+from ..trees.tally import Sample, weighed
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +42,23 @@ def every_prefix(first_scores: Floats) -> tuple[Prefix, ...]:
     return tuple(Prefix(n, first_scores[: n + 1]) for n in range(1, len(first_scores)))
 
 
-def scorer(
-    bins: Bins, models: Sequence[Prefix], residuals: Sequence[Floats], depth: int, l2: float
-) -> Scorer:
-    """Leaf estimates come from a prefix's own rows, and are held against the rows after them."""
-    tallies = [
-        Tally(bins, each, depth, model.length)
-        for model, own in zip(models, residuals, strict=True)
-        for each in by_output(own)
-    ]
-    return symmetric.scorer(tallies, l2)
+def served(models: Sequence[Prefix], residuals: Sequence[Floats]) -> Floats:
+    """Each row's residual under the model that serves it. The first model serves its own too."""
+    tails = (own[model.length :] for model, own in zip(models, residuals, strict=True))
+    return np.concatenate([residuals[0][: models[0].length], *tails])
+
+
+def sample(
+    models: Sequence[Prefix], residuals: Sequence[Floats], weights: Floats, drawn: Floats
+) -> Sample:
+    """Leaf estimates come from a prefix's own rows, and are held against the rows after them.
+
+    Only the latter have the bootstrap's weights, `drawn`. The former are scaled to a mean of 1.
+    """
+    pieces = []
+    for number, (model, own) in enumerate(zip(models, residuals, strict=True)):
+        seen = weights[: model.length]
+        counts = np.append(seen / (seen.mean() or 1), drawn[model.length : model.served])
+        rows, amounts = weighed(own, counts)
+        pieces.append((rows, amounts, np.full(len(rows), number), 1 * (rows >= model.length)))
+    return Sample(*(np.concatenate(each, axis=-1) for each in zip(*pieces, strict=True)))

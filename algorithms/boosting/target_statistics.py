@@ -76,7 +76,7 @@ def ordered(codes: Floats, y: Floats, prior: Prior, order: Ints) -> Floats:
     return prior.blend(total, count)
 
 
-def earlier_sums(groups: Floats, amounts: Floats, order: Ints) -> tuple[Floats, Floats]:
+def earlier_sums(groups: Floats | Ints, amounts: Floats, order: Ints) -> tuple[Floats, Floats]:
     """For each row, the sum and the count over the rows before it in its group."""
     grouped = order[groups[order].argsort(kind="stable")]
     firsts = groups[grouped].searchsorted(groups[grouped])
