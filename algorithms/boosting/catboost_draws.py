@@ -29,7 +29,7 @@ def bootstrap(
     if settings.subsample is None or settings.subsample == 1:
         return 1.0
     if settings.bootstrap_type == "Bernoulli":
-        return 1.0 * (random.random(len(pulls)) < settings.subsample)
+        return np.where(random.random(len(pulls)) < settings.subsample, 1.0, 0.0)
     # Minimal variance sampling: rows that pull hard are likelier, and the rest stand for more.
     usual = lengths(last[0].value) if last and isinstance(last[0], SymmetricTree) else pulls
     chance = chances(np.sqrt(pulls**2 + usual.mean() ** 2), settings.subsample)

@@ -9,6 +9,7 @@ from .. import checks
 from ..arrays import Floats
 
 DEEPEST = 16  # a symmetric tree has all 2^depth leaves, so it cannot do without a limit
+TWO_CLASS_STEPS = 10  # in each leaf; other targets, and short runs on narrow tables, take one
 BOOTSTRAPS = ("MVS", "Bayesian", "Bernoulli", "No")
 SHARES = {"MVS": 0.8, "Bernoulli": 0.66}  # the bootstraps that take a `subsample`, and its default
 BALANCES = {"None": 0.0, "Balanced": 1.0, "SqrtBalanced": 0.5}  # powers of a class's rarity
@@ -76,9 +77,9 @@ def resolved(settings: Settings, rows: int, columns: int, classes: int) -> Setti
     checks.setting(fits, "scale_pos_weight", scale, rule)
     fits = classes > 0 or not settings.balance
     checks.setting(fits, "auto_class_weights", balance, "None unless the loss is log_loss")
-    kind = settings.bootstrap_type or ("Bayesian" if classes > 2 else "MVS")
+    kind = bootstrap_of(settings, classes)
     share = 1.0 if kind in SHARES and rows < 100 else SHARES.get(kind)
-    steps = 10 if classes == 2 and (settings.rounds >= 200 or columns >= 20) else 1
+    steps = TWO_CLASS_STEPS if classes == 2 and (settings.rounds >= 200 or columns >= 20) else 1
     return replace(
         settings,
         learning_rate=settings.learning_rate or automatic_rate(settings, rows, classes),
@@ -86,6 +87,10 @@ def resolved(settings: Settings, rows: int, columns: int, classes: int) -> Setti
         subsample=settings.subsample or share,
         leaf_estimation_iterations=settings.leaf_estimation_iterations or steps,
     )
+
+
+def bootstrap_of(settings: Settings, classes: int) -> str:
+    return settings.bootstrap_type or ("Bayesian" if classes > 2 else "MVS")
 
 
 def automatic_rate(settings: Settings, rows: int, classes: int) -> float:

@@ -22,16 +22,16 @@ class Rows(NamedTuple):
     y: Floats
     scores: Floats
     weights: Floats
-    count: int  # of leaves
+    size: int  # the number of leaves
 
     def sums(self, amounts: Floats) -> Floats:
         """Weighted, by leaf."""
         if amounts.ndim == 2:
             return np.array([self.sums(each) for each in by_output(amounts)]).T
-        return np.asarray(np.bincount(self.leaves, self.weights * amounts, self.count), np.float64)
+        return np.asarray(np.bincount(self.leaves, self.weights * amounts, self.size), np.float64)
 
     def by_leaf(self) -> Ints:
-        return self.leaves.astype(np.min_scalar_type(self.count - 1)).argsort(kind="stable")
+        return self.leaves.astype(np.min_scalar_type(self.size - 1)).argsort(kind="stable")
 
 
 def values(loss: Loss, rows: Rows, l2: float, tries: int) -> Floats:
@@ -42,7 +42,7 @@ def values(loss: Loss, rows: Rows, l2: float, tries: int) -> Floats:
         return newton_step(loss, rows, l2)
     survey = two_class_survey(rows, l2) if isinstance(loss, LogLoss) else None
     survey = survey or partial(any_survey, loss, rows, l2)
-    least, step = survey(found := np.zeros((rows.count, *rows.y.shape[1:])))
+    least, step = survey(found := np.zeros((rows.size, *rows.y.shape[1:])))
     for _ in range(tries):
         cost, onward = survey(tried := found + step)
         found, least, step = (tried, cost, onward) if cost < least else (found, least, step / 2)
@@ -80,7 +80,7 @@ def two_class_survey(rows: Rows, l2: float) -> Survey:
 
     A leaf's rows of one class stand together, and the leaf's value multiplies their odds.
     """
-    runs = rows._replace(leaves=2 * rows.leaves + (rows.y == 1), count=2 * rows.count)
+    runs = rows._replace(leaves=2 * rows.leaves + (rows.y == 1), size=2 * rows.size)
     order, sizes = runs.by_leaf(), np.bincount(runs.leaves)
     filled = sizes.nonzero()[0]
     sizes, leaf, sign = sizes[filled], filled >> 1, 1.0 - 2 * (filled & 1)
@@ -91,8 +91,8 @@ def two_class_survey(rows: Rows, l2: float) -> Survey:
         odds = against * np.exp(np.minimum(sign * values.take(leaf), SUREST)).repeat(sizes)
         total = 1 + odds
         wrong = weights * odds / total
-        R = np.bincount(leaf, -sign * np.add.reduceat(wrong, firsts), rows.count)
-        H = np.bincount(leaf, np.add.reduceat(wrong / total, firsts), rows.count)
+        R = np.bincount(leaf, -sign * np.add.reduceat(wrong, firsts), rows.size)
+        H = np.bincount(leaf, np.add.reduceat(wrong / total, firsts), rows.size)
         return float(np.log(total) @ weights), R / (H + l2)
 
     return survey

@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 
 from algorithms.boosting import catboost
-from algorithms.boosting.category_columns import MOST_CLASSES
+from algorithms.boosting.catboost_settings import BALANCES, BOOTSTRAPS, SHARES, TWO_CLASS_STEPS
+from algorithms.boosting.category_columns import MOST_TARGETS, PRIORS, Column
+from algorithms.trees.tally import BLOCK, KEPT
 from algorithms.trees.tree import Split
 from lab.data.dataset import Dataset, Feature
 from lab.learners.learner import (
     RATE,
+    SHARE,
     Footprint,
     Knob,
     Learner,
@@ -27,7 +30,19 @@ from lab.text import _
 
 
 def _settings(knobs: Mapping[str, Any], data: Dataset, rounds: int) -> catboost.Settings:
-    return catboost.Settings(rounds=rounds, loss=data.loss, categorical=data.categorical, **knobs)
+    """A knob that does not apply to this table, or beside the other knobs, is left out."""
+    classes, balance = len(set(data.y)) if data.classes else 0, knobs["auto_class_weights"]
+    balance = balance if classes and balance != "None" else None
+    own = {
+        "subsample": knobs["subsample"] if knobs["bootstrap_type"] in SHARES else None,
+        "leaf_estimation_iterations": knobs["leaf_estimation_iterations"]
+        or (TWO_CLASS_STEPS if classes == 2 else 1),
+        "scale_pos_weight": knobs["scale_pos_weight"] if classes == 2 and not balance else 1.0,
+        "auto_class_weights": balance,
+    }
+    return catboost.Settings(
+        rounds=rounds, loss=data.loss, categorical=data.categorical, **{**knobs, **own}
+    )
 
 
 def _begin(settings: catboost.Settings, data: Dataset) -> Stepper:
@@ -35,33 +50,43 @@ def _begin(settings: catboost.Settings, data: Dataset) -> Stepper:
 
 
 def _footprint(settings: catboost.Settings, data: Dataset) -> Footprint:
-    each = max(min(data.outputs, MOST_CLASSES), min(settings.one_hot_max_size - 1, 255))
+    statistics = len(PRIORS) * min(max(data.outputs - 1, 1), MOST_TARGETS) + 1
+    each = max(statistics, min(settings.one_hot_max_size, 255))
     prefixes = 2 * np.log2(len(data.y)) if settings.boosting_type == "Ordered" else 1
     width, tallies = len(data.features) + len(data.categorical) * (each - 1), 2 * data.outputs + 4
-    return of_trees(data, width, 2**settings.depth, settings.border_count + 1, tallies * prefixes)
+    work, whole = of_trees(
+        data, width, 2**settings.depth, settings.border_count + 1, tallies * prefixes
+    )
+    # Past a limit the sums are not kept, but made for a block of columns at a time.
+    return Footprint(work, min(whole, 8 * len(data.y) * width + KEPT + 4 * (BLOCK + whole / width)))
 
 
 def _twin(settings: catboost.Settings, data: Dataset, share_bins: bool) -> Pairing:
-    """The library is given our statistics as plain columns, and our order of the rows."""
+    """The library is given our statistics as plain columns, and our order of the rows.
+
+    It cannot be given our draws, so both go without: no noise, no bootstrap, and every column.
+    """
+    settings = replace(settings, random_strength=0, bootstrap_type="No", subsample=None, rsm=1)
     first: catboost.State = (ours := _begin(settings, data)).first
     given = first.bins.codes.T.astype(np.float64) if share_bins else first.X
     plain = replace(settings, categorical=(), has_time=True)
     twin = real_catboost.train_catboost(given, data.y[first.order], plain, seen_as=first.X)
-    subjects = [
-        Subject(Feature(_("statistic of {column}").format(column=data.features[part.source].name)))
-        if part.lookup
-        else Subject(data.features[part.source], part.level)
-        for part in first.columns.parts
-    ]
     return Pairing(
         ours,
         twin.scores(given),
         twin.rounds,
-        subjects,
+        [_subject(data.features[part.source], part) for part in first.columns.parts],
         trees=lambda record: [record.trees[0].unfolded()],
         other_bins=not share_bins,
         scored=_scored,
     )
+
+
+def _subject(feature: Feature, part: Column) -> Subject:
+    if part.lookup is None:
+        return Subject(feature, part.level)
+    name = _("statistic of {column}") if part.prior else _("frequency of {column}")
+    return Subject(Feature(name.format(column=feature.name)))
 
 
 def _scored(state: catboost.State, record: catboost.Round, node: int, split: Split) -> Split:
@@ -77,11 +102,10 @@ def _scored(state: catboost.State, record: catboost.Round, node: int, split: Spl
         state.X[:, split.feature],
     )
     same = np.array_equal(column > split.threshold, state.bins.codes[split.feature] > cut)
-    return (
-        split._replace(gain=float(catboost.judge(state.settings)(terms)[split.feature, cut]))
-        if same
-        else split
-    )
+    if not (same and np.isfinite(state.bins.edges[split.feature, cut])):
+        return split
+    place = state.questions.place(split.feature, cut)
+    return split._replace(gain=float(catboost.judge(state.settings)(terms)[place]))
 
 
 def _script(settings: catboost.Settings, data: Dataset) -> tuple[str, dict[str, Any]]:
@@ -96,13 +120,26 @@ LEARNER = Learner(
     Pace.BY_ROUNDS,
     every_knob(
         catboost.Settings(),
-        learning_rate=RATE,
+        learning_rate=replace(RATE, default=0.05),
         depth=Knob(6, (1, 8)),
         l2_leaf_reg=Knob(3.0, (0, 1e6)),
         boosting_type=Knob("Plain", words=("Plain", "Ordered")),
         score_function=Knob("Cosine", words=("Cosine", "L2"), usual=False),
         border_count=Knob(254, (1, 1_023), usual=False),
         one_hot_max_size=Knob(2, (0, 255), usual=False),
+        random_strength=Knob(1.0, (0, 100), usual=False),
+        bootstrap_type=Knob("MVS", words=BOOTSTRAPS, usual=False),
+        subsample=replace(SHARE, default=SHARES["MVS"], usual=False),
+        bagging_temperature=Knob(1.0, (0, 10), usual=False),
+        rsm=replace(SHARE, usual=False),
+        leaf_estimation_iterations=Knob(
+            0,
+            (0, 100),
+            usual=False,
+            help=lambda: _("0 takes ten steps for two classes, and otherwise one."),
+        ),
+        scale_pos_weight=Knob(1.0, (0.001, 1_000), usual=False),
+        auto_class_weights=Knob("None", words=tuple(BALANCES), usual=False),
     ),
     _settings,
     _begin,

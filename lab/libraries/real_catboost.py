@@ -8,50 +8,59 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import catboost
+from algorithms.boosting.catboost_settings import bootstrap_of
 from algorithms.trees.symmetric import SymmetricTree
 from algorithms.trees.tree import Tree
 from lab.libraries.twin import Twin, count_classes, shared
 
+# Left out at their defaults: naming one ends the automatic rate, and the other needs two classes.
+UNSAID = ("l2_leaf_reg", "scale_pos_weight")
+
 
 def catboost_options(settings: catboost.Settings, classes: int) -> dict[str, Any]:
-    """What we do not build is switched off: random scores, bootstraps and combined categories."""
-    options = shared(settings) | {
+    """What we do not build is switched off: combined categories, and the penalty on their size."""
+    usual = catboost.Settings()
+    options = {
+        name: value
+        for name, value in shared(settings).items()
+        if value not in (None, "None") and (name not in UNSAID or value != getattr(usual, name))
+    }
+    if bootstrap_of(settings, classes) != "Bayesian":
+        options.pop("bagging_temperature")
+    options |= {
         "loss_function": {0: "RMSE", 2: "Logloss"}.get(classes, "MultiClass"),
         "iterations": settings.rounds,
         "random_seed": settings.seed,
-        "bootstrap_type": "No",
-        "random_strength": 0,
-        "leaf_estimation_iterations": 1,
-        "leaf_estimation_method": "Newton",
-        "leaf_estimation_backtracking": "No",
         "thread_count": 1,
         "verbose": False,
         "allow_writing_files": False,
     }
-    statistics = {
-        "simple_ctr": ["Borders:CtrBorderCount=15:Prior=0.5"],
-        "combinations_ctr": ["Borders"],
-        "max_ctr_complexity": 1,
-        "model_size_reg": 0,
-    }
+    statistics = {"max_ctr_complexity": 1, "model_size_reg": 0}
     return options | statistics if len(settings.categorical) else options
 
 
-def catboost_pool(X: Floats, y: Floats | None, categorical: Sequence[int]) -> Any:
+def catboost_pool(
+    X: Floats, y: Floats | None, categorical: Sequence[int], weights: Floats | None = None
+) -> Any:
     table = X.astype(object) if len(categorical) else X
     for column in categorical:
         table[:, column] = np.nan_to_num(X[:, column], nan=-1).astype(int)
-    return import_module("catboost").Pool(table, y, cat_features=list(categorical))
+    return import_module("catboost").Pool(table, y, cat_features=list(categorical), weight=weights)
 
 
 def train_catboost(
-    X: Floats, y: Floats, settings: catboost.Settings, seen_as: Floats | None = None, **more: Any
+    X: Floats,
+    y: Floats,
+    settings: catboost.Settings,
+    seen_as: Floats | None = None,
+    weights: Floats | None = None,
+    **more: Any,
 ) -> Twin:
     """With `seen_as`, columns that sort as X's do, the trees are read back in terms of those."""
     model = import_module("catboost").CatBoost(
         catboost_options(settings, count_classes(settings, y)) | more
     )
-    model.fit(pool := catboost_pool(X, y, settings.categorical))
+    model.fit(pool := catboost_pool(X, y, settings.categorical, weights))
     rounds = []
     if seen_as is not None:
         by_tree = zip(model.calc_leaf_indexes(pool).T, model.get_tree_leaf_counts(), strict=True)

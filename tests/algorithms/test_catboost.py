@@ -49,7 +49,11 @@ def test_a_prefix_models_prediction_ignores_its_rows_own_and_later_targets(seed,
     random = np.random.default_rng(seed)
     X, y = random.normal(size=(40, 2)), random.normal(size=40)
     honest = catboost.start(
-        X, y, catboost.Settings(depth=2, learning_rate=0.5, boosting_type="Ordered", has_time=True)
+        X,
+        y,
+        replace(
+            catboost.TEXTBOOK, depth=2, learning_rate=0.5, boosting_type="Ordered", has_time=True
+        ),
     )
     altered = replace(honest, y=np.where(np.arange(40) >= row, y + 100, y))
     for _ in range(3):
@@ -80,7 +84,7 @@ def test_on_noise_ordered_statistics_stay_near_chance_and_greedy_ones_do_not(see
 def test_each_level_takes_the_largest_cosine(seed):
     random = np.random.default_rng(seed)
     X, y = random.integers(6, size=(60, 3)), random.normal(size=60)
-    ((tree,),) = catboost.fit(X, y, catboost.Settings(1, depth=3)).rounds
+    ((tree,),) = catboost.fit(X, y, replace(catboost.TEXTBOOK, rounds=1, depth=3)).rounds
     leaves, residuals = np.zeros(60, dtype=int), y - y.mean()
 
     def cosine(feature, threshold):

@@ -162,7 +162,8 @@ def test_each_class_has_its_own_given_splits():
 
 def test_a_symmetric_tree_asks_the_given_question_and_then_the_best():
     X, y = table()
-    after, _ = catboost.step(begin("catboost", X, y, l2_leaf_reg=0), [POOR])
+    state = begin("catboost", X, y, l2_leaf_reg=0, random_strength=0, bootstrap_type="No")
+    after, _ = catboost.step(state, [POOR])
 
     def means(side):
         leaves = 2 * (X[:, 2] > POOR.threshold) + side

@@ -167,22 +167,6 @@ def test_setting_narrow_features_apart_changes_no_tree(seed, monkeypatch):
         )
 
 
-@pytest.mark.parametrize("length", [0, 2_100])
-def test_a_tally_holds_each_leafs_sums_whatever_its_first_rows_suggest(length):
-    random = np.random.default_rng(0)
-    X, residuals = np.sort(random.random((7_000, 3)), axis=0), random.normal(size=6_000)
-    X[:, 1] = random.random(7_000)
-    bins = binning.apply(X, [np.linspace(0.1, 0.9, 9)] * 3)
-    tally, leaves = symmetric.Tally(bins, residuals, 4, length), np.zeros(7_000, dtype=int)
-    for depth, feature in enumerate([0, 1, 2, 1]):
-        sums = tally.at(leaves, depth)[tally.slots, -1, 0, 1]
-        counted = np.arange(6_000) >= length
-        for leaf, cut in np.ndindex(sums.shape):
-            rows = counted & (leaves[:6_000] == leaf) & (bins.codes[1, :6_000] <= cut)
-            assert sums[leaf, cut] == pytest.approx(residuals[rows].sum(), abs=1e-9)
-        leaves = 2 * leaves + (bins.codes[feature] > 2 + 2 * depth)
-
-
 def test_a_level_that_only_late_rows_need_is_not_redundant():
     leaves = np.tile([0b00, 0b11], symmetric.GLANCE)
     assert symmetric.redundant(leaves, 2) == 0

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -29,8 +30,13 @@ def test_plain_boosting(made_up, seed, classes, missing, score):
     assert (
         gap(
             data,
-            catboost.Settings(
-                rounds=25, learning_rate=0.2, depth=3, loss=data.loss, score_function=score
+            replace(
+                catboost.TEXTBOOK,
+                rounds=25,
+                learning_rate=0.2,
+                depth=3,
+                loss=data.loss,
+                score_function=score,
             ),
         )
         < 1e-6
@@ -41,7 +47,7 @@ def test_plain_boosting(made_up, seed, classes, missing, score):
 def test_many_values_given_our_borders(made_up, seed, tmp_path):
     data, settings = (
         made_up(seed),
-        catboost.Settings(rounds=25, learning_rate=0.2, depth=3, border_count=32),
+        replace(catboost.TEXTBOOK, rounds=25, learning_rate=0.2, depth=3, border_count=32),
     )
     edges = catboost.start(data.X, data.y, settings).bins.edges
     (file := tmp_path / "borders").write_text(
@@ -54,7 +60,8 @@ def test_many_values_given_our_borders(made_up, seed, tmp_path):
 @pytest.mark.parametrize(("classes", "rows"), [(0, 400), (2, 1_000)])
 def test_ordered_boosting_in_the_rows_own_order(made_up, seed, classes, rows):
     data = made_up(seed, classes, levels=30, rows=rows)
-    settings = catboost.Settings(
+    settings = replace(
+        catboost.TEXTBOOK,
         rounds=25,
         learning_rate=0.2,
         depth=3,
@@ -83,7 +90,8 @@ def test_categories_reach_the_same_loss(data, boosting_type):
         shuffled = data.take(np.random.default_rng(seed).permutation(len(data.y)))
         held = dataset.held_out(shuffled, seed=seed)
         train, test = shuffled.take(~held), shuffled.take(held)
-        settings = catboost.Settings(
+        settings = replace(
+            catboost.TEXTBOOK,
             rounds=60,
             learning_rate=0.15,
             depth=4,

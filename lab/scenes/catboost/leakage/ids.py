@@ -1,6 +1,6 @@
 """Boost on a table with a column of IDs added, encoded by the greedy statistic and the ordered."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,8 +20,8 @@ from lab.stage.scoring import cost_name
 from lab.text import _, number, percent
 
 COLUMNS = 4  # of the table's own, after the IDs
-SETTINGS = catboost.Settings(
-    rounds=20, learning_rate=0.3, depth=3, border_count=32, loss="log_loss"
+SETTINGS = replace(
+    catboost.TEXTBOOK, rounds=20, learning_rate=0.3, depth=3, border_count=32, loss="log_loss"
 )
 ROUNDS = np.arange(SETTINGS.rounds + 1)
 

@@ -14,8 +14,13 @@ from lab.stage.trees.questions import ask, subjects
 from lab.text import _
 
 ROWS = 10
-SETTINGS = catboost.Settings(
-    learning_rate=0.5, depth=1, l2_leaf_reg=0, border_count=2, boosting_type="Ordered"
+SETTINGS = replace(
+    catboost.TEXTBOOK,
+    learning_rate=0.5,
+    depth=1,
+    l2_leaf_reg=0,
+    border_count=2,
+    boosting_type="Ordered",
 )
 
 
@@ -61,7 +66,7 @@ def work(data: Dataset, number_of_round: int, doubling: bool, seed: int) -> Work
     ]
     estimates = np.array([[own.sum() / max(len(own), 1) for own in by_row] for by_row in earlier])
     terms = catboost.scorer(state)(np.zeros(count, dtype=np.intp), 0)
-    cosines = terms.cosine()[features, cuts] / np.linalg.norm(residuals)
+    cosines = terms.cosine() / np.linalg.norm(residuals)
     questions = [
         ask(subjects(data), Split(int(f), state.bins.edges[f, cut], 0))
         for f, cut in zip(features, cuts, strict=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.boosting import catboost, ordered
-from algorithms.trees import symmetric
+from algorithms.trees import tally
 from lab.compare.contenders import Contender, running
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, sampled
@@ -46,7 +46,7 @@ def controls(form: Form) -> Options:
 def code(_data: Dataset, options: Options) -> Code:
     prefixes = ordered.prefixes if options.doubling else ordered.every_prefix
     earlier_rounds = [catboost.step] if options.round > 1 else []
-    return prefixes, ordered.scorer, symmetric.terms, *earlier_rounds
+    return prefixes, ordered.sample, tally.terms, *earlier_rounds
 
 
 def contenders(data: Dataset, options: Options) -> list[Contender]:

@@ -15,8 +15,14 @@ from lab.progress import counted
 from lab.text import _
 
 SIZES, SEEDS, NEW_ROWS = (16, 32, 64, 128, 256), 8, 400
-SETTINGS = catboost.Settings(
-    rounds=20, learning_rate=0.4, depth=4, l2_leaf_reg=1, border_count=12, has_time=True
+SETTINGS = replace(
+    catboost.TEXTBOOK,
+    rounds=20,
+    learning_rate=0.4,
+    depth=4,
+    l2_leaf_reg=1,
+    border_count=12,
+    has_time=True,
 )
 MODES = ("Plain", "Ordered")
 

@@ -9,7 +9,8 @@ from algorithms.boosting import catboost, xgboost
 from algorithms.stepping import before_round
 from algorithms.trees import histograms, levelwise
 from algorithms.trees.gain import Rule
-from algorithms.trees.symmetric import SymmetricTree, Terms
+from algorithms.trees.symmetric import SymmetricTree
+from algorithms.trees.tally import Terms
 from algorithms.trees.tree import Split, Tree
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.stage import picks, scoring
@@ -18,8 +19,8 @@ from lab.stage.form import Form
 from lab.stage.trees.cuts import Cut
 from lab.text import _
 
-ROWS = 1_500
-SETTINGS = catboost.Settings(rounds=60, learning_rate=0.3, border_count=64, has_time=True)
+ROWS, RATE = 1_500, 0.3
+SETTINGS = replace(catboost.TEXTBOOK, rounds=60, learning_rate=RATE, border_count=64, has_time=True)
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,10 @@ def candidates(state: catboost.State, terms: Terms) -> list[Cut]:
     bins, length = state.bins, np.linalg.norm(state.loss.gradient(state.y, state.scores))
     cosines = terms.cosine() / (length or 1)
     return [
-        Cut(
-            Split(int(f), bins.edges[f, cut], cosines[f, cut]), float(np.mean(bins.codes[f] <= cut))
+        Cut(Split(int(f), bins.edges[f, cut], cosine), float(np.mean(bins.codes[f] <= cut)))
+        for f, cut, cosine in zip(
+            state.questions.feature, state.questions.cut, cosines, strict=True
         )
-        for f, cut in np.argwhere(np.isfinite(bins.edges))
     ]
 
 
@@ -86,7 +87,7 @@ def losses(canvas: Canvas, depth: int) -> Floats:
     data = canvas.train
     rival = xgboost.Settings(
         SETTINGS.rounds,
-        SETTINGS.learning_rate,
+        RATE,
         data.loss,
         depth,
         SETTINGS.l2_leaf_reg,

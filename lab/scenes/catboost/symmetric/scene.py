@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.trees import symmetric
+from algorithms.trees import symmetric, tally
 from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset, sampled
 from lab.learners.catboost import LEARNER
@@ -47,7 +47,7 @@ def contenders(data: Dataset, options: Options) -> list[Contender]:
 
 
 def topic() -> Topic:
-    code = symmetric.levels, symmetric.terms, symmetric.SymmetricTree.apply
+    code = symmetric.levels, tally.terms, symmetric.SymmetricTree.apply
     return Topic(
         _("Symmetric trees"),
         _("Every node on a level asks the same question, so the tree cuts the map into a grid."),

@@ -26,7 +26,7 @@ ROUNDS = 20
 
 def step(state: catboost.State) -> catboost.State:
     """A round of plain boosting with one fault: the minus sign before the cosine."""
-    depth, rate = state.settings.depth, state.settings.learning_rate
+    depth, rate = state.settings.depth, state.rate
     tree, leaves = symmetric.grow(
         state.bins, catboost.scorer(state), lambda terms: -terms.cosine(), depth
     )
