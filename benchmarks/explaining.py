@@ -8,7 +8,8 @@ import numpy as np
 
 from algorithms import explain
 from algorithms.boosting import catboost, xgboost
-from benchmarks.training import TABLES, friedman, timed
+from benchmarks.tables import TABLES, friedman
+from benchmarks.training import timed
 
 ROWS, CLASSES = 10_000, 8
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .. import checks, encoding, intake
-from ..arrays import Floats, Ints, Labels
+from ..arrays import Floats, Labels
 from ..intake import Intake
 from ..losses import AbsoluteError, softmax
 from ..stepping import Stop
@@ -103,7 +103,7 @@ class Vote:
 class Ballots(NamedTuple):
     """The trees' answers for a number, as ranks among all their leaves: those sort quickly."""
 
-    ranks: Ints  # by tree and row
+    ranks: NDArray[np.int32]  # by tree and row
     answers: Floats  # by rank
     says: Floats
 
@@ -120,16 +120,6 @@ class Ballots(NamedTuple):
         """For each row, the least answer of the first trees with half their say at or below it."""
         ranks = self.ranks[:trees].T.copy()
         ranks.sort()
-        return self.answers.take(_halfway(ranks, self.says))
-
-
-def weighted_median(answers: Floats, says: Sequence[float]) -> Floats:
-    """The same for any answers, by tree and row."""
-    trees = _halfway(answers.T.argsort(), np.array(says))
-    return answers[trees, np.arange(len(trees))]
-
-
-def _halfway(speakers: Ints, says: Floats) -> Ints:
-    """In each row of speakers, the one by whose turn half the say has been heard."""
-    heard = says.take(speakers, mode="clip").cumsum(axis=1)
-    return np.asarray(speakers[np.arange(len(heard)), (heard >= heard[:, -1:] / 2).argmax(axis=1)])
+        heard = self.says.take(ranks, mode="clip").cumsum(axis=1)
+        middle = (heard >= heard[:, -1:] / 2).argmax(axis=1)
+        return self.answers.take(ranks[np.arange(len(ranks)), middle])

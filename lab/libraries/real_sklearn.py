@@ -72,6 +72,17 @@ def train_gbm(X: Floats, y: Floats, settings: gbm.Settings, weights: Floats | No
     return Twin(model.decision_function if count_classes(settings, y) else model.predict, rounds)
 
 
+def with_shares(estimator: Any) -> Tree:
+    """For classes, a node answers with each class's share, and not with the commonest."""
+    tree, theirs, nodes = sklearn_tree(estimator), estimator.tree_, [0]
+    if not hasattr(estimator, "classes_"):
+        return tree
+    for node in nodes:  # level by level, as ours are numbered
+        if theirs.children_left[node] >= 0:
+            nodes += theirs.children_left[node], theirs.children_right[node]
+    return tree.with_values(theirs.value[nodes, 0])
+
+
 def tree_options(settings: decision_tree.Settings) -> dict[str, Any]:
     return shared(settings) | {"random_state": settings.seed}
 
@@ -84,7 +95,7 @@ def train_tree(X: Floats, y: Floats, settings: decision_tree.Settings) -> Twin:
     classes = count_classes(settings, y)
     name = "DecisionTree" + ("Classifier" if classes else "Regressor")
     model = getattr(import_module("sklearn.tree"), name)(**tree_options(settings)).fit(X, y)
-    return Twin(model.predict_proba if classes else model.predict, [[sklearn_tree(model)]])
+    return Twin(model.predict_proba if classes else model.predict, [[with_shares(model)]])
 
 
 def train_forest(X: Floats, y: Floats, settings: forest.Settings) -> Twin:
@@ -92,5 +103,5 @@ def train_forest(X: Floats, y: Floats, settings: forest.Settings) -> Twin:
     name = "RandomForest" + ("Classifier" if classes else "Regressor")
     estimator = getattr(import_module("sklearn.ensemble"), name)
     model = estimator(settings.rounds, **forest_options(settings)).fit(X, y)
-    rounds = [[sklearn_tree(each)] for each in model.estimators_]
+    rounds = [[with_shares(each)] for each in model.estimators_]
     return Twin(model.predict_proba if classes else model.predict, rounds)

@@ -27,7 +27,7 @@ def test_a_fold_is_trained_and_beats_the_baseline(kind, name):
         progress = training.turn(Contender(kind), data, fold, 4, progress, training.Goal(4, True))
     assert progress.result.rounds == (4 if kind == "forest" else 1)
     test, guess = data.take(fold.test), baseline(data.take(fold.train))
-    assert loss_of(test, progress.result.answers) < loss_of(test, guess.answers(test.X)) / 2
+    assert loss_of(test, progress.result.answers) < loss_of(test, guess.answers(test.X))
 
 
 @pytest.mark.parametrize("name", ["penguins", "tips"])

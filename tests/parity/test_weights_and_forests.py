@@ -147,7 +147,9 @@ def test_a_tree_on_held_out_rows(made_up, classes):
         data.X, data.y, decision_tree.Settings(data.loss, **asdict(limits)), weights
     )
     theirs = real(tree, "DecisionTree", classes, **asdict(limits)).fit(data.X, data.y, weights)
-    assert first_difference(ours.trees[0], real_sklearn.sklearn_tree(theirs), data.new) is None
+    twin = real_sklearn.with_shares(theirs)
+    assert first_difference(ours.trees[0], twin, data.new) is None
+    assert ours.trees[0].predict(data.new) == pytest.approx(twin.predict(data.new))
     assert answers(ours, data.new, classes) == pytest.approx(answers(theirs, data.new, classes))
     assert ours.predict(data.new) == pytest.approx(theirs.predict(data.new))
 
