@@ -6,12 +6,14 @@ from typing import Any, TypeVar
 
 from lab.data.dataset import Dataset
 from lab.learners import LEARNERS, exact
-from lab.learners.learner import BOOSTERS, Learner, Pace, Value
+from lab.learners.learner import BOOSTERS, Knob, Learner, Pace, Value
 from lab.stage.marks import RUN_COLOURS
 from lab.text import _
 
 LEAST, MOST = 2, 8
 NAMED = 2  # settings, at most, in a name
+TRIALS = Knob(0, (0, 200))
+KINDS = {**LEARNERS, exact.MEAN.kind: exact.MEAN}
 Settings = TypeVar("Settings")
 
 
@@ -19,10 +21,13 @@ Settings = TypeVar("Settings")
 class Contender:
     kind: str
     changes: tuple[tuple[str, Value], ...] = ()  # from the knobs' defaults
+    # The length of the search that found the changes. It is then scored as that search, in which
+    # each fold gets the settings that are best on the others.
+    trials: int = 0
 
     @property
     def learner(self) -> Learner[Any]:
-        return exact.BASELINE if self == BASELINE else LEARNERS[self.kind]
+        return exact.BASELINE if self == BASELINE else KINDS[self.kind]
 
     @property
     def boosts(self) -> bool:
@@ -39,22 +44,23 @@ class Contender:
 
     @property
     def code(self) -> str:
-        return "~".join([self.kind, *(f"{name}:{value}" for name, value in self.changes)])
+        parts = [*self.changes, *[("trials", self.trials)] * bool(self.trials)]
+        return "~".join([self.kind, *(f"{name}:{value}" for name, value in parts)])
 
 
-BASELINE = Contender(exact.BASELINE.kind)
+BASELINE, MEAN = Contender(exact.BASELINE.kind), Contender(exact.MEAN.kind)
 USUAL = tuple(map(Contender, ("least-squares", *BOOSTERS)))
 
 
 def contender(kind: str, knobs: Mapping[str, object] | None = None) -> Contender:
     """Each value is held within its knob's ends."""
-    known = LEARNERS[kind].knobs
+    known = KINDS[kind].knobs
     values = {
         name: own.read(str((knobs or {}).get(name, own.default))) for name, own in known.items()
     }
-    return Contender(
-        kind, tuple(each for each in values.items() if each[1] != known[each[0]].default)
-    )
+    changes = tuple(each for each in values.items() if each[1] != known[each[0]].default)
+    trials = TRIALS.read(str((knobs or {}).get("trials"))) if kind in BOOSTERS else 0
+    return Contender(kind, changes, int(trials))
 
 
 def running(learner: Learner[Settings], settings: Settings) -> Contender:
@@ -67,15 +73,21 @@ def named(text: str) -> list[Contender]:
     return [
         contender(kind, dict(change.partition(":")[::2] for change in changes))
         for kind, *changes in (part.split("~") for part in text.split(",")[: 3 * MOST])
-        if kind in LEARNERS
+        if kind in KINDS
     ]
 
 
 def read(text: str) -> tuple[Contender, ...]:
     """Too short a line-up is filled from the usual one."""
     found = named(text)[:MOST]
-    spare = [each for each in USUAL if each not in found]
-    return (*found, *spare[: max(LEAST - len(found), 0)]) if found else USUAL
+    own, spare = trained(found), [each for each in USUAL if each not in found]
+    filled = (*own, *spare[: max(LEAST - len(own), 0)]) if own else USUAL
+    return (*filled, *[MEAN] * (MEAN in found))
+
+
+def trained(line_up: Sequence[Contender]) -> tuple[Contender, ...]:
+    """Without the mean, which is made of the others and comes last."""
+    return tuple(each for each in line_up if each != MEAN)
 
 
 def write(line_up: Sequence[Contender]) -> str:
@@ -86,6 +98,17 @@ def joined(last: str, new: Sequence[Contender]) -> str:
     """A line-up with these in it. Those that have to make room come last, to be named."""
     kept, room = [each for each in read(last) if each not in new], max(MOST - len(new), 0)
     return write([*kept[:room], *new, *kept[room:]])
+
+
+def promoted(line_up: Sequence[Contender], tuned: Sequence[Contender]) -> list[Contender]:
+    """Each takes the place of its learner as last tuned, or else of its usual settings."""
+    found = list(line_up)
+    for new in tuned:
+        same = [each for each in found if each.kind == new.kind]
+        old = [each for each in same if each.trials] or [each for each in same if not each.changes]
+        place = found.index(old[0]) if old else 0
+        found[place : place + bool(old)] = [new]
+    return found
 
 
 def colours(line_up: Sequence[Contender]) -> list[str]:
@@ -109,6 +132,8 @@ def names(line_up: Sequence[Contender], classes: bool) -> list[str]:
 
 def _marks(own: Contender, line_up: Sequence[Contender]) -> list[str]:
     """Its changes, without those that all its learner's variants share."""
+    if own.trials:
+        return [_("tuned")]
     others = [each for each in line_up if each.kind == own.kind and each != own]
     telling = [
         change

@@ -14,7 +14,7 @@ import pandas as pd
 from algorithms.arrays import Floats
 from algorithms.boosting.vote import Vote
 from lab.compare import scores
-from lab.compare.contenders import Contender
+from lab.compare.fitted import Mean
 from lab.compare.outcome import Outcome
 from lab.compare.scores import Entry
 from lab.compare.training import Result
@@ -146,7 +146,8 @@ def cleaned_table(outcome: Outcome) -> bytes:
     return csv(columns)
 
 
-def _fold(contender: Contender, train: Dataset, result: Result) -> dict[str, Any]:
+def _fold(train: Dataset, result: Result) -> dict[str, Any]:
+    contender = result.contender
     name, options = contender.learner.script(
         contender.settings(train, max(result.rounds, 1)), train
     )
@@ -157,25 +158,46 @@ def _fold(contender: Contender, train: Dataset, result: Result) -> dict[str, Any
 
 
 def _contender(outcome: Outcome, entry: Entry) -> dict[str, Any]:
-    contender, folds = outcome.jobs[entry.place].contender, outcome.split.folds
     return {
-        "settings": contender.knobs,
+        "settings": entry.final.contender.knobs,
         "on_screen": entry.loss,
         "rounds_on_all_rows": entry.final.rounds,
         "folds": [
-            _fold(contender, outcome.data.take(fold.train), result)
-            for fold, result in zip(folds, entry.results, strict=True)
+            _fold(outcome.data.take(fold.train), result)
+            for fold, result in zip(outcome.split.folds, entry.results, strict=True)
         ],
     }
 
 
+def _members(outcome: Outcome, mean: Entry) -> list[list[str]]:
+    """The contenders in the mean: for each fold, and last for the final model."""
+    names = {
+        id(own.fitted): entry.name
+        for entry in outcome.entries
+        for own in (*entry.results, entry.final)
+    }
+    models = (own.fitted.model for own in (*mean.results, mean.final))
+    return [
+        [names[id(each.fitted)] for each in own.members] for own in models if isinstance(own, Mean)
+    ]
+
+
 def bundle(outcome: Outcome) -> bytes:
     """The script is the same for every table: no word of the user's is ever part of its code."""
+    means = [entry for entry in outcome.entries if isinstance(entry.final.fitted.model, Mean)]
     plan = {
         "features": len(outcome.data.features),
         "categories": outcome.data.categorical,
         "classes": len(outcome.data.classes),
-        "contenders": {entry.name: _contender(outcome, entry) for entry in outcome.entries},
+        "contenders": {
+            entry.name: _contender(outcome, entry)
+            for entry in outcome.entries
+            if entry not in means
+        },
+        "means": {
+            entry.name: {"on_screen": entry.loss, "members": _members(outcome, entry)}
+            for entry in means
+        },
         "unfinished": outcome.unfinished,
     }
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:

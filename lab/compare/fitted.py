@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,9 +23,21 @@ BLOCK = 200_000  # cells answered at a time, as a model may encode each into 32
 CALIBRATIONS = [(4.0, 0.0), *product(np.geomspace(0.05, 100, 24).tolist(), (0.0, 0.5, 1.0))]
 
 
+class Member(NamedTuple):
+    contender: Contender
+    fitted: "Fitted"
+
+
+@dataclass(frozen=True, eq=False)
+class Mean:
+    """The mean of its members' answers: of their numbers, or of their chances."""
+
+    members: tuple[Member, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    model: Model
+    model: Model | Mean
     baseline: Floats  # the training mean, or each class's share
     calibration: tuple[float, float] = CALIBRATIONS[0]
 
@@ -36,6 +49,8 @@ class Fitted:
                 if self.baseline.ndim
                 else np.full(len(X), self.baseline)
             )
+        if isinstance(self.model, Mean):
+            return np.mean([each.fitted.answers(X) for each in self.model.members], axis=0)
         size = min(BLOCK // X.shape[1] + 1, 20_000)  # a vote holds every tree's answers at once
         blocks = np.split(X, range(size, len(X), size))
         return np.concatenate([self.from_scores(self.model.scores(block)) for block in blocks])
@@ -46,7 +61,7 @@ class Fitted:
         return iter([self.answers(X)])
 
     def from_scores(self, scores: Floats) -> Floats:
-        if self.model is None or self.model.classes is None:
+        if self.model is None or isinstance(self.model, Mean) or self.model.classes is None:
             return scores
         seen = self.model.classes.astype(int)
         if isinstance(self.model, Vote):
@@ -70,23 +85,31 @@ class Fitted:
             return replace(self, model=vote)
         return replace(self, model=None)
 
-    def calibration_losses(self, data: Dataset, doubt: float) -> Floats:
+    def calibration_losses(self, y: Floats, shares: Floats, doubt: float) -> Floats:
         """A vote's shares are not chances. The log loss, for each way of making them so.
 
-        As Platt does, doubt every label a little, or a clean split would mean certainty.
+        The second row is plain. The first doubts every label a little, as Platt does, or a clean
+        split would mean certainty.
         """
         assert isinstance(self.model, Vote)
-        shares = self.model.scores(data.X)
-        chances = (replace(self, calibration=each).from_scores(shares) for each in CALIBRATIONS)
-        return np.array(
-            [metrics.log_loss(data.y, p) - doubt * np.log(p.clip(1e-15)).mean() for p in chances]
-        )
+        assert self.model.classes is not None
+        seen, found = self.model.classes.astype(int), []
+        logs, by_class = np.log(self.baseline), np.ascontiguousarray(shares.T)
+        for ways in np.array_split(CALIBRATIONS, min(shares.size // 2_000 + 1, len(CALIBRATIONS))):
+            sharpness, prior = ways.T[:, :, None, None]
+            odds = sharpness * by_class + prior * logs[seen, None]  # by way, class and row
+            whole = np.log(np.exp(odds).sum(axis=1, keepdims=True) / self.baseline[seen].sum())
+            surprise = np.tile(-logs[:, None], (len(ways), 1, len(y)))
+            surprise[:, seen] = np.minimum(whole - odds, -np.log(1e-15))
+            plain = surprise[:, y.astype(int), np.arange(len(y))].mean(axis=1)
+            found.append([plain + doubt * surprise.mean(axis=(1, 2)), plain])
+        return np.hstack(found)
 
     def calibrated(self, data: Dataset) -> "Fitted":
         if not (isinstance(self.model, Vote) and data.classes):
             return self
-        best = self.calibration_losses(data, 1 / (len(data.y) + 2)).argmin()
-        return replace(self, calibration=CALIBRATIONS[best])
+        losses = self.calibration_losses(data.y, self.model.scores(data.X), 1 / (len(data.y) + 2))
+        return replace(self, calibration=CALIBRATIONS[losses[0].argmin()])
 
 
 def baseline(data: Dataset) -> Fitted:

@@ -1,6 +1,8 @@
 """Divide the rows into folds, so that no contender is scored on what it has in effect seen."""
 
+import hashlib
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -25,6 +27,17 @@ class Split:
     by_time: bool = False
     # By time: never scored, it chooses the rounds for the first fold.
     pilot: Fold | None = field(default=None, compare=False)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that training sees. Names are left out, as they change with the language."""
+        data, parts = self.data, [*self.folds, *filter(None, [self.pilot])]
+        rows = [own for part in parts for own in (part.train, part.test)]
+        shape = [len(each.levels) for each in data.features], len(data.classes), self.by_time
+        digest = hashlib.sha256(repr((shape, [len(own) for own in rows])).encode())
+        for part in (data.X, data.y, *rows):
+            digest.update(part.tobytes())
+        return digest.hexdigest()
 
     @property
     def weights(self) -> Floats:

@@ -1,28 +1,29 @@
 """A visitor's contenders, trained in the background. A job that stops keeps what it has done."""
 
-import logging
 import threading
-import uuid
 from collections.abc import Callable, Sequence
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field, replace
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar
 
-from lab.compare import protocol, training, workers
-from lab.compare.contenders import Contender
+from cachetools import LRUCache
+
+from lab.compare import curves, protocol, workers
+from lab.compare.contenders import MEAN, Contender
+from lab.compare.curves import Curve, Probe
 from lab.compare.folds import Split
-from lab.compare.training import Progress, Result
-from lab.compare.workers import CancelledError
-from lab.learners.descent import DivergedError
-from lab.learners.learner import Pace
-from lab.text import _, number
+from lab.compare.training import Result
+from lab.compare.tuning import Search
+from lab.compare.work import Take, Work, alike
 
-LIGHT = 1_000_000  # the work of one round, up to which a turn is over in a moment
-INSTANT = 3_000_000  # the work of an exact fit that is done before a process could start
-KEPT, SHARED_KEPT = 16, 64  # jobs: a visitor's, and everyone's finished ones on the samples
+KEPT, SHARED_KEPT = 24, 64  # jobs: a visitor's, and everyone's finished ones on the samples
 
-Key = tuple[Contender, Split, int]
+Key = tuple[Contender, str, int]
+
+
+def _key(contender: Contender, split: Split, cap: int) -> Key:
+    return contender, split.digest, cap * contender.boosts
 
 
 @dataclass(frozen=True)
@@ -35,46 +36,33 @@ class Status:
     contender: Contender
     results: list[Result] = field(compare=False)  # by fold; none unless it has finished
     final: Result | None = field(compare=False)  # trained on all the rows
+    advice: Sequence[float] = field(default=(), compare=False)  # for each of those models
 
 
-class Job:
-    """One contender on every fold, and then on all the rows."""
+class Job(Work):
+    """One contender on every fold, and then on all the rows. A tuned one searches first."""
 
-    def __init__(self, contender: Contender, split: Split, cap: int) -> None:
-        self.contender, self.split, self.cap = contender, split, cap
-        self.parts = protocol.parts(split, contender)
-        self.progress = [Progress() for _part in self.parts]
-        data = split.data
-        self.work_a_round, numbers = contender.learner.footprint(
-            contender.settings(data, cap), data
-        )
-        self.memory = 8 * (4 * data.X.size + 12 * len(data.y) * data.outputs + numbers) + 50e6
-        self.name, self.cancelled = uuid.uuid4().hex, False
-        self.reached = 0  # the furthest round so far, to show
-        self.work: Future[None] | None = None
-        self.error: type[Exception] | None = None
-        if self.memory > workers.BUDGET and not self.instant:
-            self.error = MemoryError
+    def __init__(
+        self, contender: Contender, split: Split, cap: int, search: Search | None = None
+    ) -> None:
+        super().__init__(contender, split, cap)
+        self.search, self.places = search, protocol.kept(split)
+        self.advice: list[float] = []  # the loss on each place's advisers; the last to be set
 
     def status(self) -> Status:
-        done = self.done  # first, so that it is never newer than the results
-        return Status(
-            self.name, done, self.problem, self.contender, self.results if done else [], self.final
-        )
+        done, finished = self.done, self.finished  # first, so never newer than the results
+        kept = (self.results, self.final, self.advice) if done and finished else ([], None, ())
+        return Status(self.name, done, self.problem, self.contender, *kept)
 
     @property
-    def instant(self) -> bool:
-        return self.contender.learner.pace is Pace.AT_ONCE and self.work_a_round <= INSTANT
-
-    @property
-    def running(self) -> bool:
-        return bool(self.work and not self.work.done())
+    def finished(self) -> bool:
+        return bool(self.advice) or self.contender == MEAN  # which the others' results make
 
     @property
     def results(self) -> list[Result]:
         """By fold. Empty until the job is finished."""
-        kept = [each.result for each in self.progress if each.result]
-        return kept[:-1] if len(kept) > len(self.split.folds) else []
+        kept = (self.progress[n].result for n in self.places[:-1] if self.finished)
+        return [each for each in kept if each]
 
     @property
     def final(self) -> Result | None:
@@ -82,91 +70,77 @@ class Job:
         return self.progress[-1].result
 
     @property
-    def stopped(self) -> bool:
-        """Unfinished, but it can go on."""
-        return not self.results and (self.cancelled or self.error is BrokenExecutor)
-
-    @property
-    def done(self) -> bool:
-        return bool(self.results or self.error or self.cancelled)
-
-    @property
     def share(self) -> float:
-        """Of the most that it may have to do."""
-        most = self.cap if self.contender.boosts else training.PASSES
-        shares = [1 if each.result else max(each.rounds, 0) / most for each in self.progress]
-        return 1.0 if self.done else sum(shares) / len(shares)
+        if self.search:
+            return min(len(self.search.trials) / (self.contender.trials + 2), 1)
+        return super().share
 
     @property
-    def problem(self) -> str | None:
-        if self.error is MemoryError:
-            return _("it needs up to {size} GB of memory; leave out some columns").format(
-                size=number(self.memory / 1e9, 2)
+    def curve(self) -> Curve | None:
+        """A booster's. If it is tuned, that of the best settings so far."""
+        if not self.search:
+            return curves.over_folds(self.split, self.progress) if self.contender.boosts else None
+        trials = self.search.trials[: self.contender.trials + 1]
+        return next((each.curve for each in trials if each.contender == trials[-1].best), None)
+
+    def step(self, take: Take) -> None:
+        split, progress, trials = self.split, self.progress, self.contender.trials
+        if not self.search:
+            take(
+                progress,
+                alike(self.contender, protocol.goals(split, self.contender, self.cap, progress)),
             )
-        if self.error is BrokenExecutor:
-            return _("this machine kept stopping its process")
-        if self.error is DivergedError:
-            return str(DivergedError())
-        if self.error:
-            return _("it failed on this table")
-        return _("cancelled") if self.stopped else None
-
-    def run(self, hands: threading.Semaphore, wanted: Callable[[], bool]) -> None:
-        """Until it is finished, or no longer wanted."""
-        while wanted() and not (self.error or workers.LIGHT.closed):
-            if not (goals := protocol.goals(self.split, self.contender, self.cap, self.progress)):
-                return
-            turns = {n: self._start(n, goal, hands, wanted) for n, goal in goals.items()}
-            for place, turn in turns.items():
-                if (error := turn.exception()) is None:
-                    self.progress[place] = turn.result()
-                elif not isinstance(error, CancelledError):
-                    self.fail(error)
-
-    def _start(
-        self,
-        place: int,
-        goal: training.Goal,
-        hands: threading.Semaphore,
-        wanted: Callable[[], bool],
-    ) -> Future[Progress]:
-        data = replace(self.split.data, markers=(), table=None)
-        own = self.parts[place], self.cap, self.progress[place], goal
-        turn = partial(training.turn, self.contender, data, *own)
-        if self.instant:
-            return workers.HERE.submit(turn)
-        lane = workers.LIGHT if self.work_a_round <= LIGHT else workers.HEAVY
-        hands.acquire()  # a visitor has only a few turns in the queue, so visitors alternate
-        future = lane.submit(turn, self.memory, wanted)
-
-        def ended(turn: Future[Progress]) -> None:
-            hands.release()
-            self.reached = max(self.reached, 0 if turn.exception() else turn.result().rounds)
-
-        future.add_done_callback(ended)
-        return future
-
-    def fail(self, error: BaseException) -> None:
-        """Only the kind is kept or logged: an error's words and frames can hold a user's cells."""
-        known = (BrokenExecutor, DivergedError, MemoryError)
-        self.error = next((kind for kind in known if isinstance(error, kind)), Exception)
-        if self.error is Exception:
-            logging.getLogger(__name__).error(
-                "%s failed: %s", self.contender.kind, type(error).__name__
-            )
+        elif len(self.search.trials) <= trials:
+            with self.search.lock:
+                if len(self.search.trials) <= trials:
+                    self.search.step(take)
+        else:
+            leaders = self.search.trials[trials].leaders
+            take(progress, {n: leaders[n][:2] for n in self.places if not progress[n].result})
+        results = {n: result for n in self.places if (result := progress[n].result)}
+        if len(results) == len(self.places):
+            self.advice = [
+                self.search.trials[trials].leaders[n].advice
+                if self.search
+                else protocol.advice(split, progress, n, result.goal)
+                for n, result in results.items()
+            ]
 
 
 class Desk:
-    """One visitor's jobs. Each of their pages says which it wants, and only those run."""
+    """One visitor's work. Each of their pages says which it wants, and only that runs."""
 
     shared: ClassVar[dict[Key, Job]] = {}
 
     def __init__(self) -> None:
-        self.jobs: dict[Key, Job] = {}
-        self.pages: dict[str, tuple[list[Job], Callable[[], bool]]] = {}
-        self.lock, self.hands = threading.Lock(), threading.Semaphore(workers.HANDS)
-        # Two long jobs at once keep the hands full, and quick ones do not wait for them.
-        self.long, self.quick = ThreadPoolExecutor(2, "jobs"), ThreadPoolExecutor(1, "jobs")
+        self.lock, self.hands = threading.RLock(), threading.Semaphore(workers.HANDS)
+        # A whole line-up takes turns, so all its curves grow at once. Quick jobs wait for none.
+        self.long, self.quick = ThreadPoolExecutor(16, "jobs"), ThreadPoolExecutor(1, "jobs")
+        self.clear()
+
+    def clear(self) -> None:
+        self.pages: dict[str, tuple[list[Work], Callable[[], bool]]] = {}
+        self.jobs = LRUCache[Key, Job](KEPT)
+        self.searches, self.probes = LRUCache[Key, Search](KEPT), LRUCache[Key, Probe](4 * KEPT)
+
+    def job(self, contender: Contender, split: Split, cap: int) -> Job:
+        with self.lock:
+            if (key := _key(contender, split, cap)) not in self.jobs:
+                search = self.search(contender.kind, split, cap) if contender.trials else None
+                self.jobs[key] = self.shared.get(key) or Job(contender, split, cap, search)
+            return self.jobs[key]
+
+    def search(self, kind: str, split: Split, cap: int) -> Search:
+        with self.lock:
+            if (key := _key(Contender(kind), split, cap)) not in self.searches:
+                self.searches[key] = Search(self.job(Contender(kind), split, cap))
+            return self.searches[key]
+
+    def probe(self, contender: Contender, split: Split, rounds: int) -> Probe:
+        with self.lock:
+            if (key := _key(contender, split, rounds)) not in self.probes:
+                self.probes[key] = Probe(contender, split, rounds)
+            return self.probes[key]
 
     def ask(
         self,
@@ -175,53 +149,47 @@ class Desk:
         cap: int,
         page: str = "",
         is_open: Callable[[], bool] = lambda: True,
+        besides: Sequence[Work] = (),
     ) -> list[Job]:
         with self.lock:
-            keys = [(each, split, cap * each.boosts) for each in line_up]
-            for key, each in zip(keys, line_up, strict=True):
-                known = self.jobs.pop(key, None) or self.shared.get(key)
-                self.jobs[key] = known or Job(each, split, cap)
-            for old in list(self.jobs)[:-KEPT]:
-                del self.jobs[old]
+            asked = [self.job(each, split, cap) for each in line_up]
             self.pages = {name: own for name, own in self.pages.items() if own[1]()}
-            self.pages[page] = (asked := [self.jobs[key] for key in keys]), is_open
-            for key, job in zip(keys, asked, strict=True):
-                if not (job.done or job.running):
-                    job.work = (self.quick if job.instant else self.long).submit(
-                        self._run, key, job
-                    )
+            self.pages[page] = [*asked, *besides], is_open
+            for each in (*asked, *besides):
+                if not (each.done or each.running):
+                    threads = self.quick if each.cost.instant else self.long
+                    each.work = threads.submit(self._run, each)
             return asked
 
-    def _wants(self, job: Job) -> bool:
+    def _wants(self, work: Work) -> bool:
         pages = list(self.pages.values())
-        return not job.cancelled and any(job in own and is_open() for own, is_open in pages)
+        return not work.cancelled and any(work in own and is_open() for own, is_open in pages)
 
-    def _run(self, key: Key, job: Job) -> None:
+    def _run(self, work: Work) -> None:
         try:
-            job.run(self.hands, partial(self._wants, job))
+            work.run(self.hands, partial(self._wants, work))
         except Exception as error:
             if not workers.LIGHT.closed:  # or the server is stopping
-                job.fail(error)
-        if job.results and not job.split.data.private:
-            self.shared[key] = job
+                work.fail(error)
+        if isinstance(work, Job) and work.results and not work.split.data.private:
+            self.shared[_key(work.contender, work.split, work.cap)] = work
             for old in list(self.shared)[:-SHARED_KEPT]:
                 self.shared.pop(old, None)
 
     def cancel(self) -> None:
-        for job in list(self.jobs.values()):
-            job.cancelled |= not job.done
+        for own, _is_open in list(self.pages.values()):
+            for each in own:
+                each.cancelled |= not each.done
 
     def resume(self) -> None:
         """They go on when they are next asked for."""
-        for job in list(self.jobs.values()):
-            if job.stopped:
-                job.cancelled, job.error = False, None
-
-    def clear(self) -> None:
-        self.pages, self.jobs = {}, {}
+        with self.lock:
+            for each in (*self.jobs.values(), *self.searches.values(), *self.probes.values()):
+                if each.cancelled or each.stopped:
+                    each.cancelled, each.error = False, None
 
 
-def progress(jobs: Sequence[Job], patience: float | None = 0) -> float:
-    """The share of the work that is done, after waiting this long for all of it."""
-    wait([job.work for job in jobs if job.work], patience)
-    return sum(job.share for job in jobs) / len(jobs)
+def progress(works: Sequence[Work], patience: float | None = 0) -> float:
+    """The share that is done, after waiting this long for all of it."""
+    wait([each.work for each in works if each.work], patience)
+    return sum(1 if each.done else each.share for each in works) / len(works)

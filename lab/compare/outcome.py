@@ -1,18 +1,19 @@
 """A comparison and what comes of it. The page, the tests and the benchmarks all go through here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from algorithms.arrays import Floats, Labels
-from lab.compare import contenders, folds, jobs, protocol, scores
-from lab.compare.contenders import BASELINE, USUAL, Contender
+from lab.compare import contenders, folds, jobs, mean, protocol, scores
+from lab.compare.contenders import BASELINE, MEAN, TRIALS, USUAL, Contender
 from lab.compare.folds import Split
 from lab.compare.jobs import Desk, Job, Status
 from lab.compare.scores import Entry
+from lab.compare.work import Work
 from lab.data import features, roles, second
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.data.reading import read_table
@@ -25,6 +26,8 @@ class Outcome:
 
     split: Split
     jobs: list[Job]  # the baseline comes last
+    deciding: int = 0  # the score, as a place in `scores.measures`
+    besides: Sequence[Work] = ()  # searches and probes that run beside the jobs
 
     @property
     def data(self) -> Dataset:
@@ -32,7 +35,12 @@ class Outcome:
 
     @cached_property
     def standing(self) -> tuple[Status, ...]:
-        return tuple(job.status() for job in self.jobs)
+        return self.now()
+
+    def now(self) -> tuple[Status, ...]:
+        found = [job.status() for job in self.jobs]
+        field = [each for each in found[:-1] if each.contender != MEAN]
+        return tuple(mean.status(field) if each.contender == MEAN else each for each in found)
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -45,8 +53,9 @@ class Outcome:
 
     @property
     def recommended(self) -> Entry:
-        """The lowest deciding score. A tie goes to the baseline, which is simplest."""
-        return min(self.entries, key=lambda entry: (entry.loss, entry.place < len(self.jobs) - 1))
+        """The best deciding score. A tie goes to the baseline, which is simplest."""
+        field = sorted(self.entries, key=lambda entry: entry.place < len(self.jobs) - 1)
+        return scores.ranked(field, self.data, self.deciding)[0]
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -56,7 +65,8 @@ class Outcome:
             [entry.name for entry in self.entries],
             [metric.name for metric in scores.measures(self.data)],
         )
-        return table.reindex([*table.index, *self.unfinished])
+        order = list(dict.fromkeys([table.columns[self.deciding], *table.columns]))
+        return table[order].reindex([*table.index, *self.unfinished])
 
     def predict(self, content: bytes, filename: str) -> pd.DataFrame:
         """The recommended model's answers for a second file."""
@@ -76,10 +86,11 @@ def start(
     cap: int,
     page: str = "",
     is_open: Callable[[], bool] = lambda: True,
+    besides: Sequence[Work] = (),
 ) -> Outcome:
     # The baseline goes first, as it is quickest, and is listed last.
-    baseline, *others = desk.ask([BASELINE, *line_up], split, cap, page, is_open)
-    return Outcome(split, [*others, baseline])
+    baseline, *others = desk.ask([BASELINE, *line_up], split, cap, page, is_open, besides)
+    return Outcome(split, [*others, baseline], besides=besides)
 
 
 def run(split: Split, line_up: Sequence[Contender] = USUAL, cap: int = protocol.CAP) -> Outcome:
@@ -98,13 +109,15 @@ def compare(
     """The usual line-up on a file, with the columns that the data page would switch on.
 
     `split_by` names a column of dates or of groups. Without it, the folds are shuffled.
+    With `trials`, each booster is tuned, and the mean of the best few takes part too.
     """
-    if trials:
-        raise ValueError("trials must be 0: settings are not tuned")
+    if TRIALS.read(str(trials)) != trials:
+        raise ValueError(f"trials must be a whole number from 0 to {TRIALS.ends[1]}")
     table = read_table(content, filename)
     for name in filter(None, (target, split_by)):
         if name not in table.frame:
             raise UnsuitableError(_("The table has no column “{column}”.").format(column=name))
     data = features.from_table(table, roles.for_target(table, target))
     by = features.marker(table.frame[split_by].iloc[data.rows - 1]) if split_by else None
-    return run(folds.make(data, by))
+    line_up = [replace(each, trials=int(trials) * each.boosts) for each in USUAL]
+    return run(folds.make(data, by), [*line_up, *[MEAN] * bool(trials)])

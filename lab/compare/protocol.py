@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from lab.compare.contenders import Contender
 from lab.compare.folds import Split
-from lab.compare.training import PASSES, Fold, Goal, Progress
+from lab.compare.training import CHOOSING, PASSES, Fold, Goal, Progress
 
 CAP = 1_000
 PATIENCE = 80
@@ -16,10 +16,15 @@ STRIDE = 20  # rounds; folds go on by whole strides, so that no turn is spent on
 UNADVISED = 100  # rounds, for a fold with no earlier rows to choose on
 
 
-def parts(split: Split, contender: Contender) -> list[Fold]:
+def parts(split: Split) -> list[Fold]:
     """What is trained: the scored folds, the pilot if one is needed, and last all the rows."""
-    pilot = [split.pilot] if split.pilot and contender.boosts else []
+    pilot = [split.pilot] if split.pilot else []
     return [*split.folds, *pilot, Fold(np.arange(len(split.data.y)), np.arange(0))]
+
+
+def kept(split: Split) -> list[int]:
+    """The places in `parts` whose models are kept: all but the pilot's."""
+    return [*range(len(split.folds)), len(split.folds) + bool(split.pilot)]
 
 
 def advisers(split: Split, place: int) -> list[int]:
@@ -32,21 +37,34 @@ def advisers(split: Split, place: int) -> list[int]:
     return [other for other in range(count) if other != place]
 
 
+def advising(
+    split: Split, progress: Sequence[Progress], place: int
+) -> tuple[list[Progress], list[int]]:
+    """The advisers' runs, and how many rows each is scored on."""
+    others, own = advisers(split, place), [*split.folds, *filter(None, [split.pilot])]
+    return [progress[n] for n in others], [len(own[n].test) for n in others]
+
+
+def advice(split: Split, progress: Sequence[Progress], place: int, goal: Goal) -> float:
+    """The advisers' loss at this round, by which trials and contenders are picked for a place."""
+    runs, weights = advising(split, progress, place)
+    losses = [run.at(goal)[CHOOSING] for run in runs]
+    return float(np.average(losses, weights=weights)) if runs else 0.0
+
+
 def goals(
     split: Split, contender: Contender, cap: int, progress: Sequence[Progress]
 ) -> dict[int, Goal]:
     """What to do next, by place in `parts`. Nothing, once every model is kept."""
-    unkept = [n for n in (*range(len(split.folds)), len(progress) - 1) if not progress[n].result]
     if not contender.boosts:
-        return dict.fromkeys(unkept, Goal(PASSES, final=True))
-    sizes, further = [len(part.test) for part in parts(split, contender)], dict[int, Goal]()
-    chosen = {}
-    for place in unkept:
-        others = advisers(split, place)
-        goal = chosen[place] = choose(
-            [progress[n] for n in others], [sizes[n] for n in others], cap
-        )
-        for other in () if goal.final else others:
+        return {n: Goal(PASSES, final=True) for n, each in enumerate(progress) if not each.result}
+    # A first short look at every fold, so that a whole line-up can soon be ranked.
+    if new := [n for n in range(len(split.folds)) if progress[n].rounds < 0]:
+        return dict.fromkeys(new, Goal(min(STRIDE, cap)))
+    further, chosen = dict[int, Goal](), {}
+    for place in (n for n in kept(split) if not progress[n].result):
+        goal = chosen[place] = choose(*advising(split, progress, place), cap)
+        for other in () if goal.final else advisers(split, place):
             if not progress[other].has(goal.rounds):
                 further[other] = max(further.get(other, goal), goal)
     # A fold that is kept cannot go on, so none is kept while any may still need its advice.
@@ -57,21 +75,24 @@ def choose(runs: Sequence[Progress], weights: Sequence[int], cap: int) -> Goal:
     """The best round on these runs together, or how far they must go before that is known."""
     if not runs:
         return Goal(min(UNADVISED, cap), final=True)
-    known = min(cap if run.stop else run.rounds for run in runs)
     mark = 1  # patience starts after round 0, which CatBoost's first rounds are worse than
-    if known > 0:
-        losses = sum(w * _curve(run, known) for run, w in zip(runs, weights, strict=True))
-        least = np.min(losses, axis=1)
-        for end in range(1, known + 1):
+    if (last := known(runs, cap)) > 0:
+        losses = together(runs, weights, last)[:, CHOOSING]
+        least = losses.min(axis=1).tolist()
+        for end in range(1, last + 1):
             mark = end if least[end] < least[mark] - SLACK * least[0] else mark
             if end == min(mark + PATIENCE, cap):
-                best = int(least[: end + 1].argmin())
-                return Goal(best, True, int(np.asarray(losses)[best].argmin()))
+                best = int(np.argmin(least[: end + 1]))
+                return Goal(best, True, int(losses[best].argmin()))
     return Goal(min(-(-(mark + PATIENCE) // STRIDE) * STRIDE, cap))
 
 
-def _curve(run: Progress, rounds: int) -> Floats:
-    """A row for each round. A run that ended sooner keeps its last model."""
-    losses = np.array(np.broadcast_arrays(*run.losses[: rounds + 1]))
-    losses[np.isnan(losses)] = np.inf
-    return np.pad(losses, ((0, rounds + 1 - len(losses)), (0, 0)), "edge")
+def known(runs: Sequence[Progress], cap: int) -> int:
+    """The last round whose loss is known on all of these runs."""
+    return min((cap if run.stop else run.rounds for run in runs), default=0)
+
+
+def together(runs: Sequence[Progress], weights: Sequence[float], rounds: int) -> Floats:
+    """The mean of their losses, up to this round."""
+    total = sum(weight * run.curve(rounds) for run, weight in zip(runs, weights, strict=True))
+    return np.asarray(total) / sum(weights)

@@ -19,7 +19,12 @@ LEVEL = 0.05
 NEGLIGIBLE = 0.001  # of the baseline's score; a steady lead below this is still no reason
 
 
+# Student's t at that level, by degrees of freedom.
+CRITICAL = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
+
+
 class Metric(NamedTuple):
+    code: str  # in addresses
     name: str
     measure: Callable[[Floats, Floats], float]
     lower_is_better: bool = False
@@ -27,18 +32,18 @@ class Metric(NamedTuple):
 
 
 def measures(data: Dataset, spread: float = np.nan) -> list[Metric]:
-    """The first decides the verdict. R² takes the `spread` of all scored rows, not one fold's."""
+    """The first chooses rounds and settings. R² takes the `spread` of all scored rows."""
     if not data.classes:
         return [
-            Metric(_("RMSE"), metrics.rmse, True),
-            Metric(_("MAE"), metrics.mae, True),
-            Metric("R²", lambda y, own: 1 - (metrics.rmse(y, own) / (spread or np.nan)) ** 2),
+            Metric("rmse", _("RMSE"), metrics.rmse, True),
+            Metric("mae", _("MAE"), metrics.mae, True),
+            Metric("r2", "R²", lambda y, own: 1 - (metrics.rmse(y, own) / (spread or np.nan)) ** 2),
         ]
     return [
-        Metric(_("Log loss"), metrics.log_loss, True),
-        Metric(_("Accuracy"), metrics.accuracy),
-        Metric(_("Balanced accuracy"), metrics.balanced_accuracy, pooled=True),
-        Metric(_("AUC"), metrics.mean_auc),
+        Metric("log-loss", _("Log loss"), metrics.log_loss, True),
+        Metric("accuracy", _("Accuracy"), metrics.accuracy),
+        Metric("balanced-accuracy", _("Balanced accuracy"), metrics.balanced_accuracy, pooled=True),
+        Metric("auc", _("AUC"), metrics.mean_auc),
     ]
 
 
@@ -92,17 +97,48 @@ def mean(scores: Floats, weights: Floats) -> float:
     return float(np.average(scores[known], weights=weights[known])) if known.any() else np.nan
 
 
-def ratios(a: Entry, b: Entry, baseline: Entry) -> Floats:
-    """By fold. A hard fold widens every gap, but not their ratio. Rounding noise is drowned."""
-    floor = NEGLIGIBLE * baseline.loss or 1.0
-    return (a.scores[0] + floor) / (b.scores[0] + floor)
+def ranked(field: Sequence[Entry], data: Dataset, deciding: int = 0) -> list[Entry]:
+    """The best first, by this one of the `measures`. The loss settles a tie."""
+    sign = 1 if measures(data)[deciding].lower_is_better else -1
+    return sorted(field, key=lambda own: (np.nan_to_num(sign * own.overall[deciding]), own.loss))
 
 
-def p_value(a: Entry, b: Entry, baseline: Entry, split: Split) -> float:
+class Gap(NamedTuple):
+    """How far one is behind another: for an error, as a share of it; otherwise in points."""
+
+    size: float
+    low: float  # the interval is NaN if too few folds have this score
+    high: float
+    by_fold: Floats
+    clear: bool
+
+
+def gap(own: Entry, best: Entry, baseline: Entry, split: Split, deciding: int = 0) -> Gap:
+    mine, theirs = (np.append(e.scores[deciding], e.overall[deciding]) for e in (own, best))
+    least = NEGLIGIBLE
+    if relative := measures(split.data)[deciding].lower_is_better:
+        # A hard fold widens every gap, but not their ratio. Rounding noise is drowned.
+        least = NEGLIGIBLE * baseline.overall[deciding] or 1.0
+        gaps = np.log((mine + least) / (theirs + least))
+    else:
+        gaps = theirs - mine
+    known = ~np.isnan(gaps[:-1])
+    low, high = interval(gaps[:-1][known], split.weights[known], split)
+    clear = bool(low > 0 and gaps[-1] > 0 and abs(mine[-1] - theirs[-1]) > least)
+    *by_fold, size, low, high = (np.expm1 if relative else np.array)([*gaps, low, high])
+    return Gap(size, low, high, np.array(by_fold), clear)
+
+
+def interval(gaps: Floats, weights: Floats, split: Split) -> tuple[float, float]:
+    """The mean gaps that Nadeau and Bengio's corrected t-test would not reject."""
+    if (count := len(gaps)) < 2:
+        return np.nan, np.nan
     held_out = split.weights.sum() / sum(len(fold.train) for fold in split.folds)
     # By time, a fold's errors come after all that was known to the folds before: none is shared.
-    shared = 0 if split.by_time else held_out
-    return metrics.corrected_t_test(np.log(ratios(a, b, baseline)), shared, split.weights)
+    shared, middle = 0 if split.by_time else held_out, np.average(gaps, weights=weights)
+    variance = np.average((gaps - middle) ** 2, weights=weights) * count / (count - 1)
+    reach = CRITICAL[count - 1] * np.sqrt(variance * (1 / count + shared))
+    return float(middle - reach), float(middle + reach)
 
 
 class Verdict(NamedTuple):
@@ -112,13 +148,8 @@ class Verdict(NamedTuple):
     beats_baseline: bool
 
 
-def verdict(field: Sequence[Entry], baseline: Entry, split: Split) -> Verdict:
-    best, *others = sorted(field, key=lambda entry: entry.loss)
-
-    def clearly_beats(other: Entry) -> bool:
-        lead = best.loss < other.loss - NEGLIGIBLE * baseline.loss
-        steady = np.log(ratios(best, other, baseline)) @ split.weights < 0
-        return bool(lead and steady and p_value(best, other, baseline, split) < LEVEL)
-
-    beats, level = clearly_beats(baseline), [other for other in others if not clearly_beats(other)]
+def verdict(field: Sequence[Entry], baseline: Entry, split: Split, deciding: int = 0) -> Verdict:
+    best, *others = ranked(field, split.data, deciding)
+    beats = gap(baseline, best, baseline, split, deciding).clear
+    level = [each for each in others if not gap(each, best, baseline, split, deciding).clear]
     return Verdict(best, (level or others)[0] if beats and others else baseline, level, beats)

@@ -22,6 +22,8 @@ from lab.data.dataset import Dataset
 PASSES = 2_000  # descent's cap; it does not fit noise, so it runs until it converges
 TURN = 0.3  # seconds
 OVERHEAD = 8  # a turn lasts at least this many times as long as it took to pick the run up
+WATCHED = 500  # of a fold's training rows, for its training loss
+CHOOSING, HELD, TRAINED = range(3)  # losses; the first is held out too, with AdaBoost's doubt
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +47,19 @@ class Result:
     rounds: int
     capped: bool  # it was still improving when its rounds ran out
     seconds: float
+    contender: Contender  # with this fold's own settings, if it was tuned
+
+    @property
+    def goal(self) -> Goal:
+        return Goal(self.rounds, True, CALIBRATIONS.index(self.fitted.calibration))
 
 
 @dataclass(frozen=True, eq=False)
 class Progress:
-    """How far a fold has got. The two lists start at round 0."""
+    """How far a fold has got. Losses and seconds start at round 0."""
 
-    losses: list[Floats] = field(default_factory=list)  # a booster's, held out, by calibration
+    # By round, kind and calibration. A learner that has no rounds to choose has only its last.
+    losses: Floats = field(default_factory=lambda: np.empty((0, 3, 1)))
     seconds: list[float] = field(default_factory=list)
     stop: Stop | None = None
     saved: bytes = b""  # only the next turn opens it
@@ -64,11 +72,23 @@ class Progress:
     def has(self, rounds: int) -> bool:
         return self.stop is not None or self.rounds >= rounds
 
+    def curve(self, rounds: int) -> Floats:
+        """The losses up to this round. A run that ended sooner keeps its last model."""
+        return self.losses.take(np.arange(rounds + 1), axis=0, mode="clip")
+
+    def at(self, goal: Goal) -> list[float]:
+        losses = self.losses[min(goal.rounds, len(self.losses) - 1)]
+        return list(losses.take(goal.calibration, axis=1, mode="clip"))
+
+    def bare(self) -> "Progress":
+        """It cannot go on after this."""
+        return replace(self, saved=b"")
+
 
 class Saved(NamedTuple):
     moved: dict[str, Any]  # the fields of the learner's state that `start` does not give
     fitted: Fitted
-    scores: Floats | None  # of the test rows
+    tally: tuple[int, Floats] | None  # the judge's
 
 
 def turn(
@@ -83,8 +103,11 @@ def turn(
     if boosts:
         fitted = replace(fitted.until(rounds), calibration=CALIBRATIONS[goal.calibration])
     capped = rounds > 0.95 * cap if boosts else now.stop is Stop.CAP
-    result = Result(fitted, fitted.answers(data.X[fold.test]), rounds, capped, now.seconds[rounds])
-    return replace(now, saved=b"", result=result)
+    answers = fitted.answers((test := data.take(fold.test)).X)
+    if not boosts and len(answers):
+        now = replace(now, losses=np.full((1, 3, 1), loss_of(test, answers)))
+    result = Result(fitted, answers, rounds, capped, now.seconds[rounds], contender)
+    return replace(now.bare(), result=result)
 
 
 def _advance(
@@ -96,9 +119,9 @@ def _advance(
     saved = pickle.loads(before.saved) if before.saved else Saved({}, baseline(train), None)
     state, fitted = replace(learner.first, **saved.moved), saved.fitted
     setup = time.thread_time() - began
-    losses, seconds = list(before.losses), list(before.seconds) or [setup]
-    judge = Judge(test, 1 / (len(data.y) + 2), saved.scores) if boosts and len(test.y) else None
-    if judge and not losses:
+    losses, seconds = [before.losses], list(before.seconds) or [setup]
+    judge = Judge(train, test, saved.tally) if boosts and len(test.y) else None
+    if judge and not before.seconds:
         losses.append(judge.losses(fitted, 0, last=True))
     while state.stop is None and len(seconds) <= goal.rounds:
         stepped = time.thread_time()
@@ -106,7 +129,7 @@ def _advance(
         seconds.append(seconds[-1] + time.thread_time() - stepped)
         fitted = replace(fitted, model=learner.model(state))
         if judge:
-            losses.append(judge.losses(fitted, len(losses), last=state.stop is not None))
+            losses.append(judge.losses(fitted, len(seconds) - 1, last=state.stop is not None))
         if time.thread_time() - began > max(TURN, OVERHEAD * setup):
             break
     moved = {
@@ -114,28 +137,54 @@ def _advance(
         for each in fields(state)
         if (value := getattr(state, each.name)) is not getattr(learner.first, each.name)
     }
-    kept = Saved(moved, fitted, judge.scores if judge else None)
-    return Progress(losses, seconds, state.stop, pickle.dumps(kept))
+    kept, ways = (
+        Saved(moved, fitted, judge.tally if judge else None),
+        max(o.shape[2] for o in losses),
+    )
+    joined = np.concatenate([np.broadcast_to(own, (len(own), 3, ways)) for own in losses])
+    return Progress(
+        np.where(np.isnan(joined), np.inf, joined), seconds, state.stop, pickle.dumps(kept)
+    )
 
 
 class Judge:
-    """Follows a booster's loss on the test rows. It has no say in the training."""
+    """Follows a booster's loss on held-out and training rows. It has no say in the training."""
 
-    def __init__(self, test: Dataset, doubt: float, scores: Floats | None) -> None:
-        self.test, self.doubt, self.scores = test, doubt, scores
+    def __init__(self, train: Dataset, test: Dataset, tally: tuple[int, Floats] | None) -> None:
+        seen = train.take(np.random.default_rng(0).permutation(len(train.y))[:WATCHED])
+        self.test, self.seen, self.X = test, seen, np.vstack([test.X, seen.X])
+        self.doubt = 1 / (len(train.y) + len(test.y) + 2)
+        self.tally = tally  # how many rounds have been added up, and their sum
         self.columns: Floats | None = None
 
     def losses(self, fitted: Fitted, number: int, last: bool) -> Floats:
-        """Infinite for a round that is not looked at."""
+        """One round of `Progress.losses`. Infinite for a round that is not looked at."""
         if isinstance(model := fitted.model, Ensemble):
-            if self.columns is None:
-                self.columns = model.prepare(self.test.X)
-            scores = model.first_scores(len(self.columns)) if self.scores is None else self.scores
-            self.scores = added(scores, [tree.predict(self.columns) for tree in model.rounds[-1]])
-            return np.array([loss_of(self.test, fitted.from_scores(self.scores))])
-        # A vote must be counted afresh, so it is counted less and less often.
-        if not last and number % np.clip(number // 6, 1, 20):
-            return np.array([np.inf])
-        if isinstance(model, Vote) and self.test.classes:
-            return fitted.calibration_losses(self.test, self.doubt)
-        return np.array([loss_of(self.test, fitted.answers(self.test.X))])
+            answers = fitted.from_scores(self._sum(model))
+        elif not last and number % np.clip(number // 6, 1, 20):  # a vote takes long to judge
+            return np.full((1, 3, 1), np.inf)
+        elif isinstance(model, Vote) and model.trees and self.test.classes:
+            held, seen = np.split(self._shares(model), [len(self.test.y)])
+            trained = fitted.calibration_losses(self.seen.y, seen, 0)[1]
+            return np.array([[*fitted.calibration_losses(self.test.y, held, self.doubt), trained]])
+        else:
+            answers = fitted.answers(self.X)
+        held_out = loss_of(self.test, answers[: len(self.test.y)])
+        return np.array(
+            [[[held_out], [held_out], [loss_of(self.seen, answers[len(self.test.y) :])]]]
+        )
+
+    def _sum(self, model: Ensemble) -> Floats:
+        if self.columns is None:
+            self.columns = model.prepare(self.X)
+        done, scores = self.tally or (0, model.first_scores(len(self.X)))
+        for trees in model.rounds[done:]:
+            scores = added(scores, [tree.predict(self.columns) for tree in trees])
+        self.tally = len(model.rounds), scores
+        return scores
+
+    def _shares(self, vote: Vote) -> Floats:
+        done, says = self.tally or (0, np.zeros(1))
+        new = replace(vote, trees=vote.trees[done:], says=vote.says[done:])
+        self.tally = len(vote.trees), says + sum(new.says) * new.scores(self.X)
+        return self.tally[1] / sum(vote.says)

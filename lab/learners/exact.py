@@ -1,4 +1,4 @@
-"""The exact linear model: least squares for numbers, and logistic for classes. And the baseline."""
+"""The exact linear model: least squares for numbers, and logistic for classes. And stand-ins."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,7 +13,7 @@ from lab.text import _
 
 
 def _settings(knobs: Mapping[str, Any], data: Dataset, _rounds: int) -> descent.Settings:
-    l2 = knobs["l2"] or descent.CLASS_PENALTY * bool(data.classes)
+    l2 = knobs.get("l2") or descent.CLASS_PENALTY * bool(data.classes)
     return descent.Settings(l2=l2, loss=data.loss, categorical=data.categorical)
 
 
@@ -73,3 +73,5 @@ BASELINE = replace(
     begin=lambda _settings, _data: NO_MODEL,
     footprint=lambda _settings, _data: Footprint(0, 0),
 )
+# It trains nothing: Compare makes it of the other contenders' models.
+MEAN = replace(BASELINE, kind="mean", title=lambda _classes: _("Mean of the best"), knobs={})

@@ -171,4 +171,4 @@ def test_a_footprint_covers_the_memory_that_is_used(kind, shape):
     training.turn(who, data, fold, 2, training.Progress(), training.Goal(2))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < jobs.Job(who, folds.make(data), 1).memory
+    assert peak < jobs.Job(who, folds.make(data), 1).cost.memory

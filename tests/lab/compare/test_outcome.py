@@ -44,7 +44,7 @@ def test_what_cannot_be_done_is_refused():
     with pytest.raises(UnsuitableError, match="no column “z”"):
         compare(b"x,y\n1,2\n", "t.csv", "z")
     with pytest.raises(ValueError, match="trials"):
-        compare(b"x,y\n1,2\n", "t.csv", "y", trials=5)
+        compare(b"x,y\n1,2\n", "t.csv", "y", trials=-1)
 
 
 @needs_shared

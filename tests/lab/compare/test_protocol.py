@@ -15,7 +15,7 @@ from tests.lab.compare.helpers import BOOSTERS, TIPS, made, run
 
 
 def curve(losses):
-    return Progress([np.array([loss]) for loss in losses], [0.0] * len(losses))
+    return Progress(np.tile(losses[:, None, None], (1, 3, 1)), [0.0] * len(losses))
 
 
 def test_the_choice_by_hand():
