@@ -1,16 +1,18 @@
 """AdaBoost's model: trees that vote, each with its own amount of say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
-from ..arrays import Floats, Labels
+from .. import checks, encoding, intake
+from ..arrays import Floats, Ints, Labels
 from ..intake import Intake
-from ..losses import softmax
+from ..losses import AbsoluteError, softmax
 from ..stepping import Stop
+from ..trees.routing import Rows
 from ..trees.tree import Tree
 
 
@@ -23,34 +25,68 @@ class Vote:
     says: tuple[float, ...] = ()
     stop: Stop | None = None
 
-    def plus(self, tree: Tree, say: float) -> "Vote":
+    @classmethod
+    def before(
+        cls,
+        X: ArrayLike,
+        y: ArrayLike,
+        weights: ArrayLike | None,
+        categorical: Sequence[int],
+        for_classes: bool,
+    ) -> tuple[Self, Floats, Floats, Floats]:
+        """A vote with no trees yet, and the columns, target and weights to grow them on."""
+        table = checks.features(X)
+        own = checks.weights(weights, len(table))
+        if for_classes:
+            classes, codes = checks.classes(y, len(table))
+            target, guess = codes.astype(np.float64), float(np.bincount(codes, own).argmax())
+        else:
+            classes, target = None, checks.numbers(y, len(table))
+            guess = float(AbsoluteError().best_constant(target, own))
+        encoder = encoding.learn(table, categorical, baseline=False)
+        prepare = intake.of(X, encoder.in_float32, encoder.sources)
+        own = np.ones(len(table)) if own is None else own
+        return cls(prepare, classes, guess), prepare(table), target, own
+
+    @property
+    def class_count(self) -> int:
+        return 0 if self.classes is None else len(self.classes)
+
+    def plus(self, tree: Tree, say: float) -> Self:
         return replace(self, trees=(*self.trees, tree), says=(*self.says, say))
 
     def staged_scores(self, X: ArrayLike) -> Iterator[Floats]:
         """Before the first round and after each: every class's share of the say, or the number."""
-        columns = self.prepare(X)
-        answers = (tree.predict(columns) for tree in self.trees)
+        rows = Rows(self.prepare(X), shared=True)
+        yield self.guesses(len(rows.X))
         if self.classes is None:
-            yield np.full(len(columns), self.guess)
-            heard = np.array(list(answers)).reshape(-1, len(columns))
-            yield from (weighted_median(heard[:n], self.says[:n]) for n in range(1, len(heard) + 1))
-            return
-        codes = np.arange(len(self.classes))
-        tally = np.zeros((len(columns), len(codes)))
-        yield tally + (codes == self.guess)
-        for answer, say, total in zip(answers, self.says, np.cumsum(self.says), strict=True):
-            tally += say * (answer[:, None] == codes)
-            yield tally / total
+            ballots = Ballots.cast(self, rows)
+            yield from map(ballots.weighted_median, range(1, len(self.trees) + 1))
+        else:
+            yield from map(np.divide, self._tallies(rows), np.cumsum(self.says))
 
     def scores(self, X: ArrayLike) -> Floats:
-        if self.classes is None and self.trees:
-            columns = self.prepare(X)
-            return weighted_median(
-                np.array([tree.predict(columns) for tree in self.trees]), self.says
-            )
-        for scores in self.staged_scores(X):  # noqa: B007
-            pass
-        return scores
+        rows = Rows(self.prepare(X), shared=True)
+        if not self.trees:
+            return self.guesses(len(rows.X))
+        if self.classes is None:
+            return Ballots.cast(self, rows).weighted_median(len(self.trees))
+        *_same, tally = self._tallies(rows)
+        return np.asarray(tally / np.cumsum(self.says)[-1])
+
+    def guesses(self, rows: int) -> Floats:
+        """The scores before any tree."""
+        if self.classes is None:
+            return np.full(rows, self.guess)
+        return np.tile(np.eye(len(self.classes))[int(self.guess)], (rows, 1))
+
+    def _tallies(self, rows: Rows) -> Iterator[Floats]:
+        """The say that each class has won after each round, in one array that keeps growing."""
+        tally = np.zeros_like(self.guesses(len(rows.X)))
+        codes = np.arange(tally.shape[1])
+        for tree, say in zip(self.trees, self.says, strict=True):
+            tally += rows.look_up(tree, say * (tree.value[:, None] == codes))
+            yield tally
 
     def predict(self, X: ArrayLike) -> Labels:
         scores = self.scores(X)
@@ -64,9 +100,36 @@ class Vote:
         return softmax(shares * classes / (classes - 1) ** 2)
 
 
-def weighted_median(answers: Floats, says: tuple[float, ...]) -> Floats:
-    """For each column, the least answer with half the say at or below it."""
-    order = answers.argsort(axis=0)
-    heard = np.array(says)[order].cumsum(axis=0)
-    rows = np.arange(answers.shape[1])
-    return np.asarray(answers[order[(heard >= heard[-1] / 2).argmax(axis=0), rows], rows])
+class Ballots(NamedTuple):
+    """The trees' answers for a number, as ranks among all their leaves: those sort quickly."""
+
+    ranks: Ints  # by tree and row
+    answers: Floats  # by rank
+    says: Floats
+
+    @classmethod
+    def cast(cls, vote: Vote, rows: Rows) -> "Ballots":
+        sizes = np.array([len(tree.value) for tree in vote.trees], dtype=np.intp)
+        answers = np.concatenate([[], *(tree.value for tree in vote.trees)])
+        order = answers.argsort(kind="stable")
+        by_tree = np.split(order.argsort().astype(np.int32), sizes.cumsum())
+        ranks = np.array(list(map(rows.look_up, vote.trees, by_tree)))
+        return cls(ranks, answers[order], np.repeat(vote.says, sizes)[order])
+
+    def weighted_median(self, trees: int) -> Floats:
+        """For each row, the least answer of the first trees with half their say at or below it."""
+        ranks = self.ranks[:trees].T.copy()
+        ranks.sort()
+        return self.answers.take(_halfway(ranks, self.says))
+
+
+def weighted_median(answers: Floats, says: Sequence[float]) -> Floats:
+    """The same for any answers, by tree and row."""
+    trees = _halfway(answers.T.argsort(), np.array(says))
+    return answers[trees, np.arange(len(trees))]
+
+
+def _halfway(speakers: Ints, says: Floats) -> Ints:
+    """In each row of speakers, the one by whose turn half the say has been heard."""
+    heard = says.take(speakers, mode="clip").cumsum(axis=1)
+    return np.asarray(speakers[np.arange(len(heard)), (heard >= heard[:, -1:] / 2).argmax(axis=1)])

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lab.player import figures
 from lab.stage.marks import ByStep, Mark
-from lab.stage.scene import Panel, Plot, Scene, Sheet
+from lab.stage.scene import Panel, Plot, Quiz, Scene, Sheet
 
 Json = dict[str, Any]
 
@@ -25,10 +25,16 @@ def encode(scene: Scene) -> Json:
         "widths": list(scene.widths),
         "heights": list(scene.heights),
         "opening": min(int(scene.opening), len(scene.steps) - 1),
+        "timeline": scene.timeline and len(scene.steps) > 1,
         "seconds": scene.seconds,
         "notes": list(scene.notes),
-        "quiz": scene.quiz and asdict(scene.quiz) | {"answer": int(scene.quiz.answer)},
+        "quiz": scene.quiz and _quiz(scene.quiz, len(scene.steps)),
     }
+
+
+def _quiz(quiz: Quiz, steps: int) -> Json:
+    places = {"before": int(quiz.before) % steps, "shown": int(quiz.shown) % steps}
+    return asdict(quiz) | places | {"answer": int(quiz.answer)}
 
 
 def poster(scene: Scene, panel: str, step: int) -> Json:
@@ -90,7 +96,7 @@ def _mark(mark: Mark, only: int | None) -> Json:
             encoded[field.name] = [value] if isinstance(value, str) else list(value)
         elif isinstance(value, Mapping):
             encoded[field.name] = [[name, _channel(each, only)] for name, each in value.items()]
-        elif field.type is bool or field.name in ("event", "align"):
+        elif field.type is bool or field.name in ("event", "align", "scrubs"):
             encoded["options"][field.name] = value
         elif value is not None:
             encoded["channels"][field.name] = _channel(value, only)
