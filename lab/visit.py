@@ -25,7 +25,10 @@ class Visit:
     table: Loaded | None = None
     lost: bool = False  # this browser had a table
     second: Upload | None = None  # to predict for
-    line_up: str = ""
+    line_up: str = ""  # as in an address, with each contender's settings
+    deciding: str = ""  # the code of the score that ranks them
+    tuned: dict[str, str] = field(default_factory=dict)  # by kind, the best contender's code
+    trials: dict[str, int] = field(default_factory=dict)  # asked for, by folds and cap on rounds
     splits: dict[str, Answer] = field(default_factory=dict)  # by table
     timings: dict[tuple[int, int], Timing] = field(default_factory=dict)  # by rows and columns
     results: Memory = field(default_factory=lambda: Memory(MEGABYTES))
@@ -36,5 +39,6 @@ class Visit:
         old, new = (each.upload if each else None for each in (self.table, table))
         if not table or (old and not (new and new.content is old.content)):
             self.second, self.splits, self.results = None, {}, Memory(MEGABYTES)
+            self.tuned, self.trials = {}, {}
             self.desk.clear()
         self.table, self.lost = table, False

@@ -5,10 +5,11 @@ from pages import catalogue
 SCENES = (
     "watch",
     "score",
+    "tune",
     "diagnose",
     "verify",
 )
 
 
 def page() -> None:
-    catalogue.teach("compare", SCENES, shared=("rounds",))
+    catalogue.teach("compare", SCENES, shared=("rounds", "score"))

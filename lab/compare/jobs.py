@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import ClassVar
 
 from cachetools import LRUCache
 
 from lab.compare import curves, protocol, workers
+from lab.compare.badges import Badge
 from lab.compare.contenders import MEAN, Contender
 from lab.compare.curves import Curve, Probe
 from lab.compare.folds import Split
@@ -23,7 +24,9 @@ Key = tuple[Contender, str, int]
 
 
 def _key(contender: Contender, split: Split, cap: int) -> Key:
-    return contender, split.digest, cap * contender.boosts
+    # A tuned contender's changes are what its search found, not what is trained.
+    own = replace(contender, changes=()) if contender.trials else contender
+    return own, split.digest, cap * contender.boosts
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,7 @@ class Desk:
         self.pages: dict[str, tuple[list[Work], Callable[[], bool]]] = {}
         self.jobs = LRUCache[Key, Job](KEPT)
         self.searches, self.probes = LRUCache[Key, Search](KEPT), LRUCache[Key, Probe](4 * KEPT)
+        self.badges = LRUCache[Key, Badge](KEPT)
 
     def job(self, contender: Contender, split: Split, cap: int) -> Job:
         with self.lock:
@@ -141,6 +145,12 @@ class Desk:
             if (key := _key(contender, split, rounds)) not in self.probes:
                 self.probes[key] = Probe(contender, split, rounds)
             return self.probes[key]
+
+    def badge(self, contender: Contender, split: Split) -> Badge:
+        with self.lock:
+            if (key := _key(contender, split, 1)) not in self.badges:
+                self.badges[key] = Badge(contender, split, 1)
+            return self.badges[key]
 
     def ask(
         self,
@@ -179,7 +189,7 @@ class Desk:
     def cancel(self) -> None:
         for own, _is_open in list(self.pages.values()):
             for each in own:
-                each.cancelled |= not each.done
+                each.cancelled |= not (each.done or each.quiet)
 
     def resume(self) -> None:
         """They go on when they are next asked for."""

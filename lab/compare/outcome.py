@@ -1,7 +1,7 @@
 """A comparison and what comes of it. The page, the tests and the benchmarks all go through here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,19 +28,30 @@ class Outcome:
     jobs: list[Job]  # the baseline comes last
     deciding: int = 0  # the score, as a place in `scores.measures`
     besides: Sequence[Work] = ()  # searches and probes that run beside the jobs
+    live: bool = False  # the page shows work in progress, and not only what has finished
+    seen: list[tuple[bool, float]] = field(default_factory=list)  # the pulse at the last look
 
     @property
     def data(self) -> Dataset:
         return self.split.data
 
+    @property
+    def works(self) -> list[Work]:
+        return [*self.jobs, *self.besides]
+
+    def pulse(self) -> list[tuple[bool, float]]:
+        """It changes when there is something new to show."""
+        return [(each.done, (each.began + each.share) * self.live) for each in self.works]
+
+    def look(self) -> None:
+        """Call this before drawing, so that nothing that ends meanwhile is missed."""
+        self.seen[:] = self.pulse()
+
     @cached_property
     def standing(self) -> tuple[Status, ...]:
-        return self.now()
-
-    def now(self) -> tuple[Status, ...]:
         found = [job.status() for job in self.jobs]
-        field = [each for each in found[:-1] if each.contender != MEAN]
-        return tuple(mean.status(field) if each.contender == MEAN else each for each in found)
+        others = [each for each in found[:-1] if each.contender != MEAN]
+        return tuple(mean.status(others) if each.contender == MEAN else each for each in found)
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -54,8 +65,8 @@ class Outcome:
     @property
     def recommended(self) -> Entry:
         """The best deciding score. A tie goes to the baseline, which is simplest."""
-        field = sorted(self.entries, key=lambda entry: entry.place < len(self.jobs) - 1)
-        return scores.ranked(field, self.data, self.deciding)[0]
+        entries = sorted(self.entries, key=lambda entry: entry.place < len(self.jobs) - 1)
+        return scores.ranked(entries, self.data, self.deciding)[0]
 
     @property
     def scores(self) -> pd.DataFrame:

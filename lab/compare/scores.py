@@ -110,6 +110,7 @@ class Gap(NamedTuple):
     low: float  # the interval is NaN if too few folds have this score
     high: float
     by_fold: Floats
+    p: float
     clear: bool
 
 
@@ -123,22 +124,22 @@ def gap(own: Entry, best: Entry, baseline: Entry, split: Split, deciding: int = 
     else:
         gaps = theirs - mine
     known = ~np.isnan(gaps[:-1])
-    low, high = interval(gaps[:-1][known], split.weights[known], split)
+    low, high, p = tested(gaps[:-1][known], split.weights[known], split)
     clear = bool(low > 0 and gaps[-1] > 0 and abs(mine[-1] - theirs[-1]) > least)
     *by_fold, size, low, high = (np.expm1 if relative else np.array)([*gaps, low, high])
-    return Gap(size, low, high, np.array(by_fold), clear)
+    return Gap(size, low, high, np.array(by_fold), p, clear)
 
 
-def interval(gaps: Floats, weights: Floats, split: Split) -> tuple[float, float]:
-    """The mean gaps that Nadeau and Bengio's corrected t-test would not reject."""
+def tested(gaps: Floats, weights: Floats, split: Split) -> tuple[float, float, float]:
+    """The least and most mean gap that the corrected t-test allows, and its p-value for none."""
     if (count := len(gaps)) < 2:
-        return np.nan, np.nan
+        return np.nan, np.nan, np.nan
     held_out = split.weights.sum() / sum(len(fold.train) for fold in split.folds)
     # By time, a fold's errors come after all that was known to the folds before: none is shared.
     shared, middle = 0 if split.by_time else held_out, np.average(gaps, weights=weights)
     variance = np.average((gaps - middle) ** 2, weights=weights) * count / (count - 1)
     reach = CRITICAL[count - 1] * np.sqrt(variance * (1 / count + shared))
-    return float(middle - reach), float(middle + reach)
+    return middle - reach, middle + reach, metrics.corrected_t_test(gaps, shared, weights)
 
 
 class Verdict(NamedTuple):

@@ -49,6 +49,8 @@ def alike(contender: Contender, goals: Mapping[int, Goal]) -> Orders:
 class Work:
     """Each kind of work says when it is `finished`, and which turns make its next `step`."""
 
+    quiet = False  # nobody is waiting for it, so it shows no progress
+
     def __init__(self, contender: Contender, split: Split, cap: int) -> None:
         self.contender, self.split, self.cap = contender, split, cap
         self.parts, self.cost = protocol.parts(split), cost(contender, split.data, cap)
@@ -124,7 +126,7 @@ class Work:
                 turns[place] = workers.HERE.submit(turn)
             else:
                 lane = workers.LIGHT if needs.work <= LIGHT else workers.HEAVY
-                hands.acquire()  # a visitor has only a few turns in the queue, so visitors alternate
+                hands.acquire()  # a visitor queues only a few turns, so visitors alternate
                 turns[place] = lane.submit(turn, needs.memory, wanted)
                 turns[place].add_done_callback(lambda _turn: hands.release())
             self.began = True

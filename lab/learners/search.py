@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lab.learners.learner import Learner, Value
+from lab.learners.learner import Knob, Value
 from lab.text import rounded
 
 
@@ -21,6 +21,7 @@ class Span(NamedTuple):
 
 
 class Space(NamedTuple):
+    size: str  # the setting that most limits a tree
     spans: Mapping[str, Span]
     known: tuple[Mapping[str, Value], ...]
 
@@ -29,10 +30,12 @@ RATE, ROWS, COLUMNS = Span(0.03, 0.15, log=True), Span(0.5, 1), Span(0.2, 1)
 
 SPACES = {
     "adaboost": Space(
+        "max_depth",
         {"learning_rate": Span(0.1, 1.5, log=True), "max_depth": Span(1, 8)},
         ({"max_depth": 5, "learning_rate": 0.5}, {"max_depth": 1}, {"max_depth": 8}),
     ),
     "gbm": Space(
+        "max_depth",
         {
             "learning_rate": RATE,
             "max_depth": Span(1, 7),
@@ -46,6 +49,7 @@ SPACES = {
         ),
     ),
     "xgboost": Space(
+        "max_depth",
         {
             "learning_rate": RATE,
             "max_depth": Span(2, 9),
@@ -68,6 +72,7 @@ SPACES = {
         ),
     ),
     "lightgbm": Space(
+        "num_leaves",
         {
             "learning_rate": RATE,
             "num_leaves": Span(3, 64, log=True),
@@ -83,6 +88,7 @@ SPACES = {
         ),
     ),
     "catboost": Space(
+        "depth",
         {
             "learning_rate": RATE,
             "depth": Span(3, 8),
@@ -100,25 +106,24 @@ SPACES = {
 
 def settings(kind: str, trial: int) -> Mapping[str, Value]:
     """Trial 0 is the usual settings. No trial depends on how the others did."""
-    spans, known = SPACES[kind]
+    _size, spans, known = SPACES[kind]
     if trial <= len(known):
         return ({}, *known)[trial]
     random = np.random.default_rng(trial)
     return {name: span.at(random.random()) for name, span in spans.items()}
 
 
-def sweep(learner: Learner[object], name: str, count: int) -> list[Value]:
-    """Values for one setting, from too little of it to too much."""
-    knob = learner.knobs[name]
-    if knob.words or isinstance(knob.default, bool | str):
+def sweep(name: str, knob: Knob, count: int) -> list[Value]:
+    """Values for one setting, from very little of it to a great deal."""
+    if isinstance(knob.default, bool | str):
         return list(knob.words or (False, True))
-    low, high = knob.ends
-    if high - low <= 12 and (isinstance(knob.default, int) or high <= 1):
-        span = Span(low, high)
+    (low, high), whole = knob.ends, isinstance(knob.default, int)
+    if name.endswith("depth"):  # 0 or less would mean no limit
+        span = Span(1, min(high, 8))
+    elif high <= 1:
+        span = Span(max(low, 0.1 * high), high)
     else:
-        centre = knob.default if knob.default > 0 else 10 if isinstance(knob.default, int) else 1
-        span = Span(
-            max(low, centre / 100, isinstance(centre, int) * 0.51), min(high, centre * 300), True
-        )
+        centre = max(knob.default, 0) or 1
+        span = Span(max(low, centre / 30, whole), min(high, centre * 300), log=True)
     values = (knob.read(str(span.at(share))) for share in np.linspace(0, 1, count).tolist())
     return list(dict.fromkeys(values))

@@ -85,10 +85,15 @@ class LineUp:
 
 
 @dataclass(frozen=True)
+class Snippet:
+    code: str  # Python, to copy
+
+
+@dataclass(frozen=True)
 class Group:
     title: str
     controls: list["Control"]
     tab: bool = False  # neighbouring tabs share one row; any other group folds away
 
 
-Control = Choice | Several | Whole | Switch | Button | LineUp | Group
+Control = Choice | Several | Whole | Switch | Button | LineUp | Snippet | Group

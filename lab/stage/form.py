@@ -33,6 +33,8 @@ class Form:
     notices: list[str] = field(default_factory=list)  # shown above the scene
     about: str | None = None  # for the header, when the scene does not use the table
     comparison: Outcome | None = None  # whose progress and downloads to show
+    actions: list[Control] = field(default_factory=list)  # in the header
+    afterwards: list[Control] = field(default_factory=list)  # under the scene
 
     def choice(
         self, key: str, label: str, options: Mapping[str, str], default: str | None = None
@@ -117,6 +119,15 @@ class Form:
             yield
         finally:
             self.controls = outer
+
+    @contextmanager
+    def ahead_of(self, place: int) -> Iterator[None]:
+        """What is asked here is shown before the controls from this place on."""
+        later, self.controls = self.controls[place:], self.controls[:place]
+        try:
+            yield
+        finally:
+            self.controls += later
 
     # The rest have no control: a click in the player sets them.
 

@@ -19,6 +19,7 @@ from lab.stage.controls import (
     Group,
     LineUp,
     Several,
+    Snippet,
     Switch,
     Whole,
 )
@@ -67,6 +68,8 @@ def _draw(control: Control) -> None:
             _button(control)
         case LineUp(value, classes):
             line_up.edit(value, classes)
+        case Snippet(code):
+            st.code(code)
 
 
 def _bind(key: str, value: object, default: object, shape: object) -> dict[str, Any]:

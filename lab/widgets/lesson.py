@@ -98,6 +98,8 @@ def teach(lesson: Lesson) -> None:
                 controls.draw(reason.answers if isinstance(reason, UndecidedError) else ())
     bar.empty()
     if form and form.comparison and not broken:  # scores that cheat are not offered
+        with st.container(horizontal=True):
+            controls.draw(form.afterwards)
         downloads.offer(form.comparison)
     prose.explain(key, folder(lesson.address, name), code, asked)
     _onwards(lesson, name)
@@ -175,6 +177,7 @@ def _about(header: DeltaGenerator, form: Form) -> str:
     if form.comparison:
         with header.container():
             comparison.status(form.comparison)
+            controls.draw(form.actions)
     else:
         header.empty()  # the caption keeps its place, or its stale twin would show during a run
     words = form.about or _("{table} · predicting {target}").format(

@@ -6,9 +6,8 @@ from typing import Any
 import streamlit as st
 
 from lab.compare import contenders
-from lab.compare.contenders import LEAST, MOST, Contender
-from lab.learners import LEARNERS
-from lab.text import _, literal
+from lab.compare.contenders import KINDS, LEAST, MEAN, MOST, Contender
+from lab.text import _
 
 
 def _keep(line_up: Sequence[Contender]) -> None:
@@ -18,9 +17,17 @@ def _keep(line_up: Sequence[Contender]) -> None:
 def edit(line_up: Sequence[Contender], classes: bool) -> None:
     with st.container(gap="xxsmall"):
         for place, name in enumerate(contenders.names(line_up, classes)):
-            with st.expander(name):
-                _edit(line_up, place)
-    titles = {kind: learner.title(classes) for kind, learner in LEARNERS.items()}
+            # It stays open while its name changes, and only an open one draws its many knobs.
+            key = f"contender-{place}-{line_up[place].kind}"
+            was_open = st.session_state.get(key, False)
+            with (box := st.expander(name, was_open, key=key, on_change="rerun")):
+                if box.open:
+                    _edit(line_up, place)
+    titles = {
+        kind: learner.title(classes)
+        for kind, learner in KINDS.items()
+        if not (kind == MEAN.kind and MEAN in line_up)
+    }
 
     def add() -> None:
         _keep([*line_up, Contender(st.session_state["add"])])
@@ -42,11 +49,13 @@ def edit(line_up: Sequence[Contender], classes: bool) -> None:
 
 def _edit(line_up: Sequence[Contender], place: int) -> None:
     own = line_up[place]
-    shown = {
-        name: knob
-        for name, knob in own.learner.knobs.items()
-        if knob.usual or name in dict(own.changes)
-    }
+    shown = dict(sorted(own.learner.knobs.items(), key=lambda each: not each[1].usual))
+    if own.trials:
+        st.caption(
+            _(
+                "Found by tuning, and scored as that search. A change makes it an ordinary one."
+            )
+        )
     keys = {name: f"knob-{place}-{own.kind}-{name}" for name in shown}
 
     def changed() -> None:
@@ -63,15 +72,19 @@ def _edit(line_up: Sequence[Contender], place: int) -> None:
             "help": knob.help and knob.help(),
         }
         if knob.words:
-            st.selectbox(literal(name), knob.words, **bound)
+            st.selectbox(name, knob.words, **bound)
         elif isinstance(knob.default, bool):
-            st.toggle(literal(name), **bound)
+            st.toggle(name, **bound)
         elif isinstance(knob.default, int):
-            st.number_input(literal(name), int(knob.ends[0]), int(knob.ends[1]), **bound)
+            st.number_input(name, int(knob.ends[0]), int(knob.ends[1]), **bound)
         else:
             low, high = map(float, knob.ends)
-            st.number_input(literal(name), low, high, step=0.05, format="%g", **bound)
+            st.number_input(name, low, high, step=0.05, format="%g", **bound)
     others = [*line_up[:place], *line_up[place + 1 :]]
     st.button(
-        _("Remove"), f"remove-{place}", on_click=_keep, args=(others,), disabled=len(others) < LEAST
+        _("Remove"),
+        f"remove-{place}",
+        on_click=_keep,
+        args=(others,),
+        disabled=len(contenders.trained(others)) < LEAST,
     )

@@ -36,7 +36,8 @@ def test_without_the_libraries_verify_gives_the_command(visit, monkeypatch):
 
 def test_the_cap_on_rounds_stays_from_score_to_diagnose(visit):
     app, _ = visit("compare", scene="score", data="tips", rounds="20")
-    app.button(key="gl-next-scene").click().run()
+    for _scene in ("tune", "diagnose"):
+        app.button(key="gl-next-scene").click().run()
     assert app.select_slider[0].value == 20
     assert "diagnose" in app.query_params["scene"]
 
@@ -47,7 +48,7 @@ def test_leaking_columns_that_were_switched_back_on_lead_the_verdict(visit):
     query = {"scene": "score", "split": "t-0", "with": "least-squares,gbm", "rounds": "20"}
     caption = visit("compare", table, **query)[1]["steps"][-1]["caption"]
     assert "switched back on (a, b)" in caption
-    assert "Least squares is the best here" in caption
+    assert "Use Least squares: it is the best here" in caption
 
 
 def test_the_answer_about_folds_outlasts_another_reading_and_other_roles(visit):

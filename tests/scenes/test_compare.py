@@ -1,18 +1,27 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from lab.compare import folds, jobs, outcome, scores
-from lab.compare.contenders import USUAL, Contender
+from lab.compare.contenders import Contender
 from lab.data import samples
 from lab.scenes.compare.asking import Standing
 from lab.scenes.compare.diagnose import columns, errors, worst
 from lab.scenes.compare.score import board, leak
-from tests.scenes.playing import check, play
+from lab.stage import topic
+from lab.stage.form import Form
+from lab.visit import Visit
+from tests.scenes.playing import Played, check, play
 
 
 def finished(data):
-    found = outcome.run(folds.make(data), USUAL[:2], 50)
+    found = outcome.run(folds.make(data), [Contender("least-squares"), Contender("gbm")], 50)
     return found.split, list(found.standing)
+
+
+def scored(split, done):
+    return board.Board(Standing(split, done), (board.Lane(),) * len(done))
 
 
 @pytest.mark.parametrize("data", ["tips", "penguins"])
@@ -21,12 +30,16 @@ def finished(data):
     [
         {"scene": "diagnose", "view": "columns"},
         {"scene": "diagnose", "view": "rows", "row": "9"},
+        {"scene": "diagnose", "residuals": "1"},
+        {"scene": "score", "past": "1"},
+        {"scene": "tune", "view": "sweep", "against": "learning_rate"},
+        {"scene": "verify"},
         {"pair": "1"},
         {"clock": "seconds"},
     ],
 )
-def test_every_view_with_six_contenders(data, query):
-    line_up = {"with": "sgd,adaboost,gbm,gbm~max_depth:1,lightgbm,catboost", "rounds": "20"}
+def test_every_view_with_eight_contenders(data, query):
+    line_up = {"with": "sgd,adaboost,gbm,gbm~max_depth:1,xgboost~trials:1,lightgbm,catboost,mean"}
     check(play("compare", table=data, **{"scene": "watch"} | line_up | query).sent)
 
 
@@ -49,7 +62,7 @@ def test_the_score_quiz_counts_the_folds_won():
         for n, fold in enumerate(split.folds)
     ]
     wins = (np.argmin(squares, axis=1) == np.sqrt(squares).mean(axis=0).argmin()).sum()
-    quiz = board.build(tips, Standing(split, done)).quiz
+    quiz = board.build(tips, scored(split, done)).quiz
     assert f"{wins} of the 5" in quiz.because
     assert quiz.answer == np.digitize(wins, [1, 3, 5])
 
@@ -59,20 +72,20 @@ def test_no_quiz_is_asked_while_the_only_rival_is_running():
     split, done = finished(tips)
     done[1] = jobs.Job(done[1].contender, split, 50).status()
     for build in (board.build, leak.build):
-        assert build(tips, Standing(split, done)).quiz is None
-    assert errors.build(tips, split, done).quiz is None
-    assert columns.build(tips, split, done, 0, 0).quiz is None
+        assert build(tips, scored(split, done)).quiz is None
+    assert errors.build(tips, Standing(split, done), False).quiz is None
+    assert columns.build(tips, Standing(split, done), (0, 0)).quiz is None
 
 
 @pytest.mark.parametrize(
-    ("build", "settings"), [(errors.build, ()), (columns.build, (0, 0)), (worst.build, (0, None))]
+    ("build", "settings"), [(errors.build, False), (columns.build, (0, 0)), (worst.build, (0, None))]
 )
 def test_diagnose_names_those_that_have_not_finished(build, settings):
     tips = samples.dataset("tips")
     split, done = finished(tips)
-    assert not any("not shown" in note for note in build(tips, split, done, *settings).notes)
+    assert not any("not shown" in note for note in build(tips, Standing(split, done), settings).notes)
     done[1] = jobs.Job(done[1].contender, split, 50).status()
-    assert build(tips, split, done, *settings).notes[0] == "Not finished, so not shown: AdaBoost."
+    assert build(tips, Standing(split, done), settings).notes[0] == "Not finished, so not shown: GBM."
 
 
 def test_the_many_class_roc_gives_the_baseline_no_skill_and_has_scores_area():
@@ -87,3 +100,67 @@ def test_the_many_class_roc_gives_the_baseline_no_skill_and_has_scores_area():
 def test_a_click_on_a_listed_row_replaces_a_typed_one():
     played = play("compare", "diagnose", "tips", view="rows", row=9)
     assert played.click("worst", 3) == {"row": None, "worst": "3"}
+
+
+def column(sheet, place):
+    return list(sheet.cells[place :: len(sheet.header)])
+
+
+@pytest.mark.parametrize(("code", "place", "sign"), [("log-loss", 1, 1), ("accuracy", 2, -1)])
+def test_the_deciding_score_orders_score_diagnose_and_the_downloads(code, place, sign):
+    played = play("compare", "score", "moons", score=code)
+    names, shown = (column(played.scene.panels["table"], n) for n in (0, place))
+    assert (np.diff(sign * np.array(shown, dtype=float)) >= 0).all()
+    assert played.scene.steps[0].caption.startswith(f"Use {names[0]}:")
+    assert played.form.comparison.recommended.name == names[0]
+    assert played.form.visit.deciding == code
+    panels = play("compare", "diagnose", "moons", score=code).scene.panels
+    assert [each.title for each in panels.values()][:6] == names[:6]
+
+
+def test_curves_run_on_to_the_cap_only_when_asked():
+    def last(**address):
+        own = {"with": "least-squares,gbm~learning_rate:0.5", "rounds": 200} | address
+        return play("compare", "score", "tips", **own).options.lanes[1].curve
+
+    stopped, whole = last(), last(past=1)
+    assert stopped.rounds[-1] < whole.rounds[-1] == 200
+    assert whole.held[: len(stopped.held)] == pytest.approx(stopped.held)
+
+
+def test_those_at_work_are_ranked_for_now_and_those_in_the_queue_are_waiting():
+    played = play("compare", "score", "moons", **{"with": "gbm,xgboost,lightgbm"})
+    standing, lanes = played.options.standing, played.options.lanes
+    busy = [replace(job, done=False, results=[], final=None) for job in standing.jobs[:-1]]
+    early = board.Board(
+        replace(standing, jobs=(*busy, standing.jobs[-1])), (board.Lane(began=False), *lanes[1:])
+    )
+    scene = board.build(played.form.data, early)
+    leader = "XGBoost" if lanes[1].curve.held.min() < lanes[2].curve.held.min() else "LightGBM"
+    assert scene.steps[0].caption.startswith(f"{leader} leads so far.")
+    assert column(scene.panels["table"], 6) == ["running…", "running…", "", "waiting…"]
+
+
+def test_tuned_settings_join_the_line_up_with_the_score_that_tune_showed():
+    visit, address = Visit(), {"with": "least-squares,adaboost", "rounds": "20", "budget": "3"}
+
+    def look(scene):
+        script, form = topic.load("compare", scene).script, Form(samples.dataset("moons"), address, visit)
+        return Played(script, form, script.controls(form))
+
+    look("tune").form.actions[0].does()
+    check((tuned := look("tune")).sent)
+    address |= tuned.click("join", 0)
+    assert address["with"] == f"least-squares,{visit.tuned['adaboost']}"
+    assert address["with"].endswith("trials:3")
+    assert column(look("tune").scene.panels["table"], 6) == ["✓"]
+    table = look("score").scene.panels["table"]
+    assert table.cells[:2] == ["AdaBoost, tuned", *column(tuned.scene.panels["table"], 2)]
+
+
+def test_a_sweep_of_depth_shows_overfitting():
+    played = play("compare", "tune", "tips", view="sweep", rounds=100, **{"with": "gbm,least-squares"})
+    trained, held = np.transpose(played.options.losses)
+    assert (np.diff(trained) < 0).all()
+    caption = played.scene.steps[0].caption
+    assert f"lowest at max_depth {held.argmin() + 1}. At max_depth 8 it overfits" in caption

@@ -1,15 +1,18 @@
 """What Compare's scenes ask: who takes part and, for a scored run, how the rows are split."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from lab.compare import contenders, folds, jobs, outcome, protocol
+from lab.compare import contenders, folds, jobs, outcome, protocol, scores
 from lab.compare.contenders import MOST, Contender
 from lab.compare.folds import Split
 from lab.compare.jobs import Status
+from lab.compare.work import Work
 from lab.data.dataset import Dataset, Marker
 from lab.memory import remembered
 from lab.stage.controls import Button, Choice, LineUp, UndecidedError
-from lab.stage.form import Form
+from lab.stage.form import Form, Tab
 from lab.text import _
 from lab.visit import Answer
 
@@ -23,9 +26,21 @@ class Standing:
 
     split: Split
     jobs: tuple[Status, ...]  # the baseline comes last
+    deciding: int = 0  # the score, as a place in `scores.measures`
+
+
+class Setup(NamedTuple):
+    line_up: tuple[Contender, ...]
+    split: Split
+    cap: int  # on rounds
 
 
 def line_up(form: Form) -> tuple[Contender, ...]:
+    """Those that a scene can train by themselves, which the mean of the best is not."""
+    return contenders.trained(_whole_line_up(form))
+
+
+def _whole_line_up(form: Form) -> tuple[Contender, ...]:
     """The address's, else the visitor's last."""
     visit, classes = form.visit, bool(form.data.classes)
     chosen = contenders.read(form.address.get("with", visit.line_up))
@@ -53,19 +68,56 @@ def line_up(form: Form) -> tuple[Contender, ...]:
 
 def comparison(form: Form) -> Standing:
     """Start it, or look in on it. The scene is then built on the columns that it uses."""
-    chosen = line_up(form)
+    by = deciding(form)
+    return start(form, setup(form), by)
+
+
+def deciding(form: Form) -> int:
+    """The address's score, else the visitor's last."""
+    names = {metric.code: metric.name for metric in scores.measures(form.data)}
+    known = [code for code in (form.address.get("score"), form.visit.deciding) if code in names]
+    code = next(filter(None, [*known, *names]))
+    if known:
+        form.visit.deciding = form.address["score"] = code
+    form.controls.append(Choice("score", _("Deciding score"), names, code, None))
+    return list(names).index(code)
+
+
+def setup(form: Form) -> Setup:
+    chosen = _whole_line_up(form)
     try:
         place = _marker(form)
     finally:  # the slider is there while the question is open too
         cap = form.ladder("rounds", _("Most rounds for each booster"), CAPS, protocol.CAP)
-    running = outcome.start(form.visit.desk, _split(form.data, place), chosen, cap, *form.tab or ())
+    return Setup(chosen, _split(form.data, place), cap)
+
+
+def start(
+    form: Form, asked: Setup, by: int = 0, besides: Sequence[Work] = (), live: bool = False
+) -> Standing:
+    """`besides` is other work that the scene wants. A `live` one is drawn again as work goes on."""
+    tab = form.tab or Tab("", lambda: True)
+    own = form.visit.desk, asked.split, asked.line_up, asked.cap
+    running = replace(outcome.start(*own, *tab, besides), deciding=by, live=live)
     if not form.tab:
-        jobs.progress(running.jobs, None)
+        jobs.progress(running.works, None)
     elif not any(job.results for job in running.jobs[:-1]):
-        first = next((job for job in running.jobs[:-1] if job.instant), running.jobs[0])
+        first = next((job for job in running.jobs[:-1] if job.cost.instant), running.jobs[0])
         jobs.progress([first], FIRST_WAIT)
+    running.look()
     form.data, form.comparison = running.data, running
-    return Standing(running.split, running.standing)
+    _retuned(form, asked.line_up, running.standing)
+    return Standing(running.split, running.standing, by)
+
+
+def _retuned(form: Form, chosen: Sequence[Contender], standing: Sequence[Status]) -> None:
+    """On another table or other folds, a tuned contender's search finds other settings."""
+    found = [
+        replace(job.final.contender, trials=each.trials) if each.trials and job.final else each
+        for each, job in zip(chosen, standing, strict=False)
+    ]
+    if found != list(chosen):
+        form.visit.line_up = form.address["with"] = contenders.write(found)
 
 
 @remembered

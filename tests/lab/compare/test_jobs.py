@@ -172,3 +172,10 @@ def test_a_footprint_covers_the_memory_that_is_used(kind, shape):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < jobs.Job(who, folds.make(data), 1).cost.memory
+
+
+def test_names_in_another_language_do_not_start_a_job_again():
+    features = tuple(replace(each, name=f"{n}번 열") for n, each in enumerate(TIPS.features))
+    desk, renamed = jobs.Desk(), replace(TIPS, features=features, target="7번 열")
+    assert desk.job(GBM, folds.make(renamed), 5) is desk.job(GBM, SPLIT, 5)
+    assert desk.job(GBM, folds.make(TIPS, seed=1), 5) is not desk.job(GBM, SPLIT, 5)

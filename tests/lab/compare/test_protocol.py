@@ -83,3 +83,12 @@ def test_rare_positives_and_noise_cost_a_booster_next_to_nothing():
     ).entries
     assert field[0].final.rounds == 0
     assert max(entry.loss for entry in field) < 1.03 * baseline.loss
+
+
+@pytest.mark.parametrize("kind", BOOSTERS)
+def test_the_curves_are_the_kept_models_own_losses(kind):
+    found = run(data := samples.dataset("penguins"), kind, cap=8)
+    for fold, own in zip(found.split.folds, found.jobs[0].progress, strict=False):
+        parts = data.take(fold.test), data.take(fold.train)
+        losses = [loss_of(part, own.result.fitted.answers(part.X)) for part in parts]
+        assert own.at(own.result.goal)[1:] == pytest.approx(losses)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from lab.compare import scores
+from lab.compare import folds, scores
 from lab.compare.contenders import contender
 from lab.data import dataset, samples
 from tests.lab.compare.helpers import BOOSTERS, TIPS, made, run
@@ -70,3 +70,10 @@ def test_folds_count_by_their_rows():
     assert found.scores.iloc[0]["MAE"] == pytest.approx(metrics.mean_absolute_error(y, answers))
     assert found.scores.iloc[0]["R²"] == pytest.approx(metrics.r2_score(y, answers))
     assert found.entries[0].loss < found.entries[0].scores[0].mean() / 5
+
+
+@pytest.mark.parametrize("count", [2, 3, 4, 5])
+def test_an_interval_ends_where_the_t_test_changes_its_mind(count):
+    gaps, weights = np.random.default_rng(count).random((2, count))
+    for end in scores.tested(gaps, weights, split := folds.make(TIPS))[:2]:
+        assert scores.tested(gaps - end, weights, split)[2] == pytest.approx(scores.LEVEL)

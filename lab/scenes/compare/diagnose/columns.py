@@ -7,17 +7,19 @@ import numpy as np
 from algorithms.arrays import Floats
 from lab.compare import scores
 from lab.compare.fitted import Fitted, loss_of
-from lab.compare.folds import Split
-from lab.compare.jobs import Status
 from lab.data.axes import ranked
 from lab.data.dataset import Dataset, sampled
 from lab.progress import counted
+from lab.scenes.compare.asking import Standing
 from lab.scenes.compare.diagnose import field
-from lab.stage.marks import Boxes, ByStep, Line, Rule
+from lab.stage import picks
+from lab.stage.form import Form
+from lab.stage.marks import Boxes, Line, Rule, Text
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.topic import Code
 from lab.text import _, number
 
-ROWS, TRIED, DRAWN, PLACES = 500, 30, 12, 24
+ROWS, TRIED, DRAWN, PLACES = 500, 30, 8, 24
 
 
 def importance(fitted: Fitted, test: Dataset, columns: Sequence[int]) -> Floats:
@@ -39,58 +41,56 @@ def dependence(fitted: Fitted, test: Dataset, column: int, places: Floats, outpu
     return fitted.answers(X).reshape(len(places), len(test.y), -1)[..., output].mean(axis=1)
 
 
-def build(data: Dataset, split: Split, jobs: Sequence[Status], column: int, output: int) -> Scene:
-    entries = field.finished(split, jobs)
-    few, test = (
-        sampled(data),
-        sampled(data.take(split.folds[-1].test), min(ROWS, 50_000 // len(data.features))),
+def ask(form: Form) -> tuple[int, int]:
+    """The column whose effect is drawn, and the class whose chance is."""
+    (column,) = picks.columns(form, 1, by=sampled(form.data))
+    return column, 1 if len(form.data.classes) == 2 else picks.output(form)
+
+
+def code(_data: Dataset) -> Code:
+    return importance, dependence
+
+
+def build(data: Dataset, standing: Standing, drawn: tuple[int, int]) -> Scene:
+    entries, few, metric = field.finished(standing), sampled(data), scores.measures(data)[0].name
+    test = sampled(
+        data.take(standing.split.folds[-1].test), min(ROWS, 50_000 // len(data.features))
     )
     tried, fits = ranked(few)[:TRIED], [entry.results[-1].fitted for entry in entries]
     rises = np.array([importance(fitted, test, tried) for fitted in counted(fits)])
-    order, metric = (
-        np.argsort(-rises.max(axis=0), kind="stable")[:DRAWN],
-        scores.measures(data)[0].name,
+    order = np.argsort(-rises.max(axis=0), kind="stable")[:DRAWN]
+    names, lanes = [data.features[column].name for column in tried], -np.arange(len(order))
+    across, shown = (
+        Axis.around(_("rise in {metric}").format(metric=metric), rises, 0),
+        [names[n] for n in order],
     )
-    lanes, colours = -np.arange(len(order)), field.colours(entries)
-    bars = Boxes(
-        0,
-        lanes - 0.36,
-        ByStep(rises[:, order]),
-        lanes + 0.36,
-        colour=colours,
-        tone=ByStep(np.arange(len(entries))),
-        hover={
-            _("Column"): [data.features[tried[n]].name for n in order],
-            _("Rise"): ByStep(rises[:, order]),
-        },
+    room = across.high - across.low
+    labels = Text(
+        across.high, lanes, shown, align="right", size=12, bold=False, rim=False, room=0.8 * room
     )
-    names = Axis(
-        "",
-        0.4 - len(order),
-        0.6,
-        ticks={
-            float(lane): data.features[tried[n]].name for lane, n in zip(lanes, order, strict=True)
-        },
+    panels = {}
+    for n, (entry, own) in enumerate(zip(entries, rises[:, order], strict=True)):
+        hover = {_("Column"): shown, _("Rise"): own}
+        bars = Boxes(0, lanes - 0.4, own, lanes + 0.4, colour=entry.colour, fill=0.5, hover=hover)
+        marks = [Rule(x=0, colour="muted"), bars, labels]
+        panels[f"importance{n}"] = Plot(
+            entry.name,
+            across,
+            Axis.hidden(0.4 - len(order), 0.6),
+            marks,
+            height=60 + 18 * len(order),
+        )
+    leanings = {
+        entry.name: names[own.argmax()] if own.max() > 0 else None
+        for entry, own in zip(entries, rises, strict=True)
+    }
+    best, before = entries[0].name, loss_of(test, fits[0].answers(test.X))
+    words = (
+        _("{name} leans most on {column}: shuffling it does the most harm.")
+        if leanings[best]
+        else _("No shuffled column does {name} any harm.")
     )
-    steps, leanings = [], {}
-    for entry, fitted, own in zip(entries, fits, rises, strict=True):
-        top, before = (
-            data.features[tried[own.argmax()]].name,
-            loss_of(test, fitted.answers(test.X)),
-        )
-        leanings[entry.name] = top if own.max() > 0 else None
-        words = (
-            _("{name} leans most on {column}: shuffling it does the most harm.")
-            if own.max() > 0
-            else _("No shuffled column does {name} any harm.")
-        )
-        steps.append(
-            Step(
-                entry.name,
-                words.format(name=entry.name, column=top),
-                f"{metric}: {number(before)} → {number(before + own.max())}",
-            )
-        )
+    sums = f"{metric}: {number(before)} → {number(before + rises[0].max())}"
     notes = [
         _(
             "Measured on {rows:,} held-out rows of the last fold. Columns that say the same thing "
@@ -99,25 +99,16 @@ def build(data: Dataset, split: Split, jobs: Sequence[Status], column: int, outp
     ]
     if len(data.features) > TRIED:
         notes.append(_("The {count} most informative columns were tried.").format(count=TRIED))
-    panels = {
-        "importance": Plot(
-            ByStep(
-                [_("Permutation importance: {name}").format(name=each.name) for each in entries]
-            ),
-            Axis.around(_("rise in {metric}").format(metric=metric), rises, 0),
-            names,
-            [Rule(x=0, colour="muted"), bars],
-        ),
-        "dependence": _dependence(
-            few, test, fits, [entry.name for entry in entries], colours, column, output
-        ),
-    }
+    effect = _dependence(
+        few, test, fits, list(leanings), [entry.colour for entry in entries], *drawn
+    )
+    layout = field.grid(list(panels), ["dependence"] * 2)
     return Scene(
-        panels,
-        steps,
-        ["importance dependence"],
-        seconds=2.5,
-        notes=[*field.absent(data, jobs, entries), *notes],
+        panels | {"dependence": effect},
+        [Step(best, words.format(name=best, column=leanings[best]), sums)],
+        layout,
+        widths=(*[1] * layout[0].count(" "), 1.5),
+        notes=[*field.absent(standing), *notes],
         quiz=_quiz(leanings),
     )
 
@@ -133,9 +124,7 @@ def _quiz(leanings: dict[str, str | None]) -> Quiz | None:
         _("Will every contender lean most on the same column?"),
         [_("Yes"), _("No, they differ"), _("None leans on any column")],
         2 if found == {None} else int(len(found) > 1),
-        _("The most harmful shuffle for each: {pairs}. Step through them to see the bars.").format(
-            pairs=pairs
-        ),
+        _("The most harmful shuffle for each: {pairs}.").format(pairs=pairs),
     )
 
 
@@ -170,7 +159,7 @@ def _dependence(
             colour=colour,
             dots=len(x) < 10,
             key=name,
-            opacity=ByStep(np.where(np.arange(len(fits)) == n, 1, 0.25)),
+            width=1.4 if n else 2.6,
         )
         for n, (curve, colour, name) in enumerate(zip(curves, colours, names, strict=True))
     ]

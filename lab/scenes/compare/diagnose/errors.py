@@ -1,39 +1,51 @@
 """The shape of each contender's mistakes on held-out rows."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from algorithms import metrics
 from algorithms.arrays import Floats, Ints
 from lab.compare.folds import Split
-from lab.compare.jobs import Status
 from lab.compare.scores import Entry
 from lab.data.dataset import Dataset
+from lab.scenes.compare.asking import Standing
 from lab.scenes.compare.diagnose import field
 from lab.stage import quizzes
-from lab.stage.marks import Boxes, ByStep, Line, Mark, Points, Rule
+from lab.stage.form import Form
+from lab.stage.marks import Boxes, Line, Mark, Points, Rule
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
-from lab.text import _, number, percent
+from lab.stage.topic import Code
+from lab.text import _, number, percent, shorten
 
-DOTS, CLASSES, GROUPS = 1_500, 8, 8
+DOTS, CLASSES, GROUPS = 1_000, 8, 8
 RATES = np.linspace(0, 1, 201)
 UNIT = {0: "0", 0.5: "0.5", 1: "1"}
 
 
-def build(data: Dataset, split: Split, jobs: Sequence[Status]) -> Scene:
-    entries = field.finished(split, jobs)
-    scored = data.take(split.scored)
-    panels, steps = (
-        _for_classes(scored, entries, split) if data.classes else _for_numbers(scored, entries)
-    )
+def ask(form: Form) -> bool:
+    return not form.data.classes and form.switch("residuals", _("Show residuals"))
+
+
+def code(data: Dataset) -> Code:
+    return (metrics.log_loss, metrics.surprise) if data.classes else (metrics.rmse, metrics.mae)
+
+
+def build(data: Dataset, standing: Standing, residuals: bool) -> Scene:
+    entries, split = field.finished(standing), standing.split
+    scored, best, beside = data.take(split.scored), entries[0], {}
+    if data.classes:
+        plots, beside = (
+            [_confusion(scored, each) for each in entries],
+            _curves(scored, entries, split),
+        )
+    else:
+        plots = _scatters(scored, entries, residuals)
+    panels = {f"errors{n}": plot for n, plot in enumerate(plots)}
     return Scene(
-        panels,
-        steps,
-        [" ".join(panels)],
-        seconds=2.5,
+        panels | beside,
+        [_about_classes(scored, best) if data.classes else _about_numbers(scored, best)],
+        field.grid(list(panels), list(beside)),
         notes=[
-            *field.absent(data, jobs, entries),
+            *field.absent(standing),
             _("Every prediction is from a model that had not seen the row."),
             _("Each ROC curve is the mean over folds and classes. The other pictures pool them.")
             if data.classes
@@ -47,71 +59,61 @@ def build(data: Dataset, split: Split, jobs: Sequence[Status]) -> Scene:
 def _quiz(data: Dataset, entries: list[Entry]) -> Quiz | None:
     if data.classes:
         faults = {each.name: (each.answers.argmax(axis=1) != data.y).sum() for each in entries}
-        question = _("Which contender gets the fewest rows wrong?")
-        because = _("Rows wrong: {faults}. Step through the contenders to see which classes.")
+        question, because = (
+            _("Which contender gets the fewest rows wrong?"),
+            _("Rows wrong: {faults}."),
+        )
     else:
         faults = {each.name: np.abs(each.answers - data.y).max() for each in entries}
-        question = _("Which contender's worst miss is the smallest?")
-        because = _("Worst misses: {faults}. Step through the contenders to see their residuals.")
+        question, because = (
+            _("Which contender's worst miss is the smallest?"),
+            _("Worst misses: {faults}."),
+        )
     return quizzes.lowest(question, faults, because.format(faults=quizzes.listed(faults)))
 
 
-def _for_numbers(data: Dataset, entries: list[Entry]) -> tuple[dict[str, Plot], list[Step]]:
+def _scatters(data: Dataset, entries: list[Entry], residuals: bool) -> list[Plot]:
     shown = np.unique(np.linspace(0, len(data.y) - 1, DOTS).astype(int))
     y, predicted = data.y[shown], np.array([entry.answers[shown] for entry in entries])
-    tame = predicted.clip(
-        y.min() - np.ptp(y), y.max() + np.ptp(y)
-    )  # one wild row would flatten the rest
-    across = Axis.around(_("predicted {target}").format(target=data.target), tame, y)
+    # One wild row would flatten the rest.
+    tame = predicted.clip(y.min() - np.ptp(y), y.max() + np.ptp(y))
+    across = Axis.around(_("predicted {target}").format(target=shorten(data.target)), tame, y)
+    ends = [across.low, across.high]
+    up = (
+        Axis.around(_("actual − predicted"), y - tame, 0)
+        if residuals
+        else Axis(_("actual"), across.low, across.high)
+    )
+    perfect = (
+        Rule(y=0, colour="muted")
+        if residuals
+        else Line(ends, ends, colour="muted", dashed=True, width=1)
+    )
+    plots = []
+    for entry, own in zip(entries, predicted, strict=True):
+        hover = {_("Row"): data.rows[shown], _("Actual"): y, _("Predicted"): own}
+        dots = Points(
+            own, y - own * residuals, size=2, opacity=0.55, colour=entry.colour, hover=hover
+        )
+        plots.append(Plot(entry.name, across, up, [perfect, dots], height=190))
+    return plots
 
-    def dots(heights: Floats | ByStep) -> Points:
-        hover = {_("Row"): data.rows[shown], _("Actual"): y, _("Predicted"): ByStep(predicted)}
-        return Points(
-            ByStep(predicted),
-            heights,
-            size=2.6,
-            opacity=0.55,
-            colour=field.colours(entries),
-            tone=ByStep(np.arange(len(entries))),
-            hover=hover,
-        )
 
-    ends, steps = [across.low, across.high], []
-    for entry in entries:
-        misses = data.y - entry.answers
-        caption = _(
-            "Half of {name}'s predictions are within {typical}, and its worst misses by {worst}."
-        )
-        sums = _("over all {rows:,} scored rows: RMSE {rmse}, mean residual {bias}").format(
-            rows=len(misses),
-            rmse=number(metrics.rmse(data.y, entry.answers)),
-            bias=number(misses.mean()),
-        )
-        steps.append(
-            Step(
-                entry.name,
-                caption.format(
-                    name=entry.name,
-                    typical=number(np.median(np.abs(misses))),
-                    worst=number(np.abs(misses).max()),
-                ),
-                sums,
-            )
-        )
-    return {
-        "actual": Plot(
-            _("Actual against predicted"),
-            across,
-            Axis(_("actual"), across.low, across.high),
-            [Line(ends, ends, colour="muted", dashed=True, width=1, key=_("perfect")), dots(y)],
-        ),
-        "residuals": Plot(
-            _("Residuals"),
-            across,
-            Axis.around(_("actual − predicted"), y - tame, 0),
-            [Rule(y=0, colour="muted"), dots(ByStep(y - predicted))],
-        ),
-    }, steps
+def _about_numbers(data: Dataset, entry: Entry) -> Step:
+    misses = data.y - entry.answers
+    caption = _(
+        "Half of {name}'s predictions are within {typical}, and its worst misses by {worst}."
+    )
+    sums = _("over all {rows:,} scored rows: RMSE {rmse}, mean residual {bias}")
+    facts = {
+        "name": entry.name,
+        "typical": number(np.median(np.abs(misses))),
+        "worst": number(np.abs(misses).max()),
+        "rows": len(misses),
+        "rmse": number(metrics.rmse(data.y, entry.answers)),
+        "bias": number(misses.mean()),
+    }
+    return Step(entry.name, caption.format(**facts), sums.format(**facts))
 
 
 def roc(positive: np.ndarray, chances: Floats) -> Floats:
@@ -145,92 +147,87 @@ def calibration(positive: np.ndarray, chances: Floats) -> Floats:
     )
 
 
-def _for_classes(
-    data: Dataset, entries: list[Entry], split: Split
-) -> tuple[dict[str, Plot], list[Step]]:
+def _curves(data: Dataset, entries: list[Entry], split: Split) -> dict[str, Plot]:
     # For calibration with many classes, every pair of a row and a class is a yes-or-no case.
     kept = slice(1, 2) if len(data.classes) == 2 else slice(None)
     truth = np.eye(len(data.classes), dtype=bool)[data.y.astype(int)][:, kept].ravel()
-    curves: list[list[Mark]] = [
-        [Line([0, 1], [0, 1], colour="muted", dashed=True, width=1, key=key)]
-        for key in (_("chance"), _("perfect"))
-    ]
-    steps = []
-    for n, (entry, colour) in enumerate(zip(entries, field.colours(entries), strict=True)):
-        chances, strength = (
-            entry.answers[:, kept].ravel(),
-            ByStep(np.where(np.arange(len(entries)) == n, 1, 0.18)),
-        )
-        curves[0].append(Line(*mean_roc(split, entry), colour=colour, opacity=strength))
-        curves[1].append(
-            Line(*calibration(truth, chances), colour=colour, opacity=strength, dots=True)
-        )
-        right = int((entry.answers.argmax(axis=1) == data.y).sum())
-        caption = _(
-            "{name} gets {share} of the rows right; the nearer its calibration is to the diagonal, "
-            "the more its chances can be trusted."
-        )
-        sums = _("accuracy = {right:,} ÷ {rows:,} = {share}; area under the ROC curve = {auc}")
-        facts = {
-            "name": entry.name,
-            "right": right,
-            "rows": len(data.y),
-            "share": percent(right / len(data.y)),
-            "auc": number(entry.overall[-1]),
-        }
-        steps.append(Step(entry.name, caption.format(**facts), sums.format(**facts)))
 
-    def square(title: str, across: str, up: str, marks: list[Mark]) -> Plot:
+    def square(title: str, across: str, up: str, diagonal: str, curves: list[Floats]) -> Plot:
+        marks: list[Mark] = [
+            Line([0, 1], [0, 1], colour="muted", dashed=True, width=1, key=diagonal)
+        ]
+        for entry, (x, y) in reversed(list(zip(entries, curves, strict=True))):
+            width = 2.5 if entry is entries[0] else 1.2
+            marks.append(
+                Line(x, y, colour=entry.colour, width=width, hover={_("Contender"): entry.name})
+            )
         return Plot(
             title, Axis(across, -0.03, 1.03, ticks=UNIT), Axis(up, -0.03, 1.03, ticks=UNIT), marks
         )
 
+    rocs = [np.array(mean_roc(split, entry)) for entry in entries]
+    bands = [calibration(truth, entry.answers[:, kept].ravel()) for entry in entries]
     return {
-        "roc": square(_("ROC"), _("false positive rate"), _("true positive rate"), curves[0]),
-        "confusion": _confusion(data, entries),
-        "calibration": square(
-            _("Calibration"), _("chance given"), _("share that came true"), curves[1]
+        "roc": square(
+            _("ROC"), _("false positive rate"), _("true positive rate"), _("chance"), rocs
         ),
-    }, steps
+        "calibration": square(
+            _("Calibration"), _("chance given"), _("share that came true"), _("perfect"), bands
+        ),
+    }
 
 
-def _confusion(data: Dataset, entries: list[Entry]) -> Plot:
-    common: Ints = np.sort(
-        np.argsort(-np.bincount(data.y.astype(int), minlength=len(data.classes)), kind="stable")[
-            :CLASSES
-        ]
+def _about_classes(data: Dataset, entry: Entry) -> Step:
+    right = int((entry.answers.argmax(axis=1) == data.y).sum())
+    caption = _(
+        "{name} gets {share} of the rows right; the nearer its calibration is to the diagonal, "
+        "the more its chances can be trusted."
     )
+    sums = _("accuracy = {right:,} ÷ {rows:,} = {share}; area under the ROC curve = {auc}")
+    facts = {
+        "name": entry.name,
+        "right": right,
+        "rows": len(data.y),
+        "share": percent(right / len(data.y)),
+        "auc": number(entry.overall[-1]),
+    }
+    return Step(entry.name, caption.format(**facts), sums.format(**facts))
+
+
+def _confusion(data: Dataset, entry: Entry) -> Plot:
+    """The diagonal has the contender's colour, which is the key to the curves."""
+    sizes = np.bincount(data.y.astype(int), minlength=len(data.classes))
+    common: Ints = np.sort(np.argsort(-sizes, kind="stable")[:CLASSES])
     actual, guessed = np.indices((len(common),) * 2).reshape(2, -1)
+    guesses, names = entry.answers.argmax(axis=1), np.array(data.classes)[common]
     counts = np.array(
         [
-            [
-                ((data.y == common[a]) & (guesses == common[g])).sum()
-                for a, g in zip(actual, guessed, strict=True)
-            ]
-            for guesses in (entry.answers.argmax(axis=1) for entry in entries)
+            ((data.y == common[a]) & (guesses == common[g])).sum()
+            for a, g in zip(actual, guessed, strict=True)
         ]
     )
-    sizes = np.array([(data.y == code).sum() for code in common]).clip(1)[actual]
     cells = Boxes(
         guessed - 0.48,
         -actual - 0.48,
         guessed + 0.48,
         -actual + 0.48,
-        colour=("error", "model"),
+        colour=("error", entry.colour),
         tone=actual == guessed,
-        fill=ByStep(0.03 + 0.45 * counts / sizes),
-        label=ByStep(counts.astype(str)),
+        fill=0.03 + 0.42 * counts / sizes[common].clip(1)[actual],
+        label=np.where((counts > 0) | (len(common) < 4), counts.astype(str), "").tolist(),
+        hover={
+            _("Actual"): names[actual].tolist(),
+            _("Predicted"): names[guessed].tolist(),
+            _("Rows"): counts,
+        },
     )
-    names = [data.classes[code] for code in common]
+    words = list(enumerate(names.tolist()))
     x = Axis(
         _("predicted"),
         -0.5,
-        len(names) - 0.5,
-        ticks={n: name[: 30 // len(names)] for n, name in enumerate(names)},
+        len(words) - 0.5,
+        ticks={n: own[: 20 // len(words)] for n, own in words},
     )
-    return Plot(
-        _("Confusion"),
-        x,
-        Axis(_("actual"), 0.5 - len(names), 0.5, ticks={-n: name for n, name in enumerate(names)}),
-        [cells],
-    )
+    y = Axis(_("actual"), 0.5 - len(words), 0.5, ticks={-n: shorten(own, 8) for n, own in words})
+    ground = Boxes(x.low, y.low, x.high, y.high, colour="paper", fill=1)  # hides the grid
+    return Plot(entry.name, x, y, [ground, cells], height=110 + 14 * len(words))

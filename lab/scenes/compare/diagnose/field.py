@@ -3,27 +3,33 @@
 from collections.abc import Sequence
 
 from lab.compare import contenders, scores
-from lab.compare.folds import Split
-from lab.compare.jobs import Status
 from lab.compare.scores import Entry
-from lab.data.dataset import Dataset, UnsuitableError
+from lab.data.dataset import UnsuitableError
+from lab.scenes.compare.asking import Standing
 from lab.text import _
 
 
-def finished(split: Split, jobs: Sequence[Status]) -> list[Entry]:
-    """Without the baseline, which is the last job."""
+def finished(standing: Standing) -> list[Entry]:
+    """The best first, and without the baseline, which is the last job."""
+    split, jobs = standing.split, standing.jobs
     entries = [entry for entry in scores.entries(split, jobs) if entry.place < len(jobs) - 1]
     if not entries:
         raise UnsuitableError(_("No contender has finished yet."))
-    return entries
+    return scores.ranked(entries, split.data, standing.deciding)
 
 
-def absent(data: Dataset, jobs: Sequence[Status], entries: Sequence[Entry]) -> list[str]:
+def absent(standing: Standing) -> list[str]:
     """A note that names the contenders with nothing to show, if there are any."""
-    names = contenders.names([job.contender for job in jobs[:-1]], bool(data.classes))
-    left = [name for name in names if all(name != entry.name for entry in entries)]
+    jobs = standing.jobs[:-1]
+    names = contenders.names([job.contender for job in jobs], bool(standing.split.data.classes))
+    left = [name for name, job in zip(names, jobs, strict=True) if not job.results]
     return [_("Not finished, so not shown: {names}.").format(names=", ".join(left))] * bool(left)
 
 
-def colours(entries: Sequence[Entry]) -> list[str]:
-    return [entry.colour for entry in entries]
+def grid(names: Sequence[str], beside: Sequence[str] = ()) -> list[str]:
+    """A layout of small multiples in two rows, each of which may end in one more panel."""
+    across = -(-len(names) // 2)
+    if len(names) <= 3 and len(set(beside)) < 2:
+        return [" ".join([*names, *beside[:1]])]
+    cells = [*names, "."] if len(names) > 1 else [*names, *names]
+    return [" ".join([*cells[n * across :][:across], *beside[n : n + 1]]) for n in (0, 1)]

@@ -1,77 +1,66 @@
-"""Diagnose: three looks inside a comparison."""
+"""Diagnose: looks inside a comparison. Each look is a file, with a line in `views`."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from algorithms import metrics
-from lab.data.dataset import Dataset, sampled
+from lab.data.dataset import Dataset
 from lab.scenes.compare import asking
+from lab.scenes.compare.asking import Standing
 from lab.scenes.compare.diagnose import columns, errors, worst
-from lab.stage import picks
-from lab.stage.controls import Changes, at
+from lab.stage.controls import Changes
 from lab.stage.form import Form
 from lab.stage.scene import Scene
 from lab.stage.topic import Code, Event, Script, Topic
 from lab.text import _
 
 
-@dataclass(frozen=True)
-class Column:
-    place: int
-    output: int
+class View(NamedTuple):
+    title: str
+    ask: Callable[[Form], Hashable]  # for its own options
+    build: Callable[[Dataset, Standing, Any], Scene]
+    code: Callable[[Dataset], Code]
+    clicked: Callable[[Any, Event], Changes] = lambda _own, _click: {}
 
 
-@dataclass(frozen=True)
-class Row:
-    listed: int | None
-    typed: int | None
+def views() -> dict[str, View]:
+    return {
+        "errors": View(_("Errors"), errors.ask, errors.build, errors.code),
+        "columns": View(_("Columns"), columns.ask, columns.build, columns.code),
+        "rows": View(_("Rows"), worst.ask, worst.build, errors.code, worst.clicked),
+    }
 
 
 @dataclass(frozen=True)
 class Options:
-    standing: asking.Standing
-    look: Column | Row | None  # None is the errors
+    standing: Standing
+    view: str
+    own: Hashable
 
 
 def controls(form: Form) -> Options:
-    views = {"errors": _("Errors"), "columns": _("Columns"), "rows": _("Rows")}
-    view, place = form.buttons("view", _("Look at"), views), len(form.controls)
-    standing, data = asking.comparison(form), form.data
-    shared, form.controls = form.controls[place:], form.controls[:place]  # they come last
-    look: Column | Row | None = None
-    if view == "columns":
-        (column,) = picks.columns(form, 1, by=sampled(data))
-        look = Column(column, 1 if len(data.classes) == 2 else picks.output(form))
-    elif view == "rows":
-        typed = form.entry("row", _("Follow row"), 1, int(data.rows.max()))
-        look = Row(None if typed else round(form.numbers("worst", (0,), 0, worst.LISTED)[0]), typed)
-    form.controls += shared
-    return Options(standing, look)
+    view = form.buttons("view", _("Look at"), {code: each.title for code, each in views().items()})
+    place, standing = len(form.controls), asking.comparison(form)
+    with form.ahead_of(place):
+        return Options(standing, view, views()[view].ask(form))
 
 
 def build(data: Dataset, options: Options) -> Scene:
-    split, jobs = options.standing.split, options.standing.jobs
-    match options.look:
-        case Column(place, output):
-            return columns.build(data, split, jobs, place, output)
-        case Row(listed, typed):
-            return worst.build(data, split, jobs, listed, typed)
-    return errors.build(data, split, jobs)
+    return views()[options.view].build(data, options.standing, options.own)
 
 
-def clicked(_options: Options, click: Event) -> Changes:
-    return {"row": None, **at("worst", [click.item])}
+def clicked(options: Options, click: Event) -> Changes:
+    return views()[options.view].clicked(options.own, click)
 
 
 def code(data: Dataset, options: Options) -> Code:
-    if isinstance(options.look, Column):
-        return columns.importance, columns.dependence
-    return (metrics.log_loss, metrics.surprise) if data.classes else (metrics.rmse, metrics.mae)
+    return views()[options.view].code(data)
 
 
 def topic() -> Topic:
     return Topic(
         _("Diagnose"),
-        _("Where does each contender go wrong, and on what does it rely? Step through them."),
+        _("Where does each contender go wrong, and on what does it rely? The best comes first."),
         "gappy",
         Script(controls, build, code, clicked),
         every_row=True,

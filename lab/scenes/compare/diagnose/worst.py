@@ -1,28 +1,40 @@
 """The worst-predicted rows, and one row's prediction built up round by round."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from algorithms import metrics
 from algorithms.arrays import Floats, Ints
-from lab.compare.folds import Split
-from lab.compare.jobs import Status
 from lab.data.dataset import Dataset
+from lab.scenes.compare.asking import Standing
 from lab.scenes.compare.diagnose import field
-from lab.stage.marks import ByStep, Line, Mark, Rule
-from lab.stage.reel import thinning
+from lab.stage.controls import Changes, at
+from lab.stage.form import Form
+from lab.stage.marks import Line, Mark, Rule
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
+from lab.stage.topic import Event
 from lab.text import _, number, percent, shorten
 
 LISTED = 12
 
 
-def build(
-    data: Dataset, split: Split, jobs: Sequence[Status], listed: int | None, typed: int | None
-) -> Scene:
-    """The row followed is the one at `listed` in the table of the worst, or else row `typed`."""
-    entries = field.finished(split, jobs)
+class Followed(NamedTuple):
+    listed: int | None  # a place in the table of the worst
+    typed: int | None  # or else a row's number
+
+
+def ask(form: Form) -> Followed:
+    typed = form.entry("row", _("Follow row"), 1, int(form.data.rows.max()))
+    return Followed(None if typed else round(form.numbers("worst", (0,), 0, LISTED)[0]), typed)
+
+
+def clicked(_followed: Followed, click: Event) -> Changes:
+    return {"row": None, **at("worst", [click.item])}
+
+
+def build(data: Dataset, standing: Standing, followed: Followed) -> Scene:
+    entries, split, (listed, typed) = field.finished(standing), standing.split, followed
     places = split.scored
     scored, answers = data.take(places), [entry.answers for entry in entries]
     misses = [
@@ -54,16 +66,15 @@ def build(
         for entry in entries
     ]
     last = max(max(map(len, paths)) - 1, 1)
-    clock, truth = thinning(20, last, 30), 1.0 if data.classes else scored.y[row]
+    truth = 1.0 if data.classes else scored.y[row]
     marks: list[Mark] = [Rule(y=truth, key=_("the truth"))]
-    for entry, path, colour in zip(entries, paths, field.colours(entries), strict=True):
+    for entry, path in zip(entries, paths, strict=True):
         marks.append(
             Line(
                 np.arange(last + 1),
                 np.pad(path, (0, last + 1 - len(path)), "edge"),
-                upto=ByStep(clock),
-                colour=colour,
-                label=entry.name,
+                colour=entry.colour,
+                key=entry.name,
             )
         )
     up = _("chance of {name}").format(name=actual(row)) if data.classes else data.target
@@ -89,17 +100,9 @@ def build(
         f"{shorten(f.name)} = {shorten(f.show(v))}"
         for f, v in list(zip(data.features, scored.X[row], strict=True))[:16]
     )
-    steps = [
-        Step(
-            _("Round {number} of {count}").format(number=n, count=last),
-            caption,
-            "      ".join(
-                f"{entry.name} {number(path[min(n, len(path) - 1)])}"
-                for entry, path in zip(entries, paths, strict=True)
-            ),
-        )
-        for n in clock
-    ]
+    sums = "      ".join(
+        f"{entry.name} {number(path[-1])}" for entry, path in zip(entries, paths, strict=True)
+    )
     unknown = (
         [_("Row {row} was not scored in any fold.").format(row=typed)]
         if typed is not None and not known
@@ -117,17 +120,16 @@ def build(
             ),
             "path": Plot(
                 _("Row {row}, round by round").format(row=scored.rows[row]),
-                Axis.counting(_("round"), clock),
+                Axis.counting(_("round"), [0, last]),
                 Axis.around(up, *paths, truth, pad=0.1),
                 marks,
             ),
         },
-        steps,
+        [Step(_("Rows"), caption, sums)],
         ["worst path"],
-        opening=len(clock) - 1,
-        seconds=0.25,
+        widths=(max(len(entries) / 3, 1), 1),
         notes=[
-            *field.absent(data, jobs, entries),
+            *field.absent(standing),
             *unknown,
             _("Row {row}: {values}.").format(row=scored.rows[row], values=values),
         ],

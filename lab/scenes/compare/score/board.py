@@ -1,41 +1,128 @@
-"""Every contender on the same folds, and a verdict that admits when it is too close to call."""
+"""Every contender on the same folds: the ranking, the curves and the table of scores."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from algorithms.arrays import Floats
-from lab.compare import contenders, folds, scores
+from lab.compare import contenders, folds, scores, verify
+from lab.compare.contenders import MEAN
+from lab.compare.curves import Curve
+from lab.compare.fitted import Mean
 from lab.compare.folds import Split
-from lab.compare.jobs import Status
-from lab.compare.scores import Entry
+from lab.compare.scores import Entry, Gap
+from lab.compare.training import WATCHED
 from lab.data.dataset import Dataset
 from lab.learners.learner import Pace
+from lab.scenes.compare import asking
 from lab.scenes.compare.asking import Standing
+from lab.scenes.compare.score import learning, ranking, verdict
 from lab.stage import quizzes
-from lab.stage.marks import ByStep, Mark, Points, Segments
-from lab.stage.scene import Axis, Panel, Plot, Quiz, Scene, Sheet, Step
+from lab.stage.form import Form
+from lab.stage.scene import Panel, Quiz, Scene, Sheet
 from lab.text import _, number
 
 
-def build(data: Dataset, standing: Standing) -> Scene:
-    split, jobs = standing.split, standing.jobs
+@dataclass(frozen=True)
+class Lane:
+    """What is known of a job besides its results."""
+
+    began: bool = True
+    curve: Curve | None = field(default=None, compare=False)
+    end: tuple[int, float] | None = None  # of the curve, which tells it from an earlier one
+    badge: str = ""
+
+
+@dataclass(frozen=True)
+class Board:
+    standing: Standing
+    lanes: tuple[Lane, ...]  # one for each job
+
+
+def ask(form: Form) -> Board:
+    by = asking.deciding(form)
+    past = form.switch("past", _("Run on past the chosen round"))
+    line_up, split, cap = setup = asking.setup(form)
+    desk = form.visit.desk
+    jobs = [desk.job(each, split, cap) for each in line_up]
+    # These wait for the verdict, so as not to delay it.
+    ended = all(job.done for job in jobs) or not form.tab
+    finals = {
+        n: job.final.contender if job.final else job.contender
+        for n, job in enumerate(jobs)
+        if ended and job.contender != MEAN and not job.problem
+    }
+    probes = {n: desk.probe(each, split, cap) for n, each in finals.items() if past and each.boosts}
+    badges = {
+        n: desk.badge(each, split)
+        for n, each in finals.items()
+        if form.tab and verify.installed(each)
+    }
+    standing = asking.start(form, setup, by, [*probes.values(), *badges.values()], live=True)
+    if form.comparison and not ended and all(job.done for job in standing.jobs):
+        form.comparison.seen[0] = False, -1  # they ended just now, so look again for the badges
+    lanes = []
+    for n, job in enumerate(jobs):
+        curves = filter(None, [job.curve, probes[n].curve if n in probes else None])
+        curve = max(curves, key=lambda each: each.rounds[-1], default=None)
+        end = (int(curve.rounds[-1]), float(curve.held[-1])) if curve else None
+        lanes.append(Lane(job.began, curve, end, badges[n].words if n in badges else ""))
+    return Board(standing, (*lanes, Lane()))
+
+
+def build(data: Dataset, board: Board) -> Scene:
+    standing, split, jobs = board.standing, board.standing.split, board.standing.jobs
     entries, measures = scores.entries(split, jobs), scores.measures(data)
-    names = contenders.names([job.contender for job in jobs], bool(data.classes))
-    colours, count = contenders.colours([job.contender for job in jobs]), len(split.folds)
-    panels: dict[str, Panel] = {}
-    for n, metric in enumerate(measures):
-        better = _("lower is better") if metric.lower_is_better else _("higher is better")
-        panels[f"metric{n}"] = _dots(
-            metric.name,
-            better,
-            {entry.place: (entry.scores[n], entry.overall[n]) for entry in entries},
-            names,
-            colours,
-            count,
+    line_up = [job.contender for job in jobs]
+    names, colours = contenders.names(line_up, bool(data.classes)), contenders.colours(line_up)
+    settled = all(job.done for job in jobs) and len(entries) > 1 and bool(jobs[-1].results)
+    gaps = _gaps(standing, entries) if settled else _so_far(board, entries)
+    order = [*gaps, *(n for n in range(len(jobs)) if n not in gaps)]
+    lanes = [ranking.Lane(names[n], colours[n], gaps.get(n)) for n in order]
+    leader = names[order[0]] if len(gaps) > 2 else None
+    title = _("The best first") if settled else _("Provisional ranking")
+    runs = [
+        learning.Run(
+            names[n], colours[n], curve, final.rounds if (final := jobs[n].final) else None
         )
-    layout = [" ".join(panels), " ".join(["table"] * len(panels))]
-    steps = [_fold(entries, split, n, measures[0].name) for n in range(count)]
+        for n in reversed(order)
+        if (curve := board.lanes[n].curve)
+    ]
+    panels: dict[str, Panel] = {
+        "ranking": ranking.plot(title, lanes, measures[standing.deciding * settled], settled),
+        "table": _table(data, board, entries, dict(zip(order, lanes, strict=True))),
+    }
+    if boosts := any(each.boosts for each in line_up):
+        panels |= learning.plots(runs, measures[0].name)
+    return Scene(
+        panels,
+        [verdict.given(standing, entries) if settled else verdict.waiting(standing, leader)],
+        ["ranking held", "table trained"] if boosts else ["ranking", "table"],
+        widths=(2.3, 1) if boosts else (),
+        heights=(1, 0 if len(jobs) > 5 else 0.8),
+        notes=_notes(data, standing, entries),
+        quiz=_quiz(entries, measures[0].name) if settled else None,
+    )
+
+
+def _gaps(standing: Standing, entries: list[Entry]) -> dict[int, Gap]:
+    """By place in the line-up, the best first."""
+    split, by, (*others, baseline) = standing.split, standing.deciding, entries
+    order = scores.ranked([baseline, *others], split.data, by)
+    return {each.place: scores.gap(each, order[0], baseline, split, by) for each in order}
+
+
+def _so_far(board: Board, entries: list[Entry]) -> dict[int, Gap]:
+    """By the loss, and for those still at work by the lowest point of their curves."""
+    losses = {n: own.curve.held.min() for n, own in enumerate(board.lanes) if own.curve}
+    losses |= {entry.place: entry.loss for entry in entries}
+    floor = scores.NEGLIGIBLE * max(losses.values(), default=0) or 1
+    sizes = {n: (own + floor) / (min(losses.values()) + floor) - 1 for n, own in losses.items()}
+    order = sorted(sizes, key=sizes.__getitem__)
+    return {n: Gap(sizes[n], np.nan, np.nan, np.empty(0), np.nan, False) for n in order}
+
+
+def _notes(data: Dataset, standing: Standing, entries: list[Entry]) -> list[str]:
+    split = standing.split
     stopping = (
         _("Each booster's rounds are chosen on earlier rows. The baseline ignores the columns.")
         if split.by_time
@@ -43,36 +130,36 @@ def build(data: Dataset, standing: Standing) -> Scene:
             "Each booster's rounds are chosen on the other folds. The baseline ignores the columns."
         )
     )
-    return Scene(
-        panels
-        | {"table": _table(jobs, entries, names, colours, [metric.name for metric in measures])},
-        [*steps, _verdict(jobs, entries, split, measures[0].name)],
-        layout,
-        heights=(1, 0),
-        opening=count,
-        seconds=1.6,
-        notes=[
-            *_cautions(data),
-            split.note,
-            stopping,
-            *_about_weights(split),
-            *contenders.described([job.contender for job in jobs], bool(data.classes)),
-            *data.notes,
-        ],
-        quiz=_quiz(entries, measures[0].name) if all(job.done for job in jobs) else None,
-    )
+    watched = _("Training loss is measured on {rows} of each fold's training rows.")
+    trained = [
+        replace(job.final.contender, trials=job.contender.trials) if job.final else job.contender
+        for job in standing.jobs
+    ]
+    named = {id(entry.final.fitted): entry.name for entry in entries}
+    means = [
+        _("The final mean is of: {names}.").format(
+            names=" · ".join(named[id(each.fitted)] for each in model.members)
+        )
+        for entry in entries
+        if isinstance(model := entry.final.fitted.model, Mean)
+    ]
+    return [
+        *_cautions(data),
+        split.note,
+        stopping,
+        *[watched.format(rows=WATCHED)] * any(len(fold.train) > WATCHED for fold in split.folds),
+        *_about_weights(split),
+        *contenders.described(trained, bool(data.classes)),
+        *means,
+        *data.notes,
+    ]
 
 
-def _quiz(entries: list[Entry], metric: str) -> Quiz | None:
-    if len(entries) < 2:
-        return None
+def _quiz(entries: list[Entry], metric: str) -> Quiz:
     best, *others = sorted(entries, key=lambda entry: entry.loss)
     wins = best.scores[0] < np.min([entry.scores[0] for entry in others], axis=0)
     question = _("{name} has the lowest mean {metric}. How many of the folds does it win outright?")
-    because = _(
-        "{name} beats all the others in {wins} of the {count} folds. Step through the folds to see "
-        "each one's scores."
-    )
+    because = _("{name} beats all the others in {wins} of the {count} folds.")
     return quizzes.how_many(
         question.format(name=best.name, metric=metric),
         int(wins.sum()),
@@ -97,143 +184,27 @@ def _cautions(data: Dataset) -> list[str]:
     return cautions + [words.format(classes=", ".join(rare[:5]))] * bool(rare)
 
 
-def _dots(
-    title: str,
-    better: str,
-    by_place: dict[int, tuple[Floats, float]],
-    names: list[str],
-    colours: list[str],
-    count: int,
-) -> Plot:
-    frames, marks = np.arange(count + 1)[:, None], list[Mark]()
-    for place, (values, mean) in by_place.items():
-        marks += [
-            Points(
-                values,
-                -place,
-                size=ByStep(np.where(frames == np.arange(count), 5.5, 3.2)),
-                opacity=ByStep(0.65 * (frames >= np.arange(count))),
-                colour=colours[place],
-                hover={
-                    _("Contender"): names[place],
-                    _("Fold"): np.arange(1, count + 1),
-                    title: values,
-                },
-            ),
-            Segments(
-                mean,
-                -place - 0.36,
-                mean,
-                -place + 0.36,
-                width=2.5,
-                colour=colours[place],
-                opacity=ByStep(frames == count),
-            ),
-        ]
-    lanes = Axis(
-        "",
-        0.4 - len(names),
-        0.6,
-        ticks={-float(n): name for n, name in enumerate(names)},
-    )
-    across = Axis.around(better, [], *(np.append(*own) for own in by_place.values()), pad=0.08)
-    return Plot(title, across, lanes, marks, height=170)
-
-
 def _table(
-    jobs: Sequence[Status],
-    entries: list[Entry],
-    names: list[str],
-    colours: list[str],
-    measures: list[str],
+    data: Dataset, board: Board, entries: list[Entry], lanes: dict[int, ranking.Lane]
 ) -> Sheet:
     done, cells = {entry.place: entry for entry in entries}, []
-    for place, (job, name) in enumerate(zip(jobs, names, strict=True)):
-        if (entry := done.get(place)) is None:
-            cells += [name, *[""] * (len(measures) + 1), job.problem or _("running…")]
-            continue
-        rounds = number(np.median([result.rounds for result in entry.results]))
-        capped = sum(result.capped for result in entry.results)
-        if capped:
-            rounds = _("{rounds}; {folds} of {count} folds hit the cap").format(
-                rounds=rounds, folds=capped, count=len(entry.results)
-            )
-        stepwise = job.contender.learner.pace is not Pace.AT_ONCE
-        seconds = number(np.mean([result.seconds for result in entry.results]), 2)
-        cells += [
-            name,
-            *(number(own, 4) for own in entry.overall),
-            seconds,
-            rounds * stepwise,
-        ]
+    measures, badged = scores.measures(data), any(each.badge for each in board.lanes)
+    for place, lane in lanes.items():
+        job, own = board.standing.jobs[place], board.lanes[place]
+        if entry := done.get(place):
+            seconds = number(np.mean([result.seconds for result in entry.results]), 2)
+            rounds = _rounds(entry) * (job.contender.learner.pace is not Pace.AT_ONCE)
+            cells += [lane.name, *(number(each, 4) for each in entry.overall), seconds, rounds]
+        else:
+            state = _("running…") if own.began else _("waiting…")
+            cells += [lane.name, *[""] * (len(measures) + 1), job.problem or state]
+        cells += [own.badge] * badged
+    header = ["", *(each.name for each in measures), _("Seconds"), _("Rounds")]
     return Sheet(
-        "",
-        [_("Over all folds"), *measures, _("Seconds to fit"), _("Median rounds")],
-        cells,
-        colours=colours,
+        "", header + [_("Verify")] * badged, cells, colours=[each.colour for each in lanes.values()]
     )
 
 
-def _fold(entries: list[Entry], split: Split, n: int, metric: str) -> Step:
-    fold, label = (
-        split.folds[n],
-        _("Fold {number} of {count}").format(number=n + 1, count=len(split.folds)),
-    )
-    caption = _(
-        "Every contender trains on the same {train:,} rows, and is scored on {test:,} that it has "
-        "not seen."
-    )
-    sums = "      ".join(f"{entry.name} {number(entry.scores[0, n])}" for entry in entries)
-    return Step(
-        label, caption.format(train=len(fold.train), test=len(fold.test)), f"{metric}:  {sums}"
-    )
-
-
-def _verdict(jobs: Sequence[Status], entries: list[Entry], split: Split, metric: str) -> Step:
-    label = _("The verdict")
-    if not all(job.done for job in jobs) or len(entries) < 2 or not jobs[-1].results:
-        waiting = _("The verdict waits for the contenders to finish.")
-        return Step(
-            label,
-            waiting,
-            _("finished: {done} of {count}").format(
-                done=sum(bool(job.results) for job in jobs[:-1]), count=len(jobs) - 1
-            ),
-        )
-    found = scores.verdict(entries[:-1], entries[-1], split)
-    if found.best.loss >= entries[-1].loss:
-        words = _("No contender does better than the baseline, which ignores the columns.")
-    elif not found.beats_baseline:
-        words = _(
-            "{best} has the best mean, but even against the baseline it is too close to call."
-        )
-    elif found.level:
-        words = _("{best} has the best mean, but against {others} it is too close to call.")
-    else:
-        words = _("{best} is the best here, by more than the folds' noise can explain.")
-    caption = words.format(
-        best=found.best.name, others=", ".join(entry.name for entry in found.level)
-    )
-    if len(entries) < len(jobs):
-        caption = _("Of those that finished: {verdict}").format(verdict=caption)
-    if leaks := split.data.leaks:
-        caption = _(
-            "Do not trust these scores: columns that give the target away were switched back on "
-            "({columns}). {verdict}"
-        ).format(columns=", ".join(leaks[:4]), verdict=caption)
-    sums = _(
-        "{metric} of {a} ÷ {b} by fold: {ratios}; t-test p = {p} (a clear lead needs p < {level})"
-    )
-    pair = found.best, found.rival, entries[-1]
-    return Step(
-        label,
-        caption,
-        sums.format(
-            metric=metric,
-            a=found.best.name,
-            b=found.rival.name,
-            ratios=", ".join(map(number, scores.ratios(*pair))),
-            p=number(scores.p_value(*pair, split), 2),
-            level=scores.LEVEL,
-        ),
-    )
+def _rounds(entry: Entry) -> str:
+    words = _("{rounds}, at the cap") if entry.final.capped else "{rounds}"
+    return words.format(rounds=number(entry.final.rounds))

@@ -10,10 +10,9 @@ from lab.compare.folds import Split
 from lab.compare.scores import Entry
 from lab.data.dataset import Dataset, Feature, sampled
 from lab.memory import remembered
-from lab.scenes.compare.asking import Standing
-from lab.scenes.compare.score import board
+from lab.scenes.compare.score import board, ranking
 from lab.stage.marks import Points
-from lab.stage.scene import Axis, Plot, Scene
+from lab.stage.scene import Axis, Scene
 from lab.text import _, number
 
 ROWS = 1_000  # of each fold
@@ -36,24 +35,23 @@ def on_new_rows(data: Dataset, split: Split, entry: Entry) -> float:
     return scores.mean(np.array(losses), split.weights)
 
 
-def build(data: Dataset, standing: Standing) -> Scene:
-    split, jobs = standing.split, standing.jobs
+def build(data: Dataset, asked: board.Board) -> Scene:
+    split, jobs = asked.standing.split, asked.standing.jobs
     entries = scores.entries(split, jobs)
-    scene = board.build(data, standing)
-    plot, rivals = scene.panels["metric0"], [each for each in entries if each.place < len(jobs) - 1]
-    if not (rivals and isinstance(plot, Plot) and all(job.done for job in jobs)):
+    scene = board.build(data, asked)
+    rivals = [each for each in entries if each.place < len(jobs) - 1]
+    if not (rivals and all(job.done for job in jobs)):
         return scene
     blank = [on_new_rows(data, split, entry) for entry in rivals]
-    crosses = Points(
-        blank,
-        [-entry.place for entry in rivals],
-        shape="cross",
-        size=6,
-        colour="error",
-        key=_("with the copy blank"),
-    )
-    across = Axis.around(plot.x.title, blank, *(entry.scores[0] for entry in entries), pad=0.08)
-    best = int(np.argmin([entry.loss for entry in rivals]))
+    leaky, lanes = [entry.loss for entry in rivals], -np.arange(len(rivals))
+    marks = [
+        Points(leaky, lanes, size=4.5, key=_("with the copy")),
+        Points(blank, lanes, shape="cross", size=6, colour="error", key=_("with the copy blank")),
+    ]
+    across = Axis.around(scores.measures(data)[0].name, blank, 0, pad=0.08)
+    across = replace(across, ticks={each: number(each) for each in ranking.ticks(0, across.high)})
+    rows = [ranking.Lane(entry.name, entry.colour) for entry in rivals]
+    best = int(np.argmin(leaky))
     caption = _(
         "{name} scores {leaky} with the copy, but new rows come without it, and then its {metric} "
         "is {blank}."
@@ -69,6 +67,6 @@ def build(data: Dataset, standing: Standing) -> Scene:
     )
     return replace(
         scene,
-        panels={**scene.panels, "metric0": replace(plot, x=across, marks=[*plot.marks, crosses])},
-        steps=[*scene.steps[:-1], replace(scene.steps[-1], caption=caption, arithmetic=sums)],
+        panels={**scene.panels, "ranking": ranking.lanes(_("Held out"), across, rows, marks)},
+        steps=[replace(scene.steps[-1], caption=caption, arithmetic=sums)],
     )

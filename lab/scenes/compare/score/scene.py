@@ -2,26 +2,23 @@
 
 from algorithms import metrics
 from lab.compare import folds, protocol
-from lab.scenes.compare import asking
 from lab.scenes.compare.score import board, leak
 from lab.stage.form import Form
 from lab.stage.topic import Broken, Script, Topic
 from lab.text import _
 
 
-def _leaky(form: Form) -> asking.Standing:
+def _leaky(form: Form) -> board.Board:
     form.data = leak.leaked(form.data)
-    return asking.comparison(form)
+    return board.ask(form)
 
 
 def topic() -> Topic:
     return Topic(
         _("Score"),
-        _("All rows and all columns, on the same folds for all. Each dot is one fold."),
+        _("Which is best on all rows and columns? Every contender gets the same folds."),
         "gappy",
-        Script(
-            asking.comparison, board.build, (folds.make, protocol.choose, metrics.corrected_t_test)
-        ),
+        Script(board.ask, board.build, (folds.make, protocol.choose, metrics.corrected_t_test)),
         every_row=True,
         broken=Broken(
             _("a leaked target"),

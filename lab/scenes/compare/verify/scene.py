@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.trees.tree import Split
-from lab.compare import contenders, verify
+from lab.compare import badges, contenders, verify
 from lab.compare.contenders import Contender
 from lab.compare.verify import Cause, Check
 from lab.data.dataset import Dataset, UnsuitableError
@@ -16,11 +16,10 @@ from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Points
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.topic import Script, Topic
-from lab.stage.trees import drill
 from lab.stage.trees.questions import ask
 from lab.text import _, number
 
-ROWS, DOTS = 2_000, 600
+DOTS = 600
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def build(data: Dataset, options: Options) -> Scene:
                 "{command}"
             ).format(command=verify.INSTALL)
         )
-    data, names = drill.affordable(data, ROWS), contenders.names(line_up, bool(data.classes))
+    data, names = badges.checked(data), contenders.names(line_up, bool(data.classes))
     checks = [_try(each, data, options.share_bins) for each in counted(line_up)]
     pairs = np.full((2, len(checks), DOTS), np.nan)
     for n, found in enumerate(checks):

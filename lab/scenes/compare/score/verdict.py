@@ -1,0 +1,64 @@
+"""The recommendation in a sentence, which admits when it is too close to call."""
+
+from lab.compare import scores
+from lab.compare.scores import Entry
+from lab.scenes.compare.asking import Standing
+from lab.stage.scene import Step
+from lab.text import _, number, percent, rounded
+
+
+def waiting(standing: Standing, leader: str | None) -> Step:
+    jobs = standing.jobs[:-1]
+    caption = _("The verdict waits for the contenders to finish.")
+    if leader:
+        caption = _("{name} leads so far.").format(name=leader) + " " + caption
+    count = _("finished: {done} of {count}")
+    return Step(
+        _("The verdict"),
+        caption,
+        count.format(done=sum(bool(job.results) for job in jobs), count=len(jobs)),
+    )
+
+
+def given(standing: Standing, entries: list[Entry]) -> Step:
+    """The last entry is the baseline."""
+    split, deciding, (*field, baseline) = standing.split, standing.deciding, entries
+    metric = scores.measures(split.data)[deciding]
+    found = scores.verdict(field, baseline, split, deciding)
+    if scores.ranked([baseline, found.best], split.data, deciding)[0] is baseline:
+        words = _("No contender does better than the baseline, which ignores the columns.")
+    elif not found.beats_baseline:
+        words = _(
+            "{best} has the best mean, but even against the baseline it is too close to call."
+        )
+    elif found.level:
+        words = _(
+            "Use {best}: it has the best {metric}, though against {others} it is too close to call."
+        )
+    else:
+        words = _("Use {best}: it is the best here, by more than the folds' noise can explain.")
+    caption = words.format(
+        best=found.best.name,
+        metric=metric.name,
+        others=" · ".join(entry.name for entry in found.level),
+    )
+    if len(entries) < len(standing.jobs):
+        caption = _("Of those that finished: {verdict}").format(verdict=caption)
+    if leaks := split.data.leaks:
+        caption = _(
+            "Do not trust these scores: columns that give the target away were switched back on "
+            "({columns}). {verdict}"
+        ).format(columns=", ".join(leaks[:4]), verdict=caption)
+    gap = scores.gap(found.rival, found.best, baseline, split, deciding)
+    shown = percent if metric.lower_is_better else number
+    sums = _("Gap of {rival} by fold: {gaps}; t-test p = {p} (a clear lead needs p < {level})")
+    return Step(
+        _("The verdict"),
+        caption,
+        sums.format(
+            rival=found.rival.name,
+            gaps=", ".join(shown(rounded(each, 2)) for each in gap.by_fold),
+            p=number(gap.p, 2),
+            level=scores.LEVEL,
+        ),
+    )
