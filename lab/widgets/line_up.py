@@ -52,9 +52,7 @@ def _edit(line_up: Sequence[Contender], place: int) -> None:
     shown = dict(sorted(own.learner.knobs.items(), key=lambda each: not each[1].usual))
     if own.trials:
         st.caption(
-            _(
-                "Found by tuning, and scored as that search. A change makes it an ordinary one."
-            )
+            _("Found by tuning, and scored as that search. A change makes it an ordinary one.")
         )
     keys = {name: f"knob-{place}-{own.kind}-{name}" for name in shown}
 

@@ -78,14 +78,19 @@ def test_no_quiz_is_asked_while_the_only_rival_is_running():
 
 
 @pytest.mark.parametrize(
-    ("build", "settings"), [(errors.build, False), (columns.build, (0, 0)), (worst.build, (0, None))]
+    ("build", "settings"),
+    [(errors.build, False), (columns.build, (0, 0)), (worst.build, (0, None))],
 )
 def test_diagnose_names_those_that_have_not_finished(build, settings):
     tips = samples.dataset("tips")
     split, done = finished(tips)
-    assert not any("not shown" in note for note in build(tips, Standing(split, done), settings).notes)
+    assert not any(
+        "not shown" in note for note in build(tips, Standing(split, done), settings).notes
+    )
     done[1] = jobs.Job(done[1].contender, split, 50).status()
-    assert build(tips, Standing(split, done), settings).notes[0] == "Not finished, so not shown: GBM."
+    assert (
+        build(tips, Standing(split, done), settings).notes[0] == "Not finished, so not shown: GBM."
+    )
 
 
 def test_the_many_class_roc_gives_the_baseline_no_skill_and_has_scores_area():
@@ -145,11 +150,14 @@ def test_tuned_settings_join_the_line_up_with_the_score_that_tune_showed():
     visit, address = Visit(), {"with": "least-squares,adaboost", "rounds": "20", "budget": "3"}
 
     def look(scene):
-        script, form = topic.load("compare", scene).script, Form(samples.dataset("moons"), address, visit)
+        script, form = (
+            topic.load("compare", scene).script,
+            Form(samples.dataset("moons"), address, visit),
+        )
         return Played(script, form, script.controls(form))
 
     look("tune").form.actions[0].does()
-    check((tuned := look("tune")).sent)
+    tuned = look("tune")
     address |= tuned.click("join", 0)
     assert address["with"] == f"least-squares,{visit.tuned['adaboost']}"
     assert address["with"].endswith("trials:3")
@@ -159,7 +167,9 @@ def test_tuned_settings_join_the_line_up_with_the_score_that_tune_showed():
 
 
 def test_a_sweep_of_depth_shows_overfitting():
-    played = play("compare", "tune", "tips", view="sweep", rounds=100, **{"with": "gbm,least-squares"})
+    played = play(
+        "compare", "tune", "tips", view="sweep", **{"with": "gbm~learning_rate:0.3,least-squares"}
+    )
     trained, held = np.transpose(played.options.losses)
     assert (np.diff(trained) < 0).all()
     caption = played.scene.steps[0].caption

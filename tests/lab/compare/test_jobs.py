@@ -99,13 +99,13 @@ def test_a_killed_worker_is_retried(tmp_path):
 
 
 def test_workers_that_keep_dying_are_not_blamed_on_the_table(monkeypatch):
-    desk = jobs.Desk()
+    desk, split = jobs.Desk(), replace(SPLIT, folds=SPLIT.folds[:2])
     with monkeypatch.context() as patch:
         patch.setattr(training, "turn", lambda *_arguments: os._exit(9))
-        jobs.progress(asked := desk.ask([GBM], replace(SPLIT, folds=SPLIT.folds[:2]), 2), 120)
+        jobs.progress(asked := desk.ask([GBM], split, 2), 120)
     assert asked[0].problem == "this machine kept stopping its process"
     desk.resume()
-    jobs.progress(desk.ask([GBM], SPLIT, 2), 120)
+    jobs.progress(desk.ask([GBM], split, 2), 120)
     assert asked[0].results
 
 

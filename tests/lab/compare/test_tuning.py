@@ -25,10 +25,13 @@ def tried(kind, count):
 
 @pytest.mark.parametrize("kind", BOOSTERS)
 def test_every_trial_is_new_and_within_its_learners_knobs(kind):
-    assert len(set(trials := tried(kind, 10))) == 11
+    trials = tried(kind, 10)
+    assert len(set(trials)) == 11
     for n, own in enumerate(trials):
         for name, value in search.settings(kind, n).items():
-            assert own.knobs[name] == pytest.approx(value, abs=0.5 * isinstance(own.knobs[name], int))
+            assert own.knobs[name] == pytest.approx(
+                value, abs=0.5 * isinstance(own.knobs[name], int)
+            )
 
 
 def test_each_fold_gets_the_trial_that_is_best_on_the_others():
@@ -71,7 +74,9 @@ def test_a_search_that_is_continued_ends_as_one_made_in_one_go():
 def test_on_a_shuffled_target_tuning_and_the_mean_score_at_the_baseline():
     line_up, ratios = [*(Contender(kind, trials=6) for kind in ("gbm", "lightgbm")), MEAN], []
     for seed in range(3):
-        found = run(replace(TIPS, y=np.random.default_rng(seed).permutation(TIPS.y)), *line_up, cap=20)
+        found = run(
+            replace(TIPS, y=np.random.default_rng(seed).permutation(TIPS.y)), *line_up, cap=20
+        )
         *field, baseline = found.entries
         assert not scores.verdict(field, baseline, found.split).beats_baseline
         ratios.append([entry.loss / baseline.loss for entry in field])

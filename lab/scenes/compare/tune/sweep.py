@@ -57,7 +57,9 @@ def ask(form: Form, setup: asking.Setup) -> Sweep:
     ]
     asking.start(form, setup, besides=probes, live=True)
     curves = [each.curve if each.finished else None for each in probes]
-    losses = tuple((float(each.trained[-1]), float(each.held[-1])) if each else None for each in curves)
+    losses = tuple(
+        (float(each.trained[-1]), float(each.held[-1])) if each else None for each in curves
+    )
     failed = [
         _("{name} is left out: {reason}.").format(
             name=contenders.spelt(each.contender), reason=each.problem

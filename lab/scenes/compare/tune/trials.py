@@ -200,8 +200,8 @@ def _step(options: Trials, usual: dict[str, float], tuned: dict[str, float], met
         caption = _("With the usual settings, {before} leads. Press Tune to try others.")
     elif tuned[after] < usual[before]:
         caption = _(
-            "Tuned, {after} has a {metric} of {new}, against {old} for {before}, the best "
-"with its usual settings."
+            "Tuned, {after} scores {new} in {metric}, against {old} for {before}, the best "
+            "with its usual settings."
         )
     else:
         caption = _("Tuning has not beaten {before} with its usual settings.")
