@@ -4,21 +4,21 @@ import numpy as np
 import pytest
 
 from lab.compare import folds, training, verify
-from lab.compare.contenders import Contender, contender, running
+from lab.compare.contenders import KINDS, Contender, contender, running
 from lab.compare.fitted import baseline, loss_of
 from lab.data import samples
-from lab.learners import LEARNERS, trees
+from lab.learners import trees
 
-KINDS = ("tree", "forest")
+BOTH = ("tree", "forest")
 
 
 @pytest.fixture(autouse=True)
 def listed(monkeypatch):
     for learner in (trees.TREE, trees.FOREST):
-        monkeypatch.setitem(LEARNERS, learner.kind, learner)
+        monkeypatch.setitem(KINDS, learner.kind, learner)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", BOTH)
 @pytest.mark.parametrize("name", ["iris", "gapminder"])
 def test_a_fold_is_trained_and_beats_the_baseline(kind, name):
     data, progress = samples.dataset(name), training.Progress()
@@ -41,7 +41,7 @@ def test_verify_finds_the_same_tree_and_blames_a_forests_draws(name):
     assert np.corrcoef(drawn.ours.ravel(), drawn.theirs.ravel())[0, 1] > 0.9
 
 
-@pytest.mark.parametrize("kind", [*KINDS, "gbm", "adaboost"])
+@pytest.mark.parametrize("kind", [*BOTH, "gbm", "adaboost"])
 def test_a_depth_of_0_is_no_limit_in_the_run_the_link_and_the_script(kind):
     own, data = contender(kind, {"max_depth": 0}), samples.dataset("tips")
     settings = own.settings(data, 5)
