@@ -58,4 +58,9 @@ def rescaled(learner: Learner[Any]) -> Learner[Any]:
             pair, theirs=by.undo(pair.theirs), scores=lambda state: by.undo(pair.scores(state))
         )
 
-    return replace(learner, begin=begin, twin=twin)
+    def script(settings: Any, data: Dataset) -> tuple[str, dict[str, Any]]:
+        settings, data, by = handy(settings, data)
+        name, options = learner.script(settings, data)
+        return name, options if by == rescaling.NONE else options | {"target": by}
+
+    return replace(learner, begin=begin, twin=twin, script=script)

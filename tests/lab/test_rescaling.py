@@ -5,11 +5,13 @@ import pandas as pd
 import pytest
 
 from algorithms.stepping import finish
+from benchmarks.scores import theirs
 from lab.compare import verify
 from lab.compare.contenders import Contender, contender
 from lab.data import features, rescaling, roles, samples, second, summary
 from lab.data.reading import read_table
 from lab.learners.learner import BOOSTERS
+from tests.lab.compare.helpers import run
 
 STEPS = np.random.default_rng(0).permutation(120)
 NOON = pd.Timestamp("2024-03-01 12:00")
@@ -116,3 +118,11 @@ def test_the_library_is_given_the_same_target(kind):
     check = verify.check(Contender(kind), data, share_bins=True)
     assert check.matches
     assert np.std(check.theirs - data.y) < data.y.std() / 2
+
+
+@pytest.mark.parametrize(("origin", "unit"), [(0, 1e-9), (4e9, 1)])
+def test_the_script_loses_neither_column_nor_target(origin, unit):
+    data = dataset(4e9 + STEPS, origin + unit * (SIGNAL + np.sin(STEPS)))
+    found = run(data, "gbm", "xgboost", cap=20)
+    assert list(theirs(found).values()) == pytest.approx(found.scores["RMSE"].tolist(), rel=0.03)
+    assert found.scores["RMSE"]["XGBoost"] < 0.8 * found.scores["RMSE"]["Baseline"]

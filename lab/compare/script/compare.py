@@ -14,7 +14,7 @@ also lists those that the libraries lack: resample, proposal, level_wise and max
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -159,11 +159,21 @@ LEARNERS: dict[str, Callable[[Fold, Options, int], Array]] = {
 }
 
 
+def at_a_handy_size(
+    fold: Fold, learner: Callable[[Fold, Options, int], Array], options: Options, rounds: int
+) -> Array:
+    """The libraries' float32 would lose a tiny, huge or far-off target."""
+    if "target" not in options:
+        return learner(fold, options, rounds)
+    origin, unit = options.pop("target")
+    return origin + unit * learner(replace(fold, y=(fold.y - origin) / unit), options, rounds)
+
+
 def loss(fold: Fold, learner: str, options: Options, rounds: int) -> float:
     """RMSE or log loss on the fold's test rows."""
     answers, truth = fold.baseline(), fold.y[fold.test]
     if rounds and np.ptp(fold.y[fold.train]):
-        own = LEARNERS[learner](fold, options, rounds)
+        own = at_a_handy_size(fold, LEARNERS[learner], dict(options), rounds)
         if fold.classes:
             seen = np.unique(fold.y[fold.train])
             answers[:, seen] = own * answers[0, seen].sum()

@@ -30,7 +30,7 @@ class Subject:
     def question(self, split: Split) -> str:
         """Worded so that "yes" is the left branch."""
         feature = self.feature
-        name = shorten(feature.column if feature.is_date else feature.name)
+        name = shorten(feature.shown_name)
         if self.level is not None:
             return f"{name} ≠ {shorten(feature.level(self.level), 16)}"
         if split.members is not None:

@@ -97,7 +97,7 @@ def build(data: Dataset, standing: Standing, followed: Followed) -> Scene:
         "until it stops."
     ).format(row=scored.rows[row], actual=actual(row))
     values = ", ".join(
-        f"{shorten(f.name)} = {shorten(f.show(v))}"
+        f"{shorten(f.shown_name)} = {shorten(f.show(v), 26)}"
         for f, v in list(zip(data.features, scored.X[row], strict=True))[:16]
     )
     sums = "      ".join(
