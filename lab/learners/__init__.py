@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lab.learners import adaboost, catboost, descent, exact, gbm, lightgbm, xgboost
+from lab.learners import adaboost, catboost, descent, exact, gbm, lightgbm, trees, xgboost
 from lab.learners.learner import Learner
 from lab.learners.rescaled import rescaled
 
@@ -11,6 +11,8 @@ LEARNERS: dict[str, Learner[Any]] = {
     for each in (
         exact.LEARNER,
         *descent.LEARNERS,
+        rescaled(trees.TREE),
+        rescaled(trees.FOREST),
         *(rescaled(own.LEARNER) for own in (adaboost, gbm, xgboost, lightgbm, catboost)),
     )
 }

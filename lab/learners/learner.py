@@ -23,6 +23,7 @@ Model = LinearModel | Ensemble | Vote | None  # None is the baseline
 BOOSTERS = ("adaboost", "gbm", "xgboost", "lightgbm", "catboost")
 COLOURS = dict(zip(("least-squares", *BOOSTERS, "batch", "mini-batch"), RUN_COLOURS, strict=True))
 COLOURS |= {"sgd": COLOURS["least-squares"], "mean": "ink", "baseline": "muted"}
+COLOURS |= {"tree": COLOURS["mini-batch"], "forest": COLOURS["batch"]}
 
 
 @dataclass(frozen=True)

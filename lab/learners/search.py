@@ -29,6 +29,16 @@ class Space(NamedTuple):
 RATE, ROWS, COLUMNS = Span(0.03, 0.15, log=True), Span(0.5, 1), Span(0.2, 1)
 
 SPACES = {
+    "tree": Space(
+        "max_depth",
+        {"max_depth": Span(2, 12), "min_samples_leaf": Span(1, 60, log=True)},
+        ({"min_samples_leaf": 10}, {"max_depth": 4}, {"max_depth": 7, "min_samples_leaf": 25}),
+    ),
+    "forest": Space(
+        "max_depth",
+        {"max_depth": Span(4, 20), "min_samples_leaf": Span(1, 20, log=True)},
+        ({"max_features": "half"}, {"min_samples_leaf": 4}, {"max_features": "log2"}),
+    ),
     "adaboost": Space(
         "max_depth",
         {"learning_rate": Span(0.1, 1.5, log=True), "max_depth": Span(1, 8)},

@@ -4,18 +4,11 @@ import numpy as np
 import pytest
 
 from lab.compare import folds, training, verify
-from lab.compare.contenders import KINDS, Contender, contender, running
+from lab.compare.contenders import Contender, contender, running
 from lab.compare.fitted import baseline, loss_of
 from lab.data import samples
-from lab.learners import trees
 
 BOTH = ("tree", "forest")
-
-
-@pytest.fixture(autouse=True)
-def listed(monkeypatch):
-    for learner in (trees.TREE, trees.FOREST):
-        monkeypatch.setitem(KINDS, learner.kind, learner)
 
 
 @pytest.mark.parametrize("kind", BOTH)

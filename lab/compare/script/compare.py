@@ -113,13 +113,31 @@ def adaboost(fold: Fold, options: Options, rounds: int) -> Array:
     answers = fold.answers(model, X := fold.encoded())
     if not fold.classes:
         return answers
-    # scikit-learn's chances stay close to even. These are sharpened as they were on screen.
+    # scikit-learn's chances stay close to even, so they are made anew from the votes.
     says = model.estimator_weights_
     votes = [each.predict(X[fold.test])[:, None] == model.classes_ for each in model.estimators_]
     shares = np.tensordot(says[: len(votes)], votes, 1) / says.sum()
-    sharpness, prior = options["calibration"]
+    return calibrated(fold, shares, *options["calibration"])
+
+
+def calibrated(fold: Fold, shares: Array, sharpness: float, prior: float) -> Array:
+    """Each class's share of a vote, turned into a chance as it was on screen."""
     odds = np.exp(sharpness * shares) * np.bincount(fold.labels) ** prior
     return odds / odds.sum(axis=1, keepdims=True)
+
+
+def averaged(fold: Fold, library: Any, name: str, options: Options) -> Array:
+    calibration = options.pop("calibration")
+    answers = fold.answers(fold.estimator(library, name, **options), fold.encoded())
+    return calibrated(fold, answers, *calibration) if fold.classes else answers
+
+
+def decision_tree(fold: Fold, options: Options, rounds: int) -> Array:
+    return averaged(fold, tree, "DecisionTree", options)
+
+
+def forest(fold: Fold, options: Options, rounds: int) -> Array:
+    return averaged(fold, ensemble, "RandomForest", options | {"n_estimators": rounds})
 
 
 def gbm(fold: Fold, options: Options, rounds: int) -> Array:
@@ -155,7 +173,8 @@ def catboost(fold: Fold, options: Options, rounds: int) -> Array:
 
 
 LEARNERS: dict[str, Callable[[Fold, Options, int], Array]] = {
-    learner.__name__: learner for learner in (linear, adaboost, gbm, xgboost, lightgbm, catboost)
+    learner.__name__: learner
+    for learner in (linear, decision_tree, forest, adaboost, gbm, xgboost, lightgbm, catboost)
 }
 
 
