@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from lab.learners import adaboost, catboost, descent, exact, gbm, lightgbm, xgboost
+from lab.learners import adaboost, catboost, descent, exact, gbm, lightgbm, trees, xgboost
 from lab.learners.learner import Learner
+from lab.learners.rescaled import rescaled
 
 LEARNERS: dict[str, Learner[Any]] = {
     each.kind: each
     for each in (
         exact.LEARNER,
         *descent.LEARNERS,
-        adaboost.LEARNER,
-        gbm.LEARNER,
-        xgboost.LEARNER,
-        lightgbm.LEARNER,
-        catboost.LEARNER,
+        rescaled(trees.TREE),
+        rescaled(trees.FOREST),
+        *(rescaled(own.LEARNER) for own in (adaboost, gbm, xgboost, lightgbm, catboost)),
     )
 }
