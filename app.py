@@ -1,12 +1,14 @@
 """Start Gradient Lens: `streamlit run app.py`."""
 
 import gc
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
 
 from lab.compare import workers
+from lab.keeping import served
 from lab.player import assets
 from lab.stage import topic
 from lab.widgets import frame, language, privacy, source, visits
@@ -35,4 +37,5 @@ async def lifespan(server: object) -> AsyncIterator[None]:
     workers.HEAVY.close()
 
 
+print(served.serve(sys.argv[1:]), flush=True)
 app = st.App(main, routes=assets.routes(), lifespan=lifespan)

@@ -9,8 +9,10 @@ from lab.data.dataset import UnsuitableError
 from lab.data.loaded import Loaded
 from lab.data.recipes import Sample
 from lab.data.roles import Roles
+from lab.keeping import work
+from lab.keeping.served import SERVED
 from lab.text import _, literal
-from lab.widgets import frame, language, overrules, role_picker, source, upload, visits
+from lab.widgets import frame, keeping, language, overrules, role_picker, source, upload, visits
 from pages import catalogue
 
 PREVIEW_ROWS = 200
@@ -35,10 +37,10 @@ def page() -> None:
 
 
 def _sample() -> None:
-    titles, state = samples.titles(), st.session_state
+    titles, state = {name: name for name in SERVED} | samples.titles(), st.session_state
     kept: dict[str, Any] = {"on_change": _load_sample, "persist_state": "session"}
     code = st.selectbox(
-        _("Or pick a sample"),
+        _("Or pick a table that is here") if SERVED else _("Or pick a sample"),
         list(titles),
         index=None,
         format_func=titles.__getitem__,
@@ -57,6 +59,8 @@ def _sample() -> None:
         )
         noise.slider(_("Noise"), 0.0, 1.0, samples.NOISE, 0.05, key="noise", **kept)
         seed.slider(_("Random seed"), 0, 99, key="seed", **kept)
+    elif code in SERVED:
+        st.caption(_("Whoever started this server offers it to every visitor."))
     elif code:
         st.caption(samples.credit(state["sample"]))
 
@@ -64,7 +68,10 @@ def _sample() -> None:
 def _load_sample() -> None:
     language.speak()
     state = st.session_state
-    if code := state["sample"]:
+    if (code := state["sample"]) in SERVED:
+        work.restore(visits.own(), SERVED[code].work)
+        upload.drop()
+    elif code:
         sample = Sample(
             code, **{key: state[key] for key in ("rows", "noise", "seed") if key in state}
         )
@@ -74,7 +81,9 @@ def _load_sample() -> None:
 
 def _show(loaded: Loaded) -> None:
     table = loaded.table
-    st.subheader(literal(table.name), anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(literal(table.name), anchor=False, width="stretch")
+        keeping.offer(loaded)
     overrules.describe(table, table.notes)
     if loaded.upload:
         overrules.offer(table, loaded.upload, upload.read, "reading")

@@ -4,16 +4,15 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Any
+from typing import Any, Protocol
 
 import pandas as pd
 from cachetools import cachedmethod
 
-from lab.data import recipes, roles, summary
+from lab.data import roles, summary
 from lab.data.dataset import Dataset, sampled
 from lab.data.features import from_table
 from lab.data.magnitude import in_round_unit
-from lab.data.recipes import Sample
 from lab.data.roles import Roles
 from lab.data.table import Reading, Table, TableError
 from lab.text import language
@@ -34,12 +33,20 @@ class Problem:
     error: TableError
 
 
+class Origin(Protocol):
+    """Where a table comes from that anyone may see, so that a link can name it."""
+
+    def load(self) -> tuple[Table, Roles]: ...
+
+    def write(self, table: Table, roles: Roles) -> str: ...
+
+
 @dataclass(frozen=True)
 class Loaded:
     table: Table
     roles: Roles
-    sample: Sample | None = None
-    upload: Upload | None = None
+    origin: Origin | None = None
+    upload: Upload | None = None  # the file, be it the visitor's own or a served one
     # Facts about the table, which outlast a change of roles.
     known: dict[Hashable, Any] = field(default_factory=dict)
     language: str = field(default_factory=language.get)  # of the table's notes
@@ -55,12 +62,17 @@ class Loaded:
     @property
     def code(self) -> str:
         """For the address. A sample can be made again from it; an upload cannot."""
-        return recipes.write(self.sample, self.table, self.roles) if self.sample else "mine"
+        return self.origin.write(self.table, self.roles) if self.origin else "mine"
+
+    @property
+    def key(self) -> str:
+        """The same however the table is read, and whatever its roles."""
+        return self.table.name if self.origin else "mine"
 
     @cached_property
     def dataset(self) -> Dataset:
         data, target = (
-            from_table(self.table, self.roles, private=self.sample is None),
+            from_table(self.table, self.roles, private=self.origin is None),
             self.roles.target,
         )
         off = {name for name, (off, _why) in self.advice(target).items() if off}

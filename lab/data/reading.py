@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from lab.data import cells, columns, decoding, layout, parquet, records, stored, unpacking, workbook
-from lab.data.table import MAX_BYTES, Grid, Kind, Reading, Table, TableError, check_size
+from lab.data.table import Grid, Kind, Reading, Table, TableError, check_bytes, check_size
 from lab.text import _
 
 __all__ = ["Reading", "Table", "TableError", "read_table"]
@@ -24,9 +24,7 @@ def read_table(
     and its marks and orders wherever this file does not show its own.
     """
     asked = asked or Reading()
-    if len(content) > MAX_BYTES:
-        message = _("The file is larger than {limit} MB, which is the limit.")
-        raise TableError(message.format(limit=MAX_BYTES // 2**20))
+    check_bytes(len(content))
     if like:
         asked = replace(asked, missing=(*like.reading.missing, *asked.missing))
     member, _mark, sheet = (asked.sheet or "").partition(WITHIN)

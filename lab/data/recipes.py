@@ -4,13 +4,17 @@
 with no class named as the yes, and leaving out columns 0 and 1.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from lab.data import samples
+from lab.data.loaded import Loaded
 from lab.data.roles import Roles, Task, tasks
 from lab.data.table import Table
 from lab.text import language
+
+ROLES = 4  # parts of a code, at its end
 
 
 @dataclass(frozen=True)
@@ -23,28 +27,37 @@ class Sample:
     def load(self) -> tuple[Table, Roles]:
         return _load(self, language.get())
 
+    def write(self, table: Table, roles: Roles) -> str:
+        return "~".join([*map(str, vars(self).values()), write_roles(table, roles)])
+
 
 @lru_cache(maxsize=8)
 def _load(sample: Sample, _language: str) -> tuple[Table, Roles]:
     return samples.load(sample.code, sample.rows, sample.noise, sample.seed)
 
 
-def write(sample: Sample, table: Table, roles: Roles) -> str:
-    names = list(table.frame)
-    yes = table.frame[roles.target].cat.categories.get_loc(roles.positive) if roles.positive else ""
-    without = ".".join(str(place) for place, name in enumerate(names) if name in roles.left_out)
-    return "~".join(
-        map(str, (*vars(sample).values(), names.index(roles.target), roles.task, yes, without))
-    )
-
-
-def read(recipe: str) -> tuple[Sample, Table, Roles] | None:
+def read(recipe: str) -> Loaded | None:
     """None if it is no recipe. Its numbers are held to the ranges of the data page's controls."""
     try:
-        code, rows, noise, seed, target, task, yes, without = recipe.split("~")
+        code, rows, noise, seed, *parts = recipe.split("~")
         size = min(samples.SIZES, key=lambda each: abs(each - int(rows)))
         sample = Sample(code, size, min(1.0, max(0.0, float(noise))), min(99, max(0, int(seed))))
         table, _usual = sample.load()
+    except (ValueError, LookupError):
+        return None
+    return Loaded(table, roles, sample) if (roles := read_roles(table, parts)) else None
+
+
+def write_roles(table: Table, roles: Roles) -> str:
+    names = list(table.frame)
+    yes = table.frame[roles.target].cat.categories.get_loc(roles.positive) if roles.positive else ""
+    without = ".".join(str(place) for place, name in enumerate(names) if name in roles.left_out)
+    return "~".join(map(str, (names.index(roles.target), roles.task, yes, without)))
+
+
+def read_roles(table: Table, parts: Sequence[str]) -> Roles | None:
+    try:
+        target, task, yes, without = parts
         names = list(table.frame)
         column = table.frame[names[int(target)]]
         positive = str(column.cat.categories[int(yes)]) if yes else None
@@ -52,4 +65,4 @@ def read(recipe: str) -> tuple[Sample, Table, Roles] | None:
         roles = Roles(str(column.name), Task(task), left_out, positive)
     except (ValueError, LookupError, AttributeError):
         return None
-    return (sample, table, roles) if roles.task in tasks(column) else None
+    return roles if roles.task in tasks(column) else None

@@ -98,6 +98,12 @@ def kind_of(column: pd.Series) -> Kind:
     return Kind.DATE if pd.api.types.is_datetime64_any_dtype(column) else Kind.NUMBER
 
 
+def check_bytes(size: int, most: int = MAX_BYTES) -> None:
+    if size > most:
+        message = _("The file is larger than {limit} MB, which is the limit.")
+        raise TableError(message.format(limit=most // 2**20))
+
+
 def check_unpacked(size: int) -> None:
     if size > MAX_UNPACKED:
         message = _("Unpacked, the file is larger than {limit:,} MB, which is the limit.")

@@ -15,6 +15,7 @@ GZIP_MARK, ZIP_MARK = b"\x1f\x8b", b"PK\x03\x04"
 TABLES = r"(?i).*\.(csv|tsv|tab|txt|data?|train|test|xlsx?|xlsm|parquet|arff|json|jsonl|ndjson)"
 ASIDES = r"(?i)(.*/)?(\.|__MACOSX/|readme|licen[cs]e).*"
 PIECE = 2**24
+DAMAGE = zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError, ValueError
 
 
 class File(NamedTuple):
@@ -32,15 +33,7 @@ def unpacked(content: bytes, name: str, wanted: str | None) -> File:
             archive = zipfile.ZipFile(io.BytesIO(content))
             if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a document's
                 return _member(archive, wanted)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        lzma.LZMAError,
-        OSError,
-        EOFError,
-        RuntimeError,
-        ValueError,
-    ):
+    except DAMAGE:
         raise TableError(
             _("This packed file cannot be opened. It may be damaged or have a password.")
         ) from None

@@ -7,6 +7,7 @@ from lab.data import roles
 from lab.data.loaded import Loaded, Problem, Upload
 from lab.data.reading import read_table
 from lab.data.table import AmbiguityError, TableError
+from lab.keeping import work
 from lab.text import _, literal
 from lab.widgets import language, overrules, visits
 
@@ -32,23 +33,21 @@ def read(file: Upload | None) -> None:
     st.session_state.pop("problem", None)
     if not file:
         return
-    old = visits.own().table
-    old = old if old and old.upload and old.upload.content is file.content else None
+    old = (visit := visits.own()).table
     try:
-        table = read_table(file.content, file.name, file.asked)
-        if table.frame.shape[1] == 1 and not old:
-            reason = _("It has only one column, so there is nothing to predict from.")
-            raise TableError(reason, sheets=table.sheets)
+        if old and old.upload and old.upload.content is file.content:
+            table = read_table(file.content, file.name, file.asked)
+            visit.load(Loaded(table, roles.carried(old.roles, old.table, table), upload=file))
+        else:
+            work.restore(visit, work.read(file))
     except TableError as error:
         st.session_state["problem"] = Problem(file, error.with_traceback(None))
-        return
-    chosen = roles.carried(old.roles, old.table, table) if old else roles.suggest(table)
-    visits.own().load(Loaded(table, chosen, upload=file))
-    st.session_state["sample"] = None
+    else:
+        st.session_state["sample"] = None
 
 
 def uploader() -> None:
-    label = _("Upload a table: CSV, Excel, Parquet, JSON or ARFF, packed or not")
+    label = _("Upload a table (CSV, Excel, Parquet, JSON or ARFF, packed or not) or saved work")
     st.file_uploader(label, key=_key(), on_change=lambda: read(arrived(_key())))
     st.caption(
         _("Your file is never saved or shared. It goes two minutes after you close the app.")

@@ -59,7 +59,7 @@ def end(visit: Visit) -> None:
 def cookie_script() -> str:
     """JavaScript that brings the cookie up to date."""
     visit, name = own(), _cookie()
-    if visit.table and visit.table.upload:
+    if visit.table and visit.table.upload and not visit.table.origin:
         VISITS[_key(visit.token)] = visit
         secure = "(location.protocol === 'https:' ? '; secure' : '')"
         return f"document.cookie = '{name}={visit.token}; path=/; samesite=lax' + {secure}"

@@ -51,12 +51,12 @@ def test_break_it_and_mend_it(visit):
 
 def test_a_recipe_holds_a_sample_and_its_roles():
     sample, roles = Sample("penguins"), Roles("island", Task.BINARY, frozenset({"sex"}), "Dream")
-    again, _, read = recipes.read(recipes.write(sample, sample.load()[0], roles))
-    assert (again, read) == (sample, roles)
+    again = recipes.read(sample.write(sample.load()[0], roles))
+    assert (again.origin, again.roles) == (sample, roles)
 
 
 def test_a_recipes_numbers_are_clamped():
-    assert recipes.read("line~999999999~nan~-4~1~number~~")[0] == Sample("line", 100_000, 0.0, 0)
+    assert recipes.read("line~999999999~nan~-4~1~number~~").origin == Sample("line", 100_000, 0.0, 0)
 
 
 @pytest.mark.parametrize(
