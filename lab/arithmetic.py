@@ -45,6 +45,39 @@ def worked(
     The operands get as many digits as the result needs. They are numbers, fractions or vectors.
     A formula may use + − × ÷ / ² ^ √( ) ln( ) exp( ), brackets and whole numbers.
     """
+    places, sign, answer = _solve(formula, operands, gives, digits, as_percent)
+    pieces = formula.split("{}")
+    shown = [
+        _written(each, places, bracketed=not _stands_alone(before, after))
+        for each, before, after in zip(operands, pieces, pieces[1:], strict=False)
+    ]
+    return f"{formula.format(*shown)} {sign} {answer}"
+
+
+def digits_for(formula: str, *operands: Operand, gives: Operand) -> int:
+    """The digits that `worked` would give the operands, for a sum that has words in it."""
+    return _solve(formula, operands, gives, 3, as_percent=False)[0]
+
+
+def added(values: Sequence[Operand] | Floats, gives: Operand, most: int = 5) -> str:
+    """The values and their total. A long sum shows only its first few terms."""
+    if len(values) <= 1:
+        return _written(gives, 3)
+    if len(values) <= most:
+        return worked(terms("{}", len(values)), *values, gives=gives)
+    first = (_written(each, 3, bracketed=place > 0) for place, each in enumerate(values[:most]))
+    return f"{' + '.join(first)} + … = {_written(gives, 3)}"
+
+
+def terms(term: str, count: int) -> str:
+    """A formula that adds up `count` of these."""
+    return " + ".join([term] * count)
+
+
+def _solve(
+    formula: str, operands: Sequence[Operand], gives: Operand, digits: int, as_percent: bool
+) -> tuple[int, str, str]:
+    """The digits for the operands, the sign to put before the result, and the result."""
     tree = _parsed(formula)
     exact = [np.asarray(each, dtype=float) for each in operands]
     with np.errstate(all="ignore"):
@@ -68,18 +101,8 @@ def worked(
             return any(write(redone * tie) == write(result) for tie in (1 - 1e-13, 1 + 1e-13))
 
         places = next(filter(holds, range(digits, MOST_DIGITS + 1)), digits)
-    pieces = formula.split("{}")
-    shown = [
-        _written(each, places, bracketed=not _stands_alone(before, after))
-        for each, before, after in zip(operands, pieces, pieces[1:], strict=False)
-    ]
     answer = str(gives) if isinstance(gives, Fraction) else write(result)
-    return f"{formula.format(*shown)} {'≈' if long else '='} {answer}"
-
-
-def terms(term: str, count: int) -> str:
-    """A formula that adds up `count` of these."""
-    return " + ".join([term] * count)
+    return places, "≈" if long else "=", answer
 
 
 def _stands_alone(before: str, after: str) -> bool:

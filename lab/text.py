@@ -19,6 +19,38 @@ SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 language = ContextVar("language", default="en")
 
+IRREGULAR = {
+    "leaves": "leaf",
+    "misses": "miss",
+    "classes": "class",
+    "entries": "entry",
+    "categories": "category",
+    "boundaries": "boundary",
+}
+REGULAR = (
+    "addition bin block bucket bundle byte candidate cell column comparison draw feature fold gap "
+    "level line node one question round row run seed spin split square step tick tree trial value"
+)
+SINGULAR = IRREGULAR | {f"{noun}s": noun for noun in REGULAR.split()}
+ADJECTIVES = "broken|commonest|distinct|global|heaviest|lost|more|new|scored"
+COUNT = re.compile(rf"(\{{(\w+)(?::,)?\}} (?:(?:{ADJECTIVES}) )?)({'|'.join(SINGULAR)})\b(?! out)")
+
+# Only what Markdown could misread, since a screen reader is given a label with its backslashes.
+MARKUP = re.compile(
+    r"[\\`*\[\]~$@]|[:<&](?! |$)|^[#>+-]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.", re.IGNORECASE
+)
+
+
+class Counting(str):
+    """An English message in which "{count} rows" becomes "1 row". For a verb, use `ngettext`."""
+
+    def format(self, *places: object, **named: object) -> str:
+        def agreed(found: re.Match[str]) -> str:
+            before, name, noun = found.groups()
+            return before + (SINGULAR[noun] if str(named[name]) == "1" else noun)
+
+        return COUNT.sub(agreed, str(self)).format(*places, **named)
+
 
 @cache
 def _translations(code: str) -> gettext.NullTranslations:
@@ -33,7 +65,8 @@ def _translations(code: str) -> gettext.NullTranslations:
 
 def _(message: str) -> str:
     """Every visible string passes through here as it is shown, never at import."""
-    return _translations(language.get()).gettext(message)
+    words = _translations(language.get()).gettext(message)
+    return Counting(words) if COUNT.search(words) else words
 
 
 def ngettext(one: str, many: str, count: int) -> str:
@@ -96,6 +129,7 @@ def shorten(text: str, length: int = 24) -> str:
 
 def literal(text: str) -> str:
     """Markdown that shows as this very text. Widget labels and messages are all Markdown."""
-    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
+    escaped = MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    escaped = re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)  # or it would start a list
     # Streamlit finds links, emoji and icons after it has undone the escapes; a joiner stops it.
-    return re.sub(r"(\\[:@]|(?<=www)\\\.)", "\u2060\\1\u2060", escaped)
+    return re.sub(r"(\\[:@]|(?<=www)\\\.)", "\u2060\\1\u2060", escaped, flags=re.IGNORECASE)

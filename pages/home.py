@@ -19,6 +19,7 @@ PATH = (*REGRESSION, *BOOSTERS, *YOURS)
 
 
 def page() -> None:
+    st.session_state["played"] = False  # the scene that a card leads to starts by itself
     frame.heading(_("Gradient Lens"))
     st.markdown(
         _("Watch gradient descent and boosting learn, one step at a time, on your own data.")
@@ -39,6 +40,7 @@ def page() -> None:
 
 def _card(address: str) -> None:
     target, query = catalogue.page(address), {} if address == "data" else {"play": "1"}
+    query |= _language()
     entry = catalogue.entries()[address]
     picture = _poster(POSTERS[address].data, address)
     if play(picture, f"card-{address}", mode="poster"):
@@ -51,6 +53,11 @@ def _card(address: str) -> None:
         query_params=query,
     )
     st.caption(entry.blurb)
+
+
+def _language() -> dict[str, str]:
+    """Carried along, or the next page would add it, and Back would need two presses."""
+    return {key: code for key, code in st.query_params.items() if key == "lang"}
 
 
 def differences() -> dict[str, list[tuple[str, str]]]:
@@ -106,7 +113,9 @@ def _table() -> None:
             first.markdown(f"**{question}**")
             for cell, (answer, place) in zip(cells, answers, strict=True):
                 address, scene = place.split("/")
-                cell.page_link(pages[address], label=answer, query_params={"scene": scene})
+                cell.page_link(
+                    pages[address], label=answer, query_params={"scene": scene} | _language()
+                )
 
 
 @remembered

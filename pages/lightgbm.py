@@ -1,5 +1,6 @@
 """LightGBM: bundling features, sampling rows, histograms and leaf-wise growth."""
 
+from lab.scenes.lightgbm import sparse
 from pages import catalogue
 
 SCENES = (
@@ -12,4 +13,4 @@ SCENES = (
 
 
 def page() -> None:
-    catalogue.teach("lightgbm", SCENES, "lightgbm")
+    catalogue.teach("lightgbm", SCENES, "lightgbm", shared=sparse.KEYS)

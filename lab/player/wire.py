@@ -33,7 +33,8 @@ def encode(scene: Scene) -> Json:
 
 
 def _quiz(quiz: Quiz, steps: int) -> Json:
-    places = {"before": int(quiz.before) % steps, "shown": int(quiz.shown) % steps}
+    wanted = {"before": quiz.before, "shown": quiz.shown}
+    places = {name: min(int(step), steps - 1) % steps for name, step in wanted.items()}
     return asdict(quiz) | places | {"answer": int(quiz.answer)}
 
 

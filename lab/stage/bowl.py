@@ -12,6 +12,7 @@ from algorithms.linear import newton
 from algorithms.linear.cost import LinearCost
 from algorithms.linear.problem import pose
 from algorithms.losses import sigmoid
+from lab.arithmetic import denoised, digits_for, worked
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset
 from lab.stage import rows
@@ -62,7 +63,7 @@ class Bowl:
             else self.reach * self.data.y.std()
         )
         axes = window(titles, self.best, (reach, reach))
-        return Surface.of(self.cost.values, *axes, cost_name(self.data), self.best)
+        return Surface.of(self.cost.values, *axes, cost_title(self.data), self.best)
 
     def predict(self, thetas: Floats, x: Floats) -> Floats:
         """A row of predictions for each θ."""
@@ -70,11 +71,25 @@ class Bowl:
         return sigmoid(scores) if self.data.classes else scores
 
     def equation(self, theta: Floats) -> str:
-        slope = theta[1] / self.unit
-        height, name = theta[0] - slope * self.origin, shorten(self.data.features[0].name)
+        theta = denoised(theta, self.data.y.std())
+        slope, name = theta[1] / self.unit, shorten(self.data.features[0].name)
+        height = denoised(theta[0] - slope * self.origin, theta[0])
         shifted = f"({name} − {operand(self.origin, 9)})" if self.origin else name
-        drawn = f"{number(theta[0])} + {operand(theta[1])} × {shifted} ÷ {number(self.unit)}"
+        places = max(
+            digits_for("{} − {} × {}", *theta, self.origin / self.unit, gives=height),
+            digits_for("{} ÷ {}", theta[1], self.unit, gives=slope),
+        )
+        first, second = number(theta[0], places), operand(theta[1], places)
+        drawn = f"{first} + {second} × {shifted} ÷ {number(self.unit)}"
         return f"ŷ = θ₀ + θ₁ × … = {drawn} = {number(height)} + {operand(slope)} × {name}"
+
+    def costing(self, theta: Floats) -> str:
+        """The cost, with the penalty shown apart from the loss."""
+        cost = self.cost.value(theta)
+        if not self.data.classes:
+            return f"{self.surface.name} = {number(denoised(cost, self.data.y.var()), 4)}"
+        fine = theta**2 @ self.cost.penalty / 2
+        return f"{self.surface.name} = {worked('{} + {}', cost - fine, fine, gives=cost, digits=4)}"
 
     def line(self, thetas: Floats, colour: str = "model") -> Line:
         x = rows.column_axis(self.data, 0).spread(60 if self.data.classes else 2)
@@ -113,6 +128,10 @@ def clicked(_options: object, click: Event) -> Changes:
 
 def penalty(data: Dataset) -> float:
     return PENALTY if data.classes else 0.0
+
+
+def cost_title(data: Dataset) -> str:
+    return _("log loss + penalty") if data.classes else cost_name(data)
 
 
 def with_penalty_noted(data: Dataset) -> Dataset:

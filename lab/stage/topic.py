@@ -63,6 +63,7 @@ class Topic:
     rows: int = samples.ROWS  # of a made-up sample
     any_table: bool = True
     every_row: bool = False
+    opens_on_formula: bool = False  # until a table is chosen, even if that is its sample
     broken: Broken | None = None
 
 

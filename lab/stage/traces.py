@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.linear import descent
+from lab.arithmetic import denoised, worked
 from lab.stage.marks import ByStep, Line
 from lab.text import _, number, vector
 
@@ -29,14 +31,17 @@ class Trace:
         update = self.updates[moment]
         if update is None:
             return f"θ = {vector(self.thetas[moment])}"
-        rate, size = number(update.rate), self.end.plan.size
-        if update.rows is not None and len(update.rows) < size:
-            short = _("{rate} × {rows}/{size} for a short batch")
-            rate = short.format(
-                rate=number(update.rate * size / len(update.rows)), rows=len(update.rows), size=size
-            )
-        change = f"{rate} × {vector(update.direction)}"
-        return f"θ ← {vector(update.before)} − {change} = {vector(update.after)}"
+        reach = np.abs(self.thetas[:2]).max()
+        before = denoised(update.before, reach)
+        direction = denoised(update.direction, reach / (update.rate or 1))
+        # Where rounding is printed as 0, the result must follow.
+        after = np.where(before * direction == 0, before - update.rate * direction, update.after)
+        share = Fraction(1 if update.rows is None else len(update.rows), self.end.plan.size)
+        if update.rows is None or share >= 1:
+            return "θ ← " + worked("{} − {} × {}", before, update.rate, direction, gives=after)
+        rate = update.rate / float(share)
+        change = worked("{} − {} × {} × {}", before, rate, share, direction, gives=after)
+        return _("θ ← {change}, for a short batch").format(change=change)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +52,12 @@ class Runner:
     colour: str
     run: Trace
 
-    def line(self, x: Floats | Ints, y: Floats, width: float) -> Line:
+    def line(self, x: Floats | Ints, y: Floats, width: float, pinned: bool = False) -> Line:
         """It grows by a vertex a step."""
         upto = ByStep(np.arange(len(x)))
-        return Line(x, y, upto=upto, colour=self.colour, width=width, label=self.name)
+        return Line(
+            x, y, upto=upto, colour=self.colour, width=width, label=self.name, pinned=pinned
+        )
 
     def path(self, width: float) -> Line:
         return self.line(self.run.thetas[:, 0], self.run.thetas[:, 1], width)

@@ -29,11 +29,11 @@ CARRIED = ("data", "lang", "with", "split")  # from one scene of a page to the n
 
 
 def change(changes: Changes) -> None:
-    for key, code in changes.items():
-        if code is None:
-            st.query_params.pop(key, None)
-        elif st.query_params.get(key) != code:
-            st.query_params[key] = code
+    """All at once, since each write to the address is a stop for the Back button."""
+    before = st.query_params.to_dict()
+    after = {key: code for key, code in {**before, **changes}.items() if code is not None}
+    if after != before:
+        st.query_params.from_dict(after)
 
 
 def draw(controls: Sequence[Control]) -> None:

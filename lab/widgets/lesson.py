@@ -56,7 +56,10 @@ def teach(lesson: Lesson) -> None:
         )
     key = f"{lesson.address}-{name}" + "-broken" * bool(broken)
     more = _("Read more")
-    st.markdown(f"{topic.lead} [{more}&nbsp;↓](#more)")
+    if quiz.is_open(key):  # the lead may hold the answer
+        st.markdown(_("Make your prediction under the picture, then press Reveal."))
+    else:
+        st.markdown(f"{topic.lead} [{more}&nbsp;↓](#more)")
     bar = st.container(key="gl-progress").empty()
     progress.listener.set(lambda share: bar.progress(share, _("Running the experiment…")))
     notices, form, asked, code = st.container(key="gl-notices"), None, None, None
@@ -81,7 +84,10 @@ def teach(lesson: Lesson) -> None:
                 round(numbers(st.query_params.get("step", ""), (-1,), -1, 1e6)[0]),
                 quiz.cue(key, scene["quiz"]),
             )
-            mode: Mode = "autoplay" if st.query_params.pop("play", None) else "scene"
+            # Taking `play` out of the address would be one more stop for the Back button.
+            arrived = st.query_params.get("play") and not st.session_state.get("played")
+            mode: Mode = "autoplay" if arrived else "scene"
+            st.session_state["played"] = True
             play(
                 scene,
                 key,
@@ -106,7 +112,8 @@ def teach(lesson: Lesson) -> None:
 def _table(topic: Topic, broken: Broken | None) -> Dataset:
     if not topic.any_table:
         return samples.dataset(topic.sample, topic.rows)
-    return pick_table((broken and broken.sample) or topic.sample, topic.rows, topic.every_row)
+    sample = (broken and broken.sample) or topic.sample
+    return pick_table(sample, topic.rows, topic.every_row, topic.opens_on_formula)
 
 
 def _ask(form: Form, script: Script[Any]) -> Any:

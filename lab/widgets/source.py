@@ -39,7 +39,7 @@ def _linked(recipe: str, _language: str) -> Loaded | None:
     return Loaded(made[1], made[2], made[0]) if made else None
 
 
-def pick_table(sample: str, rows: int, every_row: bool) -> Dataset:
+def pick_table(sample: str, rows: int, every_row: bool, always_named: bool) -> Dataset:
     """The address's table, else the visitor's, else the sample that shows the scene best."""
     mine, wanted = loaded(), st.query_params.get("data", "")
     tables, options = {}, {}
@@ -57,7 +57,7 @@ def pick_table(sample: str, rows: int, every_row: bool) -> Dataset:
         options["mine"] = _("Your table (gone)")
     usual = mine.code if mine else "mine" if gone else sample
     code = wanted if wanted in (options := options | samples.titles()) else usual
-    controls.draw([Choice("data", _("Table"), options, code, usual)])
+    controls.draw([Choice("data", _("Table"), options, code, "" if always_named else usual)])
     if gone and code == "mine":
         raise GoneError
     if code not in tables:

@@ -79,12 +79,12 @@ def check(scene):
         assert step["caption"]
         assert step["arithmetic"]
         assert not re.search(r"\bnan\b|(?<!%){\w*[}:]|∞", " ".join(step.values())), step
-    quiz = scene["quiz"]
-    assert 2 <= len(quiz["options"]) == len(set(quiz["options"])) <= 7
-    assert 0 <= quiz["answer"] < len(quiz["options"])
-    assert not re.search(
-        r"\bnan\b|(?<!%){\w*[}:]|∞", " ".join([quiz["question"], quiz["because"]])
-    ), quiz
+    if quiz := scene["quiz"]:
+        assert 2 <= len(quiz["options"]) == len(set(quiz["options"])) <= 7
+        assert 0 <= quiz["answer"] < len(quiz["options"])
+        assert not re.search(
+            r"\bnan\b|(?<!%){\w*[}:]|∞", " ".join([quiz["question"], quiz["because"]])
+        ), quiz
     for channel in channels(scene["panels"]):
         values = np.frombuffer(base64.b64decode(channel["data"]), channel["type"])
         assert channel.get("hovered") or len(channel.get("at", scene["steps"])) == len(

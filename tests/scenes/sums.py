@@ -45,10 +45,7 @@ def sums(words):
             if not left or not right or re.match(" [-+−×÷]", line[sign.end() + right.end() :]):
                 continue
             formula = left[0].strip()
-            if (
-                re.search(r"[\d)²] ?[+−×÷/^](?!10[⁻¹²³⁴⁵⁶⁷⁸⁹])", formula)
-                and formula[0] not in "+×÷"
-            ):
+            if re.search(r"[\d)²] ?(?:[+−÷/^]|× )", formula) and formula[0] not in "+×÷":
                 yield formula, sign[0], right[1]
 
 

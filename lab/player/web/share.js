@@ -62,7 +62,7 @@ export function share(words, now) {
 function link({ language, setting }, step) {
   const address = new URL(location.pathname + location.search, location.origin);
   address.searchParams.set("lang", language);
-  for (const key of ["step", "made-on"]) address.searchParams.delete(key);
+  for (const key of ["step", "made-on", "play"]) address.searchParams.delete(key);
   // On a sample, the same step would be another moment.
   if (setting.private) address.searchParams.set("made-on", "upload");
   else address.searchParams.set("step", String(step));

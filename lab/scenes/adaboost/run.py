@@ -1,16 +1,18 @@
 """An AdaBoost run on a canvas, and the words and marks that its scenes share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats
 from algorithms.boosting import adaboost
 from algorithms.boosting.vote import Vote
 from algorithms.stepping import Stop, walk
+from lab.arithmetic import worked
 from lab.data.dataset import Dataset
 from lab.stage import scoring
 from lab.stage.canvas import Canvas
@@ -36,31 +38,43 @@ class Boosting:
     def misses(self) -> Floats:
         return np.array([adaboost.miss_sizes(self.states[0], each.tree) for each in self.rounds])
 
+    # With many classes a round's answers are large, so only their pictures are kept.
     @cached_property
-    def trees(self) -> list[Floats]:
-        """Each round's tree on the grid."""
-        answers = [each.tree.predict(self.canvas.grid) for each in self.rounds]
+    def trees(self) -> list[ArrayLike]:
+        """A picture of each round's tree."""
         classes = np.eye(len(self.canvas.train.classes))
-        return [classes[each.astype(int)] for each in answers] if len(classes) else answers
-
-    def staged(self, X: Floats) -> list[Floats]:
-        """The vote before each round and after the last. A dropped tree changes nothing."""
-        scores = list(self.model.staged_scores(X))
-        return [*scores, scores[-1]][: len(self.states)]
+        answers = (each.tree.predict(self.canvas.grid) for each in self.rounds)
+        return [
+            self.canvas.picture(classes[each.astype(int)] if len(classes) else each)
+            for each in answers
+        ]
 
     @cached_property
-    def on_rows(self) -> list[Floats]:
+    def votes(self) -> list[ArrayLike]:
+        """A picture of the vote before each round and after the last."""
+        return list(map(self.canvas.picture, self._staged(self.canvas.grid)))
+
+    def _staged(self, X: Floats) -> Iterator[Floats]:
+        for scores in self.model.staged_scores(X):
+            yield scores
+        if len(self.model.trees) < len(self.rounds):  # a dropped tree changes nothing
+            yield scores
+
+    @cached_property
+    def _medians(self) -> list[Floats]:
         """Kept, since a weighted median for every round is slow."""
-        return self.staged(self.canvas.train.X)
+        return list(self._staged(self.canvas.train.X))
+
+    def scores(self, part: Dataset) -> Iterable[Floats]:
+        """The vote on these rows, before each round and after the last."""
+        kept = part is self.canvas.train and not part.classes
+        return self._medians if kept else self._staged(part.X)
 
     def errors(self, *parts: Dataset | None) -> Floats:
         """By round, the percentage of rows misclassified, or the MSE."""
-        staged = [
-            (part, self.on_rows if part is self.canvas.train else self.staged(part.X))
-            for part in parts
-            if part
-        ]
-        return np.array([[_error(part, scores) for scores in own] for part, own in staged])
+        return np.array(
+            [[_error(part, own) for own in self.scores(part)] for part in parts if part]
+        )
 
     def sizes(self, weights: Floats) -> Floats:
         """Areas in proportion to the weights, as far as they can be drawn."""
@@ -104,12 +118,12 @@ class Boosting:
 
     def say_arithmetic(self, n: int) -> str:
         done, state = self.rounds[n], self.states[n + 1]
-        error, classes, rate = fraction(done.error), state.classes, state.settings.learning_rate
+        error, classes, rate = exactly(done.error), state.classes, state.settings.learning_rate
         if state.stop in (Stop.PERFECT, Stop.CHANCE):
-            return f"e = {error},  α = {number(done.say)}"
-        formula = f"ln((1 − {error}) ÷ {error})" + (f" + ln({classes} − 1)" if classes > 2 else "")
-        scaled = formula if rate == 1 else f"{number(rate)} × [{formula}]"
-        return f"α = {scaled} = {number(done.say)}"
+            return f"e = {fraction(done.error)},  α = {number(done.say)}"
+        formula = "ln((1 − {}) ÷ {})" + (f" + ln({classes} − 1)" if classes > 2 else "")
+        scaled = formula if rate == 1 else f"{rate:g} × ({formula})"
+        return "α = " + worked(scaled, error, error, gives=done.say)
 
 
 def boost(
@@ -146,7 +160,11 @@ def _error(data: Dataset, scores: Floats) -> float:
     return scoring.loss(data, scores)
 
 
-def fraction(value: float) -> str:
+def exactly(value: float) -> Fraction | float:
     """3/14 if the value is exactly that, for checking by hand."""
     near = Fraction(value).limit_denominator(99)
-    return str(near) if near and abs(near - Fraction(value)) < 1e-12 else number(value)
+    return near if near and abs(near - Fraction(value)) < 1e-12 else value
+
+
+def fraction(value: float) -> str:
+    return str(near) if isinstance(near := exactly(value), Fraction) else number(value)

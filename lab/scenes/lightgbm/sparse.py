@@ -17,6 +17,8 @@ from lab.stage.trees.questions import subjects
 from lab.text import _, shorten
 
 WIDTH = 130
+ROWS = 40  # of the sample
+KEYS = ("conflicts", "limit")  # in the address: Merging goes on with the bundles of Bundling
 SETTINGS = lightgbm.Settings(
     rounds=30, learning_rate=0.2, num_leaves=8, max_bin=16, min_data_in_bin=1
 )

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import xgboost
 from algorithms.stepping import before_round
+from lab.arithmetic import denoised
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, UnsuitableError, sampled
 from lab.scenes.xgboost.runs import offered, start
@@ -34,7 +35,7 @@ class Column:
         return ask(subjects(self.data), self.cuts[left].split)
 
     def gain(self, left: int) -> float:
-        return self.cuts[left].split.gain
+        return float(denoised(self.cuts[left].split.gain, self.g @ self.g))
 
     @property
     def best(self) -> int:
@@ -66,4 +67,4 @@ def of(data: Dataset, column: int, rows: int, number: int, settings: xgboost.Set
         raise UnsuitableError(
             _("This column has one value in the rows that are drawn. Choose another.")
         )
-    return Column(data, drawn.g, drawn.h, found)
+    return Column(data, denoised(drawn.g, np.abs(drawn.g).max()), drawn.h, found)

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats
 from algorithms.boosting import adaboost
+from lab.arithmetic import added, worked
 from lab.data.dataset import Dataset, sampled
 from lab.memory import remembered
 from lab.scenes.adaboost import asking
@@ -92,7 +93,7 @@ def build(data: Dataset, options: Options) -> Scene:
     rounds, sizes = np.arange(len(run.states)), run.sizes(run.weights)
     shares, now = run.weights[:, flipped].sum(axis=1), ByStep(rounds)
     marks = [
-        canvas.model(run.staged(canvas.grid), opacity=ByStep(rounds > 0)),
+        canvas.show(run.votes, opacity=ByStep(rounds > 0)),
         canvas.rows(size=ByStep(sizes), event="flip"),
         canvas.rings(ByStep(sizes * 1.3 + 3), flipped, key=_("flipped")),
     ]
@@ -127,7 +128,9 @@ def build(data: Dataset, options: Options) -> Scene:
     )
 
 
-def _quiz(weights: Floats, flipped: Bools) -> Quiz:
+def _quiz(weights: Floats, flipped: Bools) -> Quiz | None:
+    if not flipped.any():
+        return None
     heaviest = weights >= np.sort(weights)[-SUSPECTS:][0] * (1 - 1e-9)
     found = int(flipped[heaviest].sum())
     question = _(
@@ -159,9 +162,9 @@ def _step(run: Boosting, flipped: Bools, shares: Floats, n: int) -> Step:
         if n == 0:
             words = _("The flipped rows start with their fair share of the weight, {rows}.")
         caption = words.format(rows=percent(flipped.mean()), weight=percent(shares[n]))
-        terms = " + ".join(map(number, run.weights[n, flipped][:5])) + " + …" * (count > 5)
-        sums = _("{terms} = {total}, which is {times} times their fair share").format(
-            terms=terms, total=number(shares[n]), times=number(shares[n] / flipped.mean(), 2)
+        times = worked("{} ÷ {}", shares[n], flipped.mean(), gives=shares[n] / flipped.mean())
+        sums = _("their weight: {total}      against their fair share: {times}").format(
+            total=added(run.weights[n, flipped], shares[n]), times=times
         )
     label = _("Round {number} of {count}").format(number=n, count=len(run.rounds))
     return Step(label, (run.ending(n - 1) if n else None) or caption, sums)

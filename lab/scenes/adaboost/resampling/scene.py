@@ -6,18 +6,19 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import adaboost
+from lab.arithmetic import worked
 from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset, sampled
 from lab.learners.adaboost import LEARNER
 from lab.scenes.adaboost import asking
-from lab.scenes.adaboost.run import Boosting, boost, error_name, fraction, notes
+from lab.scenes.adaboost.run import Boosting, boost, error_name, exactly, notes
 from lab.stage import canvas as canvases
 from lab.stage.form import Form
 from lab.stage.marks import CLASS_COLOURS, RUN_COLOURS, ByStep, Line, Points, Wedges
 from lab.stage.reel import Reel
 from lab.stage.scene import Axis, Plot, Quiz, Scene
 from lab.stage.topic import Script, Topic
-from lab.text import _, number, percent
+from lab.text import _, percent
 
 ROWS = 400  # slices that can still be told apart
 
@@ -55,11 +56,11 @@ def build(data: Dataset, options: asking.Setup) -> Scene:
         size=ByStep(drawn.sizes(shares)), opacity=ByStep(np.where(shares > 0, 0.85, 0.2)), key=()
     )
     by_draws = [
-        canvas.model(drawn.trees, rounds, opacity=reel.fitted),
+        canvas.show(drawn.trees, rounds, opacity=reel.fitted),
         replace(picks, hover={**picks.hover, _("Times drawn"): ByStep(counts, rounds)}),
     ]
     by_weights = [
-        canvas.model(weighed.trees, theirs, opacity=reel.fitted),
+        canvas.show(weighed.trees, theirs, opacity=reel.fitted),
         canvas.rows(size=ByStep(weighed.sizes(weighed.weights), theirs)),
     ]
     return Scene(
@@ -91,23 +92,29 @@ def _timeline(drawn: Boosting, weighed: Boosting, counts: Floats) -> Reel:
         reel.say(
             next(labels),
             _("Each row's slice of the wheel is as wide as its weight."),
-            _("row {row} has the widest, {share} of the wheel").format(
+            _("no slice is wider than row {row}'s, {share} of the wheel").format(
                 row=rows[top], share=percent(weights[top])
             ),
         )
         reel.set(shares=times / len(rows), spun=True)
-        reel.say(
-            next(labels),
-            _(
+        heavy = weights > 1.001 * weights.mean()
+        if heavy.any() and times[heavy].mean() > 1:
+            caption = _(
                 "{rows} spins pick the next training set: heavy rows come up often, and {left_out} "
                 "rows not at all."
-            ).format(rows=len(rows), left_out=(times == 0).sum()),
-            _("row {row}: {rows} × {weight} = {expected} draws expected, and {count} made").format(
-                row=rows[top],
-                rows=len(rows),
-                weight=fraction(weights[top]),
-                expected=number(len(rows) * weights[top]),
-                count=int(times[top]),
+            )
+        else:
+            caption = _(
+                "{rows} spins pick the next training set, and by chance they miss {left_out} rows."
+            )
+        expected = worked(
+            "{} × {}", len(rows), exactly(weights[top]), gives=len(rows) * weights[top]
+        )
+        reel.say(
+            next(labels),
+            caption.format(rows=len(rows), left_out=(times == 0).sum()),
+            _("draws of row {row}: {expected} expected, and {count} made").format(
+                row=rows[top], expected=expected, count=int(times[top])
             ),
         )
         if n == 2:  # by now the slices are plainly unequal
@@ -135,6 +142,7 @@ def _quiz(counts: Floats) -> Quiz:
         [_("Less than a quarter"), _("A quarter to a half"), _("More than half")],
         int(4 * last >= rows) + int(2 * last > rows),
         because.format(round=len(counts), last=last, rows=rows, first=first),
+        shown=-2,
     )
 
 

@@ -63,7 +63,7 @@ def build(data: Dataset, options: Options) -> Scene:
     numbers = [str(number) if rows <= BY_HAND else "" for number in canvas.train.rows]
     points = canvas.rows(size=ByStep(sizes, weighed), event="row", label=numbers)
     marks = [
-        canvas.model(run.trees, reel.each("round"), opacity=reel.fitted),
+        canvas.show(run.trees, reel.each("round"), opacity=reel.fitted),
         replace(points, hover={**points.hover, _("Weight"): ByStep(run.weights, weighed)}),
         canvas.rings(ByStep(sizes * 1.3 + 2.5, weighed), reel.missed, key=_("missed")),
     ]
@@ -72,7 +72,7 @@ def build(data: Dataset, options: Options) -> Scene:
         size = ByStep(sizes[:, followed] * 1.3 + 6, weighed)
         label = _("row {number}").format(number=canvas.train.rows[followed])
         marks.append(canvas.rings(size, 1, x=x, y=y, colour="ink", shape="square", label=label))
-    vote = canvas.model(run.staged(canvas.grid), voted, opacity=ByStep(voted > 0))
+    vote = canvas.show(run.votes, voted, opacity=ByStep(voted > 0))
     title = ByStep(np.where(voted > 0, _("The vote so far"), _("No tree has voted yet")))
     weights = _table(run, reel, chosen) if rows <= BY_HAND else _history(run, followed, weighed)
     return Scene(
@@ -101,6 +101,8 @@ def _quiz(run: Boosting) -> Quiz:
         [_("Less than one half"), _("Exactly one half"), _("More than one half")],
         1 + int(np.sign(round(after - 0.5, 9))),
         run.ending(0) or because,
+        before=2,  # the first tree's misses
+        shown=4,  # and the weights that they leave
     )
 
 

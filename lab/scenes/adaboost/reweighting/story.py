@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from lab.scenes.adaboost.run import Boosting, fraction
+from lab.arithmetic import added, worked
+from lab.scenes.adaboost.run import Boosting, exactly, fraction
 from lab.stage.reel import Reel
 from lab.text import _, number, percent
 
@@ -56,10 +57,9 @@ def _misses(run: Boosting, n: int) -> tuple[str, str]:
         sums = _("e = Σ weight × miss ÷ largest miss = {error}")
         return caption.format(error=number(error)), sums.format(error=number(error))
     caption = _("This tree misses {count:,} of {rows:,} rows, which hold {share} of the weight.")
-    terms = " + ".join(map(fraction, missed[:6])) + " + …" * (len(missed) > 6)
     return (
         caption.format(count=len(missed), rows=len(run.weights[n]), share=percent(error)),
-        f"e = {terms} = {fraction(error)}" if terms else "e = 0",
+        "e = " + added([exactly(weight) for weight in missed], exactly(error), most=6),
     )
 
 
@@ -74,13 +74,18 @@ def _new_weights(run: Boosting, n: int) -> tuple[str, str]:
     say, weights, misses = run.rounds[n].say, run.weights[n], run.misses[n]
     worst, kindest = np.argmax(misses + weights), misses.argmin()
     caption = _("The missed rows' weights grow, and then all are scaled to add up to 1 again.")
-    return caption, "      ".join(
-        _("row {row}: {old} × {factor} ÷ {total} = {new}").format(
-            row=run.canvas.train.rows[row],
-            old=fraction(weights[row]),
-            factor=f"exp({number(say * misses[row])})" if misses[row] else 1,
-            total=number(weights @ np.exp(np.minimum(say * misses, 600))),
-            new=fraction(run.weights[n + 1, row]),
-        )
-        for row in (worst, kindest)
+    after = _("On the new weights, this tree's error would be {error}.")
+    total = weights @ np.exp(np.minimum(say * misses, 600))
+
+    def change(row: int) -> str:
+        old, new = exactly(weights[row]), exactly(run.weights[n + 1, row])
+        if misses[row]:
+            sums = worked("{} × exp({}) ÷ {}", old, say * misses[row], total, gives=new)
+        else:
+            sums = worked("{} × 1 ÷ {}", old, total, gives=new)
+        return _("row {row}: {sum}").format(row=run.canvas.train.rows[row], sum=sums)
+
+    return (
+        f"{caption} {after.format(error=fraction(run.weights[n + 1] @ misses))}",
+        "      ".join(change(int(row)) for row in (worst, kindest)),
     )

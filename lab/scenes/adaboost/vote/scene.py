@@ -46,14 +46,13 @@ def build(data: Dataset, options: asking.Setup) -> Scene:
     run = boost(canvas := canvases.of(data, options.columns, hold_out=True), options.settings)
     rounds = np.arange(1, len(run.rounds) + 1)
     errors = run.errors(canvas.train, canvas.test)[:, 1:]
-    pictures = run.trees if canvas.curve else [canvases.by_class(tree) for tree in run.trees]
     labels = [f"α{subscript(n)}={number(each.say, 2)}" for n, each in enumerate(run.rounds, 1)]
     if canvas.curve:
         title, sign = _("The weighted median of these trees"), ","
     else:
         title, sign = _("Each tree's answer, times its say α"), "+"
-    terms = sum_of_trees.strip(title, canvas, pictures, labels, rounds, CLASS_COLOURS, sign)
-    vote = canvas.model(run.staged(canvas.grid), rounds)
+    terms = sum_of_trees.strip(title, canvas, run.trees, labels, rounds, CLASS_COLOURS, sign)
+    vote = canvas.show(run.votes, rounds)
     return Scene(
         {
             "terms": terms,
@@ -74,7 +73,9 @@ def build(data: Dataset, options: asking.Setup) -> Scene:
     )
 
 
-def _quiz(errors: Floats, unit: str) -> Quiz:
+def _quiz(errors: Floats, unit: str) -> Quiz | None:
+    if not errors[0]:
+        return None
     reached = np.flatnonzero(errors <= errors[0] / 4)
     n = int(reached[0] if len(reached) else errors.argmin())
     if len(reached):
@@ -92,6 +93,7 @@ def _quiz(errors: Floats, unit: str) -> Quiz:
         ],
         int(n >= SOON) if len(reached) else 2,
         because.format(first=number(errors[0]) + unit, now=number(errors[n]) + unit, round=n + 1),
+        shown=n,
     )
 
 
@@ -103,7 +105,9 @@ def margins(data: Dataset, shares: Floats) -> Floats:
 
 def _margins(run: Boosting) -> Plot:
     data = run.canvas.train
-    values = np.array([margins(data, s) if data.classes else data.y - s for s in run.on_rows[1:]])
+    values = np.array([margins(data, s) if data.classes else data.y - s for s in run.scores(data)])[
+        1:
+    ]
     reach = 1.0 if data.classes else np.abs(values).max() or 1.0
     edges = np.linspace(-reach, reach, BARS + 1)
     counts = np.array([np.histogram(each.clip(-reach, reach), edges)[0] for each in values])
@@ -127,8 +131,8 @@ def _step(run: Boosting, n: int, errors: Floats) -> Step:
     guessing = 100 * (1 - np.bincount(y.astype(int)).max() / len(y)) if classes else np.inf
     if n >= 4 and errors[0, n] > 0.95 * guessing:
         words = _(
-            "The vote gets {train}% of training rows wrong, no better than always naming the "
-            "commonest class: these columns cannot part the classes."
+            "The vote gets {train}% of training rows wrong, and always naming the commonest class "
+            "gets {guessing}%: so far the trees have added little."
         )
     elif n == 0 and classes:
         words = _("One weak tree alone gets {train}% of the training rows wrong.")
@@ -144,6 +148,11 @@ def _step(run: Boosting, n: int, errors: Floats) -> Step:
             "With {count} trees, each aimed at the last one's misses, the MSE is {train} on "
             "training rows and {test} on held-out rows."
         )
-    caption = words.format(count=n + 1, train=number(errors[0, n]), test=number(errors[1, n]))
+    caption = words.format(
+        count=n + 1,
+        train=number(errors[0, n]),
+        test=number(errors[1, n]),
+        guessing=number(guessing),
+    )
     label = _("Round {number} of {count}").format(number=n + 1, count=len(run.rounds))
     return Step(label, run.ending(n) or caption, run.term(n))

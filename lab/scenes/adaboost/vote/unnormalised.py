@@ -42,7 +42,7 @@ def build(data: Dataset, columns: tuple[int, ...]) -> Scene:
     errors = [run.errors(canvas.train)[0, 1:] for run in (broken, sound)]
 
     def vote(title: str, run: Boosting) -> Plot:
-        model = canvas.model(run.staged(canvas.grid), rounds.clip(1, len(run.rounds)))
+        model = canvas.show(run.votes, rounds.clip(1, len(run.rounds)))
         return canvas.plot(title, [model, canvas.rows()])
 
     return Scene(
@@ -83,6 +83,7 @@ def _quiz(broken: Boosting, sound: Boosting) -> Quiz:
             error=number(due.error),
             due=number(due.say),
         ),
+        shown=n,
     )
 
 

@@ -15,6 +15,7 @@ from lab.scenes.catboost import categories
 from lab.text import _
 
 ROWS, ROWS_A_CATEGORY = 2_000, 4
+WHOLE_LEAK = 0.5  # the gap of a column that is perfect in training and useless after
 EMPTY = 3  # columns that carry no information; the user's own comes after them
 
 
@@ -73,7 +74,7 @@ def experiment(data: Dataset, seed: int) -> tuple[Bools, list[list[Trial]]]:
 def chance_gap(y: Floats, held: Bools) -> float:
     """Three standard errors of the difference of two AUCs, and at least 0.1."""
     sizes = [np.bincount(y[part].astype(int)) * share for part, share in ((held, 1), (~held, 0.5))]
-    return float(np.clip(3 * np.sqrt(np.sum(1 / np.concatenate(sizes)) / 12), 0.1, 0.45))
+    return float(max(3 * np.sqrt(np.sum(1 / np.concatenate(sizes)) / 12), 0.1))
 
 
 def worst_gap(found: list[list[Trial]], way: int) -> float:

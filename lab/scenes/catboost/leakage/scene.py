@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Bools
 from algorithms.boosting import target_statistics
 from algorithms.metrics import auc
+from lab.arithmetic import worked
 from lab.data.dataset import Dataset, sampled
 from lab.scenes.catboost import asking, categories
 from lab.scenes.catboost.leakage import ids, run
@@ -76,7 +77,9 @@ def build(data: Dataset, options: Options) -> Scene:
     )
 
 
-def _quiz(on_noise: list[Trial], limit: float) -> Quiz:
+def _quiz(on_noise: list[Trial], limit: float) -> Quiz | None:
+    if limit >= run.WHOLE_LEAK:
+        return None
     greedy, _holdout, left_out, _ordered = (trial.gap for trial in on_noise)
     question = _(
         "Next come random categories of about {rows} rows each. Will greedy or leave-one-out show "
@@ -95,6 +98,8 @@ def _quiz(on_noise: list[Trial], limit: float) -> Quiz:
             left_out=number(round(left_out, 2)),
             limit=number(limit, 2),
         ),
+        before=(EMPTY - 1) * len(on_noise) - 1,
+        shown=EMPTY * len(on_noise) - 1,
     )
 
 
@@ -117,7 +122,8 @@ def _timeline(found: list[list[Trial]], held: Bools, limit: float, names: list[s
             for row, gap, trial in zip(rows, gaps, trials, strict=True):
                 share = trial.trained.sum() / (~held).sum()
                 some = _("no, {share}").format(share=percent(round(share, 2)))
-                row[-2:] = _("no") if gap > limit else _("yes"), _("yes") if share == 1 else some
+                clean = _("yes") if limit < run.WHOLE_LEAK else _("cannot tell")
+                row[-2:] = _("no") if gap > limit else clean, _("yes") if share == 1 else some
             reel.set(cells=[header, *rows], lit=leaks)
             reel.add(_verdict(dict(zip(ways, gaps, strict=True)), limit))
     return reel
@@ -128,6 +134,11 @@ def _verdict(gaps: dict[str, float], limit: float) -> Step:
         "Judged by their worst empty column, these show no shift: {clean}; holdout pays with "
         "half its rows."
     )
+    if limit >= run.WHOLE_LEAK:
+        caption = _(
+            "There is no verdict: with so few rows of a class, even a complete leak could pass for "
+            "chance."
+        )
     clean = ", ".join(way for way, gap in gaps.items() if gap <= limit)
     figures = "      ".join(f"{way}: {number(round(gap, 2))}" for way, gap in gaps.items())
     sums = _("largest gap in AUC: {gaps}").format(gaps=figures)
@@ -140,14 +151,16 @@ def _step(trial: Trial, way: str, name: str, limit: float) -> Step:
             "{way} on {column}: it tells the classes apart far better in training than in new "
             "rows, so the target has leaked."
         )
+    elif limit >= run.WHOLE_LEAK:
+        words = _(
+            "{way} on {column}: there are too few rows of a class to tell a leak from chance."
+        )
     else:
         words = _(
-            "{way} on {column}: training rows look like held-out ones, so what a tree learns from "
-            "them holds."
+            "{way} on {column}: it does no better in training than chance would explain, so no "
+            "leak shows."
         )
-    sums = _("AUC {train} in training − {test} held out = {gap}").format(
-        train=f"{trial.train_auc:.2f}",
-        test=f"{trial.test_auc:.2f}",
-        gap=number(round(trial.gap, 2)),
+    sums = _("AUC in training − held out = {sum}").format(
+        sum=worked("{} − {}", trial.train_auc, trial.test_auc, gives=trial.gap)
     )
     return Step(name, words.format(way=way, column=name), sums)

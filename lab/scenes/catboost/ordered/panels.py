@@ -63,15 +63,15 @@ def _page(
     cells = [[str(n + 1), number(y[n]), "", "", "", ""] for n in range(len(y))]
     lit, known = np.zeros((len(y), 6), dtype=int), np.arange(len(y)) < seen.known[row]
     for n in range(1, graded + 1):
-        cells[n][2:4] = number(seen.predictions[n]), number(seen.residuals[n], 2)
+        cells[n][2:4] = number(seen.predictions[n]), number(seen.residuals[n])
     if not estimated:
         lit[known, 1], lit[row, 3] = 1, 2 if row else 0
         return _("Rows, shuffled"), cells, lit
     for n, residual in enumerate(seen.in_hindsight[row]):
-        cells[n][2:4] = number(y[n] - residual), number(residual, 2)
+        cells[n][2:4] = number(y[n] - residual), number(residual)
     for n, own in enumerate(cells):
         own[4] = _("right") if right[n] else _("left")
-        own[5] = number(seen.estimates[k, n], 2) if 0 < n <= estimated else ""
+        own[5] = number(seen.estimates[k, n]) if 0 < n <= estimated else ""
     lit[known & (right == right[row]), 4], lit[row, 5] = 1, 2 if row else 0
     return _("Candidate: {question}").format(question=seen.questions[k]), cells, lit
 

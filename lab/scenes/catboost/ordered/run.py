@@ -9,6 +9,7 @@ from algorithms.boosting import catboost, ordered
 from algorithms.losses import sigmoid
 from algorithms.stepping import before_round
 from algorithms.trees.tree import Split
+from lab.arithmetic import denoised
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.stage.trees.questions import ask, subjects
 from lab.text import _
@@ -44,7 +45,7 @@ def work(data: Dataset, number_of_round: int, doubling: bool, seed: int) -> Work
     state = state if doubling else replace(state, prefixes=ordered.every_prefix(state.scores))
     state, count = before_round(state, catboost.step, number_of_round), len(data.y)
     models = [next(each for each in state.prefixes if each.served > row) for row in range(1, count)]
-    seen = [each.residuals(state.loss, state.y) for each in models]
+    seen = [denoised(each.residuals(state.loss, state.y), data.y.std()) for each in models]
     residuals = np.array([0.0] + [own[row] for row, own in enumerate(seen, 1)])
     scores = np.array([np.nan] + [each.scores[row] for row, each in enumerate(models, 1)])
     features, cuts = np.nonzero(np.isfinite(state.bins.edges))
@@ -60,6 +61,7 @@ def work(data: Dataset, number_of_round: int, doubling: bool, seed: int) -> Work
         for sides in right
     ]
     estimates = np.array([[own.sum() / max(len(own), 1) for own in by_row] for by_row in earlier])
+    estimates = denoised(estimates, data.y.std())
     terms = catboost.scorer(state)(np.zeros(count, dtype=np.intp), 0)
     cosines = terms.cosine()[features, cuts] / np.linalg.norm(residuals)
     questions = [

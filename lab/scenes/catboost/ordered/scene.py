@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.boosting import catboost, ordered
 from algorithms.trees import symmetric
+from lab.arithmetic import terms, worked
 from lab.compare.contenders import Contender, running
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, sampled
@@ -18,7 +19,7 @@ from lab.stage.form import Form
 from lab.stage.reel import Reel
 from lab.stage.scene import Quiz, Scene, Step
 from lab.stage.topic import Code, Script, Topic
-from lab.text import _, number, operand, subscript
+from lab.text import _, number, subscript
 
 
 @dataclass(frozen=True)
@@ -134,10 +135,8 @@ def _residual(seen: Working, n: int) -> Step:
         "Place {place} gets its residual from M{known}, whose leaves were fitted on places up to "
         "{last} only."
     )
-    sums = _("residual = y − predicted = {y} − {predicted} = {residual}").format(
-        y=number(seen.data.y[n]),
-        predicted=operand(seen.predictions[n]),
-        residual=number(seen.residuals[n]),
+    sums = _("residual = y − predicted = {sum}").format(
+        sum=worked("{} − {}", seen.data.y[n], seen.predictions[n], gives=seen.residuals[n])
     )
     return Step(
         _("Residuals"),
@@ -155,8 +154,8 @@ def _estimate(seen: Working, n: int) -> Step:
         "Place {place}'s estimate is the mean residual of the earlier rows in its leaf, all now "
         "predicted by its model, M{known}."
     )
-    terms = " + ".join((operand if k else number)(each, 2) for k, each in enumerate(earlier))
-    sums = f"({terms}) ÷ {len(earlier)} = {number(seen.estimates[0, n], 2)}"
+    mean = f"({terms('{}', len(earlier))}) ÷ {len(earlier)}"
+    sums = worked(mean, *earlier, gives=seen.estimates[0, n])
     return Step(_("Estimates"), caption.format(place=n + 1, known=subscript(seen.known[n])), sums)
 
 
@@ -168,13 +167,10 @@ def _cosine(seen: Working, k: int, wins: bool) -> Step:
             "For “{question}”, the cosine says how nearly the estimates point the way of the "
             "residuals."
         )
-    own = seen.estimates[k]
-    sums = _("cosine = dot product ÷ lengths = {dot} ÷ ({a} × {b}) = {cosine}").format(
-        dot=number(own @ seen.residuals),
-        a=number(np.linalg.norm(seen.residuals)),
-        b=number(np.linalg.norm(own)),
-        cosine=number(seen.cosines[k]),
-    )
+    own, cosine = seen.estimates[k], seen.cosines[k]
+    lengths = np.linalg.norm([seen.residuals, own], axis=1)
+    ratio = worked("{} ÷ ({} × {})", own @ seen.residuals, *lengths, gives=cosine)
+    sums = _("cosine = dot product ÷ lengths = {sum}").format(sum=ratio if own.any() else 0)
     return Step(
         _("The winner") if wins else _("Cosines"), words.format(question=seen.questions[k]), sums
     )

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.boosting import catboost
 from algorithms.boosting.ordered import prefixes
+from lab.arithmetic import worked
 from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
 from lab.learners.catboost import LEARNER
@@ -64,11 +65,18 @@ def build(data: Dataset, options: Options) -> Scene:
         for part, own in enumerate(each.sizes)
     ]
     height = Axis.around(_("root mean square"), *(each.sizes for each in both), 0)
-    note = _(
-        "Trained on {size} rows. Compare each solid line with its dashed one. Ordered boosting's "
-        "are higher because they come from its helper models, which see fewer rows; its final "
-        "model sees all."
-    )
+    notes = [
+        _("Trained on {size} rows. Compare each solid line with its dashed one.").format(
+            size=options.size
+        )
+    ]
+    if (both[1].sizes[:, -1] > both[0].sizes[:, -1]).all():
+        notes.append(
+            _(
+                "Ordered boosting's are higher because they come from its helper models, which see "
+                "fewer rows; its final model sees all."
+            )
+        )
     return Scene(
         {
             "plain": _spread(_("Plain boosting's residuals"), both[0], edges),
@@ -83,7 +91,7 @@ def build(data: Dataset, options: Options) -> Scene:
         widths=(1.2, 1, 1),
         opening=OPENING,
         seconds=0.6,
-        notes=[note.format(size=options.size), *data.notes],
+        notes=[*notes, *data.notes],
         quiz=_quiz(both[0]),
     )
 
@@ -94,15 +102,13 @@ def _quiz(plain: Residuals) -> Quiz:
         "From round {first} to round {last} of plain boosting, whose residuals will shrink by the "
         "larger share?"
     )
-    because = _(
-        "The training rows' residuals go from {a} to {b}, and new rows' from {c} to {d}. Play on, "
-        "and follow the two plain lines."
-    )
+    because = _("The training rows' residuals go from {a} to {b}, and new rows' from {c} to {d}.")
     return Quiz(
         question.format(first=OPENING, last=SETTINGS.rounds),
         [_("Those of the training rows"), _("Both by about as much"), _("Those of new rows")],
         scoring.order(trained_end * new, new_end * trained, 0.02, margin=0),
         because.format(a=number(trained), b=number(trained_end), c=number(new), d=number(new_end)),
+        before=OPENING,
     )
 
 
@@ -165,8 +171,11 @@ def _step(both: list[Residuals], n: int) -> Step:
             "The residuals that plain boosting trains on are {plain} of the size of new rows'; "
             "ordered boosting's are {ordered}."
         )
-    plain, ordered = (percent(round(1 - each.gap[n], 2)) for each in both)
-    ratios = [f"{number(each.sizes[0, n])} ÷ {number(each.sizes[1, n])}" for each in both]
+    plain, ordered = (percent(1 - each.gap[n]) for each in both)
+    ratios = [
+        worked("{} ÷ {}", *each.sizes[:, n], gives=1 - each.gap[n], as_percent=True)
+        for each in both
+    ]
     sums = _("trained on ÷ new, plain: {plain}      ordered: {ordered}").format(
         plain=ratios[0], ordered=ratios[1]
     )

@@ -135,14 +135,14 @@ def _quiz(seen: Example, prior: Prior) -> Quiz:
     options = sorted({0, changed, changed + 1, len(fellows)})
     question = _("If the y of row {row} were flipped, how many of the ordered values would change?")
     because = _(
-        "Only rows of “{name}” below row {row} sum its y: {changed} of that category's {count}. "
-        "Step on, and watch when its cell in the last column turns violet."
+        "Only rows of “{name}” below row {row} sum its y: {changed} of that category's {count}."
     )
     return Quiz(
         question.format(row=row + 1),
         [str(each) for each in options],
         options.index(changed),
         because.format(name=seen.labels[row], row=row + 1, changed=changed, count=len(fellows)),
+        shown=int(fellows[-1]),
     )
 
 

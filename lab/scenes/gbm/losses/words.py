@@ -3,10 +3,11 @@
 import numpy as np
 
 from algorithms.losses import Huber, sigmoid
+from lab.arithmetic import denoised, worked
 from lab.data.dataset import Dataset
 from lab.scenes.gbm.losses.run import Fit
 from lab.stage.scene import Quiz, Step
-from lab.text import _, number, operand
+from lab.text import _, number
 
 
 def names() -> dict[str, str]:
@@ -42,7 +43,7 @@ def quiz(data: Dataset, code: str, fit: Fit, outlier: bool) -> Quiz:
 def step(data: Dataset, code: str, fit: Fit, outlier: bool, n: int) -> Step:
     asked = fit.asked[n]
     row = len(asked) - 1 if outlier else int(np.abs(asked).argmax())
-    loss, residual = fit.losses[n], data.y[row] - fit.scores[n, row]
+    loss, residual = fit.losses[n], denoised(data.y[row] - fit.scores[n, row], data.y.std())
     caption, sums = {
         "squared_error": (
             _(
@@ -77,7 +78,7 @@ def step(data: Dataset, code: str, fit: Fit, outlier: bool, n: int) -> Step:
                 "Under log loss the tree fits y − p, the label less its predicted chance, which "
                 "never passes ±1."
             ),
-            _("{row}: −gradient = y − p = {y} − {p} = {asked}"),
+            _("{row}: −gradient = y − p = {sum}"),
         ),
     }[code]
     up = -float(loss.gradient(np.ones(1), np.zeros(1))[0])
@@ -90,8 +91,7 @@ def step(data: Dataset, code: str, fit: Fit, outlier: bool, n: int) -> Step:
         "delta": number(loss.delta) if isinstance(loss, Huber) else "",
         "up": number(up),
         "down": number(1 - up),
-        "y": number(data.y[row]),
-        "p": operand(data.y[row] - asked[row]),
+        "sum": worked("{} − {}", data.y[row], data.y[row] - asked[row], gives=asked[row]),
     }
     return Step(
         _("Round {number} of {count}").format(number=n + 1, count=len(fit.losses)),

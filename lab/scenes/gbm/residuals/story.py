@@ -10,6 +10,7 @@ from algorithms.boosting import gbm
 from algorithms.boosting.ensemble import by_output
 from algorithms.stepping import walk
 from algorithms.trees.tree import Tree
+from lab.arithmetic import denoised, worked
 from lab.data.dataset import Dataset, sampled
 from lab.scenes.gbm import rates
 from lab.stage import canvas as canvases
@@ -17,7 +18,7 @@ from lab.stage.canvas import Canvas
 from lab.stage.reel import Reel
 from lab.stage.scoring import cost_name
 from lab.stage.trees.drill import meaning
-from lab.text import _, number, operand
+from lab.text import _, apart, number
 
 ROWS = 600  # sticks that can still be told apart
 
@@ -114,55 +115,53 @@ def _residuals(story: Story, n: int) -> tuple[str, str]:
     data, residuals = story.canvas.train, story.residuals[n]
     row = int(np.abs(residuals).argmax())
     actual = float(data.y[row] == story.followed) if data.classes else data.y[row]
-    sums = _("row {row}: residual = actual − predicted = {actual} − {predicted} = {residual}")
+    sums = _("row {row}: residual = actual − predicted = {sum}")
     caption = _("The residuals are what the trees so far have left unexplained.")
     if n == 0:
         caption = _(
             "The model starts as the best constant; what it misses in each row is that row's "
             "residual."
         )
-    return caption, sums.format(
-        row=data.rows[row],
-        actual=number(actual),
-        predicted=operand(actual - residuals[row]),
-        residual=number(residuals[row]),
-    )
+    difference = worked("{} − {}", actual, actual - residuals[row], gives=residuals[row])
+    return caption, sums.format(row=data.rows[row], sum=difference)
+
+
+def _total(story: Story, n: int) -> tuple[float, int]:
+    """The sum of the residuals in a tree's largest leaf, and their number."""
+    own = story.residuals[n, story.fullest(n)[0]]
+    return float(denoised(own.sum(), np.abs(story.residuals[0]).sum())), len(own)
 
 
 def _fitted(story: Story, n: int) -> tuple[str, str]:
-    own = story.residuals[n, story.fullest(n)[0]]
+    total, count = _total(story, n)
     caption = _("A small tree, with {leaves} leaves, fits the residuals.")
-    sums = _("leaf with most rows: mean residual = {total} ÷ {rows} = {mean}")
+    sums = _("leaf with most rows: mean residual = {sum}")
     return (
         caption.format(leaves=len(story.trees[n].leaves())),
-        sums.format(total=number(own.sum()), rows=len(own), mean=number(own.mean())),
+        sums.format(sum=worked("{} ÷ {}", total, count, gives=total / count)),
     )
 
 
 def _shrunk(story: Story, n: int) -> tuple[str, str]:
     rows, value = story.fullest(n)
-    data, own, rate = story.canvas.train, story.residuals[n, rows], number(story.rate)
+    data, rate, (total, count) = story.canvas.train, story.rate, _total(story, n)
     if not data.classes:
         caption = (
             _("The tree is shrunk by the learning rate, so that no one tree decides much.")
             if story.rate < 1
             else _("A learning rate of {rate} does not shrink the tree: it multiplies every leaf.")
         )
-        return caption.format(rate=rate), _(
-            "leaf with most rows: {rate} × {mean} = {value}"
-        ).format(rate=rate, mean=operand(own.mean()), value=number(value))
+        sums = _("leaf with most rows: {sum}")
+        shrunk = worked("{} × {}", rate, total / count, gives=value)
+        return caption.format(rate=number(rate)), sums.format(sum=shrunk)
     caption = _(
-        "A Newton step turns each leaf into a change in {what}, and the learning rate shrinks it."
+        "A Newton step turns each leaf into a change in {what}, and the learning rate multiplies "
+        "it."
     )
-    sums = _(
-        "leaf with most rows: rate × Σ residual ÷ Σ p(1 − p) = {rate} × {total} ÷ {curve} = {value}"
-    )
-    return caption.format(what=meaning(data, story.output)), sums.format(
-        rate=rates.in_a_leaf(story.rate, data),
-        total=operand(own.sum()),
-        curve=number(story.hessians[n, rows].sum()),
-        value=number(value),
-    )
+    sums = _("leaf with most rows: rate × Σ residual ÷ Σ p(1 − p) = {sum}")
+    formula = rates.in_a_leaf(rate, data) + " × {} ÷ {}"
+    newton = worked(formula, total, story.hessians[n, rows].sum(), gives=value)
+    return caption.format(what=meaning(data, story.output)), sums.format(sum=newton)
 
 
 def _added(story: Story, n: int) -> tuple[str, str]:
@@ -173,6 +172,7 @@ def _added(story: Story, n: int) -> tuple[str, str]:
         caption = _("The tree is added, and the model overshoots the rows: the loss has grown.")
     else:
         caption = _(
-            "The shrunk tree is added to the model, and the residuals, measured again, are smaller."
+            "The tree is added to the model, and the residuals, measured again, are smaller."
         )
-    return caption, f"{cost_name(story.canvas.train)}: {number(before)} → {number(after)}"
+    change = " → ".join(apart(*denoised([before, after], story.losses[0, 0])))
+    return caption, f"{cost_name(story.canvas.train)}: {change}"

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats
 from algorithms.boosting import gbm
+from lab.arithmetic import denoised
 from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset, sampled
 from lab.learners.gbm import LEARNER
@@ -100,7 +101,7 @@ def build(data: Dataset, options: Options) -> Scene:
         panels |= {f"fit{side}": canvas.plot(title, marks), f"loss{side}": replace(loss, y=height)}
     return Scene(
         panels,
-        [_step(losses, int(n), name) for n in moments],
+        [_step(denoised(losses, losses[0, 0, 0]), int(n), data) for n in moments],
         layout=["fitA fitB", "lossA lossB"],
         heights=(1.35, 1),
         opening=len(moments) - 8,
@@ -125,11 +126,11 @@ def _quiz(a: Floats, b: Floats) -> Quiz:
     )
 
 
-def _step(losses: Floats, n: int, name: str) -> Step:
-    sentences, sums = [], []
+def _step(losses: Floats, n: int, data: Dataset) -> Step:
+    name, sentences, sums = cost_name(data), [], []
     for side, (train, test) in zip("AB", losses, strict=True):
         best = int(test.argmin())
-        if train[n] > train[0]:
+        if data.classes and train[n] > 1.5 * train[0]:
             words = _(
                 "{side} has blown up, since a leaf with almost no curvature took a huge step."
             )
@@ -137,12 +138,14 @@ def _step(losses: Floats, n: int, name: str) -> Step:
             words = _("{side} is at about its best, which is round {round}.")
         elif n < best:
             words = _("{side} has more to learn.")
+        elif train[n] >= train[best]:
+            words = _("{side} is doing worse than at round {round}, on training rows too.")
         else:
             words = _("{side} should have stopped at round {round}, and now fits noise.")
         sentences.append(words.format(side=side, round=best))
-        line = _("{side}: {name} {train} in training, {test} held out (lowest {least})")
+        line = _("{side}: {name} {train} in training, {test} held out (lowest so far {least})")
         now = {"train": number(train[n]), "test": number(test[n])}
-        sums.append(line.format(side=side, name=name, least=number(test[best]), **now))
+        sums.append(line.format(side=side, name=name, least=number(test[: n + 1].min()), **now))
     return Step(
         _("Round {number} of {count}").format(number=n, count=losses.shape[2] - 1),
         " ".join(sentences),

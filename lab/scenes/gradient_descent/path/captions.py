@@ -1,7 +1,10 @@
 """What to say of each step, chosen from what the run did."""
 
+import numpy as np
+
 from algorithms.linear import descent
 from algorithms.stepping import Stop
+from lab.arithmetic import denoised
 from lab.stage import traces
 from lab.stage.bowl import Bowl
 from lab.stage.scene import Step
@@ -11,11 +14,11 @@ from lab.text import _, apart, number, vector
 
 def step(bowl: Bowl, run: Trace, n: int) -> Step:
     state = run.states[n]
-    facts = _("{name} = {cost}    gradient = {gradient}    its length = {norm}").format(
-        name=bowl.surface.name,
-        cost=number(state.value, 4),
-        gradient=vector(state.gradient),
-        norm=number(descent.norm(state.gradient)),
+    gradient = denoised(state.gradient, descent.norm(run.states[0].gradient))
+    facts = _("{cost}    gradient = {gradient}    its length = {norm}").format(
+        cost=bowl.costing(state.theta),
+        gradient=vector(gradient),
+        norm=number(descent.norm(gradient)),
     )
     label = traces.label(n, run.end.updates)
     return Step(label, _caption(bowl, run, n), f"{run.arithmetic(n)}\n{facts}")
@@ -26,9 +29,7 @@ def _caption(bowl: Bowl, run: Trace, n: int) -> str:
     rate, limit = state.plan.rate, bowl.cost.curvature.limit
     quadratic = not bowl.data.classes
     if n == 0:
-        words = _(
-            "Descent starts with a poor model, whose cost is {now}; the arrow points downhill."
-        )
+        words = _("Descent starts from a model whose cost is {now}; the arrow points downhill.")
     elif state.stop is Stop.CONVERGED:
         words = _(
             "The gradient is shorter than the tolerance of {tolerance}, so descent stops: it has "
@@ -49,7 +50,7 @@ def _caption(bowl: Bowl, run: Trace, n: int) -> str:
             "The rate is above the limit of {limit}, so each swing across the valley is wider than "
             "the last."
         )
-    elif state.stop and run.values[-2:].max() > run.values.min():
+    elif state.stop and (np.diff(run.values[-3:]) > 0).any():
         words = _(
             "The steps have run out with descent still bouncing: {rate} is too large a rate to "
             "settle."
@@ -66,7 +67,7 @@ def _caption(bowl: Bowl, run: Trace, n: int) -> str:
         )
     else:
         words = _("A step against the gradient lowers the cost from {was} to {now}.")
-    least = bowl.cost.value(bowl.best)
+    least = float(denoised(bowl.cost.value(bowl.best), run.values[0]))
     other, now = apart(least if state.stop or n == 0 else before.value, state.value)
     return words.format(
         was=other,

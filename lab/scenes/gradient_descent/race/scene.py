@@ -10,6 +10,7 @@ from algorithms.linear import descent
 from algorithms.linear.cost import LinearCost
 from algorithms.linear.schedules import Constant
 from algorithms.stepping import Stop
+from lab.arithmetic import denoised
 from lab.compare.contenders import Contender, contender
 from lab.data.dataset import Dataset
 from lab.stage import bowl as bowls
@@ -105,24 +106,24 @@ def build(data: Dataset, options: Options) -> Scene:
         opening=45 if options.by_rows else 12,
         seconds=0.2,
         notes=notes,
-        quiz=_quiz(bowl, field, options.by_rows),
+        quiz=_quiz(clock, field, options.by_rows),
     )
 
 
-def _quiz(bowl: Bowl, field: list[Runner], by_rows: bool) -> Quiz | None:
-    """About the clock that is not showing."""
-    distances = {}
-    for runner in field:
-        end = trace(runner.run.states[0], [STEPS if by_rows else runner.plan.batches]).end
-        distances[runner.name] = descent.norm(end.theta - bowl.best)
+def _quiz(clock: Ints, field: list[Runner], by_rows: bool) -> Quiz | None:
+    frame = int(clock.searchsorted(field[0].plan.size)) if by_rows else STEPS
+    distances = {runner.name: runner.distances[frame] for runner in field}
     question = (
         _("After {steps} steps each, which will be closest to the exact solution?")
-        if by_rows
+        if not by_rows
         else _("When each has read every row once, which will be closest to the exact solution?")
     )
-    because = _("The distances left are: {distances}. Count time the other way to see it.")
+    because = _("The distances left are: {distances}.")
     return quizzes.lowest(
-        question.format(steps=STEPS), distances, because.format(distances=quizzes.listed(distances))
+        question.format(steps=STEPS),
+        distances,
+        because.format(distances=quizzes.listed(distances)),
+        shown=frame,
     )
 
 
@@ -145,7 +146,7 @@ def race(bowl: Bowl, options: Options) -> tuple[Ints, list[Runner]]:
         moments = clock // m * plan.batches + clock % m // plan.size if options.by_rows else clock
         run = trace(descent.start_at(bowl.surface.at(options.start), plan), moments.tolist())
         distances = np.linalg.norm(run.thetas - bowl.best, axis=1)
-        field.append(Runner(name, colour, run, plan, distances))
+        field.append(Runner(name, colour, run, plan, denoised(distances, distances[0])))
     return clock, field
 
 
@@ -175,7 +176,7 @@ def _curve(clock: Ints, field: list[Runner], by_rows: bool) -> Plot:
         _("Distance to the exact solution"),
         Axis.around(_("rows read") if by_rows else _("step"), x, log=by_rows, pad=0.03),
         Axis.around("", start / 1000, *heights, log=True),
-        [runner.line(x, y, 1.6) for runner, y in zip(field, heights, strict=True)],
+        [runner.line(clock, runner.distances, 1.6, pinned=True) for runner in field],
     )
 
 

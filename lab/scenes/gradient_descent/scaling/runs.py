@@ -10,6 +10,7 @@ from algorithms.linear.cost import LinearCost
 from algorithms.linear.problem import pose
 from algorithms.linear.scaling import Scaling
 from algorithms.stepping import walk
+from lab.arithmetic import denoised
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.stage import bowl
 from lab.stage.marks import RUN_COLOURS
@@ -39,7 +40,7 @@ class Side:
         return bool(self.left[-1] < TOLERANCE)
 
     def left_after(self, steps: int) -> str:
-        return percent(self.left[min(steps, self.steps)])
+        return percent(denoised(self.left[min(steps, self.steps)], 1))
 
 
 def standardising(X: Floats) -> Scaling:

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Ints
 from algorithms.linear.cost import Curvature
 from algorithms.linear.scaling import Scaling
+from lab.arithmetic import worked
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.scenes.gradient_descent.scaling import runs
@@ -16,7 +17,6 @@ from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Points, Rule
 from lab.stage.reel import thinning
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
-from lab.stage.scoring import cost_name
 from lab.stage.surface import Surface, window
 from lab.stage.topic import Script, Topic
 from lab.text import _, number, percent, shorten, vector
@@ -122,7 +122,7 @@ def _map(data: Dataset, side: Side, moments: Ints) -> Plot:
         _("weight of {column}").format(column=shorten(feature.name)) for feature in data.features
     ]
     surface = Surface.of(
-        side.cost.values, *window(titles, side.best, reach), cost_name(data), side.best
+        side.cost.values, *window(titles, side.best, reach), bowl.cost_title(data), side.best
     )
     x, y = side.thetas.T
     marks = [
@@ -136,7 +136,8 @@ def _curve(both: list[Side], moments: Ints) -> Plot:
     lines = [
         Line(
             np.arange(side.steps + 1),
-            side.left.clip(TOLERANCE / 8),
+            side.left,
+            pinned=True,
             upto=ByStep(moments),
             colour=side.colour,
             label=side.name,
@@ -179,7 +180,7 @@ def _step(raw: Side, scaled: Side, n: int, last: int) -> Step:
             "Steps to reach the same minimum: {raw:,} on raw columns, {scaled:,} on standardised "
             "ones."
         )
-    elif done[1]:
+    elif done[1] and raw.cost.curvature.condition > 2 * scaled.cost.curvature.condition:
         words = _(
             "The standardised run arrived at step {scaled:,}; the raw run, held back by its steep "
             "walls, has {raw_left} of the way still to go."
@@ -202,12 +203,8 @@ def _step(raw: Side, scaled: Side, n: int, last: int) -> Step:
 def _arithmetic(side: Side, n: int) -> str:
     if n == 0:
         least, most = side.cost.curvature
-        words = _(
-            "{name}: condition number = steepest ÷ flattest curvature = {most} ÷ {least} = {ratio}"
-        )
-        return words.format(
-            name=side.name, most=number(most), least=number(least), ratio=number(most / least)
-        )
+        words = _("{name}: condition number = steepest ÷ flattest curvature = {sum}")
+        return words.format(name=side.name, sum=worked("{} ÷ {}", most, least, gives=most / least))
     before = side.thetas[n - 1]
-    change = f"{number(side.rate)} × {vector(side.cost.gradient(before))}"
-    return f"{side.name}: θ ← {vector(before)} − {change} = {vector(side.thetas[n])}"
+    operands = before, side.rate, side.cost.gradient(before)
+    return f"{side.name}: θ ← " + worked("{} − {} × {}", *operands, gives=side.thetas[n])

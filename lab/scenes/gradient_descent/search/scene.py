@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.linear import descent, search
 from algorithms.linear.search import Trial
 from algorithms.stepping import Stop
+from lab.arithmetic import denoised
 from lab.compare.contenders import Contender, contender
 from lab.data.axes import narrowed
 from lab.data.dataset import SCENE_ROWS, Dataset, UnsuitableError, sampled
@@ -18,7 +19,7 @@ from lab.stage.marks import RUN_COLOURS, ByStep, Line, Mark, Points, Rule
 from lab.stage.reel import Reel
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Script, Topic
-from lab.text import _, number, rounded
+from lab.text import _, apart, number, rounded
 
 LOW, HIGH = 0.003, 10.0
 WIDTH = 100
@@ -145,7 +146,7 @@ def _quiz(searches: Searches, last: Step) -> Quiz | None:
     return quizzes.lowest(
         _("After all the trials, which search will have found the rate that converges soonest?"),
         quickest,
-        _("{result} The last step shows both.").format(result=last.caption),
+        last.caption,
     )
 
 
@@ -228,7 +229,7 @@ def _step(label: str, caption: str, shown: dict[str, Trial], tolerance: float) -
         line.format(
             name=name,
             first=number(trial.norms[0]),
-            last=number(trial.norms[-1]),
+            last=apart(denoised(trial.norms[-1], trial.norms[0]), tolerance)[0],
             steps=trial.steps,
             relation="<" if trial.stop is Stop.CONVERGED else ">",
             tolerance=number(tolerance),

@@ -31,7 +31,7 @@ def topic() -> Topic:
         ),
         "baskets",
         Script(sparse.controls, build, (efb.conflict_graph, efb.colour), contenders=contenders),
-        rows=40,
+        rows=sparse.ROWS,
     )
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.boosting.efb import Attempt
+from lab.arithmetic import added
 from lab.scenes.lightgbm.sparse import Rules, Sparse, letter
 from lab.stage.reel import Reel
 from lab.stage.scene import Step
@@ -36,11 +37,9 @@ def _edges(name: str, weights: Ints) -> Step:
         "An edge joins two features that are non-zero in the same rows, and weighs the number "
         "of those rows."
     )
-    terms = " + ".join(map(str, weights[weights > 0][:8])) + " + …" * bool((weights > 0).sum() > 8)
-    sums = _("degree of {name} = {terms} = {degree:,}")
-    return Step(
-        _("The graph"), caption, sums.format(name=name, terms=terms or 0, degree=weights.sum())
-    )
+    degree = added(weights[weights > 0].tolist(), weights.sum(), most=8)
+    sums = _("degree of {name} = {sum}")
+    return Step(_("The graph"), caption, sums.format(name=name, sum=degree))
 
 
 def _colour(reel: Reel, table: Sparse, graph: Ints, rules: Rules) -> None:
@@ -97,27 +96,30 @@ def _attempt(table: Sparse, attempt: Attempt, graph: Ints, rules: Rules) -> tupl
 
 def _summary(table: Sparse, rules: Rules) -> Step:
     members, count = table.bundles.members, len(table.names)
-    mixed = [letter(n) for n, features in enumerate(members) if len(table.sources(features)) > 1]
+    columns = np.array([term.column for term in table.encoder.terms])
+    features = {column: set(np.flatnonzero(columns == column).tolist()) for column in columns}
+    whole = {column for column, own in features.items() if own in map(set, members)}
     if len(members) == count:
         caption = table.why_nothing(rules)
     elif not table.data.categorical:
         caption = _(
             "{count} features fit in {bundles} bundles, and each bundle will become one column."
         )
-    elif mixed:
+    elif len(whole) < len(features):
         caption = _(
-            "{count} features fit in {bundles} bundles, which largely rediscover the categories; "
-            "these mix columns: {mixed}."
+            "{count} features fit in {bundles} bundles. Category columns that come back as a "
+            "bundle of their own: {whole} of {categories}."
         )
     else:
         caption = _(
             "{count} features fit in {bundles} bundles, which exactly rediscover the table's own "
             "columns."
         )
-    sizes = " + ".join(str(len(features)) for features in members[:20]) + " + …" * (
-        len(members) > 20
-    )
+    sizes = added([len(own) for own in members], count, most=20)
     words = caption.format(
-        count=count, bundles=len(members), mixed=", ".join(mixed[:8]) + "…" * (len(mixed) > 8)
+        count=count,
+        bundles=len(members),
+        whole=len(whole & set(table.data.categorical)),
+        categories=len(table.data.categorical),
     )
-    return Step(_("The bundles"), words, f"{sizes} = {count}")
+    return Step(_("The bundles"), words, sizes)

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.boosting import goss
 from algorithms.boosting.goss import Sample
+from lab.arithmetic import worked
 from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
 from lab.learners.lightgbm import LEARNER
@@ -49,8 +50,8 @@ def topic() -> Topic:
     return Topic(
         _("GOSS"),
         _(
-            "Keep the rows with most to learn, and sample the rest. The sample here is "
-            "unbalanced, where that pays."
+            "Keep the rows with most to learn, and sample the rest. That pays when a few rows "
+            "carry the gradient."
         ),
         "fraud",
         Script(controls, build, (goss.sizes, goss.draw, Sample.weights), clicked, contenders),
@@ -77,7 +78,7 @@ def build(data: Dataset, shares: Shares) -> Scene:
         later.format(draws=n, goss=_miss(truth, by_goss[:n]), uniform=_miss(truth, by_uniform[:n]))
         for n in range(2, DRAWS + 1)
     ]
-    reel = _timeline(truth, samples, shares.a, captions, _multiplier(*shares))
+    reel = _timeline(truth, samples, shares, captions, _multiplier(*shares))
     return Scene(
         {
             "rows": rows_taken(truth, reel),
@@ -122,7 +123,7 @@ def unmultiplied(data: Dataset, shares: Shares) -> Scene:
         for n in range(1, DRAWS + 1)
     ]
     sums = _("left out: × {sums}").format(sums=_multiplier(*shares))
-    reel = _timeline(truth, faulty, shares.a, captions, sums)
+    reel = _timeline(truth, faulty, shares, captions, sums)
     return Scene(
         {
             "rows": rows_taken(truth, reel),
@@ -155,8 +156,14 @@ def _multiplier(a: float, b: float) -> str:
     )
 
 
+def _taken(name: str, share: float, rows: int, count: int) -> str:
+    return _("{name} × rows = {sum}, which makes {count:,} rows").format(
+        name=name, sum=worked("{} × {}", share, rows, gives=share * rows), count=count
+    )
+
+
 def _timeline(
-    truth: Truth, samples: Sequence[Sample], a: float, captions: Sequence[str], sums: str
+    truth: Truth, samples: Sequence[Sample], shares: Shares, captions: Sequence[str], sums: str
 ) -> Reel:
     first, rows, shown = samples[0], len(truth.sizes), truth.dots[1]
     kept, draws = np.isin(shown, first.top), [np.isin(shown, each.drawn) for each in samples]
@@ -167,20 +174,20 @@ def _timeline(
         _(
             "Rows with small gradients are already well fitted; the top {a} of rows carry {share} "
             "of the total."
-        ).format(a=percent(a), share=percent(top / total)),
-        f"{number(top)} ÷ {number(total)} = {percent(top / total)}",
+        ).format(a=percent(shares.a), share=percent(top / total)),
+        worked("{} ÷ {}", top, total, gives=top / total, as_percent=True),
     )
     reel.set(tone=kept, opacity=np.where(kept, 0.7, 0.6))
     reel.say(
         _("Keep"),
         _("The rows with the largest gradients are all kept."),
-        f"a × {rows:,} = {len(first.top):,}",
+        _taken("a", shares.a, rows, len(first.top)),
     )
     reel.set(tone=kept + 2 * draws[0], opacity=np.where(kept | draws[0], 0.7, 0.12))
     reel.say(
         _("Draw"),
         _("From the rest, only a few are drawn at random."),
-        f"b × {rows:,} = {len(first.drawn):,}",
+        _taken("b", shares.b, rows, len(first.drawn)),
     )
     for n, (drawn, caption) in enumerate(zip(draws, captions, strict=True)):
         reel.set(tone=kept + 2 * drawn, opacity=np.where(kept | drawn, 0.7, 0.12))

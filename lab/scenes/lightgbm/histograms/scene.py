@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import lightgbm
 from algorithms.trees import histograms
+from lab.arithmetic import added, denoised, worked
 from lab.compare.contenders import Contender, running
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, UnsuitableError, sampled
@@ -21,7 +22,7 @@ from lab.stage.topic import Script, Topic
 from lab.stage.trees import cuts
 from lab.stage.trees.cuts import Cut
 from lab.stage.trees.questions import ask, subjects
-from lab.text import _, number, operand, percent
+from lab.text import _, number, percent
 
 ROWS = 200
 
@@ -48,8 +49,8 @@ def topic() -> Topic:
     return Topic(
         _("Histograms"),
         _(
-            "Most of LightGBM's speed comes from here: a search reads a few bars in place of "
-            "every row."
+            "On a dense table, most of LightGBM's speed comes from here: a search reads a few "
+            "bars, not every row."
         ),
         "flats",
         Script(controls, build, (histograms.build, histograms.running), contenders=contenders),
@@ -84,6 +85,7 @@ def build(data: Dataset, options: Options) -> Scene:
     parent, smaller = histograms.build(bins, pairs), histograms.build(bins, pairs[visited], visited)
     filled = [np.unique(codes) for codes in bins.codes]  # zero's bin is often empty
     family = np.array([parent[0], smaller[0], (parent - smaller)[0]])[:, other, filled[other]].real
+    family = denoised(family, np.abs(task.g).sum())
     across, sums = rows.column_axis(data, 0), parent[0, 0, filled[0]].real
     edges = np.concatenate([[across.low], bins.edges[0, filled[0][:-1]], [across.high]])
     codes = filled[0].searchsorted(bins.codes[0])
@@ -127,7 +129,7 @@ def build(data: Dataset, options: Options) -> Scene:
         opening=reel.opening,
         seconds=1.3,
         notes=data.notes,
-        quiz=_quiz(data, best, len(found)),
+        quiz=_quiz(data, best, len(found), reel.opening),
     )
 
 
@@ -143,14 +145,22 @@ def _bin(reel: Reel, x: Floats, g: Floats, codes: Ints, edges: Floats, sums: Flo
         _("{values} distinct values").format(values=values),
     )
     reel.set(edges=0.45)
+    sizes = np.bincount(codes)
+    if sizes.max() <= 2 * sizes.min():
+        caption = _(
+            "Once, before any tree, the column is cut into bins that hold about equal numbers of "
+            "rows."
+        )
+    else:
+        caption = _(
+            "Once, before any tree, the column is cut into bins. Equal values share a bin and zero "
+            "has its own, so they hold from {least} to {most} rows."
+        )
     reel.say(
         _("The bins"),
-        _(
-            "Once, before any tree, the column is cut into bins that hold about equal numbers "
-            "of rows."
-        ),
-        _("{rows} rows ÷ {bins} bins ≈ {each} each").format(
-            rows=len(g), bins=bins, each=number(len(g) / bins, 2)
+        caption.format(least=sizes.min(), most=sizes.max()),
+        _("rows ÷ bins = {sum} on average").format(
+            sum=worked("{} ÷ {}", len(g), bins, gives=len(g) / bins)
         ),
     )
     reel.set(x=((edges[:-1] + edges[1:]) / 2)[codes])
@@ -165,11 +175,11 @@ def _bin(reel: Reel, x: Floats, g: Floats, codes: Ints, edges: Floats, sums: Flo
         stacked[codes == code] = g[codes == code].cumsum()
     title = _("The histogram: each bar is G ÷ {scale}").format(scale=scale)
     reel.set(title=title, y=stacked / scale, bars=sums / scale)
-    terms = " + ".join(map(operand, first[:5])) + " + …" * (len(first) > 5)
+    total = denoised(first.sum(), np.abs(first).sum())
     reel.say(
         _("Adding up"),
         _("One pass adds up each bin's gradients and Hessians: that is the histogram."),
-        _("first bin: G = {terms} = {total}").format(terms=terms, total=number(first.sum())),
+        _("first bin: G = {sum}").format(sum=added(first, total)),
     )
 
 
@@ -213,13 +223,11 @@ def _subtract(reel: Reel, data: Dataset, best: Cut, family: Floats, visited: int
             "The larger child's is the parent's less its sibling's, bar by bar, so {rows} rows "
             "are never read."
         ).format(rows=len(data.y) - visited),
-        _("one bar: {whole} − {small} = {large}").format(
-            whole=number(whole), small=operand(small), large=number(large)
-        ),
+        _("one bar: {sum}").format(sum=worked("{} − {}", whole, small, gives=large)),
     )
 
 
-def _quiz(data: Dataset, best: Cut, tried: int) -> Quiz:
+def _quiz(data: Dataset, best: Cut, tried: int, frame: int) -> Quiz:
     every = _cuts(lightgbm.start(data.X, data.y, _settings(data, 2 * ROWS, 1)))
     exact = max(each.split.gain for each in (best, *every))
     kept = round(best.split.gain / exact, 3) if exact > 1e-12 else 1.0
@@ -241,6 +249,8 @@ def _quiz(data: Dataset, best: Cut, tried: int) -> Quiz:
             tried=tried,
             every=len(every),
         ),
+        before=1,  # the bins, with no gain yet
+        shown=frame,
     )
 
 

@@ -1,13 +1,12 @@
-"""Merge the training rows' bundles, decode them again, and measure what that cost."""
+"""Merge a table's bundles, decode them again, and measure what that cost."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from algorithms.arrays import Ints
-from algorithms.boosting import lightgbm
+from algorithms.boosting import efb, lightgbm
 from algorithms.stepping import finish
-from lab.data.axes import narrowed
 from lab.data.dataset import Dataset, UnsuitableError, held_out
 from lab.memory import remembered
 from lab.scenes.lightgbm import sparse
@@ -30,16 +29,10 @@ class Example:
     decoded: Ints
 
 
-def split(data: Dataset) -> tuple[Dataset, Dataset]:
-    data = narrowed(data, sparse.WIDTH)
-    held = held_out(data)
-    return data.take(~held), data.take(held)
-
-
 @remembered
 def mergeable(data: Dataset, rules: Rules) -> dict[str, str]:
     """The bundles of more than one feature, the largest first."""
-    table = sparse.of(split(data)[0], rules)
+    table = sparse.of(data, rules)
     members = sorted(enumerate(table.bundles.members), key=lambda each: -len(each[1]))
     found = {
         str(n): f"{letter(n)}: {', '.join(table.sources(own))}"
@@ -78,24 +71,25 @@ def example(table: Sparse, bundle: int) -> Example:
     )
 
 
-def both_settings(train: Dataset, rules: Rules) -> list[lightgbm.Settings]:
+def both_settings(data: Dataset, rules: Rules) -> list[lightgbm.Settings]:
     """Before bundling, and after."""
     return [
-        replace(sparse.settings(train, Rules()), enable_bundle=False),
-        sparse.settings(train, rules),
+        replace(sparse.settings(data, Rules()), enable_bundle=False),
+        sparse.settings(data, rules),
     ]
 
 
-def compare(table: Sparse, test: Dataset, rules: Rules) -> list[list[float]]:
+def compare(table: Sparse, rules: Rules) -> list[list[float]]:
     """Before and after: columns, cells read for the root, cells lost and held-out loss."""
-    train, bundles = table.data, table.bundles
+    data, bundles, held = table.data, table.bundles, held_out(table.data)
+    train, test = data.take(~held), data.take(held)
 
     def figures(state: lightgbm.State, columns: int, lost: int) -> list[float]:
         scores = finish(state, lightgbm.step).model.scores(table.columns(test))
-        return [columns, columns * len(train.y), lost, scoring.loss(test, scores)]
+        return [columns, columns * len(data.y), lost, scoring.loss(test, scores)]
 
     X, lost = table.columns(train), (bundles.decode() != table.bins.codes).sum()
-    before, after = (lightgbm.start(X, train.y, each) for each in both_settings(train, rules))
-    # The learner is handed the bundles on screen, since no setting asks for a cut-off per edge.
-    after = replace(after, bundles=bundles)
+    before, after = (lightgbm.start(X, train.y, each) for each in both_settings(data, rules))
+    # The learner is handed the bundles on screen: on its fewer rows it might find others.
+    after = replace(after, bundles=efb.merge(after.search.bins, table.attempts))
     return [figures(before, len(table.names), 0), figures(after, len(bundles.members), lost)]

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Ints
 from algorithms.boosting import efb
 from lab.compare.contenders import Contender, running
+from lab.data.axes import narrowed
 from lab.data.dataset import Dataset
 from lab.learners.lightgbm import LEARNER
 from lab.scenes.lightgbm import sparse
@@ -30,12 +31,14 @@ class Options:
 
 
 def controls(form: Form) -> Options:
-    data, rules = picks.two_classes(form), sparse.controls(form)
+    rules = sparse.controls(form)
+    form.data = narrowed(form.data, sparse.WIDTH)  # by every class, as in Bundling
+    data = picks.two_classes(form)
     return Options(rules, int(form.choice("bundle", _("Bundle"), run.mergeable(data, rules))))
 
 
 def contenders(data: Dataset, options: Options) -> list[Contender]:
-    return [running(LEARNER, each) for each in run.both_settings(run.split(data)[0], options.rules)]
+    return [running(LEARNER, each) for each in run.both_settings(data, options.rules)]
 
 
 def topic() -> Topic:
@@ -45,15 +48,14 @@ def topic() -> Topic:
         _("Offsets let one column hold several features, and still tell them apart."),
         "baskets",
         Script(controls, build, code, contenders=contenders),
-        rows=200,
+        rows=sparse.ROWS,
     )
 
 
 def build(data: Dataset, options: Options) -> Scene:
-    train, test = run.split(data)
-    table = sparse.of(train, options.rules)
+    table = sparse.of(data, options.rules)
     seen = run.example(table, options.bundle)
-    before, after = run.compare(table, test, options.rules)
+    before, after = run.compare(table, options.rules)
     reel = timeline(seen, before, after)
     names = [shorten(name.split(" = ")[-1], 10) for name in seen.names]
     bins = np.column_stack([seen.rows, seen.bins]).astype(str).ravel().tolist()

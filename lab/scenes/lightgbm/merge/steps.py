@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lab.arithmetic import worked
 from lab.scenes.lightgbm.merge.run import Example
 from lab.stage.reel import Reel
 from lab.stage.scene import Step
@@ -90,9 +91,9 @@ def _summary(before: list[float], after: list[float]) -> Step:
             "Over all bundles, histograms take {times} times less work, and with no cell lost the "
             "trees are the same."
         )
-    times = number(before[1] / after[1], 2)
+    times = number(before[1] / after[1])
     return Step(
         _("The gain"),
         words.format(times=times, lost=number(after[2])),
-        f"{number(before[1])} ÷ {number(after[1])} = {times}",
+        worked("{} ÷ {}", before[1], after[1], gives=before[1] / after[1]),
     )

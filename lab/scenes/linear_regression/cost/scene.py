@@ -10,6 +10,7 @@ from algorithms.arrays import Ints
 from algorithms.linear import descent
 from algorithms.linear.normal_equation import Multiplications, multiplications
 from algorithms.stepping import finish
+from lab.arithmetic import added, worked
 from lab.data.axes import narrowed
 from lab.data.dataset import Dataset, as_number
 from lab.memory import remembered
@@ -20,7 +21,7 @@ from lab.stage.form import Form
 from lab.stage.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Rule, Text
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Script, Topic
-from lab.text import _, number
+from lab.text import _, apart, number
 from lab.timing import Timing, affordable, measure
 
 COLUMNS = (2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000)
@@ -121,11 +122,11 @@ def build(_data: Dataset, options: Options) -> Scene:
                 "steps."
             ),
         ],
-        quiz=_quiz(grow_rows, *shapes[opening], steps),
+        quiz=_quiz(grow_rows, *shapes[opening], steps, opening),
     )
 
 
-def _quiz(grow_rows: bool, m: int, n: int, steps: int) -> Quiz:
+def _quiz(grow_rows: bool, m: int, n: int, steps: int, frame: int) -> Quiz:
     doubled = (2 * m, n) if grow_rows else (m, 2 * n)
     now, then = multiplications(m, n, steps), multiplications(*doubled, steps)
     growth = then.exact / now.exact
@@ -137,14 +138,15 @@ def _quiz(grow_rows: bool, m: int, n: int, steps: int) -> Quiz:
         )
     )
     because = _(
-        "It makes {exact} times as many multiplications, and descent {descent} times as many. Step "
-        "forward once to see each term."
+        "It makes {exact} times as many multiplications, and descent {descent} times as many."
     )
     return Quiz(
         question.format(m=m, n=n),
         [_("At most 2 times"), _("Between 2 and 4 times"), _("More than 4 times")],
         (growth > 2) + (growth > 4),
         because.format(exact=number(growth, 4), descent=number(then.descent / now.descent)),
+        before=frame,
+        shown=frame + 1,
     )
 
 
@@ -202,16 +204,11 @@ def _step(shape: tuple[int, int], count: Multiplications, steps: int) -> Step:
             "as many multiplications."
         )
     m, n = map(number, shape)
-    times = number(max(count.exact, count.descent) / min(count.exact, count.descent), 2)
-    exact = _(
-        "Normal equation: about ½mn² + mn + ⅓n³ = {gram} + {moment} + {solve} = {total}"
-    ).format(
-        gram=number(count.gram),
-        moment=number(count.moment),
-        solve=number(count.elimination),
-        total=number(count.exact),
+    times, _even = apart(max(count.exact, count.descent) / min(count.exact, count.descent), 1)
+    exact = _("Normal equation: about ½mn² + mn + ⅓n³ = {sum}").format(
+        sum=added([count.gram, count.moment, count.elimination], count.exact)
     )
-    walked = _("Descent: steps × 2mn = {steps} × 2 × {m} × {n} = {total}").format(
-        steps=number(steps), m=m, n=n, total=number(count.descent)
+    walked = _("Descent: steps × 2mn = {sum}").format(
+        sum=worked("{} × 2 × {} × {}", steps, *shape, gives=count.descent)
     )
     return Step(f"{m} × {n}", words.format(m=m, n=n, times=times), f"{exact}\n{walked}")

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.linear import least_squares
 from algorithms.linear.cost import LinearCost
+from lab.arithmetic import denoised, terms, worked
 from lab.data.dataset import Dataset, as_number
 from lab.stage import bowl as bowls
 from lab.stage import picks, quizzes, rows, traces
@@ -70,7 +71,7 @@ def build(data: Dataset, options: Options) -> Scene:
         return ByStep(handles @ weights.T, live=np.pad(weights, ((0, 0), (1, 3))))
 
     cost = replace(bowl.cost, X=blend(x))
-    costs = cost.values(handles)
+    costs = denoised(cost.values(handles), y.var())
     at_origin, a_unit_on = blend(np.array([bowl.origin, bowl.origin + bowl.unit]))
     to_theta = np.array([at_origin, a_unit_on - at_origin])
     shown = np.linspace(0, len(x) - 1, min(len(x), MOST_SQUARES)).astype(int)
@@ -117,7 +118,7 @@ def build(data: Dataset, options: Options) -> Scene:
     if len(shown) < len(x):
         note = _("Squares are drawn for {count} rows; the MSE counts them all.")
         data = data.noting(note.format(count=len(shown)))
-    errors = [y - cost.X @ heights for heights in handles]
+    errors = [denoised(y - cost.X @ heights, y.std()) for heights in handles]
     return Scene(
         {
             "fit": Plot(_("Make the squares small"), x_axis, y_axis, marks),
@@ -137,8 +138,7 @@ def _quiz(mine: Floats, best: Floats) -> Quiz:
     shrunk = int((np.abs(best) < np.abs(mine) - 1e-9 * np.abs(mine).max()).sum())
     yours, least = apart(np.mean(mine**2), np.mean(best**2))
     because = _(
-        "The MSE goes from {yours} to {least}, and {shrunk:,} of the {rows:,} squares shrink. "
-        "Press Play and watch them."
+        "The MSE goes from {yours} to {least}, and {shrunk:,} of the {rows:,} squares shrink."
     )
     return quizzes.how_many(
         _("When your line moves to the least-squares one, how many of the squares will shrink?"),
@@ -170,6 +170,10 @@ def _step(n: int, line: str, errors: Floats, costs: Floats) -> Step:
             "This is the least-squares line: none has an MSE below {now}, and yours had {yours}."
         )
     yours, now = apart(costs[0], costs[n]) if n else (number(costs[0]),) * 2
-    terms = " + ".join(f"{operand(error)}²" for error in errors[:4]) + " + …" * (len(errors) > 4)
-    mean = _("MSE = ({terms}) ÷ {rows} = {cost}").format(terms=terms, rows=len(errors), cost=now)
+    if len(errors) <= 4:
+        mean = worked(f"({terms('{}²', len(errors))}) ÷ {len(errors)}", *errors, gives=costs[n])
+    else:
+        squares = " + ".join(f"{operand(error)}²" for error in errors[:4])
+        mean = f"({squares} + …) ÷ {len(errors)} = {now}"
+    mean = _("MSE = {sum}").format(sum=mean)
     return Step(traces.label(n, STEPS), words.format(now=now, yours=yours), f"{line}\n{mean}")

@@ -10,6 +10,7 @@ from algorithms.linear import least_squares, normal_equation
 from algorithms.linear.model import LinearModel
 from algorithms.linear.normal_equation import Working
 from algorithms.linear.scaling import with_ones
+from lab.arithmetic import denoised, terms, worked
 from lab.data.axes import as_axes, narrowed
 from lab.data.dataset import Dataset, Feature, as_number
 from lab.scenes.linear_regression.normal_equation.board import BLANK, DIGITS, EVERY, Board
@@ -17,7 +18,7 @@ from lab.stage import picks
 from lab.stage.form import Form
 from lab.stage.scene import Quiz, Scene, Sheet
 from lab.stage.topic import Broken, Script, Topic
-from lab.text import _, number, operand, shorten, subscript, vector
+from lab.text import _, number, shorten, subscript, vector
 
 ROWS = 5
 WIDTH = 100
@@ -64,6 +65,9 @@ def build(data: Dataset, options: Options) -> Scene:
         fallback = least_squares.fit(few.X, y)
         inverse = np.full_like(working.gram, np.nan)
         theta = np.append(fallback.intercept, fallback.coefficients)
+    spreads = np.sqrt(np.abs(inverse.diagonal()))
+    inverse = denoised(inverse, np.outer(spreads, spreads))
+    theta = denoised(theta, np.abs(y).max() / np.abs(X).max(axis=0).clip(1e-300))
     board = Board(
         {"xt": X.T, "x": X, "y": y[:, None]},
         {"gram": working.gram, "inverse": inverse}
@@ -72,17 +76,17 @@ def build(data: Dataset, options: Options) -> Scene:
     model = least_squares.fit(
         whole.X, whole.y, least_squares.Settings(categorical=whole.categorical)
     )
-    terms = [
+    listed = [
         shorten(term, 20) for term in (_("intercept"), *map(whole.term_name, model.encoding.terms))
     ]
 
-    board.reel.set(whole=[(term, BLANK) for term in terms])
+    board.reel.set(whole=[(term, BLANK) for term in listed])
     _multiply(board, X, y, working)
     if working.inverse is None:
         _do_without_inverse(board, theta)
     else:
         _invert(board, working, inverse, theta)
-    _whole_table(board, whole, model, terms)
+    _whole_table(board, whole, model, listed)
 
     names = [_("ones"), *(shorten(feature.name, 10) for feature in few.features)]
     panels = {
@@ -134,6 +138,7 @@ def _quiz(few: Dataset) -> Quiz:
         [_("Zero"), _("Half the slope it had alone"), _("The whole slope it had alone")],
         int(np.abs(alone * np.array([0, 0.5, 1]) - twice).argmin()),
         because.format(alone=number(alone, DIGITS), twice=number(twice, DIGITS)),
+        shown=-2,
     )
 
 
@@ -155,8 +160,8 @@ def _with_copy(data: Dataset, source: Dataset, column: int) -> Dataset:
 
 
 def _products(a: Floats, b: Floats, total: float) -> str:
-    terms = (f"{operand(p, DIGITS)} × {operand(q, DIGITS)}" for p, q in zip(a, b, strict=True))
-    return f"{' + '.join(terms)} = {number(total, DIGITS)}"
+    factors = np.column_stack([a, b]).ravel()
+    return worked(terms("{} × {}", len(a)), *factors, gives=total, digits=DIGITS)
 
 
 def _multiply(board: Board, X: Floats, y: Floats, working: Working) -> None:
@@ -218,21 +223,23 @@ def _inversion(gram: Floats, inverse: Floats) -> str:
     if len(gram) > 2:
         return _products(inverse[0], gram[:, 0], inverse[0] @ gram[:, 0])
     (a, b), (_b, d) = gram
-    words = _(
-        "determinant = {a} × {d} − {b}² = {determinant}; first cell = {d} ÷ {determinant} = {cell}"
+    return _("determinant = {determinant}; first cell = {cell}").format(
+        determinant=worked("{} × {} − {}²", a, d, b, gives=a * d - b * b, digits=DIGITS),
+        cell=worked("{} ÷ {}", d, a * d - b * b, gives=inverse[0, 0], digits=DIGITS),
     )
-    figures = {"a": a, "b": b, "d": d, "determinant": a * d - b * b, "cell": inverse[0, 0]}
-    return words.format(**{name: operand(value, DIGITS) for name, value in figures.items()})
 
 
-def _whole_table(board: Board, data: Dataset, model: LinearModel, terms: list[str]) -> None:
-    weights = [number(value, DIGITS) for value in (model.intercept, *model.coefficients)]
-    board.reel.set(whole=np.column_stack([terms, weights]))
+def _whole_table(board: Board, data: Dataset, model: LinearModel, names: list[str]) -> None:
+    scale = data.y.std() / np.nanmax(np.abs(data.X), initial=1)
+    found = denoised([model.intercept, *model.coefficients], scale)
+    weights = [number(value, DIGITS) for value in found]
+    board.reel.set(whole=np.column_stack([names, weights]))
     caption = _(
         "The same equation on every row and column gives other numbers: each is the change in "
         "{target} for one more unit of its column, the others held still."
     )
+    cost = denoised(np.mean((model.predict(data.X) - data.y) ** 2), data.y.var())
     score = _("MSE = {cost}, against {variance} for always guessing the mean").format(
-        cost=number(np.mean((model.predict(data.X) - data.y) ** 2)), variance=number(data.y.var())
+        cost=number(cost), variance=number(data.y.var())
     )
     board.say(caption.format(target=data.target), score, {}, {})

@@ -9,6 +9,7 @@ from algorithms.linear import least_squares, polynomial
 from algorithms.linear.cost import LinearCost
 from algorithms.linear.polynomial import Polynomial
 from algorithms.linear.problem import pose
+from lab.arithmetic import denoised
 from lab.compare.contenders import Contender, contender
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, as_number, held_out, sampled
@@ -20,6 +21,7 @@ from lab.stage.topic import Script, Topic
 from lab.text import _, apart, number, superscript
 
 DEGREES = np.arange(1, 16)
+ALIKE, APART = 1.15, 1.5  # ratios of two errors
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,9 @@ def build(data: Dataset, options: Options) -> Scene:
     train, test = data.take(~held), data.take(held)
     models = [polynomial.fit(train.X[:, 0], train.y, int(degree), options.l2) for degree in DEGREES]
     errors = np.array([[_mse(model, part) for model in models] for part in (train, test)])
+    errors = denoised(errors, data.y.var())
+    free = [polynomial.fit(train.X[:, 0], train.y, int(n), 0) for n in DEGREES if options.l2]
+    unpenalised = [_mse(model, test) for model in free] or errors[1]
     costs = [pose(model.powers(train.X[:, 0]), train.y, l2=options.l2).cost for model in models]
     x_axis = rows.column_axis(data, 0)
     x = x_axis.spread(240)
@@ -81,7 +86,7 @@ def build(data: Dataset, options: Options) -> Scene:
             ),
             "bowl": _bowl(costs),
         },
-        [_step(n, models[n], errors, costs[n], options.l2) for n in range(len(DEGREES))],
+        [_step(n, models[n], errors, costs[n], unpenalised[n]) for n in range(len(DEGREES))],
         layout=["fit errors", "fit bowl"],
         widths=(1.4, 1),
         heights=(1.15, 1),
@@ -100,7 +105,7 @@ def _quiz(train: Floats, test: Floats) -> Quiz:
     line, curve = apart(test[0], test[-1])
     because = _(
         "From degree 1 to {degree}, the held-out MSE goes from {line} to {curve}, while the "
-        "training MSE goes from {first} to {last}. Play to the end to see why."
+        "training MSE goes from {first} to {last}."
     )
     return Quiz(
         _("On the held-out rows, how will degree {degree} do against a straight line?").format(
@@ -142,27 +147,34 @@ def _bowl(costs: list[LinearCost]) -> Plot:
     )
 
 
-def _step(n: int, model: Polynomial, errors: Floats, cost: LinearCost, l2: float) -> Step:
-    train, test = errors
-    best = int(test.argmin())
+def _verdict(n: int, train: Floats, test: Floats, unpenalised: float) -> str:
+    """`unpenalised` is the held-out MSE that this degree would have with no ridge penalty."""
+    best, simpler = int(test.argmin()), test[: n + 1].min()
     if n == best:
-        words = _("Degree {degree} predicts the held-out rows best, with an MSE of {test}.")
-    elif n < best and test[n] > 1.15 * test[best]:
-        words = _(
-            "Degree {degree} is too stiff: its held-out MSE is {test}, and degree {best} reaches "
-            "{least}."
+        return _("Degree {degree} predicts the held-out rows best, with an MSE of {test}.")
+    if test[n] <= ALIKE * test[best] and unpenalised > APART * test[n]:
+        return _("The ridge penalty keeps degree {degree} calm, with a held-out MSE of {test}.")
+    if test[n] <= ALIKE * test[best]:
+        return _(
+            "Degree {degree} does about as well as degree {best}, with a held-out MSE of {test}."
         )
-    elif test[n] > 1.5 * test[best]:
-        words = _(
+    if test[n] > APART * max(simpler, train[n]):
+        return _(
             "Degree {degree} chases noise: its MSE is {train} on training rows but {test} on "
             "held-out ones."
         )
-    elif l2 and n > best:
-        words = _("The ridge penalty keeps degree {degree} calm, with a held-out MSE of {test}.")
-    else:
-        words = _(
-            "Degree {degree} does about as well as degree {best}, with a held-out MSE of {test}."
+    if n < best and train[n] > ALIKE * train[best]:
+        return _(
+            "Degree {degree} is too stiff: its held-out MSE is {test}, and degree {best} reaches "
+            "{least}."
         )
+    return _("Degree {degree} has a held-out MSE of {test}, against {least} at degree {best}.")
+
+
+def _step(n: int, model: Polynomial, errors: Floats, cost: LinearCost, unpenalised: float) -> Step:
+    train, test = errors
+    best, words = int(test.argmin()), _verdict(n, train, test, unpenalised)
+    scale = np.abs(model.linear.coefficients).max()
     caption = words.format(
         degree=DEGREES[n],
         best=DEGREES[best],
@@ -172,11 +184,16 @@ def _step(n: int, model: Polynomial, errors: Floats, cost: LinearCost, l2: float
     )
     terms = [
         f"{'−' if weight < 0 else '+'} {number(abs(weight))}u{superscript(power)}"
-        for power, weight in enumerate(model.linear.coefficients, 1)
+        for power, weight in enumerate(denoised(model.linear.coefficients, scale), 1)
     ]
     shown = terms if len(terms) < 7 else [*terms[:4], "…", terms[-1]]
-    formula = " ".join(["ŷ =", number(model.linear.intercept), *shown])
+    formula = " ".join(["ŷ =", number(denoised(model.linear.intercept, scale)), *shown])
     bends = _("One valley only: the cost curves upwards in every direction, by {least} to {most}.")
+    if not denoised(cost.curvature.least, cost.curvature.most):
+        bends = _(
+            "One valley only, but its floor is all but flat: these rows cannot pin down every "
+            "weight."
+        )
     bowl = bends.format(least=number(cost.curvature.least), most=number(cost.curvature.most))
     label = _("Degree {number} of {count}").format(number=DEGREES[n], count=DEGREES[-1])
     return Step(label, caption, f"{formula}\n{bowl}")

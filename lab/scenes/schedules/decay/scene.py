@@ -6,6 +6,7 @@ from inspect import isfunction
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from lab.arithmetic import denoised, digits_for
 from lab.compare.contenders import Contender, contender
 from lab.data.dataset import Dataset
 from lab.scenes.schedules import BOOSTS
@@ -78,12 +79,13 @@ def build(data: Dataset, options: Options) -> Scene:
         close.x.low, close.y.low, close.x.high, close.y.high, fill=0, outline=1, colour="muted"
     )
     x_axis, cursor = Axis.counting(_("step"), clock), Rule(x=ByStep(clock), colour="muted")
-    rates = [each.rates.clip(constant.rates[0] / 1e5) for each in field]
-    excess = [each.excess.clip(None, 10 * each.excess[0]) for each in field]
+    rates, excess = [each.rates for each in field], [each.excess for each in field]
 
-    def curves(title: str, lines: list[Floats], log: bool) -> Plot:
-        marks = [each.line(clock, y, 1.5) for each, y in zip(field, lines, strict=True)]
-        return Plot(title, x_axis, Axis.around("", *lines, 0, log=log, pad=0.1), [cursor, *marks])
+    def curves(title: str, lines: list[Floats], shown: Floats, log: bool) -> Plot:
+        marks = [
+            each.line(clock, y, 1.5, pinned=True) for each, y in zip(field, lines, strict=True)
+        ]
+        return Plot(title, x_axis, Axis.around("", shown, 0, log=log, pad=0.1), [cursor, *marks])
 
     note = _("All start at a rate of {rate}, and see the same batches of {size}.")
     return Scene(
@@ -92,8 +94,15 @@ def build(data: Dataset, options: Options) -> Scene:
                 wide.plot(_("Click to move the start"), [frame, *paths], "start"), aspect=None
             ),
             "close": replace(close.plot(_("Close-up of the minimum"), paths), aspect=None),
-            "rates": curves(_("Learning rate"), rates, options.log_rates),
-            "excess": curves(_("Cost above the minimum"), excess, True),
+            "rates": curves(
+                _("Learning rate"),
+                rates,
+                np.maximum(rates, constant.rates[0] / 1e5),
+                options.log_rates,
+            ),
+            "excess": curves(
+                _("Cost above the minimum"), excess, np.minimum(excess, 10 * excess[0][0]), True
+            ),
         },
         [_step(bowl, field, constant, clock, n) for n in range(len(clock))],
         layout=["bowl close rates", "bowl close excess"],
@@ -104,7 +113,7 @@ def build(data: Dataset, options: Options) -> Scene:
             *bowl.data.notes,
             note.format(rate=number(constant.rates[0]), size=constant.run.end.plan.size),
         ],
-        quiz=_quiz(field[-1]),
+        quiz=_quiz(field[-1], clock),
     )
 
 
@@ -117,7 +126,7 @@ def _close_up(bowl: Bowl, constant: Runner) -> Surface:
     return Surface.of(bowl.cost.values, *axes, bowl.surface.name, bowl.best, grid=25)
 
 
-def _quiz(runner: Runner) -> Quiz:
+def _quiz(runner: Runner, clock: Ints) -> Quiz:
     plan = runner.run.end.plan
     sums = plan.rate * np.cumsum([runner.schedule(t) for t in range(1, plan.rounds + 1)])
     half = int(sums.searchsorted(sums[-1] / 2)) + 1
@@ -134,6 +143,7 @@ def _quiz(runner: Runner) -> Quiz:
         [_("Within 10 steps"), _("Later, but in the first third of the run"), _("Later still")],
         (half > 10) + (3 * half > plan.rounds),
         because.format(total=number(sums[-1]), half=half, constant=number(plan.rate * plan.rounds)),
+        shown=int(clock.searchsorted(half)),
     )
 
 
@@ -159,8 +169,9 @@ def _step(bowl: Bowl, field: list[Runner], constant: Runner, clock: Ints, frame:
     first, t = constant.rates[0], max(int(clock[frame]), 1)
     sums = []
     for each in field:
-        rate = each.rates[frame]
-        formula = each.formula.format(rate=number(first), t=t, share=number(rate / first))
+        rate = denoised(each.rates[frame], first)
+        share = number(rate / first, digits_for("{} × {}", first, rate / first, gives=rate))
+        formula = each.formula.format(rate=number(first), t=t, share=share)
         sums.append(
             f"{each.name}: η = {formula}" + ("" if each is constant else f" = {number(rate)}")
         )

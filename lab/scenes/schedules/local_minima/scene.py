@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Bools
 from algorithms.linear.landscapes import Wave
 from algorithms.linear.schedules import Cosine
+from lab.arithmetic import denoised, worked
 from lab.compare.contenders import Contender, contender
 from lab.data.dataset import Dataset
 from lab.scenes.schedules.local_minima import runs
@@ -16,7 +17,7 @@ from lab.stage.form import Form
 from lab.stage.marks import Boxes, ByStep, Line, Mark, Points, Text
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Script, Topic
-from lab.text import _, number, operand, percent
+from lab.text import _, number, percent
 
 
 @dataclass(frozen=True)
@@ -116,11 +117,10 @@ def _seeds(terrain: Terrain, methods: list[Method]) -> Plot:
         Boxes(edges[::2], 0, edges[1::2], 3, fill=0.14, colour="model", key=_("the deepest valley"))
     ]
     for lane, method in zip((2, 1, 0), methods, strict=True):
-        x = method.run.thetas.clip(axis.at(0.005), axis.at(0.995))
         shares = [f"{method.name}: {percent(share)}" for share in method.arrived.mean(axis=1)]
         y, colour = lane + np.linspace(0.1, 0.9, SEEDS), method.colour
         marks += [
-            Points(ByStep(x), y, size=1.8, opacity=0.6, colour=colour),
+            Points(ByStep(method.run.thetas), y, size=1.8, opacity=0.6, colour=colour, pinned=True),
             Text(axis.at(0.01), lane + 0.5, ByStep(shares), align="left", colour=colour, size=14),
         ]
     title = _("{seeds} seeds of each: the share in the deepest valley").format(seeds=SEEDS)
@@ -145,6 +145,7 @@ def _fit(data: Dataset, wave: Wave, methods: list[Method], seed: int) -> Plot:
 
 def _step(methods: list[Method], frame: int, seed: int) -> Step:
     batch, mini, sgd = (percent(method.arrived[frame].mean()) for method in methods)
+    climbed = (np.diff(methods[0].run.values[: frame + 1]) > 1e-9).any()
     if methods[0].arrived[0, seed]:
         words = _(
             "This start is already in the deepest valley; noise can only throw a run out, and "
@@ -153,6 +154,13 @@ def _step(methods: list[Method], frame: int, seed: int) -> Step:
     elif frame == 0:
         words = _(
             "Every run starts in a shallow valley, with a hill between it and the deepest one."
+        )
+    elif frame < len(CLOCK) - 1 and (
+        methods[0].arrived[frame, 0] or not methods[-1].arrived[frame].any() or climbed
+    ):
+        words = _(
+            "In the deepest valley now are {sgd} of SGD's runs, {mini} of mini-batch's and {batch} "
+            "of batch's."
         )
     elif frame < len(CLOCK) - 1:
         words = _(
@@ -168,9 +176,9 @@ def _step(methods: list[Method], frame: int, seed: int) -> Step:
     for method in methods:
         if update := method.run.updates[frame]:
             own = seed % len(update.after)  # batch descent has one run
-            change = f"{number(update.rate)} × {operand(update.gradient[own], 2)}"
-            before, after = number(update.before[own]), number(update.after[own])
-            sums.append(f"{method.name}: ω ← {before} − {change} = {after}")
+            operands = update.before[own], update.rate, denoised(update.gradient[own], 1)
+            change = worked("{} − {} × {}", *operands, gives=update.after[own])
+            sums.append(f"{method.name}: ω ← {change}")
     arithmetic = "      ".join(sums) or f"ω = {number(methods[0].run.thetas[0, seed])}"
     label = traces.label(CLOCK[frame], STEPS)
     return Step(label, words.format(batch=batch, mini=mini, sgd=sgd), arithmetic)

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Floats
+from algorithms.linear import descent
 from algorithms.linear.optimisers import RULES
 from algorithms.stepping import Stop
+from lab.arithmetic import denoised
 from lab.compare.contenders import Contender, contender
+from lab.data import samples
 from lab.data.dataset import Dataset
 from lab.scenes.schedules import BOOSTS
 from lab.scenes.schedules.optimisers import courses
@@ -23,6 +26,7 @@ from lab.stage.topic import Event, Script, Topic
 from lab.stage.traces import Trace
 from lab.text import _, number, vector
 
+SAMPLE = "tips"
 NEAR = 0.01  # of the map's width
 ARROW = 3  # times the real update, which is too short to see
 
@@ -42,6 +46,7 @@ def controls(form: Form) -> Options:
     place = form.choice("on", _("Landscape"), courses.titles(), usual)
     if layout := courses.LAYOUTS.get(place):
         form.about = _("A formula, with no table behind it")
+        form.data = samples.dataset(SAMPLE)  # or its links would count as made on an upload
     return Options(
         place,
         0 if layout else picks.column(form),
@@ -69,8 +74,9 @@ def topic() -> Topic:
             "Remember earlier gradients, and a step can gather speed or set its own size in "
             "each direction."
         ),
-        "tips",
+        SAMPLE,
         Script(controls, build, tuple(RULES.values()), clicked, contenders),
+        opens_on_formula=True,
     )
 
 
@@ -105,22 +111,24 @@ def _quiz(surface: Surface, runs: dict[str, Trace]) -> Quiz | None:
         arrivals[names()[rule]] = arrival if arrival <= STEPS else np.inf
     arrived = {name: step for name, step in arrivals.items() if step <= STEPS}
     because = (
-        _(
-            "These come within {near} of a minimum for good, at these steps: {arrivals}. Play on "
-            "and watch the star."
-        )
+        _("These come within {near} of a minimum for good, at these steps: {arrivals}.")
         if arrived
-        else _("After {steps} steps, none is within {near} of a minimum. Play on to see why.")
+        else _("After {steps} steps, none is within {near} of a minimum.")
     )
     return quizzes.lowest(
         _("Which will be first to reach a minimum and stay there?"),
         arrivals,
         because.format(near=number(near, 2), steps=STEPS, arrivals=quizzes.listed(arrived)),
+        shown=int(min(arrived.values(), default=STEPS)),
     )
 
 
 def _moves(run: Trace) -> Floats:
-    return np.diff(run.thetas, axis=0)
+    return denoised(np.diff(run.thetas, axis=0), np.abs(run.thetas[0]).max())
+
+
+def _costs(run: Trace) -> Floats:
+    return denoised(run.values, run.values[0])
 
 
 def _map(ground: Course, runs: dict[str, Trace], solid: bool) -> Panel:
@@ -169,7 +177,7 @@ def _table(runs: dict[str, Trace]) -> Sheet:
     columns = [
         [
             [names()[rule], number(run.end.plan.rate), number(length, 2), number(cost)]
-            for length, cost in zip(np.hypot(*_moves(run).T), run.values, strict=False)
+            for length, cost in zip(np.hypot(*_moves(run).T), _costs(run), strict=False)
         ]
         for rule, run in runs.items()
     ]
@@ -180,26 +188,27 @@ def _table(runs: dict[str, Trace]) -> Sheet:
 
 
 def _step(runs: dict[str, Trace], followed: str, n: int) -> Step:
-    ranking = sorted(runs, key=lambda rule: runs[rule].values[n])
+    costs = {names()[rule]: _costs(run)[n] for rule, run in runs.items()}
+    low, high = number(min(costs.values())), number(max(costs.values()))
     lost = [names()[rule] for rule, run in runs.items() if run.states[n].stop is Stop.DIVERGED]
     if n == 0:
         words = _("All five feel the same gradient here, and each turns it into a different step.")
-    elif len({number(run.values[n]) for run in runs.values()}) == 1:
+    elif low == high:
         words = _("All five are level, at a cost of {low}.")
     elif lost:
-        words = _("The rate is too large for {lost}, which diverged; {first} is lowest.")
+        words = _(
+            "The rate is too large for {lost}, which diverged. The lowest cost is {low} ({first})."
+        )
     else:
-        words = _("{first} is lowest, at a cost of {low}, and {last} is highest, at {high}.")
-    first, last = ranking[0], ranking[-1]
-    caption = words.format(
-        lost=", ".join(lost),
-        first=names()[first],
-        last=names()[last],
-        low=number(runs[first].values[n]),
-        high=number(runs[last].values[n]),
+        words = _("The lowest cost is {low} ({first}), and the highest is {high} ({last}).")
+    first, last = (
+        ", ".join(name for name, cost in costs.items() if number(cost) == end)
+        for end in (low, high)
     )
+    caption = words.format(lost=", ".join(lost), first=first, last=last, low=low, high=high)
     run = runs[followed]
     update, memory = run.updates[n + 1], run.states[n + 1].memory
+    steep = descent.norm(run.states[0].gradient)
     facts = {
         "plain": _("{name} goes by the gradient, {gradient}"),
         "momentum": _(
@@ -218,8 +227,8 @@ def _step(runs: dict[str, Trace], followed: str, n: int) -> Step:
         ),
     }[followed].format(
         name=names()[followed],
-        gradient=vector(update.gradient if update else []),
-        velocity=vector(memory.velocity),
-        squares=vector(memory.squares),
+        gradient=vector(denoised(update.gradient if update else [], steep)),
+        velocity=vector(denoised(memory.velocity, steep)),
+        squares=vector(denoised(np.sqrt(memory.squares), steep) ** 2),
     )
     return Step(traces.label(n, STEPS), caption, f"{facts}\n{run.arithmetic(n + 1)}")

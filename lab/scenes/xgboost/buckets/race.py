@@ -59,6 +59,8 @@ def _lane(seen: Column, search: Timetable, floor: int, colour: str, clock: Ints)
     gains = np.array([seen.gain(left) for left in places])
     heights = floor + 0.09 + 0.62 * (gains / max(seen.gain(seen.best), 1e-9)).clip(0)
     best = np.array([places == search.best(seen, turn) for turn in clock])
+    empty = _("{name}: nothing to try")
+    name = search.name if search.turns else empty.format(name=search.name)
     starred = ByStep(best, smooth=False)
     return [
         Boxes(
@@ -71,7 +73,7 @@ def _lane(seen: Column, search: Timetable, floor: int, colour: str, clock: Ints)
             hover={_("Question"): [seen.question(left) for left in places], _("Gain"): gains},
         ),
         Points(places + 0.5, heights + 0.1, shape="star", size=5, colour=colour, opacity=starred),
-        Text(0.7, floor + 0.88, search.name, align="left", colour=colour, size=12),
+        Text(0.7, floor + 0.88, name, align="left", colour=colour, size=12),
     ]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import xgboost
 from algorithms.trees import binning
+from lab.arithmetic import worked
 from lab.compare.contenders import Contender
 from lab.data.dataset import Dataset
 from lab.scenes.xgboost import column as columns
@@ -116,23 +117,33 @@ def _divide(reel: Reel, seen: Column, edges: Ints, even: Ints) -> None:
         caption.format(rows=len(seen.x), gaps=gaps),
         _("{values} distinct values − 1 = {gaps}").format(values=gaps + 1, gaps=gaps),
     )
-    if not np.array_equal(edges, even):
+    sizes = np.diff([0, *edges, len(seen.x)])
+    if len(edges) == gaps:
+        caption = _("This column has so few values that each gets a bucket of its own.")
+    elif np.ptp(sizes) > 1 and gaps + 1 < len(seen.x):
         caption = _(
-            "Buckets hold equal Hessian, not equal rows, so they are narrow where the model is "
+            "Buckets aim at equal Hessian, but rows with the same value must share one: they hold "
+            "from {least} to {most} rows."
+        )
+    elif not np.array_equal(edges, even):
+        caption = _(
+            "Buckets aim at equal Hessian, not equal rows, so they are narrow where the model is "
             "still unsure."
         )
+    elif np.ptp(sizes) > 1:
+        caption = _("Buckets aim at equal Hessian, and here they hold from {least} to {most} rows.")
     elif seen.data.classes and np.ptp(seen.h) < 1e-12:
         caption = _(
-            "In the first round every Hessian is the same, so buckets hold equal rows; try a "
+            "In the first round every Hessian is the same, so buckets hold about equal rows; try a "
             "later round."
         )
     else:
         caption = _(
-            "The rows are cut into buckets of equal Hessian, which here means equal numbers of "
-            "rows."
+            "The rows are cut into buckets of equal Hessian, which here means about equal rows."
         )
-    sums = _("Σh = {total}, or about {each} for each of {buckets} buckets").format(
-        total=number(total), each=number(total / buckets), buckets=buckets
+    caption = caption.format(least=sizes.min(), most=sizes.max())
+    sums = _("Σh ÷ buckets = {sum} on average").format(
+        sum=worked("{} ÷ {}", total, buckets, gives=total / buckets)
     )
     reel.set(divided=True)
     reel.say(_("The buckets"), caption, sums)
@@ -144,12 +155,18 @@ def _race(reel: Reel, seen: Column, three: list[Timetable]) -> None:
     lost = percent(race.lost(seen, chosen))
     for left, turn in exact.turns.items():
         sums = f"{seen.question(left)}: {cuts.arithmetic(seen.cuts[left])}"
-        if turn == exact.steps and chosen:
+        if turn == exact.steps and not inside.turns:
+            words = _(
+                "Every gap is a boundary here, so the buckets save no work and give up no gain."
+            )
+        elif turn == exact.steps and chosen:
             words = _(
                 "The boundaries scored {few} candidates in place of {all}, and gave up {lost} of "
                 "the best gain."
             )
-            sums = f"1 − {number(seen.gain(chosen))} ÷ {number(seen.gain(seen.best))} = {lost}"
+            if seen.gain(seen.best) > 0:
+                gains, share = (seen.gain(chosen), seen.gain(seen.best)), race.lost(seen, chosen)
+                sums = worked("1 − {} ÷ {}", *gains, gives=share, as_percent=True)
         elif turn <= inside.steps:
             words = _(
                 "The third search looks inside every bucket at once, so it needs only {parallel} "
@@ -173,7 +190,9 @@ def _race(reel: Reel, seen: Column, three: list[Timetable]) -> None:
             reel.open_here()
 
 
-def _quiz(seen: Column, bounds: Timetable) -> Quiz:
+def _quiz(seen: Column, bounds: Timetable) -> Quiz | None:
+    if bounds.steps == len(seen.cuts):
+        return None
     chosen = bounds.best(seen, bounds.steps)
     found, lost = seen.gain(chosen) if chosen else 0.0, race.lost(seen, chosen)
     because = _(
@@ -185,4 +204,5 @@ def _quiz(seen: Column, bounds: Timetable) -> Quiz:
         [_("None of it"), _("Some, up to a tenth"), _("More than a tenth")],
         int(lost > 0) + int(lost > 0.1),
         because.format(found=number(found), best=number(seen.gain(seen.best)), lost=percent(lost)),
+        before=1,  # the buckets, with no gain yet
     )

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Ints
 from algorithms.boosting import xgboost
 from algorithms.trees import gain as formulas
+from lab.arithmetic import denoised, worked
 from lab.data.dataset import Dataset
 from lab.memory import remembered
 from lab.scenes.xgboost import column as columns
@@ -19,7 +20,7 @@ from lab.stage.reel import Reel
 from lab.stage.scene import Axis, Plot, Quiz, Scene
 from lab.stage.topic import Script, Topic
 from lab.stage.trees import cuts
-from lab.text import _, number, operand
+from lab.text import _, number
 
 ROWS = 24
 
@@ -44,7 +45,12 @@ def topic() -> Topic:
         _("The gain"),
         _("Four sums are all that XGBoost needs to score a split and to set its leaves."),
         "four",
-        Script(controls, build, code, contenders=lambda _data, own: runs.sent(own.settings)),
+        Script(
+            controls,
+            build,
+            code,
+            contenders=lambda data, own: runs.sent(own.settings, unit=data.unit),
+        ),
     )
 
 
@@ -76,7 +82,7 @@ def build(data: Dataset, options: Options) -> Scene:
         opening=reel.opening,
         seconds=1.8 if len(seen.cuts) < 8 else 0.7,
         notes=[*seen.data.notes, note],
-        quiz=_quiz(seen, options.settings),
+        quiz=_quiz(seen, options.settings, reel.opening),
     )
 
 
@@ -95,7 +101,7 @@ def _introduce(reel: Reel, seen: Column) -> None:
 def _sweep(reel: Reel, seen: Column) -> None:
     caption = _("“{question}” puts {left} of the {rows} rows on the left, and gains {gain}.")
     for n, (left, cut) in enumerate(seen.cuts.items()):
-        gain = number(cut.split.gain, 5)
+        gain = number(seen.gain(left))
         reel.set(left=left, traced=n)
         reel.say(
             _("Candidate {number} of {count}").format(number=n + 1, count=len(seen.cuts)),
@@ -111,9 +117,9 @@ def _decide(reel: Reel, seen: Column, settings: xgboost.Settings) -> None:
     gain, gamma, rate = seen.gain(seen.best), settings.gamma, settings.learning_rate
 
     def leaf(G: float, H: float) -> str:
-        value = number(rate * settings.rule.leaf(np.asarray(G).round(9), np.asarray(H)))
-        below = f"({number(H)} + {number(settings.reg_lambda)})"
-        return f"−{rate} × {operand(round(G, 9))} ÷ {below} = {value}"
+        total = denoised(G, np.abs(seen.g).sum())
+        value = rate * settings.rule.leaf(total, np.asarray(H))
+        return worked("−{} × {} ÷ ({} + {})", rate, total, H, settings.reg_lambda, gives=value)
 
     if gain >= gamma and gain > xgboost.LEAST_GAIN:
         verdict = _("“{question}” gains the most, and no less than γ, so the split is made.")
@@ -129,7 +135,7 @@ def _decide(reel: Reel, seen: Column, settings: xgboost.Settings) -> None:
     reel.say(_("The leaves"), leaves, sums)
 
 
-def _quiz(seen: Column, settings: xgboost.Settings) -> Quiz:
+def _quiz(seen: Column, settings: xgboost.Settings, frame: int) -> Quiz:
     other = 10.0 if settings.reg_lambda < 10 else 1.0
     GL, HL, GR, HR = seen.cuts[seen.best].sums
     G, H = np.array([[GL, GR, GL + GR], [HL, HR, HL + HR]])
@@ -152,6 +158,8 @@ def _quiz(seen: Column, settings: xgboost.Settings) -> Quiz:
             then=number(then),
             other=number(other),
         ),
+        before=frame,
+        shown=frame,
     )
 
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import xgboost
 from algorithms.trees import exact
+from lab.arithmetic import denoised
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, UnsuitableError, sampled
 from lab.scenes.xgboost import runs
@@ -100,7 +101,7 @@ def build(data: Dataset, options: Options) -> Scene:
         opening=reel.opening,
         seconds=0.8,
         notes=data.notes,
-        quiz=_quiz(data, best.split.gain),
+        quiz=_quiz(data, best.split.gain, reel.opening),
     )
 
 
@@ -114,7 +115,7 @@ def _wait(reel: Reel, g: Floats, h: Floats) -> None:
         "rest."
     )
     sums = _("missing rows: {count}, with G = {G} and H = {H}").format(
-        count=len(g), G=number(g.sum()), H=number(h.sum())
+        count=len(g), G=number(denoised(g.sum(), np.abs(g).sum())), H=number(h.sum())
     )
     reel.say(_("The missing rows"), caption, sums)
 
@@ -155,7 +156,7 @@ def _choose(reel: Reel, data: Dataset, tries: list[list[Cut]]) -> Cut:
     return best
 
 
-def _quiz(data: Dataset, learnt: float) -> Quiz:
+def _quiz(data: Dataset, learnt: float, frame: int) -> Quiz:
     X = np.where(np.isnan(data.X), np.nanmean(data.X), data.X)
     state = runs.start(replace(data, X=X), replace(SETTINGS, max_depth=1))
     filled = xgboost.step(state)[1].grown[0].gain[0]
@@ -168,6 +169,7 @@ def _quiz(data: Dataset, learnt: float) -> Quiz:
         [_("Less than now"), _("The same as now"), _("More than now")],
         1 if np.isclose(filled, learnt, rtol=1e-5) else 2 * int(filled > learnt),
         because.format(filled=number(filled, 4), learnt=number(learnt, 4)),
+        shown=frame,
     )
 
 

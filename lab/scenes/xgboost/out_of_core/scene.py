@@ -114,7 +114,7 @@ def build(data: Dataset, options: Options) -> Scene:
 def _write(reel: Reel, stored: list[Block], budget: int) -> None:
     raw, packed = sum(block.raw for block in stored), sum(block.stored for block in stored)
     caption = _(
-        "The binned table does not fit in {budget:,} bytes, so it is cut into {count} blocks, "
+        "To stay within {budget:,} bytes of memory, the binned table is cut into {count} blocks, "
         "compressed and dealt out to the disks."
     )
     sums = _("{raw:,} bytes ÷ {packed:,} on disk = {ratio} times smaller").format(
@@ -193,4 +193,5 @@ def _quiz(stored: list[Block], speed: int) -> Quiz:
         [_("Disks twice as fast"), _("Unpacking twice as fast"), _("They tie")],
         2 if np.isclose(reading, unpacking) else int(unpacking < reading),
         because.format(now=number(now), disks=number(reading), processor=number(unpacking)),
+        shown=len(stored),
     )

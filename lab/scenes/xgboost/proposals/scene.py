@@ -139,6 +139,7 @@ def _quiz(both: dict[str, Proposed]) -> Quiz:
         [_("No more than global"), _("More, up to ten times as many"), _("Over ten times as many")],
         int(many > few) + int(many > 10 * few),
         because.format(depth=level, few=few, many=many),
+        shown=level,
     )
 
 
@@ -197,7 +198,7 @@ def _step(both: dict[str, Proposed], level: int) -> Step:
         caption = _("At this depth no node has anything left to split on in this column.")
     else:
         words = _(
-            "At depth {depth}, the nodes share the {few} global candidates that are left, while "
+            "At depth {depth}, the nodes have {few} global candidates left between them, while "
             "local proposals make {many} new ones."
         )
         caption = words.format(depth=level, few=sum(counts["global"]), many=sum(counts["local"]))
@@ -219,10 +220,9 @@ def _verdict(measured: Sequence[Sequence[float]], buckets: int) -> Step:
         "To come within 3% of exact search here, global proposals need {few} buckets and local "
         "ones {many}."
     )
-    if min(measured[0][0], measured[1][0]) < exact:
+    if max(measured[0][0], measured[1][0]) <= exact:
         caption = _(
-            "On this table even 2 buckets do no worse than exact search, whose finer splits only "
-            "fit noise."
+            "On this table even 2 buckets do no worse than exact search on the held-out rows."
         )
     few, many = number(measured[0][place]), number(measured[1][place])
     sums = _("with {buckets} buckets: global {few}, local {many}, exact {exact}")
