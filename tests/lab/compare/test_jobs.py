@@ -99,13 +99,13 @@ def test_a_killed_worker_is_retried(tmp_path):
 
 
 def test_workers_that_keep_dying_are_not_blamed_on_the_table(monkeypatch):
-    desk = jobs.Desk()
+    desk, split = jobs.Desk(), replace(SPLIT, folds=SPLIT.folds[:2])
     with monkeypatch.context() as patch:
         patch.setattr(training, "turn", lambda *_arguments: os._exit(9))
-        jobs.progress(asked := desk.ask([GBM], replace(SPLIT, folds=SPLIT.folds[:2]), 2), 120)
+        jobs.progress(asked := desk.ask([GBM], split, 2), 120)
     assert asked[0].problem == "this machine kept stopping its process"
     desk.resume()
-    jobs.progress(desk.ask([GBM], SPLIT, 2), 120)
+    jobs.progress(desk.ask([GBM], split, 2), 120)
     assert asked[0].results
 
 
@@ -171,4 +171,11 @@ def test_a_footprint_covers_the_memory_that_is_used(kind, shape):
     training.turn(who, data, fold, 2, training.Progress(), training.Goal(2))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < jobs.Job(who, folds.make(data), 1).memory
+    assert peak < jobs.Job(who, folds.make(data), 1).cost.memory
+
+
+def test_names_in_another_language_do_not_start_a_job_again():
+    features = tuple(replace(each, name=f"{n}번 열") for n, each in enumerate(TIPS.features))
+    desk, renamed = jobs.Desk(), replace(TIPS, features=features, target="7번 열")
+    assert desk.job(GBM, folds.make(renamed), 5) is desk.job(GBM, SPLIT, 5)
+    assert desk.job(GBM, folds.make(TIPS, seed=1), 5) is not desk.job(GBM, SPLIT, 5)
