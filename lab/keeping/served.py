@@ -97,4 +97,6 @@ def _described(own: Served) -> str:
     table, roles = own.load()
     rows, columns = table.frame.shape
     guess = " (a guess: to choose, serve saved work)" * roles.guessed
-    return f"  {own.file.name}: {rows:,} rows, {columns:,} columns, predicting {roles.target!r}{guess}"
+    return (
+        f"  {own.file.name}: {rows:,} rows, {columns:,} columns, predicting {roles.target!r}{guess}"
+    )

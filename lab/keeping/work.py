@@ -37,10 +37,16 @@ def restore(visit: Visit, work: Work) -> None:
     """What the work does not hold stays as it is."""
     if work.table:
         visit.load(work.table)
-        if work.split:
-            visit.splits[work.table.key] = work.split
+    visit.second = work.second or visit.second
+    choose(visit, work)
+
+
+def choose(visit: Visit, work: Work) -> None:
+    """Take its choices for Compare, and none of its files."""
+    if work.table and work.split:
+        visit.splits[work.table.key] = work.split
     visit.line_up, visit.deciding = work.line_up or visit.line_up, work.deciding or visit.deciding
-    visit.tuned, visit.second = visit.tuned | work.tuned, work.second or visit.second
+    visit.tuned |= work.tuned
 
 
 def pack(work: Work) -> Archive:
@@ -121,7 +127,9 @@ def _read_as_before(file: Upload, decided: Reading) -> tuple[Upload, Table]:
     then = {each: value for each in GUESSES if (value := getattr(decided, each)) is not None}
     try:
         table = read_table(file.content, file.name, file.asked)
-        then = {each: value for each, value in then.items() if value != getattr(table.reading, each)}
+        then = {
+            each: value for each, value in then.items() if value != getattr(table.reading, each)
+        }
         if not then:
             return file, table
     except TableError:

@@ -1,5 +1,6 @@
 """Which table a scene runs on."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import streamlit as st
@@ -8,6 +9,8 @@ from lab.data import recipes, roles, samples
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.data.loaded import Loaded
 from lab.data.reading import read_table
+from lab.keeping import served, work
+from lab.keeping.served import SERVED, Served
 from lab.stage.controls import Choice
 from lab.text import _, language
 from lab.widgets import controls, visits
@@ -25,30 +28,42 @@ def translate() -> None:
     """Read the table again if its notes are in another language. Its roles stay."""
     if not (old := loaded()) or old.language == language.get():
         return
-    table = old.sample.load()[0] if old.sample else old.table
-    if old.upload:
+    table = old.table
+    if old.origin:
+        table = old.origin.load()[0]
+    elif old.upload:
         table = read_table(old.upload.content, old.upload.name, old.upload.asked)
     visits.own().load(
-        Loaded(table, roles.carried(old.roles, old.table, table), old.sample, old.upload)
+        Loaded(table, roles.carried(old.roles, old.table, table), old.origin, old.upload)
     )
 
 
-@lru_cache(maxsize=8)
-def _linked(recipe: str, _language: str) -> Loaded | None:
-    made = recipes.read(recipe)
-    return Loaded(made[1], made[2], made[0]) if made else None
+@lru_cache(maxsize=32)
+def _linked(code: str, _language: str) -> Loaded | None:
+    return served.read(code) or recipes.read(code)
+
+
+def _adopt(linked: Loaded) -> None:
+    """A served table follows its visitor from page to page, but never ousts one of their own."""
+    visit, origin = visits.own(), linked.origin
+    if not isinstance(origin, Served) or st.session_state.get("adopted") is origin:
+        return
+    st.session_state["adopted"], now = origin, visit.table.origin if visit.table else None
+    if isinstance(now, Served) or not (visit.table or visit.lost):
+        if now is not origin:
+            work.restore(visit, replace(origin.work, table=linked))
+    else:
+        work.choose(visit, origin.work)
 
 
 def pick_table(sample: str, rows: int, every_row: bool, always_named: bool) -> Dataset:
     """The address's table, else the visitor's, else the sample that shows the scene best."""
-    mine, wanted = loaded(), st.query_params.get("data", "")
-    tables, options = {}, {}
+    wanted, tables, options = st.query_params.get("data", ""), {}, {name: name for name in SERVED}
     if linked := _linked(wanted, language.get()):
-        tables[wanted], options[wanted] = (
-            linked,
-            _("From the link: {name}").format(name=linked.table.name),
-        )
-    if mine:
+        _adopt(linked)
+        tables[wanted] = linked
+        options.setdefault(wanted, _("From the link: {name}").format(name=linked.table.name))
+    if mine := loaded():
         tables[mine.code], options[mine.code] = (
             mine,
             _("Loaded: {name}").format(name=mine.table.name),
@@ -62,6 +77,6 @@ def pick_table(sample: str, rows: int, every_row: bool, always_named: bool) -> D
         raise GoneError
     if code not in tables:
         return samples.dataset(code, rows)
-    if tables[code].sample and code != wanted:
+    if tables[code].origin and code != wanted:
         st.query_params["data"] = code
     return tables[code].dataset if every_row else tables[code].for_scenes

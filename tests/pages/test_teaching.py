@@ -56,7 +56,9 @@ def test_a_recipe_holds_a_sample_and_its_roles():
 
 
 def test_a_recipes_numbers_are_clamped():
-    assert recipes.read("line~999999999~nan~-4~1~number~~").origin == Sample("line", 100_000, 0.0, 0)
+    assert recipes.read("line~999999999~nan~-4~1~number~~").origin == Sample(
+        "line", 100_000, 0.0, 0
+    )
 
 
 @pytest.mark.parametrize(
