@@ -1,7 +1,7 @@
 """Put an encoded scene on the page, and hear its clicks and drags."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -43,6 +43,7 @@ class Setting:
     warning: str = ""
     step: int = -1  # to open on, in place of the scene's own choice
     cue: Cue | None = None
+    terms: Sequence[Mapping[str, str]] = ()  # of the glossary, to explain wherever they stand
 
 
 Mode = Literal["scene", "autoplay", "loop", "poster"]

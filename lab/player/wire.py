@@ -26,6 +26,7 @@ def encode(scene: Scene) -> Json:
         "heights": list(scene.heights),
         "opening": min(int(scene.opening), len(scene.steps) - 1),
         "timeline": scene.timeline and len(scene.steps) > 1,
+        "playsFrom": scene.plays_from,
         "seconds": scene.seconds,
         "notes": list(scene.notes),
         "quiz": scene.quiz and _quiz(scene.quiz, len(scene.steps)),
@@ -121,7 +122,7 @@ def _channel(value: object, only: int | None) -> Json:
     if moving.hovered:
         encoded["hovered"] = True
     if moving.live is not None:
-        encoded["live"] = np.ravel(moving.live).tolist()
+        encoded |= {"live": np.ravel(moving.live).tolist(), "bend": moving.bend}
     if frames.dtype.kind == "U":
         words, codes = np.unique(frames[kept], return_inverse=True)
         return encoded | {"words": words.tolist()} | _packed(codes)

@@ -21,13 +21,15 @@ class ByStep:
     """One entry of `values` a step, or the entry that `at` names for each step.
 
     While the panel's two handles are dragged to heights a and b, the browser shows
-    `live` @ (1, a, b, a², ab, b²) in their place.
+    `live` @ (1, a, b, a², ab, b²) in their place. With a `bend`, the heights are chances, a and b
+    are their log-odds, and each sum is bent. Several rows of `live` for one value are averaged.
     """
 
     values: Sequence[Any] | Floats | ArrayLike
     at: ArrayLike | None = None
     live: Floats | None = None
     smooth: bool = True
+    bend: str = ""  # "straight", "sigmoid" or "softplus"
     hovered: bool = False  # go by the `spotlight` item under the pointer, plus 1, not by step
 
 

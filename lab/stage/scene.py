@@ -131,4 +131,5 @@ class Scene:
     seconds: float = 0.3  # a step's length at normal speed
     notes: Sequence[str] = ()
     quiz: Quiz | None = None
+    plays_from: int = 0  # the steps before this one are for a dragged rule, and Play skips them
     timeline: bool = True  # or the steps are choices: no transport, and each run shows `opening`

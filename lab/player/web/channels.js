@@ -2,6 +2,20 @@
 
 const TYPES = { u1: Uint8Array, u2: Uint16Array, f4: Float32Array, f8: Float64Array };
 
+/** @type {Record<string, (sum: number) => number>} */
+const BENDS = {
+  straight: (sum) => sum,
+  sigmoid: (sum) => 1 / (1 + Math.exp(-sum)),
+  softplus: (sum) => Math.max(sum, 0) + Math.log1p(Math.exp(-Math.abs(sum))),
+};
+const SUREST = 0.002; // a handle's least chance, as in the scene that has such handles
+
+/** @param {number} height */
+function logOdds(height) {
+  const chance = Math.max(SUREST, Math.min(height, 1 - SUREST));
+  return Math.log(chance / (1 - chance));
+}
+
 /** Weak, so that an old run's frames go when its scene does. */
 const decoded = new WeakMap();
 
@@ -31,9 +45,15 @@ export function frame(channel, step) {
 export function numbers(channel, moment, place = (value) => value) {
   const { at, live, size } = channel;
   if (live && moment.handles) {
-    const [a, b] = moment.handles;
+    const [a, b] = channel.bend ? moment.handles.map(logOdds) : moment.handles;
     const terms = [1, a, b, a * a, a * b, b * b];
-    return (item) => place(terms.reduce((sum, t, k) => sum + t * live[(item % size) * 6 + k], 0));
+    const [bend, rows] = [BENDS[channel.bend || "straight"], live.length / 6 / size];
+    return (item) => {
+      let total = 0;
+      for (let row = (item % size) * rows; row < ((item % size) + 1) * rows; row++)
+        total += bend(terms.reduce((sum, t, k) => sum + t * live[row * 6 + k], 0));
+      return place(total / rows);
+    };
   }
   const to = frame(channel, channel.hovered ? (moment.spotlit ?? -1) + 1 : moment.to);
   if (

@@ -10,6 +10,7 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 export class Clock {
   step = 0;
   last = 0;
+  playsFrom = 0;
   seconds = 0.3;
   speed = 1;
   playing = false;
@@ -61,7 +62,7 @@ export class Clock {
   toggle() {
     this.playing = !this.playing && this.last > 0;
     if (!this.playing) this.#tick();
-    else if (this.step === this.last) this.#move(0, 0);
+    else if (this.step === this.last || this.step < this.playsFrom) this.#move(this.playsFrom, 0);
     else this.#move(this.step + 1, Math.min(this.#pace, LONGEST_MOVE));
   }
 

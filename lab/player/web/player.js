@@ -2,6 +2,7 @@
 import { Clock } from "./clock.js";
 import { cueing } from "./cue.js";
 import { element, write } from "./dom.js";
+import { Glossary } from "./glossary.js";
 import { Panel } from "./panel.js";
 import { plotly } from "./plotly.js";
 import { share } from "./share.js";
@@ -31,6 +32,8 @@ export class Player {
   #loaded = "";
   #data;
   #transport;
+  /** @type {Glossary | undefined} */
+  #glossary;
 
   /** @param {Data} data */
   constructor(data) {
@@ -48,6 +51,10 @@ export class Player {
       this.#stage,
       ...below,
     );
+    if (data.setting.terms.length) {
+      this.#glossary = new Glossary(data.setting.terms, data.mode !== "saved");
+      this.node.append(this.#glossary.card);
+    }
     const now = () => ({ data: this.#data, step: this.#clock.step, player: this.node });
     if (data.mode === "scene" || data.mode === "autoplay")
       this.#transport.node.append(...share(data.words, now));
@@ -92,7 +99,8 @@ export class Player {
     const plays = scene.timeline && (mode === "autoplay" || mode === "loop");
     const autoplay = first && plays && !Clock.calm;
     const opening = setting.step >= 0 ? setting.step : autoplay ? 0 : scene.opening;
-    Object.assign(this.#clock, { seconds: scene.seconds, looping: mode === "loop" });
+    const { seconds, playsFrom } = scene;
+    Object.assign(this.#clock, { seconds, playsFrom, looping: mode === "loop" });
     // The answer to an earlier drag must not pull back a rule that has moved on since.
     const stays = scene.timeline || !fresh || this.#told.has(scene.opening);
     if (scene.opening === this.#clock.step || !stays) this.#told.clear();
@@ -165,13 +173,16 @@ export class Player {
     const { label, caption, arithmetic } = this.#data.scene.steps[step];
     this.#transport.show(label);
     this.#caption.ariaBusy = String(playing); // or a screen reader would queue every step
-    write(this.#caption, this.#handles ? this.#data.words.dragging : caption);
+    const said = this.#handles ? this.#data.words.dragging : caption;
+    if (this.#glossary) this.#glossary.write(this.#caption, said);
+    else write(this.#caption, said);
     write(this.#arithmetic, this.#handles ? "" : arithmetic);
     for (const panel of this.#panels.values()) panel.draw(moment);
   }
 
   remove() {
     this.#clock.stop();
+    this.#glossary?.remove();
     document.removeEventListener("keydown", this.#transport.press);
     for (const panel of this.#panels.values()) panel.remove();
     this.node.remove();

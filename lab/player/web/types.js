@@ -10,6 +10,7 @@
  * @property {boolean} [hovered]  `at` goes by the spotlit item plus 1, not by step.
  * @property {string[]} [words]  For text, the words that the numbers stand for.
  * @property {number[]} [live]  Six coefficients for each value, used during a drag.
+ * @property {"" | "straight" | "sigmoid" | "softplus"} [bend]  For handles that are chances.
  *
  * @typedef {object} Moment  A share `t` of the way from one step to another.
  * @property {number} from
@@ -64,12 +65,14 @@
  * @property {number[]} widths
  * @property {number[]} heights
  * @property {number} opening
+ * @property {number} playsFrom
  * @property {number} seconds
  * @property {boolean} timeline
  * @property {string[]} notes
  *
  * @typedef {{id: string, start: number, to: number}} Cue
- * @typedef {{name: string, title: string, about: string, private: boolean, warning: string, step: number, cue: Cue | null}} Setting
+ * @typedef {{key: string, pattern: string, meaning: string, address: string, invitation: string}} Term
+ * @typedef {{name: string, title: string, about: string, private: boolean, warning: string, step: number, cue: Cue | null, terms: Term[]}} Setting
  *
  * @typedef {object} Data
  * @property {Scene} scene
