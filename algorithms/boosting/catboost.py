@@ -139,10 +139,12 @@ def scorer(state: State, r: list[Floats] | None = None, drawn: Floats | None = N
     """How well each question matches `r`: by default the state's residuals, with no bootstrap."""
     r, drawn = r or residuals(state), state.weights if drawn is None else drawn
     depth, l2 = state.settings.depth, state.settings.l2_leaf_reg
+    rough = state.settings.bootstrap_type != "No" and state.settings.subsample != 1
     if state.prefixes:
         sample = ordered.sample(state.prefixes, r, state.weights, drawn)
-        return Tally(state.questions, sample, depth, l2)
-    return Tally(state.questions, Sample(*weighed(r[0], drawn)), depth, l2 * state.weights.mean())
+    else:
+        sample, l2 = Sample(*weighed(r[0], drawn)), l2 * state.weights.sum() / len(drawn)
+    return Tally(state.questions, sample, depth, l2, rough)
 
 
 def judge(settings: Settings) -> Callable[[Terms], Floats]:

@@ -14,6 +14,8 @@ from ..trees.tally import Questions
 from .catboost_settings import Settings
 from .ensemble import Predictor
 
+FADED = 1e-6  # of its first size; weaker noise is not worth drawing
+
 
 def lengths(values: Floats) -> Floats:
     """Of each row, which is a number or has one for each class."""
@@ -51,13 +53,17 @@ def chances(sizes: Floats, share: float) -> Floats:
 def spread(pulls: Floats, progress: float) -> float:
     """The noise is as large as a residual, and fades once rounds × rate passes log(rows)."""
     left = len(pulls) * np.exp(-progress)
-    return float(np.sqrt(pulls @ pulls / len(pulls)) * left / (1 + left))
+    return float(np.sqrt(pulls @ pulls / len(pulls)) * left / (1 + left)) if left > FADED else 0
 
 
 def picker(
     questions: Questions, sources: Ints, noise: float, rsm: float, random: Generator
 ) -> Callable[[Floats], int | None]:
     """Picks a level's question. Each of the caller's columns takes part with a chance of `rsm`."""
+
+    # One row of noise serves the whole tree, turned round by a random amount for each level.
+    count = len(questions.feature)
+    pool = np.tile(noise * random.standard_normal(count), 2) if noise else np.empty(0)
 
     def pick(scores: Floats) -> int | None:
         if rsm < 1:
@@ -67,10 +73,10 @@ def picker(
             return best(scores)
         # Each feature puts one cut forward, and those meet with fresh noise, so that a feature
         # gains nothing by having many cuts.
-        noisy = scores + noise * random.standard_normal(len(scores))
+        noisy = scores + pool[int(random.random() * count) :][:count]
         tops = np.maximum.reduceat(noisy, questions.firsts).repeat(questions.counts)
         finalists = (noisy == tops).nonzero()[0]
-        winner = best(scores.take(finalists) + noise * random.standard_normal(len(finalists)))
+        winner = best(scores.take(finalists) + random.normal(0, noise, len(finalists)))
         return None if winner is None else int(finalists[winner])
 
     return pick

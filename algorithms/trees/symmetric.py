@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -60,11 +61,12 @@ class Level(NamedTuple):
     cut: int
     score: float
     leaves: Ints  # of each row, after this level's question
+    spare: int | None  # a level that now adds nothing to the others
 
 
 def best(scores: Floats) -> int | None:
     """The first question with the largest score, unless none is on offer."""
-    top = scores.max()
+    top = float(scores[scores.argmax()])
     return int((scores >= top - TIE * abs(top)).argmax()) if top > -np.inf else None
 
 
@@ -88,8 +90,9 @@ def levels(
             return
         feature, cut = int(questions.feature[winner]), int(questions.cut[winner])
         leaves = 2 * leaves + (bins.codes[feature] > cut)
-        yield Level(feature, cut, float(scores[winner]), leaves)
-        if redundant(leaves, level + 1, len(given)) is not None:
+        spare = redundant(leaves, level + 1, len(given))
+        yield Level(feature, cut, float(scores[winner]), leaves, spare)
+        if spare is not None:
             return
 
 
@@ -100,8 +103,15 @@ def redundant(leaves: Ints, depth: int, kept: int = 0) -> int | None:
     sizes = np.bincount(leaves, minlength=2**depth)
     if 2 * np.count_nonzero(sizes) > len(sizes):
         return None  # such a level would leave half of the leaves empty
-    filled = (sizes > 0).reshape((2,) * depth)
-    return next((level for level in range(kept, depth) if not filled.all(axis=level).any()), None)
+    filled = sizes > 0
+    needed = (filled.take(_neighbours(depth)) @ filled).tolist()
+    return next((level for level in range(kept, depth) if not needed[level]), None)
+
+
+@cache
+def _neighbours(depth: int) -> Ints:
+    """By level and leaf: the leaf that differs in that level's answer alone."""
+    return np.arange(2**depth) ^ (2 ** np.arange(depth))[::-1, None]
 
 
 def grow(
@@ -115,7 +125,7 @@ def grow(
     """The tree with no values yet, and each row's leaf."""
     asked = list(levels(bins, score, judge, depth, given, pick))
     leaves = asked[-1].leaves if asked else np.zeros(bins.codes.shape[1], dtype=np.intp)
-    if asked and (spare := redundant(leaves, len(asked), len(given))) is not None:
+    if asked and (spare := asked[-1].spare) is not None:
         below = len(asked) - 1 - spare
         leaves = (leaves >> (below + 1) << below) + leaves % 2**below
         del asked[spare]

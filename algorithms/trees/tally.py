@@ -1,7 +1,8 @@
 """Score every question for a symmetric tree's next level, from running sums kept by leaf."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from math import prod
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,8 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Ints
 from .binning import Bins
 
-CELLS = 45_000  # worked on at a time, so that they stay in the cache
+Sums = NDArray[np.floating[Any]]
+CELLS = 30_000  # worked on at a time, so that they stay in the cache
 BLOCK = 2_000_000  # sums in a block of features, at a tree's last level
 KEPT = 12_000_000  # sums in all the blocks; with more, each level is counted afresh
 FEW_ROWS = 5_000  # below this, one call for all features beats a call for each
@@ -26,22 +28,25 @@ class Terms(NamedTuple):
         return np.asarray(self.dot / np.sqrt(np.abs(self.square) + 1e-100))
 
 
-def terms(sums: Floats, l2: float, nothing: float) -> Terms:
-    """From running sums by (leaf, part, n and then each class's G, cut), the last cut being all.
+def terms(sums: Sums, l2: float, nothing: float) -> Floats:
+    """The two `Terms`, from running sums by (part, n and then each class's G, leaf, bin).
 
     Leaf estimates v = G / (n + λ) come from the first part's rows, and are held against the last's.
     An n of `nothing` or less is only what rounding leaves of no rows.
     """
-    dot, square = np.zeros((2, sums.shape[-1]))
-    size = max(CELLS // sums[0].size, 1)
-    for first in range(0, len(sums), size):
-        left = sums[first : first + size]
-        for side in (left, left[..., -1:] - left):
-            n = side[:, 0, :1]
-            v = side[:, 0, 1:] / (n + l2 if l2 > nothing else np.where(n > nothing, n + l2, np.inf))
-            dot += np.einsum("ijk,ijk->k", v, side[:, -1, 1:])
-            square += np.einsum("ijk,ik->k", np.square(v, out=v), side[:, -1, 0])
-    return Terms(dot, square)
+    _parts, amounts, leaves, bins = sums.shape
+    total, size = np.zeros((2, bins)), CELLS // (bins * (amounts - 1)) + 1
+    for first in range(0, leaves, size):
+        left = sums[:, :, first : first + size]
+        found = np.empty((2, 2, *left[0, 1:].shape), sums.dtype)
+        for side, dot, square in zip((left, left[..., -1:] - left), *found, strict=True):
+            n = side[0, 0]
+            v = side[0, 1:] / (n + l2 if l2 > nothing else np.where(n > nothing, n + l2, np.inf))
+            np.multiply(v, side[-1, 1:], out=dot)
+            np.multiply(np.square(v, out=v), side[-1, 0], out=square)
+        found = found.reshape(2, -1, bins)
+        total += np.ones(found.shape[1], sums.dtype) @ found
+    return total
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,18 +56,20 @@ class Block:
     codes: NDArray[np.unsignedinteger]  # by feature and row
     places: NDArray[np.unsignedinteger]  # by row and feature
     starts: Ints  # each feature's first bin, and the end
+    width: int
     cuts: Ints  # the bins that a question follows: all but each feature's top one
 
     @classmethod
     def of(cls, codes: NDArray[np.unsignedinteger], widths: Ints) -> "Block":
         starts = np.append(0, widths.cumsum())
         places = np.add(codes.T, starts[:-1].astype(np.min_scalar_type(starts[-1])), order="C")
-        return cls(codes, places, starts, np.delete(np.arange(starts[-1]), starts[1:] - 1))
+        cuts = np.delete(np.arange(starts[-1]), starts[1:] - 1)
+        return cls(codes, places, starts, int(starts[-1]), cuts)
 
-    def add_up(self, rows: Ints, pairs: NDArray[np.complex128], groups: Ints, out: Floats) -> None:
-        """Fill `out`, by (group, amount, bin), with each group's sums up to each bin."""
-        (count, amounts, width), features = out.shape, len(self.codes)
-        sums, firsts = np.zeros((len(pairs), count * width), dtype=np.complex128), groups * width
+    def add_up(self, rows: Ints, pairs: NDArray[np.complex128], groups: Ints, out: Sums) -> None:
+        """Fill `out`, by (part, amount, leaf, bin), with the sums up to each bin."""
+        (parts, amounts, leaves, width), features = out.shape, len(self.codes)
+        sums, firsts = np.zeros((len(pairs), parts * leaves * width), np.complex128), groups * width
         if len(rows) < FEW_ROWS:
             size = CELLS // features + 1
             for first in range(0, len(rows), size):
@@ -76,9 +83,9 @@ class Block:
                 for own, pair in zip(sums, pairs, strict=True):
                     np.add.at(own[start:], places, pair)
         # Every feature's bins have the same total, so taking it off starts the next from nothing.
-        sums = sums.reshape(-1, count, width)
-        sums[..., self.starts[1:-1]] -= sums[..., : self.starts[1]].sum(axis=2, keepdims=True)
-        sums = sums.cumsum(axis=2, out=sums).swapaxes(0, 1)
+        sums = sums.reshape(-1, width)
+        sums[:, self.starts[1:-1]] -= np.add.reduce(sums[:, : self.starts[1]], 1, keepdims=True)
+        sums = np.add.accumulate(sums, 1, out=sums).reshape(-1, parts, leaves, width).swapaxes(0, 1)
         out[:, ::2], out[:, 1::2] = sums.real, sums.imag[:, : amounts // 2]
 
 
@@ -130,52 +137,56 @@ class Tally:
     remains in the parent's once those sums are subtracted.
     """
 
-    def __init__(self, questions: Questions, sample: Sample, depth: int, l2: float) -> None:
-        self.questions, self.sample, self.l2 = questions, sample, l2
-        amounts = sample.amounts
-        models = 1 if sample.models is None else int(sample.models.max(initial=0)) + 1
+    def __init__(
+        self, questions: Questions, sample: Sample, depth: int, l2: float, rough: bool = False
+    ) -> None:
+        """If the scores may be `rough`, as under a bootstrap, the sums are kept in float32."""
+        self.questions, self.sample, amounts = questions, sample, sample.amounts
+        self.l2, weight = float(l2), float(amounts[0].sum())
         # Two amounts travel as one complex number, so that one pass adds up both.
         self.pairs = amounts[::2].astype(np.complex128)
         self.pairs.imag[: len(amounts) // 2] = amounts[1::2]
-        self.nothing = 1e-12 * amounts[0].sum()
-        self.slots, self.count = np.arange(models), models  # by model and leaf
+        rough = rough and 1e-6 * weight < l2 < 1e6 and 1e-9 < np.abs(amounts[1:]).max(initial=0) < 1e9
+        self.kind, self.nothing = np.float32 if rough else np.float64, 1e-12 * weight
+        self.count = 1 if sample.models is None else int(sample.models.max(initial=0)) + 1
+        self.slots = list(range(self.count))  # by model and leaf
         self.shape = (1 if sample.parts is None else 2, len(amounts))
-        most = min(models << depth - 1, len(sample.rows) + models)
-        shapes = [(most, *self.shape, block.starts[-1]) for block in questions.blocks]
-        keep = sum(a * b * c * d for a, b, c, d in shapes) <= KEPT
-        self.kept = [np.empty(shape) for shape in shapes] if keep else []
+        most = min(self.count << depth - 1, len(sample.rows) + self.count)
+        shapes = [(*self.shape, most, block.width) for block in questions.blocks]
+        keep = sum(map(prod, shapes)) <= KEPT
+        self.kept = [np.empty(shape, self.kind) for shape in shapes] if keep else []
 
     def __call__(self, leaves: Ints, depth: int) -> Terms:
-        keys, old = leaves.take(self.sample.rows), self.count
-        if self.sample.models is not None:
-            keys += self.sample.models << depth
-        parents = self._divide(keys) if depth else None
-        rows, pairs, parts, groups = self.sample.rows, self.pairs, self.sample.parts, keys
-        if parents is None or not self.kept:
-            groups, old = self.slots.take(keys) if depth else keys, 0
-        else:
-            moved = (self.slots >= old).take(keys).nonzero()[0]
-            rows, pairs = rows.take(moved), pairs.take(moved, axis=1)
-            groups = (self.slots - old).take(keys.take(moved))
+        (rows, _amounts, models, parts), pairs = self.sample, self.pairs
+        groups = leaves.take(rows) if models is None else leaves.take(rows) + (models << depth)
+        old, parents = self.count if depth and self.kept else 0, []
+        if depth:
+            parents = self._divide(np.bincount(groups, minlength=2 * len(self.slots)).tolist())
+            groups = np.subtract(self.slots, old).take(groups)
+        if old:
+            moved = (groups >= 0).nonzero()[0]
+            rows, pairs, groups = rows.take(moved), pairs.take(moved, axis=1), groups.take(moved)
             parts = None if parts is None else parts.take(moved)
-        groups, found = groups if parts is None else 2 * groups + parts, []
+        groups, found = groups if parts is None else groups + parts * (self.count - old), []
         for n, block in enumerate(self.questions.blocks):
-            shape = (self.count, *self.shape, block.starts[-1])
-            sums = self.kept[n][: self.count] if self.kept else np.empty(shape)
+            shape = (*self.shape, self.count, block.width)
+            sums = self.kept[n][:, :, : self.count] if self.kept else np.empty(shape, self.kind)
             if self.count > old:
-                block.add_up(rows, pairs, groups, sums[old:].reshape(-1, *shape[2:]))
-            if old and parents is not None:
-                sums[slice(old) if len(parents) == old else parents] -= sums[old:]
-            found.append([each.take(block.cuts) for each in terms(sums, self.l2, self.nothing)])
-        return Terms(*(found[0] if len(found) == 1 else np.concatenate(found, axis=1)))
+                block.add_up(rows, pairs, groups, new := sums[:, :, old:])
+                if old:
+                    sums[:, :, slice(old) if len(parents) == old else parents] -= new
+            found.append(terms(sums, self.l2, self.nothing).take(block.cuts, axis=1))
+        return Terms(*np.concatenate(found, axis=1))
 
-    def _divide(self, keys: Ints) -> Ints:
+    def _divide(self, sizes: list[int]) -> list[int]:
         """Give each new leaf its slot. Returns the slots that divided, in the order of the new."""
-        sizes = np.bincount(keys, minlength=2 * len(self.slots)).reshape(-1, 2)
-        divided = np.minimum(sizes[:, 0], sizes[:, 1]).nonzero()[0]
-        divided = divided.take(self.slots.take(divided).argsort())
-        parents, self.slots = self.slots.take(divided), self.slots.repeat(2)
-        smaller = 2 * divided + sizes.argmin(axis=1).take(divided)
-        self.slots[smaller] = np.arange(self.count, self.count + len(divided))
-        self.count += len(divided)
-        return parents
+        slots = [slot for slot in self.slots for _child in (0, 1)]
+        divided = sorted(
+            (slots[left], left + (sizes[left + 1] < sizes[left]))
+            for left in range(0, len(sizes), 2)
+            if sizes[left] and sizes[left + 1]
+        )
+        for new, (_parent, smaller) in enumerate(divided, self.count):
+            slots[smaller] = new
+        self.slots, self.count = slots, self.count + len(divided)
+        return [parent for parent, _smaller in divided]
