@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
-from .binning import Bins
+from . import histograms
+from .binning import NARROW, Bins
+from .histograms import Pairs
 
 Sums = NDArray[np.floating[Any]]
 CELLS = 30_000  # worked on at a time, so that they stay in the cache
 BLOCK = 2_000_000  # sums in a block of features, at a tree's last level
 KEPT = 12_000_000  # sums in all the blocks; with more, each level is counted afresh
-FEW_ROWS = 5_000  # below this, one call for all features beats a call for each
 
 
 class Terms(NamedTuple):
@@ -39,11 +40,11 @@ def terms(sums: Sums, l2: float, nothing: float) -> Floats:
     for first in range(0, leaves, size):
         left = sums[:, :, first : first + size]
         found = np.empty((2, 2, *left[0, 1:].shape), sums.dtype)
-        for side, dot, square in zip((left, left[..., -1:] - left), *found, strict=True):
+        for way, side in enumerate((left, left[..., -1:] - left)):
             n = side[0, 0]
             v = side[0, 1:] / (n + l2 if l2 > nothing else np.where(n > nothing, n + l2, np.inf))
-            np.multiply(v, side[-1, 1:], out=dot)
-            np.multiply(np.square(v, out=v), side[-1, 0], out=square)
+            np.multiply(v, side[-1, 1:], out=found[0, way])
+            np.multiply(np.square(v, out=v), side[-1, 0], out=found[1, way])
         found = found.reshape(2, -1, bins)
         total += np.ones(found.shape[1], sums.dtype) @ found
     return total
@@ -51,37 +52,46 @@ def terms(sums: Sums, l2: float, nothing: float) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Some features' bins, end to end."""
+    """Some features' bins, end to end with no padding."""
 
-    codes: NDArray[np.unsignedinteger]  # by feature and row
+    bins: Bins
     places: NDArray[np.unsignedinteger]  # by row and feature
     starts: Ints  # each feature's first bin, and the end
     width: int
     cuts: Ints  # the bins that a question follows: all but each feature's top one
 
     @classmethod
-    def of(cls, codes: NDArray[np.unsignedinteger], widths: Ints) -> "Block":
-        starts = np.append(0, widths.cumsum())
+    def of(cls, bins: Bins, features: Ints, widths: Ints) -> "Block":
+        starts, widest = np.append(0, widths.cumsum()), int(widths.max())
+        codes = bins.codes[features]
+        own = Bins(codes, bins.edges[features, :widest], bins.gaps[features], widest)
         places = np.add(codes.T, starts[:-1].astype(np.min_scalar_type(starts[-1])), order="C")
         cuts = np.delete(np.arange(starts[-1]), starts[1:] - 1)
-        return cls(codes, places, starts, int(starts[-1]), cuts)
+        return cls(own, places, starts, int(starts[-1]), cuts)
 
-    def add_up(self, rows: Ints, pairs: NDArray[np.complex128], groups: Ints, out: Sums) -> None:
+    def histograms(self, rows: Ints, pairs: Pairs, groups: Ints, count: int) -> Pairs:
+        """By pair of amounts, group and bin."""
+        sums = np.zeros((len(pairs), count, self.width), np.complex128)
+        if len(rows) >= histograms.FEW_ROWS:
+            for features, part in self.bins.by_width:
+                real = np.arange(part.width) < np.diff(self.starts)[features, None]
+                places = (self.starts[features, None] + np.arange(part.width))[real]
+                for own, pair in zip(sums, pairs, strict=True):
+                    own[:, places] = histograms.build(part, pair, rows, groups, count)[:, real]
+            return sums
+        width, firsts = self.places.shape[1], groups * self.width
+        for first in range(0, len(rows), size := CELLS // width + 1):
+            some = slice(first, first + size)
+            places = firsts[some].repeat(width)
+            places += self.places.take(rows[some], axis=0).ravel()
+            for n in range(len(pairs)):
+                np.add.at(sums[n].ravel(), places, pairs[n, some].repeat(width))
+        return sums
+
+    def add_up(self, rows: Ints, pairs: Pairs, groups: Ints, out: Sums) -> None:
         """Fill `out`, by (part, amount, leaf, bin), with the sums up to each bin."""
-        (parts, amounts, leaves, width), features = out.shape, len(self.codes)
-        sums, firsts = np.zeros((len(pairs), parts * leaves * width), np.complex128), groups * width
-        if len(rows) < FEW_ROWS:
-            size = CELLS // features + 1
-            for first in range(0, len(rows), size):
-                some = slice(first, first + size)
-                places = (self.places.take(rows[some], axis=0) + firsts[some, None]).ravel()
-                for own, pair in zip(sums, pairs, strict=True):
-                    np.add.at(own, places, pair[some].repeat(features))
-        else:
-            for start, column in zip(self.starts, self.codes, strict=False):
-                places = firsts + column.take(rows)
-                for own, pair in zip(sums, pairs, strict=True):
-                    np.add.at(own[start:], places, pair)
+        parts, amounts, leaves, width = out.shape
+        sums = self.histograms(rows, pairs, groups, parts * leaves)
         # Every feature's bins have the same total, so taking it off starts the next from nothing.
         sums = sums.reshape(-1, width)
         sums[:, self.starts[1:-1]] -= np.add.reduce(sums[:, : self.starts[1]], 1, keepdims=True)
@@ -103,9 +113,10 @@ class Questions:
     def of(cls, bins: Bins, sums_a_bin: int) -> "Questions":
         feature, cut = np.nonzero(np.isfinite(bins.edges))
         used, firsts, counts = np.unique(feature, return_index=True, return_counts=True)
-        ends = np.flatnonzero(np.diff((counts + 1).cumsum() * sums_a_bin // BLOCK)) + 1
+        padded = np.where(counts < NARROW, NARROW, bins.width)
+        ends = np.flatnonzero(np.diff(padded.cumsum() * sums_a_bin // BLOCK)) + 1
         parts = zip(np.split(used, ends), np.split(counts + 1, ends), strict=True)
-        blocks = [Block.of(bins.codes[own], widths) for own, widths in parts if len(own)]
+        blocks = [Block.of(bins, own, widths) for own, widths in parts if len(own)]
         return cls(feature, cut, firsts, counts, blocks)
 
     def place(self, feature: int, cut: int) -> int:
@@ -176,7 +187,8 @@ class Tally:
                 if old:
                     sums[:, :, slice(old) if len(parents) == old else parents] -= new
             found.append(terms(sums, self.l2, self.nothing).take(block.cuts, axis=1))
-        return Terms(*np.concatenate(found, axis=1))
+        both = found[0] if len(found) == 1 else np.concatenate(found, axis=1)
+        return Terms(both[0], both[1])
 
     def _divide(self, sizes: list[int]) -> list[int]:
         """Give each new leaf its slot. Returns the slots that divided, in the order of the new."""
