@@ -67,13 +67,17 @@ def _first(model: Ensemble | Vote) -> Floats:
     return np.asarray(guess) * float(not model.trees)
 
 
-def effort(model: Model) -> int:
-    """About how many nodes are visited for each row."""
+def effort(model: Model, crowded: bool = False) -> int:
+    """About how many nodes are visited for each row: of a few, or of a crowd of thousands."""
     if isinstance(model, LinearModel):
         return model.coefficients.size
     if isinstance(model, Vote) and not is_exact(model):
         return ORDERS * model.prepare.width * len(model.trees)
-    return sum(len(tree.value) for _scores, trees in summands(model) for tree in trees)
+    return sum(
+        len(tree.features) if crowded and isinstance(tree, SymmetricTree) else len(tree.value)
+        for _scores, trees in summands(model)
+        for tree in trees
+    )
 
 
 def slopes(shares: Floats, link: Callable[[Floats], Floats]) -> Floats:

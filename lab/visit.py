@@ -2,7 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lab.compare.jobs import Desk
 from lab.data.loaded import Loaded, Upload
@@ -29,6 +29,7 @@ class Visit:
     deciding: str = ""  # the code of the score that ranks them
     tuned: dict[str, str] = field(default_factory=dict)  # by kind, the best contender's code
     trials: dict[str, int] = field(default_factory=dict)  # asked for, by folds and cap on rounds
+    typed: dict[str, Any] = field(default_factory=dict)  # what must stay out of the address
     splits: dict[str, Answer] = field(default_factory=dict)  # by table
     timings: dict[tuple[int, int], Timing] = field(default_factory=dict)  # by rows and columns
     results: Memory = field(default_factory=lambda: Memory(MEGABYTES))
@@ -39,6 +40,6 @@ class Visit:
         old, new = (each.upload if each else None for each in (self.table, table))
         if not table or (old and not (new and new.content is old.content)):
             self.second, self.splits, self.results = None, {}, Memory(MEGABYTES)
-            self.tuned, self.trials = {}, {}
+            self.tuned, self.trials, self.typed = {}, {}, {}
             self.desk.clear()
         self.table, self.lost = table, False

@@ -7,9 +7,10 @@ SCENES = (
     "score",
     "tune",
     "diagnose",
+    "explain",
     "verify",
 )
 
 
 def page() -> None:
-    catalogue.teach("compare", SCENES, shared=("rounds", "score"))
+    catalogue.teach("compare", SCENES, shared=("rounds", "score", "threshold", "miss", "alarm"))

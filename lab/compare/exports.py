@@ -13,7 +13,8 @@ import pandas as pd
 
 from algorithms.arrays import Floats
 from algorithms.boosting.vote import Vote
-from lab.compare import scores
+from lab.compare import reasons, scores
+from lab.compare.decisions import EVEN, Policy
 from lab.compare.fitted import Mean
 from lab.compare.outcome import Outcome
 from lab.compare.scores import Entry
@@ -101,7 +102,7 @@ def _answers(outcome: Outcome, answers: Sequence[Floats]) -> list[Column]:
     return columns + [(_unfinished(name), np.nan) for name in outcome.unfinished]
 
 
-def out_of_fold(outcome: Outcome) -> bytes:
+def out_of_fold(outcome: Outcome, policy: Policy = EVEN) -> bytes:
     data, split = outcome.data, outcome.split
     order = split.scored.argsort()
     rows, folds = (
@@ -120,14 +121,21 @@ def out_of_fold(outcome: Outcome) -> bytes:
             (_("Fold"), folds[order]),
             (data.target, _truth(data)[rows]),
             *_answers(outcome, [entry.answers[order] for entry in outcome.entries]),
+            *reasons.out_of_fold(outcome, policy),
         ]
     )
 
 
-def predictions(outcome: Outcome, new: NewRows) -> bytes:
+def predictions(outcome: Outcome, new: NewRows, policy: Policy = EVEN) -> bytes:
     answers = [entry.final.fitted.answers(new.X) for entry in outcome.entries]
+    best = answers[outcome.entries.index(outcome.recommended)]
     return csv(
-        [(_("Row"), np.arange(1, len(new.X) + 1)), *_ids(new.ids), *_answers(outcome, answers)]
+        [
+            (_("Row"), np.arange(1, len(new.X) + 1)),
+            *_ids(new.ids),
+            *_answers(outcome, answers),
+            *reasons.for_new_rows(outcome, new, best, policy),
+        ]
     )
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from lab.compare.contenders import Contender
 from lab.data.dataset import UnsuitableError
+from lab.stage.asked import Asked
 
 Changes = Mapping[str, str | None]  # to the address; None removes a key
 
@@ -96,4 +97,4 @@ class Group:
     tab: bool = False  # neighbouring tabs share one row; any other group folds away
 
 
-Control = Choice | Several | Whole | Switch | Button | LineUp | Snippet | Group
+Control = Choice | Several | Whole | Switch | Button | LineUp | Snippet | Asked | Group

@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 
 from lab import progress
+from lab.stage.asked import Asked
 from lab.stage.controls import (
     Button,
     Changes,
@@ -24,7 +25,7 @@ from lab.stage.controls import (
     Whole,
 )
 from lab.text import _, literal
-from lab.widgets import line_up
+from lab.widgets import asked, line_up
 
 CARRIED = ("data", "lang", "with", "split")  # from one scene of a page to the next
 
@@ -68,6 +69,8 @@ def _draw(control: Control) -> None:
             _button(control)
         case LineUp(value, classes):
             line_up.edit(value, classes)
+        case Asked():
+            asked.draw(control, change)
         case Snippet(code):
             st.code(code)
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from contextvars import copy_context
+from functools import partial
 
 import streamlit as st
 
-from lab.compare import exports
+from lab.compare import decisions, exports
 from lab.compare.outcome import Outcome
 from lab.data import second
 from lab.data.dataset import Dataset
@@ -26,11 +27,13 @@ def offer(outcome: Outcome) -> None:
         caution.warning(
             words.format(names=", ".join(outcome.unfinished)), icon=":material/hourglass:"
         )
+    policy = decisions.read(st.query_params.to_dict())
+    held_out = partial(exports.out_of_fold, policy=policy)
     with st.container(horizontal=True):
         _button(outcome, _("Scores"), "scores.csv", exports.score_table)
-        _button(outcome, _("Out-of-fold predictions"), "predictions.csv", exports.out_of_fold)
+        _button(outcome, _("Out-of-fold predictions"), "predictions.csv", held_out)
         _button(outcome, _("Python script and cleaned table"), "comparison.zip", exports.bundle)
-    _predict(outcome)
+    _predict(outcome, policy)
 
 
 def _button(outcome: Outcome, label: str, name: str, make: Callable[[Outcome], bytes]) -> None:
@@ -57,7 +60,7 @@ def _read(data: Dataset, file: Upload) -> NewRows | Problem:
         return Problem(file, error.with_traceback(None))
 
 
-def _predict(outcome: Outcome) -> None:
+def _predict(outcome: Outcome, policy: decisions.Policy) -> None:
     visit, data = visits.own(), outcome.data
     st.file_uploader(
         _("Predict for another table with the same columns"),
@@ -87,7 +90,7 @@ def _predict(outcome: Outcome) -> None:
         outcome,
         label.format(rows=len(new.X)),
         "new-predictions.csv",
-        lambda done: exports.predictions(done, new),
+        lambda done: exports.predictions(done, new, policy),
     )
     words = _(
         "Each finished contender was trained again on all {rows:,} rows. The columns of {best}, "

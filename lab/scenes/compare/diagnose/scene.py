@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from lab.data.dataset import Dataset
 from lab.scenes.compare import asking
 from lab.scenes.compare.asking import Standing
-from lab.scenes.compare.diagnose import columns, errors, worst
+from lab.scenes.compare.diagnose import columns, errors, threshold, worst
 from lab.stage.controls import Changes
 from lab.stage.form import Form
 from lab.stage.scene import Scene
@@ -28,6 +28,9 @@ def views() -> dict[str, View]:
         "errors": View(_("Errors"), errors.ask, errors.build, errors.code),
         "columns": View(_("Columns"), columns.ask, columns.build, columns.code),
         "rows": View(_("Rows"), worst.ask, worst.build, errors.code, worst.clicked),
+        "threshold": View(
+            _("Threshold"), threshold.ask, threshold.build, threshold.code, threshold.clicked
+        ),
     }
 
 
@@ -39,7 +42,10 @@ class Options:
 
 
 def controls(form: Form) -> Options:
-    view = form.buttons("view", _("Look at"), {code: each.title for code, each in views().items()})
+    titles = {code: each.title for code, each in views().items()}
+    if len(form.data.classes) != 2:
+        del titles["threshold"]
+    view = form.buttons("view", _("Look at"), titles)
     place, standing = len(form.controls), asking.comparison(form)
     with form.ahead_of(place):
         return Options(standing, view, views()[view].ask(form))

@@ -1,0 +1,85 @@
+"""From a chance of yes to a decision: the threshold, what it gets wrong, and what that costs."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Floats
+
+# Every hundredth, and every thousandth at the ends, where a rare class is decided.
+THRESHOLDS = np.array([*range(1, 20), *range(20, 990, 10), *range(990, 1_000)]) / 1_000
+COSTS = 1e-6, 1e12
+
+
+class Counts(NamedTuple):
+    """Rows, at each of the THRESHOLDS. A chance that reaches the threshold is a yes."""
+
+    caught: Floats
+    missed: Floats
+    alarms: Floats  # false ones
+    cleared: Floats
+
+    @property
+    def precision(self) -> Floats:
+        """NaN where no row is called yes."""
+        return _share(self.caught, self.caught + self.alarms)
+
+    @property
+    def recall(self) -> Floats:
+        return _share(self.caught, self.caught + self.missed)
+
+
+def _share(part: Floats, whole: Floats) -> Floats:
+    return np.divide(part, whole, out=np.full(len(part), np.nan), where=whole > 0)
+
+
+def count(y: Floats, chances: Floats) -> Counts:
+    cleared, missed = (np.sort(chances[y == code]).searchsorted(THRESHOLDS) for code in (0, 1))
+    return Counts((y == 1).sum() - missed, missed, (y == 0).sum() - cleared, cleared)
+
+
+@dataclass(frozen=True)
+class Policy:
+    miss: float = 1.0  # the cost of calling a yes no
+    alarm: float = 1.0  # and of calling a no yes
+    threshold: float | None = None  # if one was set by hand
+
+    @property
+    def break_even(self) -> float:
+        """The chance at which both decisions cost the same, if chances can be trusted."""
+        return self.alarm / (self.alarm + self.miss)
+
+    def costs(self, counts: Counts) -> Floats:
+        return self.miss * counts.missed + self.alarm * counts.alarms
+
+    def cheapest(self, counts: Counts) -> int:
+        """A place in THRESHOLDS. Among ties, the nearest to breaking even."""
+        costs = self.costs(counts)
+        tied = np.flatnonzero(costs <= costs.min() * (1 + 1e-12))
+        return int(tied[np.abs(THRESHOLDS[tied] - self.break_even).argmin()])
+
+    def chosen(self, counts: Counts) -> int:
+        """The one set by hand, or else the cheapest. With equal costs that is left at a half."""
+        if self.threshold is None and self.miss != self.alarm:
+            return self.cheapest(counts)
+        return nearest(0.5 if self.threshold is None else self.threshold)
+
+
+EVEN = Policy()
+
+
+def nearest(threshold: float) -> int:
+    return int(np.abs(THRESHOLDS - threshold).argmin())
+
+
+def read(address: Mapping[str, str]) -> Policy:
+    """Each number is held within its ends."""
+    found = {}
+    for key, (low, high) in {"miss": COSTS, "alarm": COSTS, "threshold": (0, 1)}.items():
+        with suppress(KeyError, ValueError):
+            if not np.isnan(value := float(address[key])):
+                found[key] = min(max(value, low), high)
+    return Policy(**found)

@@ -1,0 +1,55 @@
+"""Explain: why each contender gave a row its answer."""
+
+from dataclasses import dataclass, replace
+
+from lab.compare import reasons
+from lab.data.dataset import Dataset
+from lab.scenes.compare import asking
+from lab.scenes.compare.asking import Standing
+from lab.scenes.compare.diagnose import field
+from lab.stage.controls import Changes
+from lab.stage.form import Form
+from lab.stage.reasons import script
+from lab.stage.reasons.models import Named
+from lab.stage.scene import Scene
+from lab.stage.topic import Event, Script, Topic
+from lab.text import _
+
+
+@dataclass(frozen=True)
+class Options:
+    standing: Standing
+    look: script.Look
+
+
+def explained(standing: Standing) -> tuple[Dataset, list[Named]]:
+    split = standing.split
+    return reasons.scored(split), [reasons.named(split, each) for each in field.finished(standing)]
+
+
+def controls(form: Form) -> Options:
+    standing = asking.comparison(form)
+    with form.ahead_of(0):
+        return Options(standing, script.controls(form, *explained(standing)))
+
+
+def build(_data: Dataset, options: Options) -> Scene:
+    scene = script.build(*explained(options.standing), options.look)
+    unseen = _("Every prediction is from a model that had not seen the row.")
+    return replace(scene, notes=[*field.absent(options.standing), unseen, *scene.notes])
+
+
+def clicked(options: Options, click: Event) -> Changes:
+    return script.clicked(options.look, click)
+
+
+def topic() -> Topic:
+    return Topic(
+        _("Explain"),
+        _(
+            "Why this answer for this row? Each bar is one column's share. Click one to look behind."
+        ),
+        "gappy",
+        Script(controls, build, script.CODE, clicked),
+        every_row=True,
+    )

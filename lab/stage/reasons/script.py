@@ -1,0 +1,81 @@
+"""The explanation as a whole, for any scene that has a table and some `Named` models.
+
+The scene keeps the `Look` that `controls` returns among its options, and passes it to the rest.
+The first model leads: the lists of rows, and the opening sentence, are its own.
+"""
+
+from collections.abc import Sequence
+
+from algorithms import explain
+from algorithms.trees import shapley
+from lab.data.dataset import Dataset, sampled
+from lab.stage import picks
+from lab.stage.controls import Button, Changes
+from lab.stage.form import Form
+from lab.stage.reasons import behind, finding, models, row, swarm
+from lab.stage.reasons.models import Named
+from lab.stage.reasons.row import Row
+from lab.stage.reasons.swarm import Swarm
+from lab.stage.scene import Scene
+from lab.stage.topic import Code, Event
+from lab.text import _
+
+Look = Row | Swarm
+
+CODE: Code = explain.contributions, shapley.credit
+
+
+def controls(form: Form, data: Dataset, field: Sequence[Named]) -> Look:
+    form.notices += finding.refusals(form)
+    view = form.buttons("view", _("Look at"), {"row": _("One row"), "table": _("Whole table")})
+    return _row(form, data, field) if view == "row" else _table(form, data, field)
+
+
+def _output(form: Form, data: Dataset, default: int) -> int:
+    if len(data.classes) <= 2:
+        return 1
+    classes = {str(code): name for code, name in enumerate(data.classes)}
+    return int(form.choice("class", _("Class to follow"), classes, str(default)))
+
+
+def _row(form: Form, data: Dataset, field: Sequence[Named]) -> Row:
+    named = form.item("class") if len(data.classes) > 2 else 1
+    known = named if named is not None and named < max(len(data.classes), 2) else None
+    place = finding.ask_row(form, data, field, known)
+    output = _output(form, data, int(field[0].answers[place].argmax()))
+    with form.group(_("Change a value")):
+        (column,) = picks.columns(form, 1, by=sampled(data))
+        changes = finding.ask_changes(form, data, place, column)
+    if (code := form.address.get("bar", "")) not in [each.code for each in field]:
+        return Row(place, output, tuple(changes.items()))
+    form.controls.append(Button(_("Back to the whole row"), {"bar": None}, "arrow_back"))
+    return Row(place, output, tuple(changes.items()), (code, column))
+
+
+def _table(form: Form, data: Dataset, field: Sequence[Named]) -> Swarm:
+    code = field[0].code
+    if len(field) > 1:
+        code = form.choice("model", _("Model"), {each.code: each.name for each in field})
+    output = _output(form, data, 0)
+    places, found = swarm.shares(data, models.by_code(field, code), output)
+    columns = {str(column): data.features[column].name for column in swarm.ranked(found)}
+    column = int(form.choice("x", _("Column"), columns))
+    return Swarm(code, output, column, tuple(data.rows[places].tolist()))
+
+
+def build(data: Dataset, field: Sequence[Named], look: Look) -> Scene:
+    if isinstance(look, Swarm):
+        return swarm.build(data, field, look)
+    return (behind if look.bar else row).build(data, field, look)
+
+
+def clicked(look: Look, click: Event) -> Changes:
+    match look, click.name.split("-"):
+        case Swarm(rows=rows), ["row"] if click.item in range(len(rows)):
+            return {"view": None, "bar": None, "row": str(rows[click.item])}
+        case Swarm(), ["column", column]:
+            return {"x": column}
+        case Row(bar=bar), ["bar", code, column]:
+            again = bar is not None and (bar[0], str(bar[1])) == (code, column)
+            return {"bar": None if again else code, "x": column}
+    return {}
