@@ -10,7 +10,7 @@ from algorithms import metrics
 from algorithms.arrays import Floats, Ints
 from lab.data import idle, numbers
 from lab.data.dataset import Dataset
-from lab.data.features import values_of
+from lab.data.features import feature_values
 from lab.stage.asked import Asked
 from lab.stage.controls import Button, Changes
 from lab.stage.form import Form
@@ -154,7 +154,7 @@ def ask_changes(form: Form, data: Dataset, place: int, column: int) -> dict[int,
 
     levels = {str(code): level for code, level in enumerate(feature.levels)}
     options = levels | {"": feature.level(np.nan)} if levels else {}
-    text = "" if np.isnan(value) else feature.show(value) if feature.is_date else f"{value:.15g}"
+    text = "" if np.isnan(value) else words.in_full(feature, value)
     form.controls.append(Asked(f"cell{place}-{column}", _("New value"), text, change, options))
     if cells:
         form.controls.append(Button(_("Put the values back"), lambda: keep({}), "undo"))
@@ -165,13 +165,13 @@ def _read(data: Dataset, column: int, text: str) -> dict[int, float] | None:
     """A blank is a gap. A date also sets its month, weekday and hour."""
     feature = data.features[column]
     if not feature.is_date:
-        value = as_number(text)
+        value = float(feature.rescaling.apply(np.asarray(as_number(text))))
         return None if text and np.isnan(value) else {column: value}
     date = pd.to_datetime(pd.Series([text]), errors="coerce", format="ISO8601").dt.tz_localize(None)
     if text and date.hasnans:
         return None
     found: dict[int, Floats] = {
-        place: values_of(date, each.part)
+        place: feature_values(date, each)
         for place, each in enumerate(data.features)
         if each.source == feature.source and (each.part != "hour" or ":" in text or not text)
     }

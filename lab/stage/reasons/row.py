@@ -100,7 +100,7 @@ def _values(data: Dataset, falls: Sequence[Fall], row: Row) -> Sheet:
         title = _("{row}, whose {target} is really {truth}").format(
             row=title, target=shorten(data.target), truth=words.truth(data, row.place)
         )
-    header = ["", *(shorten(each.name) for each in data.features)]
+    header = ["", *(shorten(each.shown_name) for each in data.features)]
     return Sheet(title, header, ByStep(lines), lit.ravel())
 
 

@@ -124,7 +124,7 @@ def _dots(data: Dataset, column: int, x: Floats, y: Floats, shares: Floats) -> P
     feature = data.features[column]
     hover = {
         _("Row"): data.rows,
-        feature.name: [feature.show(value) for value in data.X[:, column]],
+        feature.shown_name: [feature.show(value) for value in data.X[:, column]],
         _("Effect"): shares,
     }
     tones = _tones(data, column)

@@ -36,7 +36,14 @@ def effect(data: Dataset, output: int) -> str:
 
 
 def cell(feature: Feature, value: float) -> str:
-    return f"{shorten(feature.name, 32)} = {shorten(feature.show(value), 20)}"
+    return f"{shorten(feature.shown_name, 32)} = {shorten(feature.show(value), 20)}"
+
+
+def in_full(feature: Feature, value: float) -> str:
+    """With every digit that the table had."""
+    if feature.levels or feature.is_date or np.isnan(value):
+        return feature.show(value)
+    return f"{feature.rescaling.undo(np.asarray(value)):.15g}"
 
 
 def truth(data: Dataset, row: int) -> str:

@@ -46,9 +46,7 @@ def clicked(options: Options, click: Event) -> Changes:
 def topic() -> Topic:
     return Topic(
         _("Explain"),
-        _(
-            "Why this answer for this row? Each bar is one column's share. Click one to look behind."
-        ),
+        _("Why this answer for this row? Each bar is a column's share: click one to look behind."),
         "gappy",
         Script(controls, build, script.CODE, clicked),
         every_row=True,
