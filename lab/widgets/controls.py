@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 
 from lab import progress
+from lab.stage.asked import Asked
 from lab.stage.controls import (
     Button,
     Changes,
@@ -24,17 +25,17 @@ from lab.stage.controls import (
     Whole,
 )
 from lab.text import _, literal
-from lab.widgets import line_up
+from lab.widgets import asked, line_up
 
 CARRIED = ("data", "lang", "with", "split")  # from one scene of a page to the next
 
 
 def change(changes: Changes) -> None:
-    for key, code in changes.items():
-        if code is None:
-            st.query_params.pop(key, None)
-        elif st.query_params.get(key) != code:
-            st.query_params[key] = code
+    """All at once, since each write to the address is a stop for the Back button."""
+    before = st.query_params.to_dict()
+    after = {key: code for key, code in {**before, **changes}.items() if code is not None}
+    if after != before:
+        st.query_params.from_dict(after)
 
 
 def draw(controls: Sequence[Control]) -> None:
@@ -68,6 +69,8 @@ def _draw(control: Control) -> None:
             _button(control)
         case LineUp(value, classes):
             line_up.edit(value, classes)
+        case Asked():
+            asked.draw(control, change)
         case Snippet(code):
             st.code(code)
 
