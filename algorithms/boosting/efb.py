@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Ints
-from ..trees import histograms
 from ..trees.binning import Bins, Codes
 from ..trees.histograms import Pairs
+from ..trees.ragged import Layout
 
 MOST_BINS = 256  # in a bundle, so that it still fits a byte
 
@@ -104,7 +104,10 @@ class Bundles:
                     out=column,
                     casting="unsafe",
                 )
-        return Bins(codes, np.zeros((len(codes), 0)), np.zeros(len(codes), dtype=bool), width)
+        steps = np.arange(width)
+        tops = np.c_[[self.places[features].max() for features in self.members]]
+        edges = np.where(steps < tops, steps, np.inf)
+        return Bins(codes, edges, np.zeros(len(codes), dtype=bool), width)
 
     def decode(self) -> Codes:
         """Each feature's bins, as far as the bundles still hold them."""
@@ -117,13 +120,23 @@ class Bundles:
             codes[feature] = lookup.take(self.merged.codes[self.homes[feature]])
         return codes
 
-    def histogram(self, pairs: Pairs, rows: Ints | None) -> Pairs:
+    def histogram(self, pairs: Sequence[Pairs], rows: Sequence[Ints]) -> Pairs:
         """Every feature's histogram, from one pass over the bundles. Zero's bin is what is left."""
-        merged = histograms.build(self.merged, pairs, rows)[0]
-        whole, merged[:, 0] = merged[0].sum(), 0
-        sums = merged[self.homes[:, None], self.places]
-        sums[np.arange(len(sums)), zero_bins(self.source)] = whole - sums.sum(axis=1)
-        return np.asarray(sums[None])
+        together, apart, sources, zeros = self._layouts
+        merged = together.histograms(pairs, rows)
+        whole = merged[:, : together.sizes[0]].sum(axis=1, keepdims=True)
+        merged[:, together.starts] = 0
+        bars = merged.take(sources, axis=1)
+        bars[:, zeros] = whole - np.add.reduceat(bars, apart.starts, axis=1)
+        return bars
+
+    @cached_property
+    def _layouts(self) -> tuple[Layout, Layout, Ints, Ints]:
+        """The bundles' and the features'; where each of a feature's bins is kept; and its zero."""
+        together, apart = Layout(self.merged), Layout(self.source)
+        homes = together.starts[self.homes[apart.features]]
+        sources = homes + self.places[apart.features, apart.codes]
+        return together, apart, sources, apart.starts + zero_bins(self.source)
 
 
 def bins_in_use(bins: Bins) -> Bools:

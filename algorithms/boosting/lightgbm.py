@@ -10,13 +10,14 @@ from numpy.typing import ArrayLike
 from .. import checks, intake, losses, memory
 from ..arrays import Floats, Ints
 from ..stepping import Stop, capped, finish, randomness
-from ..trees import binning, histograms, leafwise
-from ..trees.categories import Limits
+from ..trees import binning, categories, leafwise
+from ..trees.counting import BinnedSearch
 from ..trees.gain import Rule
 from ..trees.given import Given, Splits, with_given
 from ..trees.histograms import Pairs
+from ..trees.nursery import Growth, Nursery, Seed, Summer
 from ..trees.tree import Split, Tree
-from . import efb, goss
+from . import efb, goss, sampling
 from .ensemble import Ensemble, added, by_output
 
 
@@ -26,7 +27,7 @@ class Settings:
     learning_rate: float = 0.1
     loss: str = "squared_error"
     num_leaves: int = 31
-    max_depth: int = -1  # no limit
+    max_depth: int = -1  # no limit, as is 0
     min_data_in_leaf: int = 20
     min_sum_hessian_in_leaf: float = 1e-3
     min_gain_to_split: float = 0.0
@@ -34,7 +35,12 @@ class Settings:
     lambda_l2: float = 0.0
     max_bin: int = 255
     min_data_in_bin: int = 3
-    data_sample_strategy: str = "bagging"  # every row, or "goss"
+    feature_fraction: float = 1.0
+    bagging_fraction: float = 1.0
+    bagging_freq: int = 0  # rounds between draws of the rows; with 0, none are drawn
+    scale_pos_weight: float = 1.0  # for two classes
+    is_unbalance: bool = False  # for two classes: weigh the rarer up to the other
+    data_sample_strategy: str = "bagging"  # or "goss"
     top_rate: float = 0.2
     other_rate: float = 0.1
     enable_bundle: bool = True
@@ -59,10 +65,14 @@ class Settings:
         checks.whole(
             0,
             seed=self.seed,
+            bagging_freq=self.bagging_freq,
             min_data_in_leaf=self.min_data_in_leaf,
             min_data_per_group=self.min_data_per_group,
         )
         checks.whole(-1, max_depth=self.max_depth)
+        checks.setting(self.max_depth is not None, "max_depth", None, "-1 for no limit")
+        checks.positive(scale_pos_weight=self.scale_pos_weight)
+        checks.share(feature_fraction=self.feature_fraction, bagging_fraction=self.bagging_fraction)
         checks.positive(learning_rate=self.learning_rate, max_cat_to_onehot=self.max_cat_to_onehot)
         checks.not_negative(
             min_sum_hessian_in_leaf=self.min_sum_hessian_in_leaf,
@@ -82,6 +92,14 @@ class Settings:
         )
         checks.one_of(("squared_error", "log_loss"), loss=self.loss)
         checks.one_of(("bagging", "goss"), data_sample_strategy=self.data_sample_strategy)
+        alone = not self.is_unbalance or self.scale_pos_weight == 1
+        checks.setting(alone, "scale_pos_weight", self.scale_pos_weight, "1 with is_unbalance")
+        alone = not self.bags or self.data_sample_strategy == "bagging"
+        checks.setting(alone, "bagging_freq", self.bagging_freq, "0 with GOSS")
+
+    @property
+    def bags(self) -> bool:
+        return self.bagging_freq > 0 and self.bagging_fraction < 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +107,9 @@ class State:
     settings: Settings
     X: Floats
     y: Floats
+    weights: Floats | None
     loss: losses.Loss
-    search: leafwise.BinnedSearch
+    search: BinnedSearch
     bundles: efb.Bundles | None
     model: Ensemble
     scores: Floats
@@ -105,19 +124,23 @@ class Round:
 
 @dataclass(frozen=True, eq=False)
 class SampledDerivatives:
-    """What one tree is grown from. Under GOSS, g and h are already multiplied."""
+    """What one tree is grown from. g and h are already weighted, and 0 outside `rows`."""
 
     g: Floats
     h: Floats
     rows: Ints
-    search: leafwise.BinnedSearch
+    search: BinnedSearch
+    columns: sampling.Columns | None = None
 
 
-def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
+def start(
+    X: ArrayLike, y: ArrayLike, settings: Settings, weights: ArrayLike | None = None
+) -> State:
     memory.reuse_freed_arrays()
     table = np.asfortranarray(checks.features(X))
     checks.columns(settings.categorical, table.shape[1])
     loss, target, classes = losses.named(settings.loss, y, len(table))
+    own = checks.weights(weights, len(table))
     bins, levels = binned(table, settings)
     rule = Rule(
         settings.lambda_l2,
@@ -125,52 +148,50 @@ def start(X: ArrayLike, y: ArrayLike, settings: Settings) -> State:
         max(settings.min_sum_hessian_in_leaf, 1e-10),
         settings.min_gain_to_split,
     )
-    limits = Limits(
+    limits = categories.Limits(
         settings.cat_smooth,
         settings.cat_l2,
-        settings.max_cat_threshold,
         settings.min_data_per_group,
         settings.min_data_in_leaf,
     )
-    search = leafwise.BinnedSearch(
-        bins, rule, limits, levels, settings.max_cat_to_onehot, counted=classes is None
+    search = BinnedSearch(
+        bins,
+        rule,
+        levels,
+        settings.max_cat_to_onehot,
+        settings.max_cat_threshold,
+        limits=limits,
+        counted=classes is None and own is None,
     )
     bundles = (
         efb.bundle(bins, int(settings.max_conflict_rate * len(table)))
         if settings.enable_bundle
         else None
     )
-    first = np.log(target.mean(axis=0)) if target.ndim == 2 else loss.best_constant(target)
+    first = loss.best_constant(target, own)
+    if target.ndim == 2:  # the log of each class's share, not centred
+        first = np.log(losses.softmax(first[None])[0])
+    elif classes is not None:
+        own = sampling.by_class(own, target, settings.scale_pos_weight, settings.is_unbalance)
     model = Ensemble(first, intake.of(X), classes)
-    return State(
-        settings, table, target, loss, search, bundles, model, model.first_scores(len(table))
-    )
+    scores = model.first_scores(len(table))
+    return State(settings, table, target, own, loss, search, bundles, model, scores)
 
 
 def binned(X: Floats, settings: Settings) -> tuple[binning.Bins, dict[int, Floats]]:
     """A category's commonest values get a bin each, and the others count as missing."""
-    X = X.copy(order="F") if len(settings.categorical) else X
-    levels, edges = {}, []
-    for feature, column in enumerate(X.T):
-        if feature in settings.categorical:
-            codes, counts = binning.distinct(column)
-            levels[feature] = np.sort(
-                codes[np.argsort(-counts, kind="stable")[: settings.max_bin - 1]]
-            )
-            column[~np.isin(column, levels[feature])] = np.nan
-            edges.append(levels[feature][:-1])
-        else:
-            edges.append(binning.greedy_edges(column, settings.max_bin, settings.min_data_in_bin))
-    return binning.apply(X, edges), {
-        feature: codes for feature, codes in levels.items() if len(codes)
-    }
+    limits = settings.max_bin, settings.min_data_in_bin
+    levels = {n: categories.common_levels(X[:, n], *limits) for n in settings.categorical}
+    return categories.binned(
+        X, levels, lambda feature: binning.greedy_edges(X[:, feature], *limits)
+    )
 
 
 def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
     """Grow a tree on g and h, best leaf first, give each leaf −η·G / (H + λ), and add it."""
     trees, offers, moves = [], [], []
-    for drawn, splits in with_given(sampled_derivatives(state), given):  # a tree, or one a class
-        tree, leaf_of_row, offered = grow(state, drawn, splits)
+    every = sampled_derivatives(state)  # for a tree, or one for each class
+    for drawn, (tree, leaf_of_row, offered) in zip(every, grow(state, every, given), strict=True):
         G, H = tree.totals(leaf_of_row, drawn.g), tree.totals(leaf_of_row, drawn.h)
         values = state.settings.learning_rate * leaf_values(G, H, tree, state.search)
         trees.append(tree.with_values(values, cover=tree.totals(leaf_of_row)))
@@ -184,6 +205,8 @@ def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
 def derivatives(state: State) -> tuple[Floats, Floats]:
     gradients = by_output(state.loss.gradient(state.y, state.scores))
     hessians, classes = by_output(state.loss.hessian(state.y, state.scores)), len(gradients)
+    if state.weights is not None:
+        gradients, hessians = gradients * state.weights, hessians * state.weights
     return gradients, hessians * classes / (classes - 1) if classes > 1 else hessians
 
 
@@ -191,48 +214,71 @@ def sampled_derivatives(state: State) -> list[SampledDerivatives]:
     """One for each of this round's trees. They share one sample of the rows."""
     settings, done = state.settings, len(state.model.rounds)
     (gradients, hessians), rows, search = derivatives(state), np.arange(len(state.y)), state.search
-    if settings.data_sample_strategy == "goss" and done >= goss.warm_up(settings.learning_rate):
-        sample = goss.draw(
-            goss.sizes(gradients, hessians),
-            settings.top_rate,
-            settings.other_rate,
-            randomness(settings.seed, done),
-        )
+    by_goss = settings.data_sample_strategy == "goss"
+    if by_goss and done >= goss.warm_up(settings.learning_rate):
+        sizes, random = goss.sizes(gradients, hessians), randomness(settings.seed, done)
+        sample = goss.draw(sizes, settings.top_rate, settings.other_rate, random)
         weights = sample.weights(len(rows))
         gradients, hessians, rows = gradients * weights, hessians * weights, sample.rows
-        search = replace(search, counted=False)
+        search = search.estimating
+    elif settings.bags:
+        random = randomness(settings.seed, done - done % settings.bagging_freq)
+        bag = sampling.some_rows(len(rows), settings.bagging_fraction, random)
+        gradients, hessians, rows = gradients * bag, hessians * bag, np.flatnonzero(bag)
     return [
-        SampledDerivatives(g, h, rows, search) for g, h in zip(gradients, hessians, strict=True)
+        SampledDerivatives(g, h, rows, search, columns(state, output))
+        for output, (g, h) in enumerate(zip(gradients, hessians, strict=True))
     ]
 
 
-def grow(state: State, drawn: SampledDerivatives, splits: Splits) -> leafwise.Growth:
-    """The tree with no values yet, every row's leaf, and the splits that were on offer."""
-    settings, given = state.settings, Given(splits, state.X, drawn.g, drawn.h)
-    count = partial(histogram, state, histograms.paired(drawn.g, drawn.h))
-    limits = settings.num_leaves, settings.max_depth
-    grown = leafwise.grow(drawn.search, count, drawn.rows, *limits, settings.level_wise, given)
-    every_row = len(drawn.rows) == len(state.y)
-    return grown if every_row else grown._replace(ends=grown.tree.apply(state.X))
+def columns(state: State, output: int) -> sampling.Columns | None:
+    """Those drawn for one of this round's trees, if not all."""
+    settings, features = state.settings, state.search.features
+    if settings.feature_fraction == 1:
+        return None
+    random = randomness(settings.seed, len(state.model.rounds)).spawn(output + 1)[output]
+    count = max(int(settings.feature_fraction * len(features) + 0.5), 1)
+    return sampling.Columns(state.X.shape[1], random.permutation(features)[:count])
 
 
-def leaf_values(G: Floats, H: Floats, tree: Tree, search: leafwise.BinnedSearch) -> Floats:
+def grow(state: State, every: list[SampledDerivatives], given: Sequence[Splits]) -> list[Growth]:
+    """The trees with no values yet, every row's leaf, and the splits that were on offer."""
+    settings = state.settings
+    seeds = [
+        Seed(
+            own.g,
+            own.h,
+            own.rows,
+            Given(splits, state.X, own.g, own.h),
+            own.columns and own.columns.draws(),
+        )
+        for own, splits in with_given(every, given)
+    ]
+    grower = partial(leafwise.grow, num_leaves=settings.num_leaves, by_level=settings.level_wise)
+    grown = Nursery(every[0].search, summer(state), settings.max_depth).grow(grower, seeds)
+    if len(every[0].rows) == len(state.y):
+        return grown
+    return [each._replace(ends=each.tree.apply(state.X)) for each in grown]
+
+
+def leaf_values(G: Floats, H: Floats, tree: Tree, search: BinnedSearch) -> Floats:
     """−G / (H + λ). In the library, a tree with no split adds nothing."""
-    if not tree.splits():
+    if len(G) == 1:
         return np.zeros_like(G)
     return search.rule.leaf(G, H + extra_penalty(tree, search))
 
 
+def summer(state: State) -> Summer:
+    """What sums histograms: over the bundles, if there are any."""
+    return state.bundles.histogram if state.bundles else state.search.layout.histograms
+
+
 def histogram(state: State, pairs: Pairs, rows: Ints) -> Pairs:
-    own, some = (pairs, None) if len(rows) == len(pairs) else (pairs.take(rows), rows)
-    return (
-        state.bundles.histogram(own, some)
-        if state.bundles
-        else histograms.build(state.search.bins, own, some)
-    )
+    """One node's, by feature and bin."""
+    return state.search.layout.padded(summer(state)([pairs.take(rows)], [rows]))
 
 
-def extra_penalty(tree: Tree, search: leafwise.BinnedSearch) -> Floats:
+def extra_penalty(tree: Tree, search: BinnedSearch) -> Floats:
     """By node: what it pays on top of λ."""
     extra = np.zeros(len(tree.value))
     for node in tree.members:
@@ -240,5 +286,7 @@ def extra_penalty(tree: Tree, search: leafwise.BinnedSearch) -> Floats:
     return extra
 
 
-def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> Ensemble:
-    return finish(start(X, y, settings or Settings()), step).model
+def fit(
+    X: ArrayLike, y: ArrayLike, settings: Settings | None = None, weights: ArrayLike | None = None
+) -> Ensemble:
+    return finish(start(X, y, settings or Settings(), weights), step).model

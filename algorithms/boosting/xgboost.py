@@ -10,11 +10,14 @@ from numpy.typing import ArrayLike
 from .. import checks, encoding, intake, losses, memory
 from ..arrays import Bools, Floats, Ints
 from ..stepping import Stop, capped, finish, randomness
-from ..trees import binning, exact, histograms, levelwise
+from ..trees import binning, categories, exact, levelwise, offers
 from ..trees.candidates import Candidates
 from ..trees.gain import Rule
-from ..trees.given import NO_SPLITS, Given, Splits, with_given
+from ..trees.given import Given, Splits, with_given
+from ..trees.nursery import Nursery, Seed
+from ..trees.sweep import Search, on_grid
 from ..trees.tree import LEAF, Tree
+from . import sampling
 from .ensemble import Ensemble, added, by_output
 
 LEAST_GAIN = 1e-6
@@ -26,7 +29,7 @@ class Settings:
     rounds: int = 100
     learning_rate: float = 0.3
     loss: str = "squared_error"
-    max_depth: int = 6
+    max_depth: int = 6  # 0 for no limit
     reg_lambda: float = 1.0
     reg_alpha: float = 0.0
     gamma: float = 0.0
@@ -36,21 +39,37 @@ class Settings:
     tree_method: str = "hist"
     max_bin: int = 256  # for "approx", the paper's ε is 1 / max_bin
     proposal: str = "global"  # for "approx": new buckets for each tree, or "local" for each node
+    colsample_bylevel: float = 1.0
+    colsample_bynode: float = 1.0
+    scale_pos_weight: float = 1.0  # for two classes
+    max_cat_to_onehot: int = 4  # with fewer categories, each is tried against the rest
+    max_cat_threshold: int = 64
     categorical: Sequence[int] = ()
     seed: int = 0
 
     def __post_init__(self) -> None:
-        checks.whole(1, rounds=self.rounds, max_depth=self.max_depth)
+        checks.whole(
+            1,
+            rounds=self.rounds,
+            max_cat_to_onehot=self.max_cat_to_onehot,
+            max_cat_threshold=self.max_cat_threshold,
+        )
         checks.whole(2, max_bin=self.max_bin)
-        checks.whole(0, seed=self.seed)
-        checks.positive(learning_rate=self.learning_rate)
+        checks.whole(0, seed=self.seed, max_depth=self.max_depth)
+        checks.setting(self.max_depth is not None, "max_depth", None, "0 for no limit")
+        checks.positive(learning_rate=self.learning_rate, scale_pos_weight=self.scale_pos_weight)
         checks.not_negative(
             reg_lambda=self.reg_lambda,
             reg_alpha=self.reg_alpha,
             gamma=self.gamma,
             min_child_weight=self.min_child_weight,
         )
-        checks.share(subsample=self.subsample, colsample_bytree=self.colsample_bytree)
+        checks.share(
+            subsample=self.subsample,
+            colsample_bytree=self.colsample_bytree,
+            colsample_bylevel=self.colsample_bylevel,
+            colsample_bynode=self.colsample_bynode,
+        )
         checks.one_of(("squared_error", "log_loss"), loss=self.loss)
         checks.one_of(("exact", "approx", "hist"), tree_method=self.tree_method)
         checks.one_of(("global", "local"), proposal=self.proposal)
@@ -62,6 +81,12 @@ class Settings:
             "approx",
             "local",
         )
+
+    @property
+    def draws(self) -> bool:
+        """Whether any rows or columns are drawn at random."""
+        shares = self.colsample_bytree, self.colsample_bylevel, self.colsample_bynode
+        return min(self.subsample, *shares) < 1
 
     @property
     def rule(self) -> Rule:
@@ -81,8 +106,9 @@ class State:
     settings: Settings
     X: Floats
     y: Floats
+    weights: Floats | None
     loss: losses.Loss
-    prepared: exact.Columns | binning.Bins | None  # what can be done once for every tree
+    prepared: exact.Columns | Search | None  # what can be done once for every tree
     model: Ensemble
     scores: Floats
     stop: Stop | None = None
@@ -101,34 +127,49 @@ class Derivatives:
     g: Floats
     h: Floats
     used: Bools
-    features: Ints
+    columns: sampling.Columns | None = None  # if not all
 
 
 def start(
-    X: ArrayLike, y: ArrayLike, settings: Settings, edges: Sequence[Floats] | None = None
+    X: ArrayLike,
+    y: ArrayLike,
+    settings: Settings,
+    weights: ArrayLike | None = None,
+    edges: Sequence[Floats] | None = None,
 ) -> State:
     """`edges` may give each column's bin edges for "hist", in place of our own quantiles."""
     memory.reuse_freed_arrays()
     table = checks.features(X)
     loss, target, classes = losses.named(settings.loss, y, len(table))
-    encoder = encoding.learn(table, settings.categorical, baseline=False, fill=False)
+    own, encoder = checks.weights(weights, len(table)), encoded(table, settings)
     prepare = intake.of(X, encoder.in_float32, encoder.sources)
     table = prepare(table)
-    prepared: exact.Columns | binning.Bins | None = exact.sort(table) if settings.sorts else None
+    prepared: exact.Columns | Search | None = exact.sort(table) if settings.sorts else None
     if settings.tree_method == "hist":
-        prepared = binning.apply(
-            table, edges or [binning.quantile_edges(column, settings.max_bin) for column in table.T]
-        )
-    first = loss.best_constant(target + 1e-6 if target.ndim == 2 else target)
+        prepared = binned_search(table, settings, own, edges)
+    first = loss.best_constant(target + 1e-6 if target.ndim == 2 else target, own)
+    if isinstance(loss, losses.LogLoss) and settings.scale_pos_weight != 1:
+        own = sampling.by_class(own, target, settings.scale_pos_weight)
+        first = np.asarray(4 * np.average(target, weights=own) - 2)  # one Newton step from 0
     model = Ensemble(first, prepare, classes)
-    return State(settings, table, target, loss, prepared, model, model.first_scores(len(table)))
+    return State(
+        settings, table, target, own, loss, prepared, model, model.first_scores(len(table))
+    )
+
+
+def encoded(X: Floats, settings: Settings) -> encoding.Encoding:
+    """Search on sorted columns cannot group categories, so there each gets an indicator."""
+    checks.columns(settings.categorical, X.shape[1])
+    return encoding.learn(
+        X, settings.categorical if settings.sorts else (), baseline=False, fill=False
+    )
 
 
 def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
     """Grow a tree on g and h, give each leaf −η·G / (H + λ), prune by γ, and add it."""
     settings, grown, trees, moves = state.settings, [], [], []
-    for drawn, splits in with_given(derivatives(state), given):  # a tree, or one for each class
-        tree, leaf_of_row = grow(state, drawn, splits)
+    tasks = list(with_given(derivatives(state), given))  # a tree, or one for each class
+    for (drawn, splits), (tree, leaf_of_row) in zip(tasks, grow(state, tasks), strict=True):
         G, H = tree.totals(leaf_of_row, drawn.g), tree.totals(leaf_of_row, drawn.h)
         values = settings.learning_rate * leaf_values(G, H, settings.rule)
         tree = tree.with_values(values, cover=H)
@@ -145,8 +186,11 @@ def derivatives(state: State) -> list[Derivatives]:
     """g and h for each of this round's trees, with the rows and columns drawn for it."""
     gradients = by_output(state.loss.gradient(state.y, state.scores))
     hessians = cautious(by_output(state.loss.hessian(state.y, state.scores)))
-    random = randomness(state.settings.seed, len(state.model.rounds))
-    return [draw(state, g, h, random) for g, h in zip(gradients, hessians, strict=True)]
+    if state.weights is not None:
+        gradients, hessians = gradients * state.weights, hessians * state.weights
+    every_row = np.ones(len(state.y), dtype=bool)
+    every = [Derivatives(g, h, every_row) for g, h in zip(gradients, hessians, strict=True)]
+    return draw(state, every) if state.settings.draws else every
 
 
 def cautious(hessians: Floats) -> Floats:
@@ -154,28 +198,56 @@ def cautious(hessians: Floats) -> Floats:
     return np.maximum(2 * hessians if len(hessians) > 1 else hessians, LEAST_HESSIAN)
 
 
-def draw(state: State, g: Floats, h: Floats, random: np.random.Generator) -> Derivatives:
-    """A share of the columns and of the rows, and at least one of each."""
-    settings, (rows, width) = state.settings, state.X.shape
-    features = np.sort(random.permutation(width)[: max(int(settings.colsample_bytree * width), 1)])
-    if settings.subsample == 1:
-        return Derivatives(g, h, np.ones(rows, dtype=bool), features)
-    used = np.asarray(random.random(rows) < settings.subsample)
-    used[random.integers(rows)] |= not used.any()
-    return Derivatives(g * used, h * used, used, features)
+def draw(state: State, every: list[Derivatives]) -> list[Derivatives]:
+    """For each tree, a share of the columns and of the rows."""
+    settings, (rows, width), drawn = state.settings, state.X.shape, []
+    random = randomness(settings.seed, len(state.model.rounds))
+    below = settings.colsample_bylevel, settings.colsample_bynode
+    for own in every:
+        features = sampling.some_columns(np.arange(width), settings.colsample_bytree, random)
+        used = sampling.some_rows(rows, settings.subsample, random)
+        columns = sampling.Columns(width, features, *below, int(random.integers(2**32)))
+        drawn.append(Derivatives(own.g * used, own.h * used, used, columns))
+    return drawn
 
 
-def grow(state: State, drawn: Derivatives, splits: Splits = NO_SPLITS) -> tuple[Tree, Ints]:
-    """The tree with no values yet, and every row's leaf."""
-    settings = state.settings
+def grow(state: State, tasks: list[tuple[Derivatives, Splits]]) -> list[tuple[Tree, Ints]]:
+    """The trees with no values yet, and every row's leaf in each."""
     if isinstance(state.prepared, exact.Columns):
-        columns = state.prepared.select(drawn.features).only(drawn.used)
-        search = sorted_search(settings, drawn)
-        tree, ends = exact.grow(columns, search, settings.max_depth, given=splits)
-        return tree, ends if drawn.used.all() else tree.apply(state.X)
-    bins, pairs = bins_for(state, drawn), histograms.paired(drawn.g, drawn.h)
-    given = Given(splits, state.X, drawn.g, drawn.h)
-    return levelwise.grow(bins, drawn.features, pairs, settings.rule, settings.max_depth, given)
+        return [_grow_sorted(state, state.prepared, *task) for task in tasks]
+    if state.prepared is None and len(tasks) > 1:  # each tree has bins of its own
+        return [grow(state, [task])[0] for task in tasks]
+    search, rows = search_for(state, tasks[0][0]), np.arange(len(state.y))
+    seeds = [
+        Seed(
+            own.g,
+            own.h,
+            rows,
+            Given(splits, state.X, own.g, own.h),
+            own.columns and own.columns.draws(),
+        )
+        for own, splits in tasks
+    ]
+    nursery = Nursery(search, search.layout.histograms, state.settings.max_depth)
+    return [(each.tree, each.ends) for each in nursery.grow(levelwise.by_level, seeds)]
+
+
+def _grow_sorted(
+    state: State, columns: exact.Columns, drawn: Derivatives, splits: Splits
+) -> tuple[Tree, Ints]:
+    draws = drawn.columns and drawn.columns.draws()
+    tree, ends = exact.grow(
+        _sorted_for(columns, drawn),
+        sorted_search(state.settings, drawn),
+        state.settings.max_depth,
+        given=splits,
+        draw=draws and (lambda _node, depth: np.flatnonzero(draws(depth))),
+    )
+    return tree, ends if drawn.used.all() else tree.apply(state.X)
+
+
+def _sorted_for(columns: exact.Columns, drawn: Derivatives) -> exact.Columns:
+    return (columns.select(drawn.columns.features) if drawn.columns else columns).only(drawn.used)
 
 
 def leaf_values(G: Floats, H: Floats, rule: Rule) -> Floats:
@@ -199,12 +271,30 @@ def sorted_search(settings: Settings, drawn: Derivatives) -> exact.SortedSearch:
     )
 
 
-def bins_for(state: State, drawn: Derivatives) -> binning.Bins:
+def binned_search(
+    X: Floats, settings: Settings, weights: Floats | None, edges: Sequence[Floats] | None = None
+) -> Search:
+    """Numbers are cut into buckets of equal weight, and a category has a bin for each code."""
+    bins, levels = categories.binned(
+        X,
+        {n: categories.every_level(X[:, n]) for n in settings.categorical},
+        lambda n: edges[n] if edges else binning.quantile_edges(X[:, n], settings.max_bin, weights),
+    )
+    return Search(
+        bins, settings.rule, levels, settings.max_cat_to_onehot, settings.max_cat_threshold
+    )
+
+
+def search_for(state: State, drawn: Derivatives) -> Search:
     """The bins made at the start, or a global proposal that weighs the rows by their Hessians."""
-    if isinstance(state.prepared, binning.Bins):
-        return state.prepared.select(drawn.features)
-    X, buckets = state.X[:, drawn.features], state.settings.max_bin
-    return binning.apply(X, [binning.quantile_edges(column, buckets, drawn.h) for column in X.T])
+    if isinstance(state.prepared, Search):
+        return state.prepared
+    return binned_search(state.X, state.settings, drawn.h)
+
+
+def bins_for(state: State, drawn: Derivatives) -> binning.Bins:
+    """Each column's buckets for this tree. For "approx" they hold equal sums of Hessians."""
+    return search_for(state, drawn).bins
 
 
 def local_proposal(values: Floats, weights: Floats, buckets: int) -> Bools:
@@ -218,6 +308,8 @@ def local_proposal(values: Floats, weights: Floats, buckets: int) -> Bools:
 
 def prune(tree: Tree, ends: Ints, gamma: float, given: Splits) -> tuple[Tree, Ints]:
     """The tree without the splits that do not pay for γ, and each row's leaf in what is left."""
+    if not gamma:
+        return tree, ends
     cut = prunable(tree, gamma, spared=[tree.paths()[path] for path in given])
     home = np.arange(len(tree.value))
     for node in reversed(cut):
@@ -238,14 +330,16 @@ def prunable(tree: Tree, gamma: float, spared: Collection[int] = ()) -> list[int
 def candidates(state: State, drawn: Derivatives, rows: Ints) -> Candidates:
     """The table that the search fills for a node with these rows."""
     if isinstance(state.prepared, exact.Columns):
-        columns = state.prepared.select(drawn.features).only(
-            drawn.used & np.isin(np.arange(len(drawn.g)), rows)
-        )
+        columns = _sorted_for(state.prepared, drawn).only(np.isin(np.arange(len(drawn.g)), rows))
         return sorted_search(state.settings, drawn).candidates(columns)
-    bins = bins_for(state, drawn)
-    sums = histograms.build(bins, histograms.paired(drawn.g[rows], drawn.h[rows]), rows)
-    return levelwise.candidates(histograms.running(sums), bins, drawn.features)
+    search = search_for(state, drawn)
+    pairs = on_grid(drawn.g[rows], drawn.h[rows], len(search.plan.walks))
+    usable = drawn.columns and np.isin(np.arange(state.X.shape[1]), drawn.columns.features)[None]
+    bars = search.layout.histograms([pairs], [rows])
+    return offers.cuts(search, search.sweep(bars, [len(rows)], usable))
 
 
-def fit(X: ArrayLike, y: ArrayLike, settings: Settings | None = None) -> Ensemble:
-    return finish(start(X, y, settings or Settings()), step).model
+def fit(
+    X: ArrayLike, y: ArrayLike, settings: Settings | None = None, weights: ArrayLike | None = None
+) -> Ensemble:
+    return finish(start(X, y, settings or Settings(), weights), step).model

@@ -12,7 +12,7 @@ from .. import checks
 from ..arrays import Floats
 from . import histograms, levelwise
 from .binning import Bins
-from .candidates import Choice
+from .candidates import Choice, best
 from .gain import Rule
 from .given import NO_SPLITS, Splits, check_made, cut_of
 from .histograms import Pairs
@@ -61,7 +61,7 @@ def grow(store: Store, pairs: Pairs, rule: Rule, max_depth: int, given: Splits =
         for block in store.blocks:
             sums += _histograms(store.read(block), pairs[block.rows], made, level)
         running, new = histograms.running(sums), {}
-        for place, choice in enumerate(levelwise.choose(running, layout, features, rule)):
+        for place, choice in enumerate(best(levelwise.candidates(running, layout, features), rule)):
             if split := given.get(sapling.paths[level[place]]):
                 choice = _scored(split, running[place : place + 1], layout, rule)
             if choice:

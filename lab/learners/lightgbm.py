@@ -8,7 +8,17 @@ import numpy as np
 
 from algorithms.boosting import lightgbm
 from lab.data.dataset import Dataset
-from lab.learners.learner import RATE, Knob, Learner, Pace, Pairing, Stepper, every_knob, of_trees
+from lab.learners.learner import (
+    RATE,
+    SHARE,
+    Knob,
+    Learner,
+    Pace,
+    Pairing,
+    Stepper,
+    every_knob,
+    of_trees,
+)
 from lab.libraries import real_lightgbm
 from lab.libraries.twin import shared
 from lab.stage.trees.questions import subjects
@@ -33,11 +43,21 @@ def for_table(settings: lightgbm.Settings, data: Dataset) -> lightgbm.Settings:
 
 
 def _settings(knobs: Mapping[str, Any], data: Dataset, rounds: int) -> lightgbm.Settings:
+    """Of two knobs that the library refuses together, the switch wins."""
+    if knobs.get("is_unbalance") or len(data.classes) != 2:
+        knobs = {**knobs, "scale_pos_weight": 1.0}
+    if knobs.get("data_sample_strategy") == "goss":
+        knobs = {**knobs, "bagging_freq": 0}
     return for_table(lightgbm.Settings(rounds=rounds, categorical=data.categorical, **knobs), data)
 
 
 def _begin(settings: lightgbm.Settings, data: Dataset) -> Stepper:
     return Stepper(lightgbm.start(data.X, data.y, settings), lightgbm.step)
+
+
+def _draws(state: lightgbm.State) -> bool:
+    drawn = lightgbm.sampled_derivatives(state)[0]
+    return drawn.columns is not None or len(drawn.rows) < len(state.y)
 
 
 def _twin(settings: lightgbm.Settings, data: Dataset, _share_bins: bool) -> Pairing:
@@ -47,7 +67,7 @@ def _twin(settings: lightgbm.Settings, data: Dataset, _share_bins: bool) -> Pair
         twin.scores(data.X),
         twin.rounds,
         subjects(data),
-        draws=lambda state: len(lightgbm.sampled_derivatives(state)[0].rows) < len(state.y),
+        draws=_draws,
     )
 
 
@@ -64,6 +84,10 @@ LEARNER = Learner(
         top_rate=Knob(0.2, (0.01, 0.5)),
         other_rate=Knob(0.1, (0.01, 0.5)),
         max_conflict_rate=Knob(0.0, (0, 0.5)),
+        feature_fraction=SHARE,
+        bagging_fraction=replace(SHARE, usual=False),
+        bagging_freq=Knob(0, (0, 100), usual=False),
+        scale_pos_weight=Knob(1.0, (0.001, 1_000), usual=False),
         max_depth=Knob(-1, (-1, 255), usual=False),
         **{
             name: Knob(vars(LIBRARY)[name], (1, 1e6), usual=False)

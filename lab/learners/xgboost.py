@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from algorithms import encoding
 from algorithms.boosting import xgboost
 from lab.data.dataset import Dataset
 from lab.learners.learner import (
     RATE,
     SHARE,
+    Footprint,
     Knob,
     Learner,
     Pace,
@@ -25,7 +25,14 @@ from lab.text import _
 
 
 def _settings(knobs: Mapping[str, Any], data: Dataset, rounds: int) -> xgboost.Settings:
-    return xgboost.Settings(rounds=rounds, loss=data.loss, categorical=data.categorical, **knobs)
+    own = xgboost.Settings(rounds=rounds, loss=data.loss, categorical=data.categorical, **knobs)
+    return own if len(data.classes) == 2 else replace(own, scale_pos_weight=1.0)
+
+
+def _footprint(settings: xgboost.Settings, data: Dataset) -> Footprint:
+    width = data.encoded_width if settings.sorts else len(data.features)
+    # A deep level's histograms are made a few at a time.
+    return of_trees(data, width, 2 ** min(settings.max_depth or 8, 8), settings.max_bin, 4)
 
 
 def _begin(settings: xgboost.Settings, data: Dataset) -> Stepper:
@@ -37,12 +44,13 @@ def _twin(settings: xgboost.Settings, data: Dataset, share_bins: bool) -> Pairin
     twin, edges = real_xgboost.train_xgboost(X, data.y, settings)
     return Pairing(
         Stepper(
-            xgboost.start(data.X, data.y, settings, edges if share_bins else None), xgboost.step
+            xgboost.start(data.X, data.y, settings, None, edges if share_bins else None),
+            xgboost.step,
         ),
         twin.scores(X),
         twin.rounds,
-        subjects(data, encoding.learn(data.X, data.categorical, baseline=False).terms),
-        draws=lambda _state: min(settings.subsample, settings.colsample_bytree) < 1,
+        subjects(data, xgboost.encoded(data.X, settings).terms),
+        draws=lambda _state: settings.draws,
         other_bins=settings.tree_method == "approx"
         or (settings.tree_method == "hist" and not share_bins),
     )
@@ -55,7 +63,7 @@ LEARNER = Learner(
     every_knob(
         xgboost.Settings(),
         learning_rate=RATE,
-        max_depth=Knob(6, (1, 10)),
+        max_depth=Knob(6, (0, 20)),
         reg_lambda=Knob(1.0, (0, 1e6)),
         reg_alpha=Knob(0.0, (0, 1e6)),
         gamma=Knob(0.0),
@@ -64,11 +72,16 @@ LEARNER = Learner(
         tree_method=Knob("hist", words=("hist", "approx", "exact")),
         max_bin=Knob(256, (2, 1_024)),
         colsample_bytree=replace(SHARE, usual=False),
+        colsample_bylevel=replace(SHARE, usual=False),
+        colsample_bynode=replace(SHARE, usual=False),
+        scale_pos_weight=Knob(1.0, (0.001, 1_000), usual=False),
+        max_cat_to_onehot=Knob(4, (1, 1_000), usual=False),
+        max_cat_threshold=Knob(64, (1, 1_000), usual=False),
         proposal=Knob("global", words=("global", "local"), usual=False),
     ),
     _settings,
     _begin,
-    lambda own, data: of_trees(data, data.encoded_width, 2**own.max_depth, own.max_bin, 8),
+    _footprint,
     _twin,
     lambda settings, _data: ("xgboost", shared(settings) | {"random_state": settings.seed}),
     "xgboost",

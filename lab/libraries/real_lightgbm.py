@@ -21,9 +21,11 @@ def lightgbm_options(settings: lightgbm.Settings, classes: int) -> dict[str, Any
     )
 
 
-def train_lightgbm(X: Floats, y: Floats, settings: lightgbm.Settings) -> Twin:
+def train_lightgbm(
+    X: Floats, y: Floats, settings: lightgbm.Settings, weights: Floats | None = None
+) -> Twin:
     library, classes = import_module("lightgbm"), count_classes(settings, y)
-    data = library.Dataset(X, y, categorical_feature=list(settings.categorical))
+    data = library.Dataset(X, y, weight=weights, categorical_feature=list(settings.categorical))
     model = library.train(lightgbm_options(settings, classes), data, settings.rounds)
 
     def read(node: dict[str, Any]) -> tuple[Split, Any, Any] | float:

@@ -1,6 +1,6 @@
 """A real library's model in our terms, and where its trees first differ from ours."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, TypeVar
 
@@ -40,7 +40,11 @@ class Difference(NamedTuple):
 
 
 def first_difference(ours: Tree, theirs: Tree, X: Floats) -> Difference | None:
-    """The highest node whose rows the two trees divide differently. Mirror images agree."""
+    return next(differences(ours, theirs, X), None)
+
+
+def differences(ours: Tree, theirs: Tree, X: Floats) -> Iterator[Difference]:
+    """The highest nodes whose rows the two trees divide differently. Mirror images agree."""
     our_rows, their_rows, pairs = ours.route(X), theirs.route(X), [(0, 0)]
     for a, b in pairs:
         leaves = ours.feature[a] == LEAF, theirs.feature[b] == LEAF
@@ -52,8 +56,7 @@ def first_difference(ours: Tree, theirs: Tree, X: Floats) -> Difference | None:
             if match := next((o for o in orders if np.array_equal(left, their_rows[o[0]])), None):
                 pairs += zip(ours.children(a), match, strict=True)
                 continue
-        return Difference(a, b, our_rows[a])
-    return None
+        yield Difference(a, b, our_rows[a])
 
 
 OURS_ALONE = (
@@ -70,7 +73,10 @@ OURS_ALONE = (
 
 def shared(settings: Any) -> dict[str, Any]:
     """Most of our settings have the library's own names."""
-    return {name: value for name, value in asdict(settings).items() if name not in OURS_ALONE}
+    own = {name: value for name, value in asdict(settings).items() if name not in OURS_ALONE}
+    if own.get("scale_pos_weight") == 1:  # or XGBoost warns that many classes have no use for it
+        del own["scale_pos_weight"]
+    return own
 
 
 def count_classes(settings: Any, y: Floats) -> int:

@@ -184,9 +184,9 @@ def test_giving_a_symmetric_tree_its_own_questions_changes_nothing(boosting_type
 
 def test_a_streamed_tree_takes_a_split_at_the_edge_of_a_bin(tmp_path):
     state = begin("hist", *table())
-    (drawn,), store = xgboost.derivatives(state), blocks.write(state.prepared, [tmp_path], 600)
+    (drawn,), store = xgboost.derivatives(state), blocks.write(state.prepared.bins, [tmp_path], 600)
     grow = store, histograms.paired(drawn.g, drawn.h), state.settings.rule, 2
-    given = {"L": Split(2, state.prepared.threshold(2, 3))}
+    given = {"L": Split(2, state.prepared.bins.threshold(2, 3))}
     tree, (_, expected) = blocks.grow(*grow, given), stepped("hist", state, given)
     assert tree.apply(state.X).tolist() == expected.apply(state.X).tolist()
     assert tree.gain == pytest.approx(expected.gain, rel=1e-4)

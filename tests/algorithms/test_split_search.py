@@ -1,12 +1,16 @@
 """The fast searches against a loop that tries every split."""
 
+from dataclasses import replace
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms.boosting import xgboost
-from algorithms.trees import binning, categories, exact, histograms, leafwise, levelwise, symmetric
+from algorithms.trees import binning, exact, histograms, levelwise, ragged, sweep, symmetric
+from algorithms.trees.candidates import best
 from algorithms.trees.gain import Gini, Rule
 
 SEEDS = st.integers(0, 10_000)
@@ -66,13 +70,14 @@ def test_exact_search(seed, rule, style):
 def test_histogram_search_with_a_bin_for_every_value(seed, rule, missing):
     X, g, h = problem(seed, missing)
     bins = binning.apply(X, [binning.quantile_edges(column, 99) for column in X.T])
-    (choice,) = levelwise.choose(
-        histograms.running(histograms.build(bins, histograms.paired(g, h))),
-        bins,
-        np.arange(3),
-        rule,
-    )
-    check(choice, X, g, h, rule)
+    search = sweep.Search(bins, replace(rule, min_gain=1e-9), {})
+    pairs = sweep.on_grid(g, h, len(search.plan.walks))
+    (choice,), _ = search.choose(search.layout.histograms([pairs], [np.arange(len(g))]), [len(g)])
+    sums = histograms.running(histograms.build(bins, histograms.paired(g, h)))
+    (padded,) = best(levelwise.candidates(sums, bins, np.arange(3)), rule)
+    check(padded, X, g, h, rule)
+    if choice or (padded and padded.split.gain > 1e-8):
+        check(choice, X, g, h, rule)
 
 
 @given(SEEDS)
@@ -111,29 +116,26 @@ def test_binning_by_sorting_is_a_search_for_each_value(seed, missing, bins):
     assert binning.bin_of_each(X[:, 0], edges).tolist() == edges.searchsorted(X[:, 0]).tolist()
 
 
-@given(SEEDS)
-def test_rows_are_estimated_bin_by_bin(seed):
-    random, sizes = np.random.default_rng(seed), [50, 400]
-    hessians = random.random((2, 3, 9))
-    hessians /= hessians.sum(axis=2, keepdims=True) / [[[2]], [[7]]]
-    found = leafwise.estimated_rows(hessians.cumsum(axis=2), sizes)
-    for node, column, cut in np.ndindex(found.shape):
-        own = hessians[node, column]
-        rows = sum(round(h / own.sum() * sizes[node]) for h in own[: cut + 1])
-        assert found[node, column, cut] == rows
+@given(SEEDS, st.sampled_from([1e-200, 1, 1e200]))
+def test_on_the_grid_sums_are_exact_and_g_and_h_barely_move(seed, size):
+    _X, g, h = problem(seed)
+    pairs = sweep.on_grid(g * size, h, 20)
+    assert pairs.real / size + 1j * pairs.imag == pytest.approx(g + 1j * h, abs=1e-12)
+    assert np.tile(pairs.real, 20).cumsum()[-1] == 20 * sum(map(Fraction, pairs.real))
 
 
-@given(SEEDS, st.sampled_from([0, 5, 40]), st.sampled_from([0, 25]))
-def test_groups_are_spaced_as_a_walk_along_each_order_spaces_them(seed, leaf, group):
-    counts = np.random.default_rng(seed).integers(0, 30, (2, 3, 8)).astype(float)
-    seen, nearer = counts.cumsum(axis=2), np.arange(8) < 6
-    found = categories._spaced(nearer, seen, 130.0, categories.Limits(1, 1, 8, group, leaf))
-    for order in np.ndindex(2, 3):
-        last = 0
-        for place, count in enumerate(seen[order]):
-            tried = count >= max(leaf, last + group) and 130 - count >= max(leaf, group, 1)
-            assert found[order][place] == (tried and nearer[place])
-            last = count if tried else last
+@pytest.mark.parametrize("cells", [0, 10**6])
+def test_ragged_histograms_are_the_padded_ones(cells, monkeypatch):
+    monkeypatch.setattr(ragged, "FEW_CELLS", cells)
+    random = np.random.default_rng(0)
+    X = random.integers(0, [2] * 9 + [200, 1, 30], (300, 12)).astype(float)
+    X[::7, [0, 11]] = np.nan
+    bins = binning.apply(X, [binning.quantile_edges(column, 256) for column in X.T])
+    pairs, layout = histograms.paired(*random.random((2, 300))), ragged.Layout(bins)
+    for nodes in ([np.arange(300)], [np.arange(40), np.arange(100, 300, 2)]):
+        expected = [histograms.build(bins, pairs[rows], rows)[0] for rows in nodes]
+        found = layout.histograms([pairs[rows] for rows in nodes], nodes)
+        np.testing.assert_allclose(layout.padded(found), expected)
 
 
 def test_scanning_in_blocks_changes_nothing(monkeypatch):
@@ -147,6 +149,7 @@ def test_scanning_in_blocks_changes_nothing(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_setting_narrow_features_apart_changes_no_tree(seed, monkeypatch):
+    monkeypatch.setattr(ragged, "FEW_CELLS", 0)
     random = np.random.default_rng(seed)
     X = np.column_stack(
         [
@@ -158,7 +161,7 @@ def test_setting_narrow_features_apart_changes_no_tree(seed, monkeypatch):
     y = X[:, 0] * X[:, 9] + X[:, 15] + random.normal(size=400)
     X[::7, 10] = np.nan
     settings = xgboost.Settings(rounds=3)
-    assert len(xgboost.start(X, y, settings).prepared.by_width) == 2
+    assert len(xgboost.start(X, y, settings).prepared.bins.by_width) == 2
     apart = xgboost.fit(X, y, settings)
     monkeypatch.setattr(binning, "WORTH_PARTING", np.inf)
     for (a,), (b,) in zip(apart.rounds, xgboost.fit(X, y, settings).rounds, strict=True):

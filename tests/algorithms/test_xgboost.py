@@ -87,7 +87,7 @@ def test_a_streamed_tree_is_the_one_grown_in_memory(tmp_path, shards, budget):
     folders = [tmp_path / str(n) for n in range(shards)]
     for folder in folders:
         folder.mkdir()
-    store = blocks.write(state.prepared, folders, budget)
+    store = blocks.write(state.prepared.bins, folders, budget)
     tree = blocks.grow(store, histograms.paired(task.g, task.h), state.settings.rule, 4)
     assert [tree.split(node)[:2] for node in tree.splits()] == [
         expected.split(node)[:2] for node in expected.splits()

@@ -18,7 +18,7 @@ def test_trees_match(made_up, follow, seed, classes, method, missing, penalty):
     data = made_up(seed, classes, missing)
     settings = xgboost.Settings(15, max_depth=3, loss=data.loss, tree_method=method, **penalty)
     twin, edges = real_xgboost.train_xgboost(data.X, data.y, settings)
-    state = follow(xgboost.start(data.X, data.y, settings, edges), xgboost.step, twin, 1e-5)
+    state = follow(xgboost.start(data.X, data.y, settings, edges=edges), xgboost.step, twin, 1e-5)
     assert np.abs(state.model.scores(data.new) - twin.scores(data.new)).max() < 1e-5
 
 

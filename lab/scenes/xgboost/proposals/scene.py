@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from algorithms import encoding
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import xgboost
 from algorithms.trees.tree import Tree
@@ -78,10 +79,12 @@ def losses(data: Dataset) -> tuple[tuple[float, ...], ...]:
     data = sampled(narrowed(data, 8), ROWS)
     held = held_out(data)
     train, test = data.take(~held), data.take(held)
-    base = replace(SETTINGS, loss=data.loss, categorical=data.categorical)
+    base = replace(SETTINGS, loss=data.loss)
+    # Only a global proposal could group categories, so all three get the same indicators.
+    encode = encoding.learn(train.X, data.categorical, baseline=False, fill=False).apply
     every = [_settings(kind, buckets, base) for kind in COLOURS for buckets in BUCKETS]
     found = [
-        scoring.loss(test, xgboost.fit(train.X, train.y, each).scores(test.X))
+        scoring.loss(test, xgboost.fit(encode(train.X), train.y, each).scores(encode(test.X)))
         for each in counted([*every, replace(base, tree_method="exact")])
     ]
     return tuple(found[: len(BUCKETS)]), tuple(found[len(BUCKETS) : -1]), (found[-1],)

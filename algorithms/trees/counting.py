@@ -1,0 +1,172 @@
+"""LightGBM's split search: a sweep that also counts rows, and gives up on hopeless features."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from . import categories, histograms, offers
+from .candidates import TIE, Candidates, Choice
+from .categories import Groupings, Limits
+from .gain import TINY, Rule
+from .histograms import Pairs
+from .sweep import Search, Sweep, Way, along, scores_of
+from .tree import Split
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BinnedSearch(Search):
+    limits: Limits
+    counted: bool  # whether every Hessian is 1, and so counts its row
+
+    @cached_property
+    def features(self) -> Ints:
+        """The library drops at the start any feature that could never leave rows enough a side."""
+        least, rows, kept = max(self.limits.min_data_in_leaf, 1), self.bins.codes.shape[1], []
+        for feature, codes in enumerate(self.bins.codes):
+            below = np.bincount(codes).cumsum()
+            grouped = len(self.levels.get(feature, ())) > 1
+            if grouped or (np.minimum(below, rows - below) >= least).any():
+                kept.append(feature)
+        return np.array(kept, dtype=np.intp)
+
+    @cached_property
+    def estimating(self) -> "BinnedSearch":
+        """The same search for rows whose Hessians have been weighted."""
+        return replace(self, counted=False)
+
+    @cached_property
+    def number_rule(self) -> Rule:
+        least = self.limits.min_data_in_leaf if self.counted else 0
+        return replace(self.rule, min_child_weight=max(self.rule.min_child_weight, least))
+
+    @cached_property
+    def group_rule(self) -> Rule:
+        return replace(self.rule, reg_lambda=self.rule.reg_lambda + self.limits.cat_l2)
+
+    @property
+    def fewest(self) -> int:
+        return max(2 * self.limits.min_data_in_leaf, 2)
+
+    def walks_of(self, feature: int, count: int) -> Iterator[tuple[Way, Sequence[int]]]:
+        if feature not in self.features:
+            return
+        if feature not in self.levels:
+            yield Way.DOWN, range(count - 1, 0, -1)
+            if self.bins.gaps[feature]:
+                yield Way.UP, range(count + 1)  # on through the gaps, to count them
+        elif count < self.max_cat_to_onehot:  # the library counts a spare bin for missing values
+            yield from ((Way.ALONE, [own]) for own in range(count))
+        else:
+            yield Way.SORTED, range(count)
+            yield Way.SORTED, range(count - 1, -1, -1)
+
+    def ranked(self, bars: Pairs, totals: Pairs, sizes: Sequence[int]) -> tuple[Pairs, Floats]:
+        """By smoothed mean gradient. A rare category is never taken, and so stays on the right."""
+        smooth = self.limits.cat_smooth
+        common = estimated_rows(bars.imag, _rates(totals, sizes)[:, None]) >= max(smooth, 1)
+        return bars * common, bars.real / (bars.imag + max(smooth, TINY))
+
+    def restrict(self, found: Sweep, own: Pairs, sizes: Sequence[int]) -> None:
+        """Each side needs `min_data_in_leaf` rows, and groups of categories have more to meet."""
+        ends = found.bounds[:: len(self.plan.walks)]
+        if self.counted:
+            seen, unseen = found.sides.imag
+        else:
+            lengths = ends[1:] - ends[:-1]
+            rates = _rates(found.totals, sizes).repeat(lengths)
+            seen = along(estimated_rows(own.imag, rates), found.bounds)
+            if self._counted_backwards.any():
+                seen += self._unaccounted(found, seen, sizes)
+            unseen = np.array(sizes).repeat(lengths) - seen
+            found.scores[np.minimum(seen, unseen) < self.limits.min_data_in_leaf] = -np.inf
+        if len(self.plan.grouped):
+            self._restrict_groups(found, seen, unseen)
+
+    @cached_property
+    def _counted_backwards(self) -> Bools:
+        """By walk. The library keeps no sums for a first bin that holds zero or most of the rows.
+
+        So on the way up from one, it counts the rows on the left as those not on the right.
+        """
+        backwards = np.zeros(len(self.plan.walks), dtype=bool)
+        for number, (feature, way, bins) in enumerate(self.plan.walks):
+            if way is Way.UP and bins:
+                shares = np.bincount(self.bins.codes[feature]) / self.bins.codes.shape[1]
+                zero_first = self.bins.edges[feature, 0] >= 0
+                backwards[number] = shares[0] >= 0.7 or (zero_first and shares.max() < 0.7)
+        return backwards
+
+    def _unaccounted(self, found: Sweep, seen: Ints, sizes: Sequence[int]) -> Ints:
+        """The rows that rounding has lost over the whole of each such walk."""
+        counted = np.append(0, seen).take(found.bounds[1:]).reshape(len(sizes), -1)
+        lost = (np.array(sizes)[:, None] - counted) * self._counted_backwards
+        return np.asarray(lost.repeat(found.bounds[1:] - found.bounds[:-1]))
+
+    def _restrict_groups(self, found: Sweep, seen: Ints, unseen: Ints) -> None:
+        """A group takes at most half of the common categories, and pays `cat_l2`."""
+        lengths = found.bounds[1:] - found.bounds[:-1]
+        sorts = self.plan.sorts[None].repeat(len(found.totals), axis=0).ravel()
+        grouped = sorts.repeat(lengths).nonzero()[0]
+        large = (
+            np.minimum(seen.take(grouped), unseen.take(grouped)) >= self.limits.min_data_per_group
+        )
+        places = grouped[large & (found.scores.take(grouped) > -np.inf)]
+        found.scores[grouped] = -np.inf
+        if len(places):
+            walks = found.bounds.searchsorted(places, "right") - 1
+            most = np.minimum((lengths.take(walks) + 1) // 2, self.max_cat_threshold)
+            near = places - found.bounds.take(walks) < most
+            places, walks = places[near], walks[near]
+            places = places[categories.spaced(walks, seen.take(places), self.limits)]
+            found.scores[places] = scores_of(found.sides.take(places, axis=1), self.group_rule)
+
+    def promising(self, found: Sweep, unsplit: Floats) -> Bools | None:
+        """A feature that gains nothing in a node is not tried anywhere below it."""
+        walks = np.arange(0, len(found.bounds) - 1, len(self.plan.walks))[:, None]
+        firsts = found.bounds.take(walks + self.plan.first_walks).ravel()
+        tops = np.maximum.reduceat(np.append(found.scores, -np.inf), firsts)
+        tops[:-1][firsts[:-1] == firsts[1:]] = -np.inf
+        bar = unsplit * (1 + TIE) + self.rule.min_gain
+        return np.asarray(tops.reshape(len(bar), -1) > bar[:, None])
+
+    def choice(self, found: Sweep, node: int, place: int, gain: float) -> Choice:
+        """A gap that training never met is read as 0."""
+        choice = super().choice(found, node, place, gain)
+        feature, threshold = choice.split[:2]
+        if threshold < 0 and not self.bins.gaps[feature]:
+            return Choice(Split(feature, threshold, gain, False), choice.cut, choice.slot)
+        return choice
+
+    def passed(self, found: Sweep, node: int, walk: int, place: int) -> Ints | slice:
+        """Only the common categories."""
+        first = found.bounds.item(node * len(self.plan.walks) + walk)
+        return found.slots[first : place + 1] - node * self.plan.starts[-1]
+
+    def extra_penalty(self, split: Split) -> float:
+        many = len(self.levels.get(split.feature, ())) >= self.max_cat_to_onehot
+        return self.limits.cat_l2 if many and split.members is not None else 0.0
+
+    def candidates(self, sums: Floats, sizes: Sequence[int]) -> Candidates:
+        """The cuts on offer in one node, from its running sums."""
+        return offers.cuts(self, self._sweep_of(sums, sizes))
+
+    def groupings(self, sums: Floats, sizes: Sequence[int]) -> list[Groupings]:
+        return offers.groupings(self, self._sweep_of(sums, sizes))
+
+    def _sweep_of(self, sums: Floats, sizes: Sequence[int]) -> Sweep:
+        return self.sweep(histograms.bars(sums)[:, self.layout.features, self.layout.codes], sizes)
+
+
+def _rates(totals: Pairs, sizes: Sequence[int]) -> Floats:
+    """Each node's rows for a unit of Hessian."""
+    return np.asarray(sizes / np.maximum(totals.imag, 1e-200))
+
+
+def estimated_rows(H: Floats, rates: Floats) -> Ints:
+    """Histograms keep no counts, so the library estimates each bin's from its Hessians."""
+    rows = H * rates
+    rows += 0.5
+    return rows.astype(np.intp)

@@ -1,0 +1,76 @@
+"""One node's sweep as tables of candidates, for those who draw a search."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from .candidates import Candidates, Scan
+from .categories import Groupings
+from .gain import Sums
+from .histograms import Pairs, as_sums
+from .sweep import Search, Sweep, Way
+
+
+def cuts(search: Search, found: Sweep) -> Candidates:
+    """By feature and bin. A category has no cuts."""
+    plan, bins, scans = search.plan, search.bins, []
+    numbers = (walk for walk in plan.walks if walk.bins and walk.feature not in search.levels)
+    for way in dict.fromkeys(walk.way for walk in numbers) or [Way.UP]:
+        places, features = _offered(search, found, way)
+        down = way is Way.DOWN
+        cells = features, plan.steps[found.slots[places]] - down
+        sides = found.sides[:: -1 if down else 1, places]
+        scans.append(_scan(sides, cells, (len(bins.codes), bins.width), missing_left=down))
+    return Candidates(scans, _whole(found), np.arange(len(bins.codes)), bins.threshold)
+
+
+def groupings(search: Search, found: Sweep) -> list[Groupings]:
+    """A table for each way of grouping categories that has anything on offer."""
+    tables = []
+    for way in (Way.ALONE, Way.SORTED):
+        places, owners = _offered(search, found, way)
+        if not len(places):
+            continue
+        features, columns = np.unique(owners, return_inverse=True)
+        slots = np.arange(len(places)) - columns.searchsorted(columns)
+        splits = [search.choice(found, 0, place, 0).split for place in places.tolist()]
+        chosen = {
+            (column, slot): search.levels[split.feature].searchsorted(split.members)
+            for column, slot, split in zip(columns.tolist(), slots.tolist(), splits, strict=True)
+            if split.members is not None
+        }
+        # A category that is taken together with the missing rows goes right.
+        steps = found.slots[places] - np.take(search.plan.starts, _walks(found, places))
+        sides = found.sides[:, places]
+        sides = np.where((steps > 0) & (way is Way.ALONE), sides[::-1], sides)
+        scan = _scan(sides, (columns, slots), (len(features), slots.max() + 1), missing_left=False)
+        penalty = search.rule.reg_lambda + search.extra_penalty(splits[0])
+        table = Candidates([scan], _whole(found), features, lambda _column, _cut: np.nan)
+        tables.append(Groupings(table, replace(search.rule, reg_lambda=penalty), chosen))
+    return tables
+
+
+def _walks(found: Sweep, places: Ints) -> Ints:
+    return found.bounds.searchsorted(places, "right") - 1
+
+
+def _offered(search: Search, found: Sweep, way: Way) -> tuple[Ints, Ints]:
+    """The places of the splits that are allowed on walks of this kind, and their features."""
+    places = np.flatnonzero(found.scores > -np.inf)
+    features = np.array([walk.feature if walk.way is way else -1 for walk in search.plan.walks])
+    owners = features[_walks(found, places)]
+    return places[owners >= 0], owners[owners >= 0]
+
+
+def _scan(
+    sides: Pairs, cells: tuple[Ints, Ints], shape: tuple[int, int], missing_left: bool
+) -> Scan:
+    sums = np.zeros((2, 1, *shape), dtype=np.complex128)
+    allowed: Bools = np.zeros((1, *shape), dtype=bool)
+    sums[:, 0, cells[0], cells[1]], allowed[0][cells] = sides, True
+    return Scan(as_sums(sums[0]), as_sums(sums[1]), allowed, missing_left, missing_left)
+
+
+def _whole(found: Sweep) -> Sums:
+    return as_sums(found.totals[:, None, None])

@@ -1,0 +1,86 @@
+"""Histograms with no padding: each feature has only its own bins, end to end in one row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Ints
+from . import histograms
+from .binning import Bins
+from .histograms import Pairs
+
+FEW_CELLS = 40_000  # below this, one call for all features beats a call for each
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A feature that has gaps ends with a bin for them."""
+
+    bins: Bins
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.asarray(np.isfinite(self.bins.edges).sum(axis=1) + 1 + self.bins.gaps)
+
+    @cached_property
+    def starts(self) -> Ints:
+        return np.asarray(self.sizes.cumsum() - self.sizes)
+
+    @cached_property
+    def features(self) -> Ints:
+        """Each bin's."""
+        return np.arange(len(self.sizes)).repeat(self.sizes)
+
+    @cached_property
+    def codes(self) -> Ints:
+        """Each bin's, as `Bins` numbers them."""
+        codes = np.arange(len(self.features)) - self.starts[self.features]
+        codes[(self.starts + self.sizes - 1)[self.bins.gaps]] = self.bins.cuts
+        return np.asarray(codes)
+
+    def padded(self, bars: Pairs) -> Pairs:
+        """By node, feature and bin."""
+        sums = np.zeros((len(bars), len(self.sizes), self.bins.width), dtype=np.complex128)
+        sums[:, self.features, self.codes] = bars
+        return sums
+
+    def histograms(self, pairs: Sequence[Pairs], rows: Sequence[Ints]) -> Pairs:
+        """A row of sums for each of several nodes, from its rows and their g and h."""
+        count, lengths, width = len(rows), [len(own) for own in rows], len(self.features)
+        amounts, visited = np.concatenate(pairs), np.concatenate(rows)
+        if len(visited) * len(self.sizes) > FEW_CELLS:
+            return self._by_column(amounts, visited, lengths)
+        places = self._places.take(visited, axis=0).ravel()
+        starts = np.arange(0, count * width, width).repeat([n * len(self.sizes) for n in lengths])
+        bars = np.zeros(count * width, dtype=np.complex128)
+        np.add.at(bars, np.add(starts, places, out=starts), amounts.repeat(len(self.sizes)))
+        return bars.reshape(count, width)
+
+    def _by_column(self, pairs: Pairs, rows: Ints, lengths: list[int]) -> Pairs:
+        count = len(lengths)
+        groups = np.arange(count).repeat(lengths) if count > 1 else None
+        some = None if lengths == [self.bins.codes.shape[1]] else rows
+        bars = np.empty((count, len(self.features)), dtype=np.complex128)
+        for part, places, cells in self._parts:
+            sums = histograms.build(part, pairs, some, groups, count)
+            bars[:, places] = sums.reshape(count, -1).take(cells, axis=1)
+        return bars
+
+    @cached_property
+    def _places(self) -> Ints:
+        """By row and feature."""
+        small = np.min_scalar_type(len(self.features))
+        own = np.minimum(self.bins.codes.T, (self.sizes - 1).astype(small), order="C")
+        return np.asarray(own + self.starts.astype(small))
+
+    @cached_property
+    def _parts(self) -> list[tuple[Bins, Ints, Ints]]:
+        """Features of like width, the places of their bins here, and those when padded."""
+        parts = []
+        for own, part in self.bins.by_width:
+            places = np.flatnonzero(np.isin(self.features, own))
+            cells = own.searchsorted(self.features[places]) * part.width + self.codes[places]
+            parts.append((part, places, cells))
+        return parts
