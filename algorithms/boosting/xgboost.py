@@ -292,11 +292,6 @@ def search_for(state: State, drawn: Derivatives) -> Search:
     return binned_search(state.X, state.settings, drawn.h)
 
 
-def bins_for(state: State, drawn: Derivatives) -> binning.Bins:
-    """Each column's buckets for this tree. For "approx" they hold equal sums of Hessians."""
-    return search_for(state, drawn).bins
-
-
 def local_proposal(values: Floats, weights: Floats, buckets: int) -> Bools:
     """Which gaps in a node's sorted columns end a bucket of equal Hessian."""
     proposed = np.zeros((len(values), values.shape[1] - 1), dtype=bool)

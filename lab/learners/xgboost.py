@@ -56,6 +56,12 @@ def _twin(settings: xgboost.Settings, data: Dataset, share_bins: bool) -> Pairin
     )
 
 
+def _script(settings: xgboost.Settings, _data: Dataset) -> tuple[str, dict[str, Any]]:
+    """The library's exact search takes no categories, and there we make indicators too."""
+    own = {"enable_categorical": not settings.sorts, "random_state": settings.seed}
+    return "xgboost", shared(settings) | own
+
+
 LEARNER = Learner(
     "xgboost",
     lambda _classes: _("XGBoost"),
@@ -83,6 +89,6 @@ LEARNER = Learner(
     _begin,
     _footprint,
     _twin,
-    lambda settings, _data: ("xgboost", shared(settings) | {"random_state": settings.seed}),
+    _script,
     "xgboost",
 )

@@ -18,6 +18,7 @@ NOT_IN_THE_SCRIPT = {
     ("lightgbm", "level_wise"),
     ("lightgbm", "max_conflict_rate"),
 }
+FOR_TWO_CLASSES = {"scale_pos_weight", "is_unbalance", "auto_class_weights"}
 
 
 def turned(kind, name):
@@ -42,12 +43,13 @@ def test_every_setting_of_a_booster_has_a_knob(kind):
 @pytest.mark.parametrize(("kind", "name"), KNOBS)
 def test_a_knob_reaches_the_run_the_link_and_the_script(kind, name):
     own, learner = turned(kind, name), LEARNERS[kind]
-    settings, usual = (each.settings(TIPS, 5) for each in (own, Contender(kind)))
+    data = samples.dataset("moons") if name in FOR_TWO_CLASSES else TIPS
+    settings, usual = (each.settings(data, 5) for each in (own, Contender(kind)))
     assert settings != usual
     assert contenders.named(own.code) == [own]
     if own.boosts:
-        assert running(learner, settings).settings(TIPS, 5) == settings
-        told = learner.script(settings, TIPS) != learner.script(usual, TIPS)
+        assert running(learner, settings).settings(data, 5) == settings
+        told = learner.script(settings, data) != learner.script(usual, data)
         assert told == ((kind, name) not in NOT_IN_THE_SCRIPT)
 
 

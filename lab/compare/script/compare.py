@@ -149,7 +149,9 @@ def xgboost(fold: Fold, options: Options, rounds: int) -> Array:
     import xgboost
 
     model = fold.estimator(xgboost, "XGB", n_estimators=rounds, **options)
-    return fold.answers(model, fold.encoded(fill=False))
+    return fold.answers(
+        model, fold.X if options["enable_categorical"] else fold.encoded(fill=False)
+    )
 
 
 def lightgbm(fold: Fold, options: Options, rounds: int) -> Array:
@@ -211,7 +213,8 @@ def read_folds(folder: Path, plan: Options) -> list[Fold]:
     def categories(column: pd.Series) -> pd.Series:
         # An apostrophe in front only keeps a spreadsheet from running the cell.
         levels = sorted(set(column) - {""}, key=lambda level: (level.removeprefix("'"), level))
-        return column.map({level: n for n, level in enumerate(levels)}).astype("category")
+        codes = column.map({level: n for n, level in enumerate(levels)}).fillna(-1).astype(int)
+        return pd.Series(pd.Categorical.from_codes(codes.tolist(), pd.RangeIndex(len(levels))))
 
     X = pd.DataFrame(
         {

@@ -49,7 +49,7 @@ def contenders(_data: Dataset, options: Options) -> list[Contender]:
 
 
 def topic() -> Topic:
-    code = binning.bucket_ends, binning.quantile_edges, xgboost.bins_for
+    code = binning.bucket_ends, binning.quantile_edges, xgboost.search_for
     return Topic(
         _("Buckets"),
         _("Trying every threshold is slow. Cut the sorted rows into buckets, and try far fewer."),

@@ -70,7 +70,7 @@ def stream(data: Dataset, shards: int, budget: int) -> Outcome:
         folders = [Path(folder, f"shard-{n}") for n in range(shards)]
         for each in folders:
             each.mkdir()
-        store = blocks.write(xgboost.bins_for(state, drawn), folders, budget)
+        store = blocks.write(xgboost.search_for(state, drawn).bins, folders, budget)
         tree = blocks.grow(store, histograms.paired(drawn.g, drawn.h), SETTINGS.rule, DEPTH)
     return Outcome(store.blocks, tree, xgboost.step(state)[1].trees[0])
 

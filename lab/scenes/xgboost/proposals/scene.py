@@ -50,7 +50,9 @@ def topic() -> Topic:
         _("Proposals"),
         _("Deep in a tree, few of the root's boundaries are left. Proposing new ones costs time."),
         "wave",
-        Script(controls, build, (xgboost.bins_for, xgboost.local_proposal), contenders=contenders),
+        Script(
+            controls, build, (xgboost.search_for, xgboost.local_proposal), contenders=contenders
+        ),
         rows=ROWS,
     )
 
