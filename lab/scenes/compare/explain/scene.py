@@ -1,9 +1,10 @@
 """Explain: why each contender gave a row its answer."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from lab.compare import reasons
-from lab.data.dataset import Dataset
+from lab.data.dataset import Dataset, UnsuitableError
 from lab.scenes.compare import asking
 from lab.scenes.compare.asking import Standing
 from lab.scenes.compare.diagnose import field
@@ -19,7 +20,7 @@ from lab.text import _
 @dataclass(frozen=True)
 class Options:
     standing: Standing
-    look: script.Look
+    look: script.Look | None  # until a contender has finished
 
 
 def explained(standing: Standing) -> tuple[Dataset, list[Named]]:
@@ -29,18 +30,22 @@ def explained(standing: Standing) -> tuple[Dataset, list[Named]]:
 
 def controls(form: Form) -> Options:
     standing = asking.comparison(form)
-    with form.ahead_of(0):
+    # A refusal here would keep the page from waiting for the first contender. `build` gives it.
+    with suppress(UnsuitableError), form.ahead_of(0):
         return Options(standing, script.controls(form, *explained(standing)))
+    return Options(standing, None)
 
 
 def build(_data: Dataset, options: Options) -> Scene:
-    scene = script.build(*explained(options.standing), options.look)
+    data, models = explained(options.standing)
+    assert options.look
+    scene = script.build(data, models, options.look)
     unseen = _("Every prediction is from a model that had not seen the row.")
     return replace(scene, notes=[*field.absent(options.standing), unseen, *scene.notes])
 
 
 def clicked(options: Options, click: Event) -> Changes:
-    return script.clicked(options.look, click)
+    return script.clicked(options.look, click) if options.look else {}
 
 
 def topic() -> Topic:
