@@ -13,4 +13,6 @@ SCENES = (
 
 
 def page() -> None:
-    catalogue.teach("compare", SCENES, shared=("rounds", "score", "threshold", "miss", "alarm"))
+    catalogue.teach(
+        "compare", SCENES, shared=("rounds", "score", "threshold", "miss", "alarm", "yes")
+    )

@@ -36,9 +36,11 @@ def _share(part: Floats, whole: Floats) -> Floats:
     return np.divide(part, whole, out=np.full(len(part), np.nan), where=whole > 0)
 
 
-def count(y: Floats, chances: Floats) -> Counts:
-    cleared, missed = (np.sort(chances[y == code]).searchsorted(THRESHOLDS) for code in (0, 1))
-    return Counts((y == 1).sum() - missed, missed, (y == 0).sum() - cleared, cleared)
+def count(y: Floats, answers: Floats, yes: int) -> Counts:
+    """`answers` has a column of chances for each class, and `yes` is the class to catch."""
+    chances, real = answers[:, yes], y == yes
+    missed, cleared = (np.sort(chances[own]).searchsorted(THRESHOLDS) for own in (real, ~real))
+    return Counts(real.sum() - missed, missed, (~real).sum() - cleared, cleared)
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Policy:
     miss: float = 1.0  # the cost of calling a yes no
     alarm: float = 1.0  # and of calling a no yes
     threshold: float | None = None  # if one was set by hand
+    yes: int = 1  # the class to catch
 
     @property
     def break_even(self) -> float:
@@ -77,9 +80,10 @@ def nearest(threshold: float) -> int:
 
 def read(address: Mapping[str, str]) -> Policy:
     """Each number is held within its ends."""
-    found = {}
+    found: dict[str, float] = {}
     for key, (low, high) in {"miss": COSTS, "alarm": COSTS, "threshold": (0, 1)}.items():
         with suppress(KeyError, ValueError):
             if not np.isnan(value := float(address[key])):
                 found[key] = min(max(value, low), high)
-    return Policy(**found)
+    yes = int(address.get("yes") != "0")
+    return Policy(found.get("miss", 1.0), found.get("alarm", 1.0), found.get("threshold"), yes)

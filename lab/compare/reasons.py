@@ -45,25 +45,26 @@ def named(split: Split, entry: Entry) -> Named:
 def out_of_fold(outcome: Outcome, policy: Policy) -> list[Column]:
     """The recommended contender's, for the `scored` rows."""
     data, model = scored(outcome.split), named(outcome.split, outcome.recommended)
-    return [*_decision(outcome, model.answers, policy), *listing.columns(data, model, data.X)]
+    why = listing.columns(data, model, data.X, yes=policy.yes)
+    return [*_decision(outcome, model.answers, policy), *why]
 
 
 def for_new_rows(outcome: Outcome, new: NewRows, answers: Floats, policy: Policy) -> list[Column]:
     """`answers` are the recommended contender's."""
     best = outcome.recommended
     model = Named(best.name, best.colour, answers, (members(best.final.fitted),))
-    why = listing.columns(outcome.data, model, new.X, new.table)
+    why = listing.columns(outcome.data, model, new.X, new.table, policy.yes)
     return [*_decision(outcome, answers, policy), *why]
 
 
 def threshold(outcome: Outcome, policy: Policy) -> float:
-    y, chances = outcome.data.y[outcome.split.scored], outcome.recommended.answers[:, 1]
-    return float(decisions.THRESHOLDS[policy.chosen(decisions.count(y, chances))])
+    y, answers = outcome.data.y[outcome.split.scored], outcome.recommended.answers
+    return float(decisions.THRESHOLDS[policy.chosen(decisions.count(y, answers, policy.yes))])
 
 
 def _decision(outcome: Outcome, answers: Floats, policy: Policy) -> list[Column]:
     if len(classes := outcome.data.classes) != 2:
         return []
-    cut = threshold(outcome, policy)
+    cut, yes = threshold(outcome, policy), policy.yes
     title = _("Decision at {threshold}").format(threshold=f"{cut:g}")
-    return [(title, np.where(answers[:, 1] >= cut, classes[1], classes[0]))]
+    return [(title, np.where(answers[:, yes] >= cut, classes[yes], classes[1 - yes]))]

@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from lab.compare import decisions, exports
+from lab.compare import decisions, exports, reasons
 from lab.compare.outcome import Outcome
 from lab.data import second
 from lab.data.dataset import Dataset
@@ -33,7 +33,18 @@ def offer(outcome: Outcome) -> None:
         _button(outcome, _("Scores"), "scores.csv", exports.score_table)
         _button(outcome, _("Out-of-fold predictions"), "predictions.csv", held_out)
         _button(outcome, _("Python script and cleaned table"), "comparison.zip", exports.bundle)
+    st.caption(literal(_contents(outcome, policy)))
     _predict(outcome, policy)
+
+
+def _contents(outcome: Outcome, policy: decisions.Policy) -> str:
+    name, classes = outcome.recommended.name, outcome.data.classes
+    if len(classes) != 2:
+        return _("Predictions come with {name}'s three main reasons.").format(name=name)
+    return _(
+        "Predictions come with {name}'s three main reasons, and its decision: “{yes}” at a chance "
+        "of {threshold:g} or more. Set that under Diagnose, Threshold."
+    ).format(name=name, yes=classes[policy.yes], threshold=reasons.threshold(outcome, policy))
 
 
 def _button(outcome: Outcome, label: str, name: str, make: Callable[[Outcome], bytes]) -> None:

@@ -20,13 +20,15 @@ BLOCK = 2**23  # shares at a time
 Column = tuple[str, Any]
 
 
-def columns(data: Dataset, model: Named, X: Floats, table: Table | None = None) -> list[Column]:
-    """For the number, the chance of yes, or that of the predicted class.
+def columns(
+    data: Dataset, model: Named, X: Floats, table: Table | None = None, yes: int = 1
+) -> list[Column]:
+    """For the number, the chance of `yes` among two classes, or that of the predicted class.
 
     `table` is where X was read from, if that may have levels which `data` lacks.
     If there are too many rows for the model, the highest predictions are served.
     """
-    outputs = model.answers.argmax(axis=1) if len(data.classes) > 2 else np.ones(len(X), dtype=int)
+    outputs = model.answers.argmax(axis=1) if len(data.classes) > 2 else np.full(len(X), yes)
     most = int(EFFORT // max(models.effort(each, crowded=True) for each in model.versions))
     rows = np.argsort(-models.pick(model.answers, outputs), kind="stable")[:most]
     main, amounts = _main(model, X, outputs, np.sort(rows))
@@ -37,13 +39,19 @@ def columns(data: Dataset, model: Named, X: Floats, table: Table | None = None) 
         said[row, place] = [f"{feature.shown_name} = {cell}" for cell in cells]
     said[np.isnan(amounts[:, 0]), 0] = _("(too many rows to explain with this model)")
     amounts[amounts == 0] = np.nan
-    effect = _("Effect {number} on the chance") if data.classes else _("Effect {number}")
+    effect = _("Effect {number} on the {quantity}") if data.classes else _("Effect {number}")
+    quantity = (
+        words.quantity(data, yes) if len(data.classes) == 2 else _("predicted class's chance")
+    )
     return [
         each
         for n in range(main.shape[1])
         for each in (
             (_("Reason {number}").format(number=n + 1), said[:, n]),
-            (effect.format(number=n + 1), amounts[:, n] / (100 if data.classes else 1)),
+            (
+                effect.format(number=n + 1, quantity=quantity),
+                amounts[:, n] / (100 if data.classes else 1),
+            ),
         )
     ]
 

@@ -50,11 +50,13 @@ def build(data: Dataset, field: Sequence[Named], row: Row) -> Scene:
         for n, each in enumerate(falls)
     }
     grid = np.array([*drawn, *["."] * (len(drawn) % floors)]).reshape(floors, -1)
+    which = _("row {row} as changed") if row.changes else _("row {row}")
+    which = which.format(row=data.rows[row.place])
     steps = [
         Step(
             each.model.name,
             words.sentence(
-                data, each.model.name, row.place, values, each.base, each.shares, row.output
+                data, each.model.name, which, values, each.base, each.shares, row.output
             ),
             _sum(data, each, each.amounts(shown)),
         )

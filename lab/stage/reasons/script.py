@@ -32,14 +32,16 @@ def controls(form: Form, data: Dataset, field: Sequence[Named]) -> Look:
 
 
 def _output(form: Form, data: Dataset, default: int) -> int:
-    if len(data.classes) <= 2:
+    """Of two classes, the one that is followed is the one that a threshold is set to catch."""
+    if not data.classes:
         return 1
     classes = {str(code): name for code, name in enumerate(data.classes)}
-    return int(form.choice("class", _("Class to follow"), classes, str(default)))
+    key, default = ("class", default) if len(classes) > 2 else ("yes", 1)
+    return int(form.choice(key, _("Class to follow"), classes, str(default)))
 
 
 def _row(form: Form, data: Dataset, field: Sequence[Named]) -> Row:
-    named = form.item("class") if len(data.classes) > 2 else 1
+    named = form.item("class") if len(data.classes) > 2 else int(form.item("yes") != 0)
     known = named if named is not None and named < max(len(data.classes), 2) else None
     place = finding.ask_row(form, data, field, known)
     output = _output(form, data, int(field[0].answers[place].argmax()))

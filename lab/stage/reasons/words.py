@@ -59,13 +59,13 @@ def main(shares: Floats, base: float) -> Ints:
 
 
 def sentence(
-    data: Dataset, name: str, row: int, values: Floats, base: float, shares: Floats, output: int
+    data: Dataset, name: str, row: str, values: Floats, base: float, shares: Floats, output: int
 ) -> str:
     if data.classes:
-        whole = _("{name} puts the {quantity} at {answer} for row {row}, from {base}: {reasons}.")
+        whole = _("{name} puts the {quantity} at {answer} for {row}, from {base}: {reasons}.")
         adds, takes = _("{cell} adds {amount} points"), _("{cell} takes off {amount} points")
     else:
-        whole = _("{name} predicts {quantity} = {answer} for row {row}, from {base}: {reasons}.")
+        whole = _("{name} predicts {quantity} = {answer} for {row}, from {base}: {reasons}.")
         adds, takes = _("{cell} adds {amount}"), _("{cell} takes off {amount}")
     reasons = [
         (adds if shares[column] > 0 else takes).format(
@@ -77,7 +77,7 @@ def sentence(
         name=name,
         quantity=quantity(data, output),
         answer=answer(data, base + shares.sum()),
-        row=data.rows[row],
+        row=row,
         base=_("a typical {answer}").format(answer=answer(data, base)),
         reasons=", ".join(reasons) or _("no column moves it"),
     )

@@ -37,6 +37,7 @@ def ask(form: Form) -> Policy:
 
         return Asked(key, label, f"{value:.12g}", does, help=help)
 
+    form.choice("yes", _("Class to catch"), dict(zip("01", form.data.classes, strict=True)), "1")
     form.controls += [
         cost("miss", _("Cost of a miss"), policy.miss, _("A yes that is called no.")),
         cost("alarm", _("Cost of a false alarm"), policy.alarm, _("A no that is called yes.")),
@@ -44,7 +45,7 @@ def ask(form: Form) -> Policy:
     if (running := form.comparison) and len(running.entries) > 1:
         split = running.split
         best = field.finished(Standing(split, running.standing, running.deciding))[0]
-        counts = decisions.count(split.data.y[split.scored], best.answers[:, 1])
+        counts = decisions.count(split.data.y[split.scored], best.answers, policy.yes)
         cheapest = policy.cheapest(counts)
         there, go = cheapest == policy.chosen(counts), at("threshold", [THRESHOLDS[cheapest]])
         form.controls.append(Button(_("Go to the cheapest"), go, "savings", disabled=there))
@@ -62,8 +63,8 @@ def code(_data: Dataset) -> Code:
 def build(data: Dataset, standing: Standing, policy: Policy) -> Scene:
     """A step for each threshold, so that dragging needs no server."""
     entries, y = field.finished(standing), data.y[standing.split.scored]
-    every = [decisions.count(y, entry.answers[:, 1]) for entry in entries]
-    best, counts, yes = entries[0], every[0], shorten(data.classes[1])
+    every = [decisions.count(y, entry.answers, policy.yes) for entry in entries]
+    best, counts, yes = entries[0], every[0], shorten(data.classes[policy.yes])
     across = Axis(_("threshold"), 0, 1, ticks=UNIT)
     rule = Rule(x=ByStep(THRESHOLDS), scrubs=True, event="threshold", colour="model")
     note = _(
@@ -72,8 +73,8 @@ def build(data: Dataset, standing: Standing, policy: Policy) -> Scene:
     )
     return Scene(
         {
-            "chances": _chances(data, y, best, rule),
-            "confusion": _confusion(data, counts),
+            "chances": _chances(data, y, best, rule, policy.yes),
+            "confusion": _confusion(data, counts, policy.yes),
             "rates": _rates(counts, across, rule),
             "cost": _cost(entries, every, policy, across, rule),
             "all": _all(entries, every, policy),
@@ -130,27 +131,26 @@ def _step(name: str, yes: str, counts: Counts, policy: Policy, step: int) -> Ste
     )
 
 
-def _chances(data: Dataset, y: Floats, best: Entry, rule: Rule) -> Plot:
+def _chances(data: Dataset, y: Floats, best: Entry, rule: Rule, yes: int) -> Plot:
     """Each class has its own scale, or a rare one would not show."""
     edges, marks = np.linspace(0, 1, BANDS + 1), list[Mark]()
-    for code, side in ((1, 1), (0, -1)):
-        rows = np.histogram(best.answers[y == code, 1].clip(0, 1), edges)[0]
+    for code, side in ((yes, 1), (1 - yes, -1)):
+        rows = np.histogram(best.answers[y == code, yes].clip(0, 1), edges)[0]
         heights = side * np.maximum(rows / max(rows.max(), 1), 0.03 * (rows > 0))
         key = _("really {name}").format(name=shorten(data.classes[code]))
         bars = Boxes(edges[:-1] + 0.002, 0, edges[1:] - 0.002, heights, hover={key: rows})
         marks.append(replace(bars, colour=CLASS_COLOURS[code], key=key))
     called = Boxes(ByStep(THRESHOLDS), -1.1, 1, 1.1, colour="model", fill=0.08)
-    label = ByStep([number(each) for each in THRESHOLDS])
     return Plot(
         _("{name}'s chances: drag the threshold").format(name=best.name),
-        Axis(_("chance of {name}").format(name=data.classes[1]), -0.015, 1.015, ticks=UNIT),
+        Axis(_("chance of {name}").format(name=data.classes[yes]), -0.015, 1.015, ticks=UNIT),
         Axis.hidden(-1.1, 1.1),
-        [*marks, called, replace(rule, label=label)],
+        [*marks, called, rule],
         height=200,
     )
 
 
-def _confusion(data: Dataset, counts: Counts) -> Plot:
+def _confusion(data: Dataset, counts: Counts, yes: int) -> Plot:
     """Its sides are as in the picture of the chances: yes is up, and called yes is to the right."""
     x, y, cells = np.array([1, 0, 1, 0]), np.array([1, 1, 0, 0]), np.column_stack(counts)
     sizes = (cells + cells[:, [1, 0, 3, 2]]).clip(1)
@@ -162,9 +162,10 @@ def _confusion(data: Dataset, counts: Counts) -> Plot:
         Text(x, y + 0.15, ByStep(figures), size=18, rim=False),
         Text(x, y - 0.22, names, size=12, bold=False, rim=False),
     ]
-    ticks = {float(code): name for code, name in enumerate(data.classes)}
+    ticks = {0.0: data.classes[1 - yes], 1.0: data.classes[yes]}
     axes = (Axis(title, -0.5, 1.5, ticks=ticks) for title in (_("predicted"), _("actual")))
-    return Plot(_("Confusion"), next(axes), next(axes), marks, height=180)
+    titles = [_("At {threshold}").format(threshold=number(each)) for each in THRESHOLDS]
+    return Plot(ByStep(titles), next(axes), next(axes), marks, height=180)
 
 
 def _rates(counts: Counts, across: Axis, rule: Rule) -> Plot:
