@@ -38,6 +38,14 @@ class Columns:
     def rows(self) -> Ints:
         return np.asarray(self.order[0])
 
+    @cached_property
+    def flags(self) -> tuple[Ints, Bools]:
+        """The features after the first that take two values at most, and where each is higher."""
+        rises = self.values.shape[1] * (1 - self.repeats) - 1
+        features = np.flatnonzero((rises < 1.5) & ~self.gaps & (self.features > 0))
+        own = self.values[features]
+        return features, np.ascontiguousarray((own > own.min(axis=1, keepdims=True)).T)
+
     def choose(self, search: "SortedSearch", features: Ints | None = None) -> Choice | None:
         if features is None:
             return search.choose(self)
@@ -201,7 +209,7 @@ def both_ways(scan: Scan, values: Floats, gaps: Bools, running: Sums) -> list[Sc
 
 
 class Node(Protocol):
-    """Some rows that can be searched and parted: `Columns`, or `screening.Screened`."""
+    """Some rows that can be searched and parted: `Columns`, `Screened` or `Flagged`."""
 
     @property
     def values(self) -> Floats: ...

@@ -11,7 +11,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from . import histograms
+from . import flags, histograms
 from .binning import Bins
 from .candidates import Choice, better
 from .exact import Columns, Node, SortedSearch
@@ -123,4 +123,4 @@ def _amounts(search: SortedSearch, rows: Ints) -> tuple[Floats, Floats]:
 
 def root(columns: Columns, runs: Runs | None, keep: Bools) -> Node:
     """The rows marked in `keep`, for a search with one g a row and no penalties."""
-    return columns.only(keep) if runs is None else Screened(columns, runs, keep)
+    return flags.root(columns, keep) if runs is None else Screened(columns, runs, keep)
