@@ -1,18 +1,87 @@
-"""Our held-out scores on the bundled samples, beside those of the exported script's libraries."""
+"""How good Compare's recommendation is on new rows, and our scores beside the libraries'."""
 
+import argparse
+import json
 import subprocess
 import sys
 import tempfile
 import zipfile
 from io import BytesIO
 from pathlib import Path
+from statistics import geometric_mean
 
+import numpy as np
+
+from algorithms import metrics
+from algorithms.arrays import Floats
 from lab.compare import contenders, exports, folds, outcome
-from lab.compare.contenders import Contender
-from lab.data import samples
-from lab.learners import LEARNERS
+from lab.compare.contenders import USUAL
+from lab.data import samples, second
+from lab.data.dataset import Dataset
+from lab.data.reading import read_table
+from lab.libraries.real_catboost import catboost_pool
 
-LINE_UP = [Contender("least-squares"), *(each for each in map(Contender, LEARNERS) if each.boosts)]
+TABLES = Path(__file__).parents[2] / "shared" / "tables"
+REAL = (
+    "penguins.csv",
+    "ecoli.csv",
+    "ionosphere.csv",
+    "real_estate.xlsx",
+    "worldbank_fertility.csv",
+    "bike_day.csv",
+    "winequality-red.csv",
+    "abalone.csv",
+    "bank.csv",
+    "adult.test",
+    "mushrooms.csv",
+)
+SEEN = 0.7
+
+
+def divided(name: str, seed: int) -> tuple[bytes, bytes, str]:
+    """A file of rows to compare on, a file of the rest, and the target."""
+    frame = read_table((TABLES / name).read_bytes(), name).frame
+    target = json.loads((TABLES / "manifest.json").read_text("utf-8"))[name]["target"]
+    frame = frame.dropna(subset=target)
+    seen = np.random.default_rng(seed).permutation(len(frame)) < SEEN * len(frame)
+    first, rest = (frame[own].to_csv(index=False).encode() for own in (seen, ~seen))
+    return first, rest, target
+
+
+def loss(data: Dataset, rest: bytes, target: str, answers: Floats) -> float:
+    """RMSE, or log loss on the rows whose class the first file has."""
+    truth = read_table(rest, "rest.csv").frame[target]
+    if not data.classes:
+        return metrics.rmse(truth.to_numpy(float), answers)
+    codes = truth.map({name: n for n, name in enumerate(data.classes)}).to_numpy(float)
+    return metrics.log_loss(codes[known := ~np.isnan(codes)], answers[known])
+
+
+def real_catboost(data: Dataset, rest: bytes) -> Floats:
+    """At its defaults, on the columns that Compare used, and told which are categories."""
+    import catboost
+
+    kind = catboost.CatBoostClassifier if data.classes else catboost.CatBoostRegressor
+    model = kind(verbose=False, allow_writing_files=False, thread_count=1)
+    model.fit(catboost_pool(data.X, data.y, data.categorical))
+    new = catboost_pool(second.read(data, rest, "rest.csv").X, None, data.categorical)
+    return np.asarray(model.predict_proba(new) if data.classes else model.predict(new))
+
+
+def recommendations(names: list[str], trials: int, seed: int) -> None:
+    print("| Table | Recommended | Its loss | CatBoost's | Ratio |\n" + "| --- " * 5 + "|")
+    ratios = []
+    for name in names:
+        first, rest, target = divided(name, seed)
+        found = outcome.compare(first, "first.csv", target, trials=trials)
+        data, predicted = found.data, found.predict(rest, "rest.csv")
+        answers = predicted[list(data.classes) or "prediction"].to_numpy(float)
+        ours, real = (loss(data, rest, target, own) for own in (answers, real_catboost(data, rest)))
+        ratios.append(ours / real)
+        print(
+            f"| {name} | {found.recommended.name} | {ours:.4g} | {real:.4g} | {ours / real:.3f} |"
+        )
+    print(f"| Geometric mean | | | | {geometric_mean(ratios):.3f} |")
 
 
 def theirs(found: outcome.Outcome) -> dict[str, float]:
@@ -29,15 +98,28 @@ def theirs(found: outcome.Outcome) -> dict[str, float]:
     return {line.split(":")[0]: float(line.split()[-1]) for line in lines}
 
 
-def main() -> None:
-    print("| Sample | Score |", " | ".join(contenders.names(LINE_UP, False)), "|")
-    print("| --- " * (len(LINE_UP) + 2) + "|")
+def beside_the_script() -> None:
+    print("| Sample | Score |", " | ".join(contenders.names(USUAL, False)), "|")
+    print("| --- " * (len(USUAL) + 2) + "|")
     for code in ("tips", "gapminder", "penguins", "iris", "moons"):
         data = samples.dataset(code)
         by = next((each for each in data.markers if each.suspect), None)
-        real = theirs(found := outcome.run(folds.make(data, by), LINE_UP))
+        real = theirs(found := outcome.run(folds.make(data, by)))
         cells = [f"{each.loss:.3f} / {real[each.name]:.3f}" for each in found.entries[:-1]]
         print(f"| {data.name} | {'log loss' if data.classes else 'RMSE'} |", " | ".join(cells), "|")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", default=REAL, help=f"files in {TABLES}")
+    parser.add_argument("--trials", type=int, default=0, help="of tuning, for each booster")
+    parser.add_argument("--seed", type=int, default=0, help="for dividing each table")
+    parser.add_argument("--script", action="store_true", help="our scores beside the libraries'")
+    asked = parser.parse_args()
+    if asked.script:
+        beside_the_script()
+    else:
+        recommendations(asked.tables, asked.trials, asked.seed)
 
 
 if __name__ == "__main__":
