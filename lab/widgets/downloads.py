@@ -14,7 +14,7 @@ from lab.data.loaded import Problem, Upload
 from lab.data.second import NewRows
 from lab.data.table import TableError
 from lab.text import _, language, literal, ngettext
-from lab.widgets import overrules, upload, visits
+from lab.widgets import keeping, overrules, source, upload, visits
 
 
 def offer(outcome: Outcome) -> None:
@@ -33,6 +33,7 @@ def offer(outcome: Outcome) -> None:
         _button(outcome, _("Scores"), "scores.csv", exports.score_table)
         _button(outcome, _("Out-of-fold predictions"), "predictions.csv", held_out)
         _button(outcome, _("Python script and cleaned table"), "comparison.zip", exports.bundle)
+        keeping.offer(source.on_screen())
     _predict(outcome, policy)
 
 

@@ -9,6 +9,7 @@ from lab.data import recipes, roles, samples
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.data.loaded import Loaded
 from lab.data.reading import read_table
+from lab.data.recipes import Sample
 from lab.keeping import served, work
 from lab.keeping.served import SERVED, Served
 from lab.stage.controls import Choice
@@ -54,6 +55,14 @@ def _adopt(linked: Loaded) -> None:
             work.restore(visit, replace(origin.work, table=linked))
     else:
         work.choose(visit, origin.work)
+
+
+def on_screen() -> Loaded | None:
+    """The table that the scene runs on, unless nobody chose it."""
+    wanted = st.query_params.get("data", "")
+    if wanted in samples.titles():
+        return Loaded(*Sample(wanted).load(), Sample(wanted))
+    return _linked(wanted, language.get()) or loaded()
 
 
 def pick_table(sample: str, rows: int, every_row: bool, always_named: bool) -> Dataset:
