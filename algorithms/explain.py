@@ -1,5 +1,6 @@
 """Why this row? Each column's share in a model's raw score: its Shapley value."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -68,16 +69,19 @@ def _first(model: Ensemble | Vote) -> Floats:
 
 
 def effort(model: Model, crowded: bool = False) -> int:
-    """About how many nodes are visited for each row: of a few, or of a crowd of thousands."""
+    """About how much work each row takes, in nodes: for a few rows, or for thousands."""
     if isinstance(model, LinearModel):
         return model.coefficients.size
     if isinstance(model, Vote) and not is_exact(model):
         return ORDERS * model.prepare.width * len(model.trees)
-    return sum(
-        len(tree.features) if crowded and isinstance(tree, SymmetricTree) else len(tree.value)
-        for _scores, trees in summands(model)
-        for tree in trees
-    )
+    return sum(_effort(tree, crowded) for _scores, trees in summands(model) for tree in trees)
+
+
+def _effort(tree: Tree | SymmetricTree, crowded: bool) -> int:
+    if crowded and isinstance(tree, SymmetricTree):
+        return 2 * len(tree.features)
+    nodes = len(tree.value)
+    return int(nodes * max(math.log2(nodes) / 6, 1) ** 3)  # a long path asks about more columns
 
 
 def slopes(shares: Floats, link: Callable[[Floats], Floats]) -> Floats:

@@ -6,14 +6,14 @@ from math import comb
 import numpy as np
 import pytest
 
-from algorithms import explain
+from algorithms import decision_tree, explain, forest
 from algorithms.boosting import adaboost, catboost, gbm, lightgbm, xgboost
 from algorithms.linear import descent, least_squares
 from algorithms.losses import probabilities
 from algorithms.trees import grove, shapley
 from algorithms.trees.tree import LEAF
 
-BOOSTERS = [adaboost, gbm, xgboost, lightgbm, catboost]
+LEARNERS = [decision_tree, forest, adaboost, gbm, xgboost, lightgbm, catboost]
 
 
 def table(classes, rows=300):
@@ -28,7 +28,9 @@ def table(classes, rows=300):
 def fitted(learner, classes, **more):
     X, y = table(classes)
     loss = "log_loss" if classes else "squared_error"
-    return X, learner.fit(X, y, learner.Settings(4, 0.3, loss, categorical=[2], **more))
+    own = {decision_tree: {"max_depth": 6}, forest: {"rounds": 2, "max_depth": 6}}
+    more |= own.get(learner, {"rounds": 4, "learning_rate": 0.3})
+    return X, learner.fit(X, y, learner.Settings(loss=loss, categorical=[2], **more))
 
 
 def expected(tree, row, known, node=0):
@@ -61,7 +63,7 @@ def by_definition(model, row, output):
 
 
 @pytest.mark.parametrize("classes", [0, 2, 3])
-@pytest.mark.parametrize("learner", BOOSTERS)
+@pytest.mark.parametrize("learner", LEARNERS)
 def test_values_add_up_and_are_shapleys(learner, classes):
     X, model = fitted(learner, classes)
     shares = explain.contributions(model, X)

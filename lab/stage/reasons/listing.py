@@ -14,7 +14,7 @@ from lab.stage.reasons.models import Named
 from lab.stage.reasons.words import MAIN
 from lab.text import _
 
-EFFORT = 1e10  # nodes × rows: about a minute
+EFFORT = 5e9  # nodes × rows: about a minute
 BLOCK = 2**23  # shares at a time
 
 Column = tuple[str, Any]

@@ -81,7 +81,8 @@ def _sum(data: Dataset, own: Fall, amounts: Floats) -> str:
     parts = np.append(own.base, amounts)
     parts = parts.round(4) if data.classes else parts
     parts = parts[(np.abs(parts) > 1e-9 * np.abs(parts).max()) | (np.arange(len(parts)) == 0)]
-    return worked(terms("{}", len(parts)), *parts, gives=parts.sum()) + "%" * bool(data.classes)
+    added = worked(terms("{}", len(parts)), *parts, gives=parts.sum())
+    return _("in points: {sum}").format(sum=added) if data.classes else added
 
 
 def _values(data: Dataset, falls: Sequence[Fall], row: Row) -> Sheet:

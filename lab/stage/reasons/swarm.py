@@ -17,8 +17,8 @@ from lab.stage.reasons.models import Members, Named
 from lab.stage.scene import Axis, Plot, Scene, Step
 from lab.text import _, number, percent, shorten
 
-FEWEST, MOST = 40, 600  # rows
-EFFORT = 4e7  # nodes × rows: a few seconds
+FEWEST, MOST = 40, 1_000  # rows
+EFFORT = 6e7  # nodes × rows: a few seconds
 LANES, CELLS = 10, 70
 COLOURS = "low", "rows-of-data", "high", "model"
 SHAPES = "wedge", "circle", "triangle", "diamond"
