@@ -39,6 +39,9 @@ def entries() -> dict[str, Entry]:
             _("Schedules"),
             _("Shrink the rate, hop out of local minima, and race Adam against momentum."),
         ),
+        "trees": Entry(
+            _("Trees"), _("Split the rows by hand, grow a tree, and see why one is not enough.")
+        ),
         "adaboost": Entry(
             _("AdaBoost"), _("Weak trees take turns, and the rows that they miss gain weight.")
         ),

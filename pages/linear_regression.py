@@ -4,6 +4,7 @@ from pages import catalogue
 
 SCENES = (
     "fit",
+    "classes",
     "normal-equation",
     "polynomial",
     "cost",

@@ -4,6 +4,7 @@ from pages import catalogue
 
 SCENES = (
     "buckets",
+    "curvature",
     "gain",
     "proposals",
     "missing",

@@ -47,7 +47,7 @@ class Canvas:
         X = rows.spread_out(self.train)
         if self.curve:
             return X[:, 0], self.train.y
-        return X[:, 0], X[:, 1] if X.shape[1] > 1 else np.random.default_rng(0).random(len(X))
+        return X[:, 0], X[:, 1] if X.shape[1] > 1 else np.random.default_rng(1).random(len(X))
 
     @property
     def radius(self) -> float:

@@ -1,0 +1,1 @@
+"""Decision trees: one split, a tree by hand, depth, and forests."""

@@ -1,0 +1,66 @@
+"""What the scenes of this page share: the rows, and an error that needs no logarithm."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from lab.arithmetic import denoised
+from lab.data.dataset import Dataset, sampled
+from lab.stage import canvas as canvases
+from lab.stage import rows
+from lab.stage.canvas import Canvas
+from lab.stage.marks import Numbers, Points
+from lab.text import _, number, percent, shorten
+
+ROWS = 1_000
+
+
+def canvas(data: Dataset, columns: tuple[int, ...]) -> Canvas:
+    return canvases.of(sampled(data, ROWS), columns, hold_out=True)
+
+
+def parts(canvas: Canvas) -> tuple[Dataset, Dataset]:
+    assert canvas.test is not None
+    return canvas.train, canvas.test
+
+
+def error(data: Dataset, answers: Floats) -> float:
+    """The MSE, or the percentage of rows put in a wrong class. A tree's log loss is infinite."""
+    if data.classes:
+        return 100 * float(np.mean(answers.argmax(axis=1) != data.y))
+    return float(np.mean(denoised(answers - data.y, np.abs(data.y).max()) ** 2))
+
+
+def error_name(data: Dataset) -> str:
+    return _("rows wrong (%)") if data.classes else _("MSE")
+
+
+def written(data: Dataset, error: float) -> str:
+    return percent(error / 100) if data.classes else number(error)
+
+
+def both(data: Dataset, train: float, test: float) -> str:
+    words = (
+        _("{train} of training rows wrong, {test} of held-out rows")
+        if data.classes
+        else _("MSE {train} on training rows, {test} on held-out rows")
+    )
+    return words.format(train=written(data, train), test=written(data, test))
+
+
+def answer(data: Dataset, value: Floats) -> str:
+    """What a leaf predicts, from its mean or its classes' shares."""
+    if data.classes:
+        return shorten(data.classes[int(value.argmax())], 16)
+    return number(denoised(value, np.abs(data.y).max()))
+
+
+def held_rows(canvas: Canvas, opacity: Numbers = 1.0) -> Points:
+    """Hollow, since no tree was trained on them."""
+    test = parts(canvas)[1]
+    x, y = replace(canvas, train=test).places
+    marks = rows.points(test, x, y, hollow=True, opacity=opacity, size=canvas.radius + 0.5)
+    return (
+        replace(marks, key=()) if test.classes else replace(marks, colour="held", key=_("held out"))
+    )

@@ -1,0 +1,12 @@
+"""Trees: one split, a tree by hand, depth, and many trees."""
+
+from pages import catalogue
+
+SCENES = (
+    "split",
+    "forest",
+)
+
+
+def page() -> None:
+    catalogue.teach("trees", SCENES, "tree")
