@@ -6,7 +6,7 @@ from importlib import import_module
 
 import numpy as np
 
-from algorithms import explain
+from algorithms import explain, forest
 from algorithms.boosting import catboost, xgboost
 from benchmarks.tables import TABLES, friedman
 from benchmarks.training import timed
@@ -34,6 +34,10 @@ def main() -> None:
         for rows in sizes:
             seconds = timed(partial(explain.contributions, long, X[:rows]))[1]
             print(f"| {name}, 1,000 trees of depth 6 | {rows:,} | {seconds:.2f} |")
+    deep = forest.fit(X[:4_000], y[:4_000], forest.Settings(10))
+    deep = replace(deep, trees=deep.trees * 10, says=deep.says * 10)
+    seconds = timed(partial(explain.contributions, deep, X[:1]))[1]
+    print(f"| A forest of 100 full-grown trees on 4,000 rows | 1 | {seconds:.2f} |")
     print(f"\nOurs takes {ours / real:.3f} of xgboost's time.")
 
 

@@ -124,7 +124,7 @@ def quiz(data: Dataset, own: Fall, row: Row) -> Quiz:
     because = _("It goes from {before} to {after}. Try it under “Change a value”.")
     return Quiz(
         question.format(**facts),
-        [_("Fall"), _("Stay as it is"), _("Rise")],
+        [_("Go down"), _("Stay as it is"), _("Go up")],
         1 if facts["before"] == facts["after"] else 2 * int(after > own.answer),
         because.format(**facts),
         shown=0,

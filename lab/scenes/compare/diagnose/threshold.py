@@ -154,7 +154,7 @@ def _confusion(data: Dataset, counts: Counts, yes: int) -> Plot:
     """Its sides are as in the picture of the chances: yes is up, and called yes is to the right."""
     x, y, cells = np.array([1, 0, 1, 0]), np.array([1, 1, 0, 0]), np.column_stack(counts)
     sizes = (cells + cells[:, [1, 0, 3, 2]]).clip(1)
-    names = [_("caught"), _("missed"), _("false alarms"), _("cleared")]
+    names = [_("caught"), _("misses"), _("false alarms"), _("cleared")]
     figures = [[f"{count:,}" for count in own] for own in cells.tolist()]
     box = Boxes(x - 0.49, y - 0.47, x + 0.49, y + 0.47, colour=("error", "held"), tone=x == y)
     marks = [
@@ -164,7 +164,7 @@ def _confusion(data: Dataset, counts: Counts, yes: int) -> Plot:
     ]
     ticks = {0.0: data.classes[1 - yes], 1.0: data.classes[yes]}
     axes = (Axis(title, -0.5, 1.5, ticks=ticks) for title in (_("predicted"), _("actual")))
-    titles = [_("At {threshold}").format(threshold=number(each)) for each in THRESHOLDS]
+    titles = [_("Confusion at {threshold}").format(threshold=number(each)) for each in THRESHOLDS]
     return Plot(ByStep(titles), next(axes), next(axes), marks, height=180)
 
 
