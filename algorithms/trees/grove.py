@@ -36,18 +36,31 @@ class Grove:
             answers[node] = (members[:, None] == X[:, self.feature[node]]).any(axis=0)
         return answers
 
+    def levels(self) -> tuple[Ints, list[Ints]]:
+        """Each node's parent, and the nodes at each depth: the left children, then the right."""
+        parent, level, levels = np.arange(len(self.left)), self.roots, []
+        while len(level):  # from the roots, since pruning leaves nodes that nothing leads to
+            levels.append(level)
+            asking = level[self.feature[level] != LEAF]
+            children = self.left[asking] + np.array([[0], [1]])
+            parent[children], level = asking, children.ravel()
+        return parent, levels
+
     def paths(self) -> tuple[Ints, Ints]:
         """Each node's parent, and for each leaf a row of the nodes from it up to its root."""
-        parent, level, leaves = np.arange(len(self.left)), self.roots, []
-        while len(level):  # from the roots, since pruning leaves nodes that nothing leads to
-            asks = self.feature[level] != LEAF
-            leaves.append(level[~asks])
-            children = self.left[level[asks]] + np.array([[0], [1]])
-            parent[children], level = level[asks], children.ravel()
-        ways = [np.concatenate(leaves)]
-        for _above in leaves[2:]:
+        parent, levels = self.levels()
+        nodes = np.concatenate(levels)
+        ways = [nodes[self.feature[nodes] == LEAF]]
+        for _above in levels[2:]:
             ways.append(parent[ways[-1]])
         return parent, np.column_stack(ways)
+
+    def followed(self, parent: Ints) -> Floats:
+        """The share of its parent's cover that each node took. A root's is 1."""
+        above = self.cover[parent]
+        shares = np.divide(self.cover, above, out=np.zeros(len(above)), where=above > 0)
+        shares[self.roots] = 1
+        return shares
 
 
 def plain(tree: Tree | SymmetricTree) -> Tree:

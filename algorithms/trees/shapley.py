@@ -5,13 +5,13 @@ rows. A leaf then depends on a row only through which of its path's columns the 
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from . import grove
+from . import branchwise, grove
+from .branchwise import TINY, quadrature
 from .grove import Grove
 from .symmetric import SymmetricTree
 from .tree import Tree
@@ -20,7 +20,8 @@ CELLS = 2**20  # nodes × rows at a time
 MOST_CELLS = 2**24  # for one deep tree
 CROWD = 6  # rows to a leaf, from which one row of each leaf is worked out for them all
 FEW_ROWS = 150  # up to here, looking answers up costs more calls than it saves
-TINY = 1e-100  # the share of a side that no training row took
+DEEP = 250  # nodes, from which a lone row goes branch by branch
+BRANCHES = 2**14  # at a time
 
 
 class Leaves(NamedTuple):
@@ -44,26 +45,34 @@ def of_trees(trees: Sequence[Tree | SymmetricTree], X: Floats, sources: Ints, wi
             _add_by_leaf(total, tree, X, sources)
         else:
             plain.append(grove.plain(tree))
-    sizes = np.cumsum([len(tree.left) * len(X) for tree in plain]) // CELLS
-    for batch in np.split(np.arange(len(plain)), np.flatnonzero(np.diff(sizes)) + 1):
-        if len(batch):
-            joined = grove.of(plain[batch[0] : batch[-1] + 1])
-            for rows in _runs(len(X), MOST_CELLS // len(joined.left)):
-                _add(total[..., rows], joined, X[rows], sources)
+    if len(X) == 1 and max(len(tree.left) for tree in plain) > DEEP:
+        for joined in _groves(plain, BRANCHES):
+            columns, amounts = branchwise.credits(joined, X[0], sources)
+            total[..., 0] += [
+                np.bincount(columns % (width + 1), own, width + 1) for own in amounts.T
+            ]
+        return total
+    for joined in _groves(plain, CELLS // max(len(X), 1)):
+        for rows in _runs(len(X), MOST_CELLS // len(joined.left)):
+            _add(total[..., rows], joined, X[rows], sources)
     return total
+
+
+def _groves(trees: Sequence[Tree], nodes: int) -> Iterator[Grove]:
+    """With about so many nodes in each."""
+    sizes = np.cumsum([len(tree.left) for tree in trees]) // max(nodes, 1)
+    for batch in np.split(np.arange(len(trees)), np.flatnonzero(np.diff(sizes)) + 1):
+        if len(batch):
+            yield grove.of(trees[batch[0] : batch[-1] + 1])
 
 
 def by_tree(trees: Sequence[Tree], row: Floats, sources: Ints, column: int) -> Floats:
     """One column's value for one row, by tree and score."""
-    joined = grove.of(trees)
-    total = np.zeros((len(trees), joined.value.shape[1]))
-    for leaves, strays in _reached(joined, row[None], sources):
-        if leaves.share.size:
-            credits = credit(_meets(leaves, strays), leaves.share)[..., 0]
-            own = credits.sum(axis=1, where=leaves.columns == column, keepdims=True)
-            tree = joined.roots.searchsorted(leaves.nodes[:, 0], "right") - 1
-            np.add.at(total, tree, own * leaves.value)
-    return total
+    found = []
+    for joined in _groves(trees, BRANCHES):
+        columns, amounts = branchwise.credits(joined, row, sources)
+        found.append(np.add.reduceat(amounts * (columns == column)[:, None], joined.roots))
+    return np.concatenate(found)
 
 
 def credit(meets: Bools, share: Floats) -> Floats:
@@ -71,19 +80,12 @@ def credit(meets: Bools, share: Floats) -> Floats:
 
     With o = meets and z = share, φᵢ = (oᵢ − zᵢ) · ∫₀¹ ∏ⱼ≠ᵢ (oⱼ·t + zⱼ·(1 − t)) dt.
     """
-    t, weight = _quadrature(share.shape[1])
+    t, weight = quadrature(share.shape[1])
     unmet = share[:, None] * (1 - t)[:, None]  # by leaf, point and slot
     met = unmet + t[:, None]
     product = np.exp(np.log(met / unmet) @ meets + np.log(unmet).sum(axis=2, keepdims=True))
     gain = ((1 - share[:, None]) * weight[:, None] / met).transpose(0, 2, 1) @ product
     return np.where(meets, gain, -((weight / (1 - t)) @ product)[:, None])
-
-
-@cache
-def _quadrature(slots: int) -> tuple[Floats, Floats]:
-    """Gauss–Legendre on [0, 1], which is exact for the product's degree."""
-    points, weights = np.polynomial.legendre.leggauss((slots + 1) // 2)
-    return (points + 1) / 2, weights / 2
 
 
 def _runs(count: int, size: int) -> list[slice]:
@@ -126,8 +128,7 @@ def _by_slots(trees: Grove, parent: Ints, ways: Ints, sources: Ints) -> Iterator
     order, value = asked.argsort(axis=1), trees.value[ways[:, 0]]
     asked, ways, root = asked[leaf, order], ways[leaf, order], root[leaf, order]
     slots = ((np.diff(asked, axis=1, prepend=-1) > 0) & ~root).cumsum(axis=1) - 1
-    followed = np.maximum(trees.cover / np.maximum(trees.cover[parent], TINY), TINY)
-    followed[trees.roots] = 1
+    followed = trees.followed(parent).clip(TINY)
     share, columns = np.ones(ways.shape), np.zeros_like(ways)
     for step in reversed(range(ways.shape[1])):  # roots are sorted last, and so are written over
         place = leaf[:, 0], slots[:, step]

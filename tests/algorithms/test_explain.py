@@ -77,6 +77,19 @@ def test_values_add_up_and_are_shapleys(learner, classes):
         np.testing.assert_allclose(own, by_definition(model, X[row], output), atol=1e-10)
 
 
+@pytest.mark.parametrize("classes", [0, 3])
+@pytest.mark.parametrize(
+    ("learner", "more"),
+    [(forest, {}), (xgboost, {"gamma": 3}), (xgboost, {"gamma": 1e9}), (catboost, {})],
+)
+def test_a_lone_row_branch_by_branch_gets_the_same(learner, more, classes, monkeypatch):
+    X, model = fitted(learner, classes, **more)
+    monkeypatch.setattr(shapley, "DEEP", 0)
+    monkeypatch.setattr(shapley, "BRANCHES", 200)
+    alone = [explain.contributions(model, [row])[0] for row in X[:12]]
+    np.testing.assert_allclose(alone, explain.contributions(model, X[:12]), atol=1e-10)
+
+
 def test_pruned_trees_lone_leaves_and_small_batches(monkeypatch):
     monkeypatch.setattr(shapley, "CELLS", 50)
     monkeypatch.setattr(shapley, "MOST_CELLS", 2_000)
