@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import checks
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..encoding import MISSING, single
 from ..trees import binning
 from .target_statistics import Prior, earlier_sums
@@ -16,6 +16,7 @@ LOWEST = float(np.finfo(np.float32).min)  # a missing number sorts below every o
 STEPS = 15  # a statistic is cut into this many equal parts
 PRIORS = (Prior(0.0), Prior(0.5), Prior(1.0))  # between them, a tree can tell a rare category
 MOST_TARGETS = 15  # for each category; the library has one for every class but the last
+FEW_LEVELS = 24
 
 
 class Column(NamedTuple):
@@ -32,18 +33,16 @@ class Columns:
 
     def for_new_rows(self, X: Floats) -> Floats:
         """Statistics over all the training rows."""
-        built, places = np.empty((len(X), len(self.parts)), order="F"), {}
-        for source, levels in self.levels.items():
-            found = levels.searchsorted(codes := _codes(X[:, source]))
-            places[source] = np.where(levels.take(found, mode="clip") == codes, found, len(levels))
-        for place, part in enumerate(self.parts):
-            values = X[:, part.source]
+        built = np.empty((len(X), len(self.parts)), order="F")
+        places = {source: _places(X[:, source], own) for source, own in self.levels.items()}
+        for part, column in zip(self.parts, built.T, strict=True):
             if part.lookup is not None:
-                built[:, place] = part.lookup.take(places[part.source])
+                part.lookup.take(places[part.source], out=column, mode="clip")
             elif part.level is not None:
-                built[:, place] = _codes(values) == part.level
+                column[:] = _codes(X[:, part.source]) == part.level
             else:
-                built[:, place] = np.fmax(single(values), LOWEST)
+                column[:] = single(X[:, part.source])
+                column[np.isnan(column)] = LOWEST
         return built
 
     def borders(self, built: Floats, border_count: int) -> list[Floats]:
@@ -55,6 +54,16 @@ class Columns:
 
 def _codes(values: Floats) -> Floats:
     return np.where(np.isnan(values), MISSING, values)
+
+
+def _places(values: Floats, levels: Floats) -> Ints:
+    """Each value's place among the levels, or the place after them for a new one."""
+    codes = _codes(values)
+    if len(levels) > FEW_LEVELS:
+        found = levels.searchsorted(codes)
+    else:  # a search branches at random, and counting does not
+        found = (codes > levels[:, None]).view(np.uint8).sum(axis=0, dtype=np.uint8).astype(np.intp)
+    return np.where(levels.take(found, mode="clip") == codes, found, len(levels))
 
 
 def _borders(column: Floats, count: int) -> Floats:

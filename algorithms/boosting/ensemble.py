@@ -11,7 +11,9 @@ from .. import checks
 from ..arrays import Floats, Labels
 from ..intake import Intake
 from ..losses import probabilities
+from ..trees import symmetric
 from ..trees.routing import Rows
+from ..trees.symmetric import SymmetricTree
 from ..trees.tree import Tree
 
 
@@ -40,9 +42,16 @@ class Ensemble:
             yield (scores := added(scores, [_answers(tree, rows) for tree in trees]))
 
     def scores(self, X: ArrayLike) -> Floats:
-        for scores in self.staged_scores(X):  # noqa: B007
-            pass
-        return scores
+        rows = Rows(self.prepare(X), shared=True)
+        scores, rounds = self.first_scores(len(rows.X)), iter(self.rounds)
+        alike = [own[0] for own in self.rounds if isinstance(own[0], SymmetricTree)]
+        if rows.condenses and alike and len(alike) == sum(map(len, self.rounds)):
+            rounds = ([tree] for tree in symmetric.merged(alike, len(scores)))
+            scores = np.ascontiguousarray(scores)  # as a tree for all the classes answers
+        for trees in rounds:
+            for own, tree in zip(scores.T if len(trees) > 1 else [scores], trees, strict=True):
+                own += _answers(tree, rows)
+        return np.asfortranarray(scores)
 
     def predict(self, X: ArrayLike) -> Labels:
         if self.classes is None:
@@ -55,6 +64,8 @@ class Ensemble:
 
 
 def _answers(tree: Predictor, rows: Rows) -> Floats:
+    if isinstance(tree, SymmetricTree):
+        return tree.answers(rows)
     return rows.look_up(tree, tree.value) if isinstance(tree, Tree) else tree.predict(rows.X)
 
 

@@ -33,6 +33,19 @@ class Rows:
         leaves, place_of_row = self._split_by_split(tree)
         return values.take(leaves, axis=0).take(place_of_row, axis=0, mode="clip")
 
+    def answers_as_bits(self, features: Ints, thresholds: Floats) -> NDArray[Any]:
+        """Whether each feature is above its threshold, the first answer being the highest bit."""
+        if len(features) > 8:  # bytes are by far the quickest to add
+            bits = self.answers_as_bits(features[:-8], thresholds[:-8])
+            bits = bits.astype(np.min_scalar_type(2 ** len(features) - 1)) * 256
+            return np.asarray(bits + self.answers_as_bits(features[-8:], thresholds[-8:]))
+        rounded = _float32_below(thresholds) if self.condenses else thresholds
+        bits = np.zeros(len(self.X), np.uint8)
+        for level, values in enumerate(map(self._column, features.tolist())):
+            bits += bits
+            bits += (values > (rounded if values.itemsize == 4 else thresholds)[level]).view("u1")
+        return bits
+
     def _split_by_split(self, tree: "Tree") -> tuple[list[int], NDArray[Any]]:
         """The leaves from right to left, and the place of each row's among them.
 

@@ -12,6 +12,7 @@ from ..arrays import Floats, Ints
 from .binning import Bins
 from .candidates import TIE
 from .given import cut_of
+from .routing import Rows
 from .tally import Tally, Terms
 from .tree import Sapling, Split, Tree
 
@@ -29,13 +30,25 @@ class SymmetricTree:
     cover: Floats | Ints | None = None  # how much of the training rows reached each leaf
 
     def apply(self, X: Floats) -> Ints:
-        leaves = np.zeros(len(X), dtype=np.intp)
-        for feature, threshold in zip(self.features, self.thresholds, strict=True):
-            leaves = 2 * leaves + (X[:, feature] > threshold)
-        return leaves
+        return Rows(X).answers_as_bits(self.features, self.thresholds).astype(np.intp)
 
     def predict(self, X: Floats) -> Floats:
-        return self.value.take(self.apply(X), axis=0)
+        return self.answers(Rows(X))
+
+    def answers(self, rows: Rows) -> Floats:
+        leaves = rows.answers_as_bits(self.features, self.thresholds)
+        return self.value.take(leaves, axis=0, mode="clip")
+
+    def plus(self, other: "SymmetricTree") -> "SymmetricTree":
+        """Their sum is a symmetric tree too, which asks the questions of both."""
+        value = self.value.repeat(len(other.value), axis=0)
+        value.reshape(len(self.value), -1)[:] += other.value.ravel()
+        return SymmetricTree(
+            np.concatenate([self.features, other.features]),
+            np.concatenate([self.thresholds, other.thresholds]),
+            np.concatenate([self.scores, other.scores]),
+            value,
+        )
 
     def unfolded(self, output: int = 0) -> Tree:
         """The same tree node by node, with the values of one class."""
@@ -54,6 +67,18 @@ class SymmetricTree:
         tree, ends = sapling.tree(), np.arange(len(leaves)) + len(leaves) - 1
         cover = None if self.cover is None else tree.totals(ends, self.cover.astype(np.float64))
         return tree.with_values(np.append(np.zeros(len(leaves) - 1), leaves), cover)
+
+
+def merged(trees: Sequence[SymmetricTree], rows: int) -> Iterator[SymmetricTree]:
+    """Fewer trees with the same sum, to save look-ups. It pays while rows far outnumber leaves."""
+    whole = trees[0]
+    for tree in trees[1:]:
+        if 2 * len(whole.value) * len(tree.value) <= rows:
+            whole = whole.plus(tree)
+        else:
+            yield whole
+            whole = tree
+    yield whole
 
 
 class Level(NamedTuple):

@@ -157,7 +157,9 @@ class Tally:
         # Two amounts travel as one complex number, so that one pass adds up both.
         self.pairs = amounts[::2].astype(np.complex128)
         self.pairs.imag[: len(amounts) // 2] = amounts[1::2]
-        rough = rough and 1e-6 * weight < l2 < 1e6 and 1e-9 < np.abs(amounts[1:]).max(initial=0) < 1e9
+        rough = (
+            rough and 1e-6 * weight < l2 < 1e6 and 1e-9 < np.abs(amounts[1:]).max(initial=0) < 1e9
+        )
         self.kind, self.nothing = np.float32 if rough else np.float64, 1e-12 * weight
         self.count = 1 if sample.models is None else int(sample.models.max(initial=0)) + 1
         self.slots = list(range(self.count))  # by model and leaf

@@ -3,8 +3,11 @@
 import numpy as np
 import pytest
 
+from algorithms import intake
+from algorithms.boosting.ensemble import Ensemble
 from algorithms.trees import exact, routing
 from algorithms.trees.gain import Rule
+from algorithms.trees.symmetric import SymmetricTree, merged
 from algorithms.trees.tree import LEAF, Sapling, Split
 
 
@@ -66,3 +69,21 @@ def test_a_tree_with_no_limit_asks_only_about_the_features_drawn_for_each_depth(
     )
     assert len(set(ends)) == 100
     assert all(tree.feature[node] == 1 + len(path) % 3 for path, node in tree.paths().items())
+
+
+@pytest.mark.parametrize("classes", [(), (3,)])
+def test_symmetric_trees_add_up_alike_one_by_one_and_merged(classes, monkeypatch):
+    monkeypatch.setattr(routing, "MANY_ROWS", 0)
+    random, trees = np.random.default_rng(0), []
+    X, expected = table(random, 2_500), np.zeros((2_500, *classes))
+    for depth in (0, 3, 2, 5, 4, 6, 16, 1, 9):
+        features = random.integers(4, size=depth)
+        cuts = np.nan_to_num(table(random, depth))[np.arange(depth), features]
+        cuts = np.nextafter(cuts, random.choice([-np.inf, np.inf], depth))
+        trees.append(SymmetricTree(features, cuts, cuts, random.random((2**depth, *classes))))
+        leaves = (X[:, features] > cuts) @ 2 ** np.arange(depth)[::-1]
+        assert trees[-1].apply(X).tolist() == leaves.tolist()
+        expected += trees[-1].value[leaves]
+    model = Ensemble(np.zeros(classes), intake.of(X), None, tuple([tree] for tree in trees))
+    assert len(list(merged(trees, len(X)))) == 4
+    assert np.allclose(model.scores(X), expected, rtol=1e-14, atol=0)

@@ -185,7 +185,8 @@ def at_a_handy_size(
     if "target" not in options:
         return learner(fold, options, rounds)
     origin, unit = options.pop("target")
-    return origin + unit * learner(replace(fold, y=(fold.y - origin) / unit), options, rounds)
+    answers = learner(replace(fold, y=(fold.y - origin) / unit), options, rounds)
+    return np.asarray(origin + unit * answers.astype(float))
 
 
 def loss(fold: Fold, learner: str, options: Options, rounds: int) -> float:
