@@ -41,7 +41,8 @@ SEEN = 0.7
 def divided(name: str, seed: int) -> tuple[bytes, bytes, str]:
     """A file of rows to compare on, a file of the rest, and the target."""
     frame = read_table((TABLES / name).read_bytes(), name).frame
-    target = json.loads((TABLES / "manifest.json").read_text("utf-8"))[name]["target"]
+    about = json.loads((TABLES / "manifest.json").read_text("utf-8"))[name]
+    target = about.get("target", frame.columns[-1])
     frame = frame.dropna(subset=target)
     seen = np.random.default_rng(seed).permutation(len(frame)) < SEEN * len(frame)
     first, rest = (frame[own].to_csv(index=False).encode() for own in (seen, ~seen))

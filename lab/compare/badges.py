@@ -34,7 +34,11 @@ class Badge(Work):
 
     @property
     def words(self) -> str:
-        known = {"same": _("✓ matched"), verify.Cause.TIE: _("✓ up to a tie")}
+        known = {
+            "same": _("✓ matched"),
+            verify.Cause.TIE: _("✓ up to a tie"),
+            verify.Cause.DRAWS: _("random draws"),
+        }
         return known.get(self.finding, _("see Verify")) if self.done else "…"
 
     def run(self, hands: threading.Semaphore, wanted: Callable[[], bool]) -> None:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from lab.data.dataset import Dataset
 from lab.learners import LEARNERS, exact
 from lab.learners.learner import BOOSTERS, Knob, Learner, Pace, Value
+from lab.learners.search import SPACES
 from lab.stage.marks import RUN_COLOURS
 from lab.text import _
 
@@ -59,7 +60,7 @@ def contender(kind: str, knobs: Mapping[str, object] | None = None) -> Contender
         name: own.read(str((knobs or {}).get(name, own.default))) for name, own in known.items()
     }
     changes = tuple(each for each in values.items() if each[1] != known[each[0]].default)
-    trials = TRIALS.read(str((knobs or {}).get("trials"))) if kind in BOOSTERS else 0
+    trials = TRIALS.read(str((knobs or {}).get("trials"))) if kind in SPACES else 0
     return Contender(kind, changes, int(trials))
 
 

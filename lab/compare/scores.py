@@ -30,6 +30,11 @@ class Metric(NamedTuple):
     lower_is_better: bool = False
     pooled: bool = False  # a fold may lack a class, so all scored rows are taken as one
 
+    @property
+    def noun(self) -> str:
+        """Its name, for the middle of a sentence."""
+        return self.name if self.name.isupper() else self.name.lower()
+
 
 def measures(data: Dataset, spread: float = np.nan) -> list[Metric]:
     """The first chooses rounds and settings. R² takes the `spread` of all scored rows."""

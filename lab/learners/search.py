@@ -1,6 +1,6 @@
 """Where to look for each booster's settings: first some that often do well, then at random."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,13 @@ class Space(NamedTuple):
 
 
 RATE, ROWS, COLUMNS = Span(0.03, 0.15, log=True), Span(0.5, 1), Span(0.2, 1)
+# These settings do nothing without those.
+NEEDS: dict[str, Mapping[str, Value]] = {
+    "bagging_fraction": {"bagging_freq": 1},
+    "top_rate": {"data_sample_strategy": "goss"},
+    "other_rate": {"data_sample_strategy": "goss"},
+    "bagging_temperature": {"bootstrap_type": "Bayesian"},
+}
 
 SPACES = {
     "tree": Space(
@@ -120,7 +127,11 @@ def settings(kind: str, trial: int) -> Mapping[str, Value]:
     if trial <= len(known):
         return ({}, *known)[trial]
     random = np.random.default_rng(trial)
-    return {name: span.at(random.random()) for name, span in spans.items()}
+    return needed(spans) | {name: span.at(random.random()) for name, span in spans.items()}
+
+
+def needed(names: Iterable[str]) -> dict[str, Value]:
+    return {other: value for name in names for other, value in NEEDS.get(name, {}).items()}
 
 
 def sweep(name: str, knob: Knob, count: int) -> list[Value]:
@@ -129,7 +140,7 @@ def sweep(name: str, knob: Knob, count: int) -> list[Value]:
         return list(knob.words or (False, True))
     (low, high), whole = knob.ends, isinstance(knob.default, int)
     if name.endswith("depth"):  # 0 or less would mean no limit
-        span = Span(1, min(high, 8))
+        span = Span(1, 8 if high <= 20 else 15)
     elif high <= 1:
         span = Span(max(low, 0.1 * high), high)
     else:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lab.compare import folds, jobs, outcome, scores
+from lab.compare import contenders, folds, jobs, outcome, scores
 from lab.compare.contenders import Contender
 from lab.data import samples
 from lab.scenes.compare.asking import Standing
@@ -32,14 +32,15 @@ def scored(split, done):
         {"scene": "diagnose", "view": "rows", "row": "9"},
         {"scene": "diagnose", "residuals": "1"},
         {"scene": "score", "past": "1"},
-        {"scene": "tune", "view": "sweep", "against": "learning_rate"},
+        {"scene": "tune"},
+        {"scene": "tune", "view": "sweep", "who": "1", "against": "max_features"},
         {"scene": "verify"},
-        {"pair": "1"},
+        {"pair": "1", "a": "2", "b": "3"},
         {"clock": "seconds"},
     ],
 )
 def test_every_view_with_eight_contenders(data, query):
-    line_up = {"with": "sgd,adaboost,gbm,gbm~max_depth:1,xgboost~trials:1,lightgbm,catboost,mean"}
+    line_up = {"with": "sgd,adaboost,tree,forest~trials:1,xgboost,lightgbm,catboost,mean"}
     check(play("compare", table=data, **{"scene": "watch"} | line_up | query).sent)
 
 
@@ -159,8 +160,8 @@ def test_tuned_settings_join_the_line_up_with_the_score_that_tune_showed():
     look("tune").form.actions[0].does()
     tuned = look("tune")
     address |= tuned.click("join", 0)
-    assert address["with"] == f"least-squares,{visit.tuned['adaboost']}"
-    assert address["with"].endswith("trials:3")
+    (best,) = (history[-1].best for history in tuned.options.searches)
+    assert address["with"] == f"least-squares,{best.code}~trials:3"
     assert column(look("tune").scene.panels["table"], 6) == ["✓"]
     table = look("score").scene.panels["table"]
     assert table.cells[:2] == ["AdaBoost, tuned", *column(tuned.scene.panels["table"], 2)]
@@ -170,7 +171,43 @@ def test_a_sweep_of_depth_shows_overfitting():
     played = play(
         "compare", "tune", "tips", view="sweep", **{"with": "gbm~learning_rate:0.3,least-squares"}
     )
-    trained, held = np.transpose(played.options.losses)
+    trained, held, _unsteady = np.transpose(played.options.ends)
     assert (np.diff(trained) < 0).all()
     caption = played.scene.steps[0].caption
     assert f"lowest at max_depth {held.argmin() + 1}. At max_depth 8 it overfits" in caption
+    joined = contenders.read(played.form.afterwards[0].does["with"])[-1]
+    assert joined.changes == (("learning_rate", 0.3), ("max_depth", held.argmin() + 1))
+
+
+def test_a_run_that_blows_up_is_not_said_to_underfit():
+    own = {"with": "gbm,least-squares", "along": "learning_rate", "rounds": 20}
+    played = play("compare", "tune", "wave", view="sweep", **own)
+    assert played.options.ends[-1].trained > played.options.ends[0].trained
+    assert "At learning_rate 0.0033 it underfits" in played.scene.steps[0].caption
+
+
+def test_a_swept_setting_gets_what_it_needs_to_have_an_effect():
+    own = {"with": "lightgbm,least-squares", "along": "bagging_fraction", "rounds": 20}
+    played = play("compare", "tune", "tips", view="sweep", **own)
+    assert len(set(played.options.ends)) == 8
+    assert "bagging_freq is set to 1" in played.scene.notes[1]
+
+
+def test_a_link_to_a_tuned_contender_shows_its_search_and_goes_on_from_it():
+    played = play("compare", "tune", "tips", **{"with": "tree~trials:3,least-squares"})
+    assert column(played.scene.panels["table"], 4) == ["3"]
+    played.form.actions[0].does()
+    assert list(played.form.visit.trials.values()) == [13]
+
+
+@pytest.mark.parametrize("scene", ["score", "tune", "verify"])
+def test_results_have_no_play_button(scene):
+    played = play("compare", scene, "tips", **{"with": "least-squares,tree"})
+    assert not played.sent["timeline"]
+
+
+def test_a_click_on_a_row_of_verify_shows_that_contender():
+    own = {"with": "least-squares,tree"}
+    own |= play("compare", "verify", "tips", **own).click("who", 1)
+    scene = play("compare", "verify", "tips", **own).scene
+    assert scene.steps[scene.opening].label == "Decision tree"

@@ -40,6 +40,11 @@ def line_up(form: Form) -> tuple[Contender, ...]:
     return contenders.trained(_whole_line_up(form))
 
 
+def tunable(chosen: Sequence[Contender]) -> list[Contender]:
+    """Those that are made of trees, or with none the usual ones."""
+    return [each for each in chosen if each.boosts] or tunable(contenders.USUAL)
+
+
 def _whole_line_up(form: Form) -> tuple[Contender, ...]:
     """The address's, else the visitor's last."""
     visit, classes = form.visit, bool(form.data.classes)

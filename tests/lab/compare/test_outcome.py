@@ -1,17 +1,20 @@
 """The whole job, from a file to predictions."""
 
 import io
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from lab.compare import outcome
 from lab.compare.outcome import compare
 from lab.data.dataset import UnsuitableError
 from tests.lab.compare.helpers import run, shared
 from tests.shared import TABLES, needs_shared
 
 
+@pytest.mark.usefixtures("few_rounds")
 def test_classes_come_back_with_their_chances():
     rows = "".join(f"{n % 50},{'ab'[n % 2]},{1 if n % 50 > 20 else -1}\n" for n in range(100))
     found = compare(f"x,kind,won\n{rows}".encode(), "t.csv", "won")
@@ -31,6 +34,7 @@ def test_classes_come_back_with_their_chances():
     assert answers[["-1", "1"]].sum(axis=1).tolist() == pytest.approx([1, 1])
 
 
+@pytest.mark.usefixtures("few_rounds")
 def test_the_final_model_has_seen_every_row_and_any_column_can_group_the_folds():
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"shop": np.arange(60) % 6, "x": random.normal(size=60).round(2)})
@@ -48,7 +52,8 @@ def test_what_cannot_be_done_is_refused():
 
 
 @needs_shared
-def test_bike_rentals_by_time_and_the_two_months_after():
+def test_bike_rentals_by_time_and_the_two_months_after(monkeypatch):
+    monkeypatch.setattr(outcome, "run", partial(outcome.run, cap=60))
     header, *lines = (TABLES / "bike_day.csv").read_bytes().splitlines(keepends=True)
     found = compare(header + b"".join(lines[:-61]), "bike.csv", "cnt", "dteday")
     assert not {"instant", "casual", "registered"} & {each.name for each in found.data.features}

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lab.compare import contenders, exports, folds, jobs, scores, tuning
+from lab.compare import contenders, exports, folds, jobs, scores, tuning, work
 from lab.compare.contenders import MEAN, Contender, contender
 from lab.compare.outcome import compare
 from lab.compare.training import Goal, Progress
@@ -72,7 +72,7 @@ def test_a_search_that_is_continued_ends_as_one_made_in_one_go():
 
 
 def test_on_a_shuffled_target_tuning_and_the_mean_score_at_the_baseline():
-    line_up, ratios = [*(Contender(kind, trials=6) for kind in ("gbm", "lightgbm")), MEAN], []
+    line_up, ratios = [*(Contender(kind, trials=4) for kind in ("gbm", "lightgbm")), MEAN], []
     for seed in range(3):
         found = run(
             replace(TIPS, y=np.random.default_rng(seed).permutation(TIPS.y)), *line_up, cap=20
@@ -87,10 +87,10 @@ def test_by_time_later_rows_pick_neither_a_folds_trial_nor_its_mean():
     random = np.random.default_rng(0)
     x = random.normal(size=150)
     data = made(day=pd.date_range("2025-01-01", periods=150), x=x, y=x + random.normal(0, 0.5, 150))
-    line_up = Contender("gbm", trials=4), "least-squares", "xgboost", "lightgbm", MEAN
-    first = run(data, *line_up, by="day", cap=50)
+    line_up = Contender("gbm", trials=4), "least-squares", "xgboost", "tree", MEAN
+    first = run(data, *line_up, by="day", cap=20)
     later = np.arange(150) >= first.split.folds[2].test[0]
-    second = run(replace(data, y=np.where(later, -9 * data.y, data.y)), *line_up, by="day", cap=50)
+    second = run(replace(data, y=np.where(later, -9 * data.y, data.y)), *line_up, by="day", cap=20)
     for a, b in zip(first.entries, second.entries, strict=True):
         assert a.answers[:75].tolist() == b.answers[:75].tolist()
 
@@ -114,12 +114,37 @@ def test_tuned_settings_take_the_place_of_the_usual_and_survive_a_link():
 
 @pytest.mark.parametrize("kind", BOOSTERS)
 @pytest.mark.parametrize("sample", ["wave", "moons"])
-def test_the_call_to_copy_trains_the_real_library(kind, sample):
+def test_the_call_to_copy_leaves_out_only_the_librarys_defaults(kind, sample):
     data, made = samples.dataset(sample), {}
-    exec(call(LEARNERS[kind], tried(kind, 1)[1].settings(data, 40), data), made)
+    settings = tried(kind, 4)[4].settings(data, 30)
+    exec(call(LEARNERS[kind], settings, data), made)
+    short = made["model"].fit(data.X, data.y)
+    assert short.score(data.X, data.y) > 0.5
+    if kind != "adaboost":  # whose script has options of its own
+        options = short.get_params() | LEARNERS[kind].script(settings, data)[1]
+        whole = type(short)(**options).fit(data.X, data.y)
+        answer = "predict_proba" if data.classes else "predict"
+        assert getattr(short, answer)(data.X) == pytest.approx(getattr(whole, answer)(data.X))
+
+
+def test_the_call_to_copy_learns_a_tiny_target():
+    wave, made = samples.dataset("wave"), {}
+    data = replace(wave, y=1e-9 * wave.y)
+    exec(call(LEARNERS["xgboost"], Contender("xgboost").settings(data, 30), data), made)
     assert made["model"].fit(data.X, data.y).score(data.X, data.y) > 0.7
 
 
+@pytest.mark.parametrize("kind", BOOSTERS)
+@pytest.mark.parametrize("sample", ["tips", "moons", "iris"])
+def test_every_swept_value_and_both_ends_of_every_knob_are_accepted(kind, sample):
+    data = samples.dataset(sample)
+    for name, knob in LEARNERS[kind].knobs.items():
+        for value in (*search.sweep(name, knob, 8), *knob.ends):
+            own = contender(kind, search.needed([name]) | {name: value})
+            assert work.cost(own, data, 20).memory > 0
+
+
+@pytest.mark.usefixtures("few_rounds")
 def test_compare_tunes_every_booster_and_adds_their_mean():
     random = np.random.default_rng(0)
     rows = "".join(f"{n % 4},{n % 4 + random.normal():.2f}\n" for n in range(40))

@@ -97,10 +97,10 @@ def build(data: Dataset, board: Board) -> Scene:
         panels,
         [verdict.given(standing, entries) if settled else verdict.waiting(standing, leader)],
         ["ranking held", "table trained"] if boosts else ["ranking", "table"],
-        widths=(2.3, 1) if boosts else (),
+        widths=(1.9, 1) if boosts else (),
         heights=(1, 0 if len(jobs) > 5 else 0.8),
         notes=_notes(data, standing, entries),
-        quiz=_quiz(entries, measures[0].name) if settled else None,
+        quiz=_quiz(entries, measures[0].noun) if settled else None,
     )
 
 

@@ -39,9 +39,11 @@ def plots(runs: Sequence[Run], metric: str) -> dict[str, Plot]:
                     )
                 )
     last = max([20, *(run.curve.rounds[-1] for run in runs)])
-    across = Axis(_("round"), 1, 1.15 * last, log=True)
-    # From a little above the baseline, where every curve starts, or the differences would not show.
-    top = 1.15 * max((run.curve.held[0] for run in runs), default=1)
+    across = Axis(_("round"), 0.9, 1.15 * last, log=True)
+    # Not from far above the scores, or the differences between them would not show.
+    top = max(
+        (min(1.04 * run.curve.held[0], 1.6 * run.curve.held.min()) for run in runs), default=1
+    )
     up = Axis.around(metric, [], *(run.curve.held.clip(max=top) for run in runs))
     down = Axis.around(metric, [], *(run.curve.trained.clip(max=top) for run in runs))
     if any(run.chosen for run in runs):

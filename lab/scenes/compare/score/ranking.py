@@ -95,5 +95,5 @@ def plot(title: str, rows: Sequence[Lane], metric: Metric, settled: bool) -> Plo
     )
     places = {place: words(place) for place in ticks(low, far)}
     return lanes(
-        title, Axis(across.format(metric=metric.name), low, high, ticks=places), rows, marks
+        title, Axis(across.format(metric=metric.noun), low, high, ticks=places), rows, marks
     )

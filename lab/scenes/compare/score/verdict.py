@@ -39,7 +39,7 @@ def given(standing: Standing, entries: list[Entry]) -> Step:
         words = _("Use {best}: it is the best here, by more than the folds' noise can explain.")
     caption = words.format(
         best=found.best.name,
-        metric=metric.name,
+        metric=metric.noun,
         others=" · ".join(entry.name for entry in found.level),
     )
     if len(entries) < len(standing.jobs):

@@ -2,22 +2,33 @@
 
 from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Floats
 from lab.compare import contenders, scores
-from lab.compare.contenders import USUAL
+from lab.compare.curves import Curve
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.learners import search
 from lab.learners.learner import Value
 from lab.scenes.compare import asking
+from lab.stage.controls import Button
 from lab.stage.form import Form
 from lab.stage.marks import Boxes, Line, Mark, Points
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.text import _, number
 
 ALONG, ACROSS = 8, 5  # values of one setting, and of each of two
+UNSTEADY = 1.1  # a training loss that ends this many times its lowest
+
+
+class End(NamedTuple):
+    """Where a run ended."""
+
+    trained: float
+    held: float
+    unsteady: bool  # its training loss had been much lower, so it is not merely too simple
 
 
 @dataclass(frozen=True)
@@ -25,19 +36,17 @@ class Sweep:
     name: str
     rounds: int
     settings: tuple[tuple[str, tuple[Value, ...]], ...]  # one or two, each with its values
-    losses: tuple[tuple[float, float] | None, ...]  # training and held out, for each combination
+    ends: tuple[End | None, ...]  # for each combination
     notes: tuple[str, ...]
 
 
 def ask(form: Form, setup: asking.Setup) -> Sweep:
     line_up, split, cap = setup
-    boosters = [each for each in line_up if each.boosts] or [each for each in USUAL if each.boosts]
-    names = contenders.names(boosters, bool(form.data.classes))
-    usual = next((n for n, each in enumerate(boosters) if each.kind == "xgboost"), 0)
-    place = int(
-        form.choice("who", _("Booster"), {str(n): own for n, own in enumerate(names)}, str(usual))
-    )
-    own = boosters[place]
+    field = asking.tunable(line_up)
+    names = dict(enumerate(contenders.names(field, bool(form.data.classes))))
+    usual = next((n for n, each in enumerate(field) if each.kind == "xgboost"), 0)
+    who = form.choice("who", _("Contender"), {str(n): own for n, own in names.items()}, str(usual))
+    own = field[place := int(who)]
     knobs = {name: name for name in own.learner.knobs}
     chosen = [form.choice("along", _("Setting"), knobs, search.SPACES[own.kind].size)]
     others = {"none": _("None")} | {name: name for name in knobs if name not in chosen}
@@ -45,21 +54,21 @@ def ask(form: Form, setup: asking.Setup) -> Sweep:
         chosen.append(second)
     lengths = [each for each in asking.CAPS if each <= cap]
     rounds = form.ladder("length", _("Rounds, with no stopping"), lengths, min(100, cap))
-    count = ACROSS if chosen[1:] else ALONG
+    count, fixed = ACROSS if chosen[1:] else ALONG, own.knobs | search.needed(chosen)
     values = {name: tuple(search.sweep(name, own.learner.knobs[name], count)) for name in chosen}
-    probes = [
-        form.visit.desk.probe(
-            contenders.contender(own.kind, own.knobs | dict(zip(chosen, each, strict=True))),
-            split,
-            rounds,
-        )
+    tried = [
+        contenders.contender(own.kind, fixed | dict(zip(chosen, each, strict=True)))
         for each in product(*values.values())
     ]
+    probes = [form.visit.desk.probe(each, split, rounds) for each in tried]
     asking.start(form, setup, besides=probes, live=True)
     curves = [each.curve if each.finished else None for each in probes]
-    losses = tuple(
-        (float(each.trained[-1]), float(each.held[-1])) if each else None for each in curves
-    )
+    ends = tuple(_end(each) if each else None for each in curves)
+    if scored := {each: end.held for each, end in zip(tried, ends, strict=True) if end}:
+        lowest = min(scored, key=scored.__getitem__)
+        joined = {"with": contenders.joined(contenders.write(line_up), [lowest])}
+        label = _("Put the lowest in the line-up")
+        form.afterwards.append(Button(label, joined, "add", disabled=lowest in line_up))
     failed = [
         _("{name} is left out: {reason}.").format(
             name=contenders.spelt(each.contender), reason=each.problem
@@ -67,7 +76,21 @@ def ask(form: Form, setup: asking.Setup) -> Sweep:
         for each in probes
         if each.error
     ]
-    return Sweep(names[place], rounds, tuple(values.items()), losses, (*failed[:3], split.note))
+    also = [
+        _("{setting} is set to {value}, or this would do nothing.").format(
+            setting=name, value=value
+        )
+        for name, value in search.needed(chosen).items()
+        if name not in chosen and own.knobs[name] != value
+    ]
+    longest = max((int(each.rounds[-1]) for each in curves if each), default=rounds)
+    notes = (*failed[:3], *also, split.note)
+    return Sweep(names[place], longest, tuple(values.items()), ends, notes)
+
+
+def _end(curve: Curve) -> End:
+    last = float(curve.trained[-1])
+    return End(last, float(curve.held[-1]), not last <= UNSTEADY * curve.trained[1:].min())
 
 
 def _word(value: Value) -> str:
@@ -81,9 +104,9 @@ def _axis(name: str, values: tuple[Value, ...]) -> Axis:
 
 
 def build(data: Dataset, sweep: Sweep) -> Scene:
-    if not any(sweep.losses):
-        raise UnsuitableError(" ".join(sweep.notes[:-1]) or _("No setting has been scored yet."))
-    trained, held = np.array([each or (np.nan, np.nan) for each in sweep.losses]).T
+    if not any(sweep.ends):
+        raise UnsuitableError(" ".join([_("No setting has been scored yet."), *sweep.notes[:-1]]))
+    trained, held, unsteady = np.array([each or (np.nan,) * 3 for each in sweep.ends]).T
     metric, best = scores.measures(data)[0].name, int(np.nanargmin(held))
     axes = [_axis(*each) for each in sweep.settings]
     words = [
@@ -96,19 +119,24 @@ def build(data: Dataset, sweep: Sweep) -> Scene:
     if len(axes) == 1:
         panels = {"sweep": _lines(sweep.name, axes[0], trained, held, metric)}
     else:
+        noun = scores.measures(data)[0].noun
         panels = {
-            "trained": _map(_("Training {metric}").format(metric=metric), axes, trained, "model"),
-            "held": _map(_("Held-out {metric}").format(metric=metric), axes, held, "held"),
+            "trained": _map(_("Training {metric}").format(metric=noun), axes, trained, "model"),
+            "held": _map(_("Held-out {metric}").format(metric=noun), axes, held, "held"),
         }
-    closest, loosest = int(np.nanargmin(trained)), int(np.nanargmax(trained))
+    closest, loosest = int(np.nanargmin(trained)), np.where(unsteady == 0, trained, 0).argmax()
     caption = [_("Held-out loss is lowest at {best}.").format(best=words[best])]
     if not held[~np.isnan(held)].max() > held[best]:
         caption = [_("On this table, the values tried all score the same.")]
     if overfits := held[closest] > held[best] and trained[closest] < trained[best]:
         over = _("At {setting} it overfits: better on training rows, worse on held-out ones.")
         caption.append(over.format(setting=words[closest]))
-    if held[loosest] > held[best] and trained[loosest] > trained[best]:
-        caption.append(_("At {setting} it is worse on both.").format(setting=words[loosest]))
+    if unsteady[loosest] == 0 and held[loosest] > held[best] and trained[loosest] > trained[best]:
+        caption.append(
+            _("At {setting} it underfits: worse on both.").format(setting=words[loosest])
+        )
+    if not all(sweep.ends):
+        caption = [_("Of those that finished: {verdict}").format(verdict=" ".join(caption))]
     sums = _("{metric} at {setting}: training {trained}, held out {held}")
     said = [
         sums.format(
@@ -116,7 +144,7 @@ def build(data: Dataset, sweep: Sweep) -> Scene:
         )
         for n in (best, closest)
     ]
-    note = _("{name} runs for {rounds:,} rounds on each fold. Its other settings stay as they are.")
+    note = _("The other settings of {name} stay as they are. Rounds on each fold: {rounds:,}.")
     question = _("Are the settings that fit the training rows best also best on held-out rows?")
     return Scene(
         panels,

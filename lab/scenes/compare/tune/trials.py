@@ -1,13 +1,13 @@
 """Each booster's search: its trials as they finish, and what tuning has gained."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from lab.compare import contenders, scores, tuning
-from lab.compare.contenders import MEAN, TRIALS, USUAL, Contender
+from lab.compare.contenders import MEAN, TRIALS, Contender
 from lab.compare.folds import Split
 from lab.compare.tuning import Trial
 from lab.data.dataset import Dataset, UnsuitableError
@@ -30,25 +30,23 @@ class Trials:
     split: Split
     line_up: tuple[Contender, ...]
     searches: tuple[History, ...]
-    asked: int
+    length: int  # the trials asked for, or about to be
     problems: tuple[str, ...]
 
 
 def ask(form: Form, setup: asking.Setup) -> Trials:
     visit, (line_up, split, cap) = form.visit, setup
     budget = form.ladder("budget", _("Trials for each booster"), BUDGETS, 10)
-    boosters = [each for each in line_up if each.boosts] or [each for each in USUAL if each.boosts]
-    works = [
-        visit.desk.search(kind, split, cap)
-        for kind in dict.fromkeys(each.kind for each in boosters)
-    ]
-    asked = visit.trials.get(key := f"{split.digest}-{cap}", 0)
-    for each in works:
-        each.budget = asked
+    kinds = dict.fromkeys(each.kind for each in asking.tunable(line_up))
+    works, key = [visit.desk.search(kind, split, cap) for kind in kinds], f"{split.digest}-{cap}"
+    for kind, work in zip(kinds, works, strict=True):
+        # A link may bring a contender that was tuned on another visit.
+        brought = (each.trials for each in line_up if each.kind == kind)
+        work.budget = max([visit.trials.get(key, 0), *brought])
+    asked = min(each.budget for each in works)
     asking.start(form, setup, besides=works, live=True)
     searches = tuple(history for each in works if (history := tuple(each.trials)))
     tuned = [history for history in searches if len(history) > 1]
-    visit.tuned |= {own[0].contender.kind: tuning.winner(own).code for own in tuned}
 
     def more() -> None:
         visit.trials[key] = min(asked + budget, int(TRIALS.ends[1]))
@@ -66,7 +64,7 @@ def ask(form: Form, setup: asking.Setup) -> Trials:
         for each in works
         if each.error
     )
-    return Trials(split, line_up, searches, asked, tuple(problems))
+    return Trials(split, line_up, searches, asked or budget, tuple(problems))
 
 
 def _offer(form: Form, line_up: Sequence[Contender], tuned: Sequence[History]) -> None:
@@ -106,12 +104,12 @@ def build(data: Dataset, options: Trials) -> Scene:
     # One very poor trial would flatten the rest, so it sits at the top.
     top = max(np.nanquantile(np.concatenate(dots), 0.9), *(own[0] for own in dots))
     up = Axis.around(metric, *(own.clip(max=top) for own in dots), pad=0.1)
-    across = Axis.counting(_("trial"), [0, max(options.asked, 5, *(len(own) - 1 for own in dots))])
+    across = Axis.counting(_("trial"), [0, max(options.length, *(len(own) - 1 for own in dots))])
     panels: dict[str, Panel] = {
         f"trials{n}": Plot(
             name,
             Axis.around(across.title, [across.low, across.high]),
-            up,
+            up if n == 0 or len(names) <= 5 else replace(up, title=""),
             _marks(own, losses, metric),
             height=150,
         )
@@ -131,7 +129,7 @@ def build(data: Dataset, options: Trials) -> Scene:
     )
     return Scene(
         panels,
-        [_step(options, usual, tuned, metric)],
+        [_step(options, usual, tuned, scores.measures(data)[0].noun)],
         layout,
         heights=(1, 0),
         notes=[

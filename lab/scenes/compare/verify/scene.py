@@ -9,13 +9,15 @@ from lab.compare import badges, contenders, verify
 from lab.compare.contenders import Contender
 from lab.compare.verify import Cause, Check
 from lab.data.dataset import Dataset, UnsuitableError
+from lab.memory import remembered
 from lab.progress import counted
 from lab.scenes.compare import asking
 from lab.stage import quizzes
+from lab.stage.controls import Changes, at
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Points
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
-from lab.stage.topic import Script, Topic
+from lab.stage.topic import Event, Script, Topic
 from lab.stage.trees.questions import ask
 from lab.text import _, number
 
@@ -26,6 +28,7 @@ DOTS = 600
 class Options:
     line_up: tuple[Contender, ...]
     share_bins: bool
+    shown: int  # a place in the line-up
 
 
 def controls(form: Form) -> Options:
@@ -33,9 +36,18 @@ def controls(form: Form) -> Options:
         "XGBoost and CatBoost make bins in ways of their own. Those of XGBoost's approx cannot be "
         "shared."
     )
+    line_up = asking.line_up(form)
+    names = {
+        str(n): own for n, own in enumerate(contenders.names(line_up, bool(form.data.classes)))
+    }
+    shown = int(form.choice("who", _("Contender"), names))
     return Options(
-        asking.line_up(form), form.switch("bins", _("Give both sides the same bins"), True, why)
+        line_up, form.switch("bins", _("Give both sides the same bins"), True, why), shown
     )
+
+
+def clicked(_options: Options, click: Event) -> Changes:
+    return at("who", [click.item])
 
 
 def topic() -> Topic:
@@ -43,7 +55,7 @@ def topic() -> Topic:
         _("Verify"),
         _("Are these the real algorithms? Train the libraries beside ours, and measure."),
         "tips",
-        Script(controls, build, (verify.check,)),
+        Script(controls, build, (verify.check,), clicked),
     )
 
 
@@ -57,7 +69,7 @@ def build(data: Dataset, options: Options) -> Scene:
             ).format(command=verify.INSTALL)
         )
     data, names = badges.checked(data), contenders.names(line_up, bool(data.classes))
-    checks = [_try(each, data, options.share_bins) for each in counted(line_up)]
+    checks = [_try(data, each, options.share_bins) for each in counted(line_up)]
     pairs = np.full((2, len(checks), DOTS), np.nan)
     for n, found in enumerate(checks):
         if isinstance(found, Check):
@@ -96,6 +108,7 @@ def build(data: Dataset, options: Options) -> Scene:
                 ByStep(np.eye(len(checks), dtype=int).repeat(4, axis=1)),
                 contenders.colours(line_up),
                 roomy=True,
+                event="who",
             ),
             "scatter": Plot(_("Predictions, row by row"), next(axes), next(axes), marks),
         },
@@ -105,8 +118,10 @@ def build(data: Dataset, options: Options) -> Scene:
         ],
         ["table scatter"],
         widths=(1.3, 1),
-        seconds=3,
+        opening=options.shown,
+        timeline=False,
         notes=[
+            _("Click a row for that contender's picture and finding."),
             note.format(rounds=verify.ROUNDS),
             *contenders.described(line_up, bool(data.classes)),
             *data.notes,
@@ -128,7 +143,7 @@ def _quiz(names: list[str], checks: list[Check | str]) -> Quiz | None:
     )
     because = _(
         "{same:,} of {count:,} are identical; the median gap is {median} and the largest "
-        "{largest}. Step to {name} to see how near the diagonal they lie."
+        "{largest}. Click {name} to see how near the diagonal they lie."
     )
     facts = {"median": number(np.median(gaps), 2), "largest": number(gaps.max(), 2)}
     return quizzes.how_many(
@@ -139,7 +154,8 @@ def _quiz(names: list[str], checks: list[Check | str]) -> Quiz | None:
     )
 
 
-def _try(contender: Contender, data: Dataset, share_bins: bool) -> Check | str:
+@remembered
+def _try(data: Dataset, contender: Contender, share_bins: bool) -> Check | str:
     if not verify.installed(contender):
         return _("not installed")
     try:
