@@ -50,11 +50,13 @@ def build(data: Dataset, field: Sequence[Named], row: Row) -> Scene:
         for n, each in enumerate(falls)
     }
     grid = np.array([*drawn, *["."] * (len(drawn) % floors)]).reshape(floors, -1)
+    which = _("row {row} as changed") if row.changes else _("row {row}")
+    which = which.format(row=data.rows[row.place])
     steps = [
         Step(
             each.model.name,
             words.sentence(
-                data, each.model.name, row.place, values, each.base, each.shares, row.output
+                data, each.model.name, which, values, each.base, each.shares, row.output
             ),
             _sum(data, each, each.amounts(shown)),
         )
@@ -79,7 +81,8 @@ def _sum(data: Dataset, own: Fall, amounts: Floats) -> str:
     parts = np.append(own.base, amounts)
     parts = parts.round(4) if data.classes else parts
     parts = parts[(np.abs(parts) > 1e-9 * np.abs(parts).max()) | (np.arange(len(parts)) == 0)]
-    return worked(terms("{}", len(parts)), *parts, gives=parts.sum()) + "%" * bool(data.classes)
+    added = worked(terms("{}", len(parts)), *parts, gives=parts.sum())
+    return _("in points: {sum}").format(sum=added) if data.classes else added
 
 
 def _values(data: Dataset, falls: Sequence[Fall], row: Row) -> Sheet:
