@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..arrays import Floats, Ints
 from .binning import Bins
 from .candidates import TIE
 from .given import cut_of
+from .routing import Rows
 from .tally import Tally, Terms
 from .tree import Sapling, Split, Tree
 
@@ -28,13 +30,25 @@ class SymmetricTree:
     cover: Floats | Ints | None = None  # how much of the training rows reached each leaf
 
     def apply(self, X: Floats) -> Ints:
-        leaves = np.zeros(len(X), dtype=np.intp)
-        for feature, threshold in zip(self.features, self.thresholds, strict=True):
-            leaves = 2 * leaves + (X[:, feature] > threshold)
-        return leaves
+        return Rows(X).answers_as_bits(self.features, self.thresholds).astype(np.intp)
 
     def predict(self, X: Floats) -> Floats:
-        return self.value.take(self.apply(X), axis=0)
+        return self.answers(Rows(X))
+
+    def answers(self, rows: Rows) -> Floats:
+        leaves = rows.answers_as_bits(self.features, self.thresholds)
+        return self.value.take(leaves, axis=0, mode="clip")
+
+    def plus(self, other: "SymmetricTree") -> "SymmetricTree":
+        """Their sum is a symmetric tree too, which asks the questions of both."""
+        value = self.value.repeat(len(other.value), axis=0)
+        value.reshape(len(self.value), -1)[:] += other.value.ravel()
+        return SymmetricTree(
+            np.concatenate([self.features, other.features]),
+            np.concatenate([self.thresholds, other.thresholds]),
+            np.concatenate([self.scores, other.scores]),
+            value,
+        )
 
     def unfolded(self, output: int = 0) -> Tree:
         """The same tree node by node, with the values of one class."""
@@ -55,16 +69,29 @@ class SymmetricTree:
         return tree.with_values(np.append(np.zeros(len(leaves) - 1), leaves), cover)
 
 
+def merged(trees: Sequence[SymmetricTree], rows: int) -> Iterator[SymmetricTree]:
+    """Fewer trees with the same sum, to save look-ups. It pays while rows far outnumber leaves."""
+    whole = trees[0]
+    for tree in trees[1:]:
+        if 2 * len(whole.value) * len(tree.value) <= rows:
+            whole = whole.plus(tree)
+        else:
+            yield whole
+            whole = tree
+    yield whole
+
+
 class Level(NamedTuple):
     feature: int
     cut: int
     score: float
     leaves: Ints  # of each row, after this level's question
+    spare: int | None  # a level that now adds nothing to the others
 
 
 def best(scores: Floats) -> int | None:
     """The first question with the largest score, unless none is on offer."""
-    top = scores.max()
+    top = float(scores[scores.argmax()])
     return int((scores >= top - TIE * abs(top)).argmax()) if top > -np.inf else None
 
 
@@ -88,8 +115,9 @@ def levels(
             return
         feature, cut = int(questions.feature[winner]), int(questions.cut[winner])
         leaves = 2 * leaves + (bins.codes[feature] > cut)
-        yield Level(feature, cut, float(scores[winner]), leaves)
-        if redundant(leaves, level + 1, len(given)) is not None:
+        spare = redundant(leaves, level + 1, len(given))
+        yield Level(feature, cut, float(scores[winner]), leaves, spare)
+        if spare is not None:
             return
 
 
@@ -100,8 +128,15 @@ def redundant(leaves: Ints, depth: int, kept: int = 0) -> int | None:
     sizes = np.bincount(leaves, minlength=2**depth)
     if 2 * np.count_nonzero(sizes) > len(sizes):
         return None  # such a level would leave half of the leaves empty
-    filled = (sizes > 0).reshape((2,) * depth)
-    return next((level for level in range(kept, depth) if not filled.all(axis=level).any()), None)
+    filled = sizes > 0
+    needed = (filled.take(_neighbours(depth)) @ filled).tolist()
+    return next((level for level in range(kept, depth) if not needed[level]), None)
+
+
+@cache
+def _neighbours(depth: int) -> Ints:
+    """By level and leaf: the leaf that differs in that level's answer alone."""
+    return np.arange(2**depth) ^ (2 ** np.arange(depth))[::-1, None]
 
 
 def grow(
@@ -115,7 +150,7 @@ def grow(
     """The tree with no values yet, and each row's leaf."""
     asked = list(levels(bins, score, judge, depth, given, pick))
     leaves = asked[-1].leaves if asked else np.zeros(bins.codes.shape[1], dtype=np.intp)
-    if asked and (spare := redundant(leaves, len(asked), len(given))) is not None:
+    if asked and (spare := asked[-1].spare) is not None:
         below = len(asked) - 1 - spare
         leaves = (leaves >> (below + 1) << below) + leaves % 2**below
         del asked[spare]

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from contextvars import copy_context
+from functools import partial
 
 import streamlit as st
 
-from lab.compare import exports
+from lab.compare import decisions, exports, reasons
 from lab.compare.outcome import Outcome
 from lab.data import second
 from lab.data.dataset import Dataset
@@ -13,7 +14,7 @@ from lab.data.loaded import Problem, Upload
 from lab.data.second import NewRows
 from lab.data.table import TableError
 from lab.text import _, language, literal, ngettext
-from lab.widgets import overrules, upload, visits
+from lab.widgets import keeping, overrules, source, upload, visits
 
 
 def offer(outcome: Outcome) -> None:
@@ -26,11 +27,25 @@ def offer(outcome: Outcome) -> None:
         caution.warning(
             words.format(names=", ".join(outcome.unfinished)), icon=":material/hourglass:"
         )
+    policy = decisions.read(st.query_params.to_dict())
+    held_out = partial(exports.out_of_fold, policy=policy)
     with st.container(horizontal=True):
         _button(outcome, _("Scores"), "scores.csv", exports.score_table)
-        _button(outcome, _("Out-of-fold predictions"), "predictions.csv", exports.out_of_fold)
+        _button(outcome, _("Out-of-fold predictions"), "predictions.csv", held_out)
         _button(outcome, _("Python script and cleaned table"), "comparison.zip", exports.bundle)
-    _predict(outcome)
+        keeping.offer(source.on_screen())
+    st.caption(literal(_contents(outcome, policy)))
+    _predict(outcome, policy)
+
+
+def _contents(outcome: Outcome, policy: decisions.Policy) -> str:
+    name, classes = outcome.recommended.name, outcome.data.classes
+    if len(classes) != 2:
+        return _("Predictions come with {name}'s three main reasons.").format(name=name)
+    return _(
+        "Predictions come with {name}'s three main reasons, and its decision: “{yes}” at a chance "
+        "of {threshold:g} or more. Set that under Diagnose, Threshold."
+    ).format(name=name, yes=classes[policy.yes], threshold=reasons.threshold(outcome, policy))
 
 
 def _button(outcome: Outcome, label: str, name: str, make: Callable[[Outcome], bytes]) -> None:
@@ -57,7 +72,7 @@ def _read(data: Dataset, file: Upload) -> NewRows | Problem:
         return Problem(file, error.with_traceback(None))
 
 
-def _predict(outcome: Outcome) -> None:
+def _predict(outcome: Outcome, policy: decisions.Policy) -> None:
     visit, data = visits.own(), outcome.data
     st.file_uploader(
         _("Predict for another table with the same columns"),
@@ -87,7 +102,7 @@ def _predict(outcome: Outcome) -> None:
         outcome,
         label.format(rows=len(new.X)),
         "new-predictions.csv",
-        lambda done: exports.predictions(done, new),
+        lambda done: exports.predictions(done, new, policy),
     )
     words = _(
         "Each finished contender was trained again on all {rows:,} rows. The columns of {best}, "

@@ -70,7 +70,7 @@ def stream(data: Dataset, shards: int, budget: int) -> Outcome:
         folders = [Path(folder, f"shard-{n}") for n in range(shards)]
         for each in folders:
             each.mkdir()
-        store = blocks.write(xgboost.bins_for(state, drawn), folders, budget)
+        store = blocks.write(xgboost.search_for(state, drawn).bins, folders, budget)
         tree = blocks.grow(store, histograms.paired(drawn.g, drawn.h), SETTINGS.rule, DEPTH)
     return Outcome(store.blocks, tree, xgboost.step(state)[1].trees[0])
 
@@ -114,7 +114,7 @@ def build(data: Dataset, options: Options) -> Scene:
 def _write(reel: Reel, stored: list[Block], budget: int) -> None:
     raw, packed = sum(block.raw for block in stored), sum(block.stored for block in stored)
     caption = _(
-        "The binned table does not fit in {budget:,} bytes, so it is cut into {count} blocks, "
+        "To stay within {budget:,} bytes of memory, the binned table is cut into {count} blocks, "
         "compressed and dealt out to the disks."
     )
     sums = _("{raw:,} bytes ÷ {packed:,} on disk = {ratio} times smaller").format(
@@ -193,4 +193,5 @@ def _quiz(stored: list[Block], speed: int) -> Quiz:
         [_("Disks twice as fast"), _("Unpacking twice as fast"), _("They tie")],
         2 if np.isclose(reading, unpacking) else int(unpacking < reading),
         because.format(now=number(now), disks=number(reading), processor=number(unpacking)),
+        shown=len(stored),
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from algorithms import encoding
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import xgboost
 from algorithms.trees.tree import Tree
@@ -49,7 +50,9 @@ def topic() -> Topic:
         _("Proposals"),
         _("Deep in a tree, few of the root's boundaries are left. Proposing new ones costs time."),
         "wave",
-        Script(controls, build, (xgboost.bins_for, xgboost.local_proposal), contenders=contenders),
+        Script(
+            controls, build, (xgboost.search_for, xgboost.local_proposal), contenders=contenders
+        ),
         rows=ROWS,
     )
 
@@ -78,10 +81,12 @@ def losses(data: Dataset) -> tuple[tuple[float, ...], ...]:
     data = sampled(narrowed(data, 8), ROWS)
     held = held_out(data)
     train, test = data.take(~held), data.take(held)
-    base = replace(SETTINGS, loss=data.loss, categorical=data.categorical)
+    base = replace(SETTINGS, loss=data.loss)
+    # Only a global proposal could group categories, so all three get the same indicators.
+    encode = encoding.learn(train.X, data.categorical, baseline=False, fill=False).apply
     every = [_settings(kind, buckets, base) for kind in COLOURS for buckets in BUCKETS]
     found = [
-        scoring.loss(test, xgboost.fit(train.X, train.y, each).scores(test.X))
+        scoring.loss(test, xgboost.fit(encode(train.X), train.y, each).scores(encode(test.X)))
         for each in counted([*every, replace(base, tree_method="exact")])
     ]
     return tuple(found[: len(BUCKETS)]), tuple(found[len(BUCKETS) : -1]), (found[-1],)
@@ -139,6 +144,7 @@ def _quiz(both: dict[str, Proposed]) -> Quiz:
         [_("No more than global"), _("More, up to ten times as many"), _("Over ten times as many")],
         int(many > few) + int(many > 10 * few),
         because.format(depth=level, few=few, many=many),
+        shown=level,
     )
 
 
@@ -197,7 +203,7 @@ def _step(both: dict[str, Proposed], level: int) -> Step:
         caption = _("At this depth no node has anything left to split on in this column.")
     else:
         words = _(
-            "At depth {depth}, the nodes share the {few} global candidates that are left, while "
+            "At depth {depth}, the nodes have {few} global candidates left between them, while "
             "local proposals make {many} new ones."
         )
         caption = words.format(depth=level, few=sum(counts["global"]), many=sum(counts["local"]))
@@ -219,10 +225,9 @@ def _verdict(measured: Sequence[Sequence[float]], buckets: int) -> Step:
         "To come within 3% of exact search here, global proposals need {few} buckets and local "
         "ones {many}."
     )
-    if min(measured[0][0], measured[1][0]) < exact:
+    if max(measured[0][0], measured[1][0]) <= exact:
         caption = _(
-            "On this table even 2 buckets do no worse than exact search, whose finer splits only "
-            "fit noise."
+            "On this table even 2 buckets do no worse than exact search on the held-out rows."
         )
     few, many = number(measured[0][place]), number(measured[1][place])
     sums = _("with {buckets} buckets: global {few}, local {many}, exact {exact}")
