@@ -31,6 +31,7 @@ PICKLES = (".pkl", ".pickle", ".joblib", ".sav")
 BOM = b"\xef\xbb\xbf"
 # In UBJSON a few bytes can ask for a list of any length. No model has such a list.
 ENDLESS = re.compile(rb"\[\$[ZTFN]#[UiIlL]")
+LENGTHS = re.compile(rb"#L(\0\0\0(?!\0\0).{5})", re.DOTALL)  # of 2²⁴ and more
 TO_JSON = (
     "import catboost, sys; model = catboost.CatBoost().load_model(blob=sys.stdin.buffer.read());"
     "model.save_model('/dev/stdout', format='json')"
@@ -62,6 +63,7 @@ def refusal(kind: str | None) -> ModelError:
 def document(content: bytes, kind: str | None) -> Any:
     if kind == "ubjson":
         sound(not ENDLESS.search(content))
+        sound(all(int.from_bytes(each) < len(content) for each in LENGTHS.findall(content)))
         return ubjson.loadb(content)
     return json.loads(_converted(content) if kind == "cbm" else content)
 

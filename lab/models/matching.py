@@ -85,8 +85,10 @@ def match(saved: Saved, frame: pd.DataFrame, chosen: Mapping[str, str] | None = 
     for place, column in enumerate(saved.columns):
         name = chosen.get(column.name) or find(column.name)
         source = Source(name) if name is not None else None
-        if not source and plain[place] and not column.is_category:
-            source = _indicator(column.name, find, worded)
+        sure = column.name in chosen or name == column.name or (name and name not in worded)
+        if not sure and plain[place] and not column.is_category:  # job_? is no spelling of job
+            source = _indicator(column.name, find, worded) or source
+            name = name if source and source.level is None else None
         speaks = bool(column.levels) or column.hashes is not None or column.name in chosen
         if name in worded and not speaks and _as_numbers(words(frame, name)[0]) is None:
             uncoded += [place] * bool(used[place])
@@ -119,7 +121,7 @@ def _indicator(
     """`pandas.get_dummies` joins a column's name to a level. The longest such name wins."""
     for joint in reversed([each.start() for each in re.finditer("[_=]", name[:300])]):
         column, level = find(name[:joint]), name[joint + 1 :]
-        if column and not name[:joint].endswith(("_", "=")):  # that belongs to the level
+        if column and not name[:joint].endswith(("_", "=")):  # which belongs to the level
             return Source(column, level) if column in worded or _is_number(level) else None
     return None
 

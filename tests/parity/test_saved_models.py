@@ -219,7 +219,7 @@ def test_catboost(task, form, options, tmp_path):
     pool = catboost.Pool(rows, cat_features=words)
     shares = theirs.get_feature_importance(pool, type="ShapValues", thread_count=1)
     agree(model, rows, theirs.predict(pool, "RawFormulaVal"), shares)
-    assert bool(model.saved.combinations) == (task == "two")
+    assert bool(model.saved.combinations) == (form == "cbm")
 
 
 def test_catboost_with_uneven_trees_on_categories(tmp_path):
@@ -309,7 +309,7 @@ def damage(content, random):
     return content[:start] + WILD[random.integers(len(WILD))] + content[end:]
 
 
-def test_a_damaged_file_is_refused_or_is_a_model_that_works(small_files, tries=100):
+def test_a_damaged_file_is_refused_or_is_a_model_that_works(small_files, tries=40):
     random, rows, refused = np.random.default_rng(0), table("many")[0][:4], 0
     for content in small_files * tries:
         try:

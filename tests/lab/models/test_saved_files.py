@@ -67,10 +67,11 @@ class Trap:
         (pickle.dumps(Trap(), 0), "model.pkl", "never loaded"),
         (b"x\x9c...", "model.joblib", "never loaded"),
         (b"{L\0\0\0\0\0\0\0\1a[$Z#L\0\0\0\1\0\0\0\0}", "model.ubj", "damaged"),
+        (b"{L\0\0\0\0\0\0\0\1a[$d#L\0\0\0\1\0\0\0\0}", "model.ubj", "damaged"),
         (b'{"learner": {"a": ' + b"[" * 10**5, "model.json", "damaged"),
         (b"booster[0]:\n0:leaf=1", "dump.txt", "dump"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_other_files_are_refused_with_what_to_do(content, name, words):
     assert is_model(content, name)
