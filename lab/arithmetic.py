@@ -48,7 +48,7 @@ def worked(
     places, sign, answer = _solve(formula, operands, gives, digits, as_percent)
     pieces = formula.split("{}")
     shown = [
-        _written(each, places, bracketed=not _stands_alone(before, after))
+        written(each, places, bracketed=not _stands_alone(before, after))
         for each, before, after in zip(operands, pieces, pieces[1:], strict=False)
     ]
     return f"{formula.format(*shown)} {sign} {answer}"
@@ -62,11 +62,11 @@ def digits_for(formula: str, *operands: Operand, gives: Operand) -> int:
 def added(values: Sequence[Operand] | Floats, gives: Operand, most: int = 5) -> str:
     """The values and their total. A long sum shows only its first few terms."""
     if len(values) <= 1:
-        return _written(gives, 3)
+        return written(gives, 3)
     if len(values) <= most:
         return worked(terms("{}", len(values)), *values, gives=gives)
-    first = (_written(each, 3, bracketed=place > 0) for place, each in enumerate(values[:most]))
-    return f"{' + '.join(first)} + … = {_written(gives, 3)}"
+    first = (written(each, 3, bracketed=place > 0) for place, each in enumerate(values[:most]))
+    return f"{' + '.join(first)} + … = {written(gives, 3)}"
 
 
 def terms(term: str, count: int) -> str:
@@ -91,7 +91,7 @@ def _solve(
         def write(values: Floats) -> str:
             if long:
                 values = np.vectorize(rounded)(values, max(digits, 4))
-            return percent(values) if as_percent else _written(values, digits)
+            return percent(values) if as_percent else written(values, digits)
 
         def holds(places: int) -> bool:
             typed = [_as_read(each, places) for each in operands]
@@ -110,7 +110,8 @@ def _stands_alone(before: str, after: str) -> bool:
     return (not before or before.endswith("(")) and not after.startswith(("²", "^"))
 
 
-def _written(value: Operand, digits: int, bracketed: bool = False) -> str:
+def written(value: Operand, digits: int, bracketed: bool = False) -> str:
+    """An operand, as `worked` prints it."""
     if isinstance(value, Fraction):
         return str(value)
     values = np.asarray(value, dtype=float)

@@ -203,11 +203,11 @@ def _spread_evenly(data: Dataset, count: int, seed: int) -> tuple[Ints, Ints]:
     return order[random.integers(edges[:-1], edges[1:])], order[firsts]
 
 
-def sampled(data: Dataset, limit: int = SCENE_ROWS) -> Dataset:
+def sampled(data: Dataset, limit: int = SCENE_ROWS, seed: int = 0) -> Dataset:
     limit = min(limit, SCENE_CELLS // data.encoded_width)
     if len(data.y) <= limit:
         return data
-    spread, one_of_each = _spread_evenly(data, limit, seed=0)
+    spread, one_of_each = _spread_evenly(data, limit, seed)
     absent = one_of_each[~np.isin(data.y[one_of_each], data.y[spread])]
     repeated = np.flatnonzero(np.diff(data.y[spread]) == 0)[: len(absent)]  # these make room
     chosen = np.union1d(np.delete(spread, repeated), absent)

@@ -21,6 +21,7 @@ def encode(scene: Scene) -> Json:
         "id": uuid.uuid4().hex,  # tells the player that this is a new run
         "panels": {name: _panel(panel, None) for name, panel in scene.panels.items()},
         "steps": [asdict(step) for step in scene.steps],
+        "exercises": [asdict(exercise) for exercise in scene.exercises],
         "layout": list(scene.layout),
         "widths": list(scene.widths),
         "heights": list(scene.heights),

@@ -1,12 +1,14 @@
 """A timeline, written once and in playing order."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from algorithms.arrays import Ints
+from lab.stage.exercises import pose
 from lab.stage.marks import ByStep
-from lab.stage.scene import Step
+from lab.stage.scene import Exercise, Step
 
 
 class Reel:
@@ -19,6 +21,7 @@ class Reel:
     def __init__(self, **first: Any) -> None:
         self.steps: list[Step] = []
         self.opening = 0
+        self.exercises: list[Exercise] = []
         self._values: dict[str, list[Any]] = {}
         self._places: list[dict[str, int]] = []
         self.set(**first)
@@ -33,6 +36,12 @@ class Reel:
     def add(self, step: Step) -> None:
         self.steps.append(step)
         self._places.append({name: len(own) - 1 for name, own in self._values.items()})
+
+    def pose(
+        self, question: str, rule: str, formula: str, gives: float, **given: float | Fraction
+    ) -> None:
+        """An exercise, whose answer is in the step that is said next."""
+        self.exercises.append(pose(question, rule, formula, gives, len(self.steps), **given))
 
     def open_here(self) -> None:
         """The scene opens on the step that was last said."""

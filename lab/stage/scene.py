@@ -119,6 +119,18 @@ class Quiz:
 
 
 @dataclass(frozen=True)
+class Exercise:
+    """A number of the step `shown`, to be worked out at the step `before`."""
+
+    question: str
+    rule: str  # the formula, in words
+    answer: float
+    because: str  # the working
+    before: int
+    shown: int
+
+
+@dataclass(frozen=True)
 class Scene:
     """`layout` names the panel in each cell, a string a row. On a phone the panels stack."""
 
@@ -129,6 +141,7 @@ class Scene:
     heights: Sequence[float] = ()  # 0 fits a row to its sheet
     opening: int = 0
     seconds: float = 0.3  # a step's length at normal speed
+    exercises: Sequence[Exercise] = ()
     notes: Sequence[str] = ()
     quiz: Quiz | None = None
     plays_from: int = 0  # the steps before this one are for a dragged rule, and Play skips them

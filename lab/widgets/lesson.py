@@ -82,7 +82,7 @@ def teach(lesson: Lesson) -> None:
                 form.data.private,
                 _("Broken on purpose: {fault}").format(fault=broken.fault) if broken else "",
                 round(numbers(st.query_params.get("step", ""), (-1,), -1, 1e6)[0]),
-                quiz.cue(key, scene["quiz"]),
+                quiz.cue(key, scene),
             )
             # Taking `play` out of the address would be one more stop for the Back button.
             arrived = st.query_params.get("play") and not st.session_state.get("played")
@@ -95,7 +95,7 @@ def teach(lesson: Lesson) -> None:
                 lambda click: controls.change(script.clicked(options, click)),
                 mode,
             )
-            asked, code = scene["quiz"], script.shown(form.data, options)
+            asked, code = scene, script.shown(form.data, options)
         except GoneError:
             upload.ask_again(lesson.data)
         except UnsuitableError as reason:

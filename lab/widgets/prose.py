@@ -1,4 +1,4 @@
-"""What stands under a scene: a prediction to try, its idea, its maths and its code."""
+"""What stands under a scene: its questions, its idea, its maths and its code."""
 
 import inspect
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from lab.widgets import quiz
 
 def explain(scene: str, folder: Path, code: Code | None, asked: quiz.Asked | None) -> None:
     if asked:
-        quiz.ask(scene, asked, {f"idea-{scene}": True, "maths": False, "code": False})
+        quiz.offer(scene, asked, {f"idea-{scene}": True, "maths": False, "code": False})
     st.subheader(_("How it works"), anchor="more")
     lesson = (folder / f"{language.get()}.md").read_text(encoding="utf-8")
     idea, maths = (section.split("\n", 1) for section in lesson.split("## ")[1:])

@@ -1,46 +1,64 @@
-"""A prediction to make. Asking it hides the answer, in the picture and in the prose."""
+"""Questions under a scene: a prediction to make, and a number to work out.
 
-from collections.abc import Mapping
+Asking one sends the player to a step before its answer, and revealing it plays on to the answer.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lab.player.component import Cue
+from lab.stage import exercises, fresh
+from lab.stage.form import numbers
 from lab.text import _, literal
+from lab.widgets import controls
 
-Asked = Mapping[str, Any]  # a Quiz, as it is sent to the player
+Asked = Mapping[str, Any]  # a Quiz or an Exercise, as it is sent to the player
 
 
 def is_open(scene: str) -> bool:
+    """Whether a prediction is being made."""
     return bool(st.session_state.get(f"asking-{scene}"))
 
 
-def cue(scene: str, quiz: Asked | None) -> Cue | None:
-    """Where the question wants the player: before the answer, and after Reveal at it."""
-    if not quiz or not is_open(scene):
+def cue(scene: str, sent: Asked) -> Cue | None:
+    """Where the open question wants the player."""
+    asked = sent["quiz"] if is_open(scene) else None
+    if sent["exercises"] and st.session_state.get(f"working-{scene}"):
+        asked = _current(scene, sent["exercises"])
+    if not asked:
         return None
-    reveals = _reveals(quiz)
-    return Cue(f"{_key(quiz)}-{reveals}", quiz["before"], quiz["shown" if reveals else "before"])
+    reveals = _reveals(asked)
+    goal = asked["shown" if reveals else "before"]
+    return Cue(f"{_key(asked)}-{reveals}", asked["before"], goal)
 
 
-def ask(scene: str, quiz: Asked, folded: Mapping[str, bool]) -> None:
-    """`folded` names the boxes of prose to close meanwhile, and whether each opens again after.
+def offer(scene: str, sent: Asked, folded: Mapping[str, bool]) -> None:
+    """`folded` names the prose to close during a prediction, and whether each opens again after."""
+    asking, working = f"asking-{scene}", f"working-{scene}"
 
-    A class may predict aloud, so Reveal needs no choice.
-    """
-
-    def toggled() -> None:
+    def toggled(other: str) -> None:
+        if other == working or is_open(scene):
+            st.session_state[other] = False
+            for name, reopens in folded.items():
+                st.session_state[name] = reopens and not is_open(scene)
         st.session_state["revealed"] = {}
-        for box, reopens in folded.items():
-            st.session_state[box] = reopens and not is_open(scene)
 
-    def reveal() -> None:
-        st.session_state["revealed"] = {key: _reveals(quiz) + 1}
+    def box(title: str, key: str, other: str) -> DeltaGenerator | None:
+        own = st.expander(title, key=key, on_change=toggled, args=(other,))
+        return own if own.open else None
 
+    if sent["quiz"] and (place := box(_("Try this"), asking, working)):
+        _predict(place, sent["quiz"])
+    if sent["exercises"] and (place := box(_("Work it out"), working, asking)):
+        _work_out(place, scene, sent["exercises"])
+
+
+def _predict(box: DeltaGenerator, quiz: Asked) -> None:
+    """A class may predict aloud, so Reveal needs no choice."""
     key, options = _key(quiz), quiz["options"]
-    box = st.expander(_("Try this"), key=f"asking-{scene}", on_change=toggled)
-    if not box.open:
-        return
     guess = box.radio(
         literal(quiz["question"]),
         range(len(options)),
@@ -50,21 +68,80 @@ def ask(scene: str, quiz: Asked, folded: Mapping[str, bool]) -> None:
         horizontal=True,
     )
     row = box.container(horizontal=True, vertical_alignment="center")
-    row.button(_("Reveal"), key=f"{key}-reveal", on_click=reveal, icon=":material/visibility:")
-    if not _reveals(quiz):
-        return
-    if guess == quiz["answer"]:
-        words = _("Right. {because}").format(because=quiz["because"])
-        row.success(literal(words), icon=":material/check:")
-    else:
+    row.button(
+        _("Reveal"), f"{key}-reveal", on_click=_reveal, args=(quiz,), icon=":material/visibility:"
+    )
+    if _reveals(quiz):
         words = _("The answer: {answer}. {because}")
-        row.info(literal(words.format(answer=options[quiz["answer"]], because=quiz["because"])))
+        otherwise = words.format(answer=options[quiz["answer"]], because=quiz["because"])
+        _judge(row, guess == quiz["answer"], quiz, otherwise)
 
 
-def _key(quiz: Asked) -> str:
+def _work_out(box: DeltaGenerator, scene: str, every: Sequence[Asked]) -> None:
+    exercise = _current(scene, every)
+    key = _key(exercise)
+
+    def check() -> None:
+        """With nothing typed, it just shows the working."""
+        typed = st.session_state[key].strip()
+        if not typed or exercises.read(typed) is not None:
+            _reveal(exercise)
+
+    def another() -> None:
+        st.session_state[f"exercise-{scene}"] = every.index(exercise) + 1
+        st.session_state["revealed"] = {}
+
+    def redraw() -> None:
+        seed = numbers(st.query_params.get(fresh.SEED, ""), (0,), 0, fresh.SEEDS - 1)[0]
+        controls.change({fresh.SEED: str(round(seed) % (fresh.SEEDS - 1) + 1)})
+        st.session_state["revealed"] = {}
+
+    form = box.form(f"gl-work-{scene}", border=False)
+    form.markdown(literal(exercise["question"]))
+    row = form.container(horizontal=True, vertical_alignment="center")
+    name = _("Your answer")
+    typed = row.text_input(
+        name, key=key, placeholder=name, label_visibility="collapsed", autocomplete="off", width=150
+    ).strip()
+
+    def button(label: str, icon: str, does: Callable[[], None]) -> None:
+        row.form_submit_button(label, on_click=does, icon=f":material/{icon}:")
+
+    button(_("Check"), "check", check)
+    button(_("Another number"), "skip_next", another)
+    button(_("Fresh rows"), "shuffle", redraw)
+    guess = exercises.read(typed)
+    if typed and guess is None:
+        form.warning(_("Type a number, such as −0.25 or 1/6."))
+    elif not _reveals(exercise):
+        form.caption(literal(_("Hint: {rule}").format(rule=exercise["rule"])))
+    elif guess is None:
+        form.info(literal(exercise["because"]))
+    else:
+        otherwise = _("Not {guess}. {because}").format(guess=typed, because=exercise["because"])
+        _judge(form, exercises.is_right(guess, exercise["answer"]), exercise, otherwise)
+
+
+def _judge(place: DeltaGenerator, right: bool, asked: Asked, otherwise: str) -> None:
+    if right:
+        words = _("Right. {because}").format(because=asked["because"])
+        place.success(literal(words), icon=":material/check:")
+    else:
+        place.info(literal(otherwise))
+
+
+def _current(scene: str, every: Sequence[Asked]) -> Asked:
+    return every[st.session_state.get(f"exercise-{scene}", 0) % len(every)]
+
+
+def _key(asked: Asked) -> str:
     """Another run is another question."""
-    return f"quiz-{hash((quiz['question'], quiz['because']))}"
+    return f"quiz-{hash((asked['question'], asked['because']))}"
 
 
-def _reveals(quiz: Asked) -> int:
-    return int(st.session_state.get("revealed", {}).get(_key(quiz), 0))
+def _reveal(asked: Asked) -> None:
+    st.session_state["revealed"] = {_key(asked): _reveals(asked) + 1}
+
+
+def _reveals(asked: Asked) -> int:
+    return int(st.session_state.get("revealed", {}).get(_key(asked), 0))

@@ -20,3 +20,15 @@ def test_number(value, shown):
 
 def test_close_numbers_get_the_digits_that_tell_them_apart():
     assert text.apart(1.03612, 1.03608) == ("1.03612", "1.03608")
+
+
+def test_a_count_of_one_is_singular():
+    words = text._("{count} features fit in {bundles} bundles, with {rows:,} rows left.")
+    assert (
+        words.format(count=21, bundles=1, rows=1) == "21 features fit in 1 bundle, with 1 row left."
+    )
+
+
+@pytest.mark.parametrize("plain", ["Break it: a rate (too large)", "bill_length_mm", "−0.25, 1/6?"])
+def test_a_screen_reader_gets_no_needless_backslashes(plain):
+    assert text.literal(plain) == plain

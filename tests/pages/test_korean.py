@@ -48,6 +48,7 @@ def test_a_lesson_has_the_same_sections_and_formulas_in_both(address, name):
         re.findall(r"\$\$.*?\$\$", re.sub(r"\\text\{.*?\}", "", each), re.S) for each in (en, ko)
     ]
     assert formulas[0] == formulas[1]
+    assert not re.findall(r"\\text\{[^}]*\b[a-z]{2}", ko)  # names, such as Adam, stay
 
 
 @pytest.mark.parametrize(("address", "name"), scenes())

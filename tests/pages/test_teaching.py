@@ -1,3 +1,4 @@
+import json
 from urllib.parse import parse_qs
 
 import pytest
@@ -100,3 +101,29 @@ def test_send_to_compare_carries_the_run_on_screen(visit):
     sent = parse_qs(app.sidebar.get("page_link")[0].proto.query_string)["with"][0]
     knobs = contenders.read(sent)[-1].knobs
     assert (knobs["learning_rate"], knobs["tree_method"]) == (0.3, "exact")
+
+
+def test_work_it_out(visit):
+    app, _ = visit("adaboost", scene="reweighting")
+
+    def press(label="", typed=None):
+        """Returns where the player is sent."""
+        if typed is not None:
+            app.text_input[0].set_value(typed)
+        if label:
+            next(each for each in app.button if each.label == label).click()
+        app.session_state["working-adaboost-reweighting"] = True
+        proto = app.run().get("bidi_component")[0].proto
+        return json.loads(proto.json or proto.mixed.json)["setting"]["cue"]["to"]
+
+    assert press() == press("Check", "a lot") == 2
+    assert app.warning
+    assert press("Check", "0.7") == 3
+    assert "0.847" in app.info[0].value
+    assert press("Another number") == 3
+    assert not app.info
+    assert press("Check", "1/6") == 4
+    assert app.success
+    press("Fresh rows")
+    assert "draw" in app.query_params
+    assert not app.success

@@ -18,6 +18,9 @@ from lab.stage.topic import Event, Script
 from tools.driver import scenes
 
 BROKEN = [place for place in scenes() if topic.load(*place).broken]
+ONE_OF_MANY = re.compile(
+    r"(?<![\d.,])(?<!of )(?<!to )\b1 (?:row|column|bundle|step|tree|bin|leave)s\b"
+)
 
 
 @dataclass
@@ -78,6 +81,7 @@ def check(scene):
     for step in scene["steps"]:
         assert step["caption"]
         assert step["arithmetic"]
+        assert not ONE_OF_MANY.search(step["caption"]), step
         assert not re.search(r"\bnan\b|(?<!%){\w*[}:]|∞", " ".join(step.values())), step
     if quiz := scene["quiz"]:
         assert 2 <= len(quiz["options"]) == len(set(quiz["options"])) <= 7

@@ -6,7 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
-NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?(?:×10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)?%?"
+NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?(?!\d)(?:×10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)?%?"
 TOKEN = rf"{NUMBER}|ln(?=\()|exp(?=\()|, |[-+−×÷/²^√()]| (?! )"
 LEFT = re.compile(rf"(?:^|(?<=[:;=←] )|(?<=  )|(?<=[a-z] )(?=[\d(−]))(?:{TOKEN})+$")
 RIGHT = re.compile(rf"(?:[a-z]+ )?(−?{NUMBER}(?:/\d+)?|\((?:−?{NUMBER}(?:, )?)+\))(?![\w²/^…])")
@@ -45,7 +45,7 @@ def sums(words):
             if not left or not right or re.match(" [-+−×÷]", line[sign.end() + right.end() :]):
                 continue
             formula = left[0].strip()
-            if re.search(r"[\d)²] ?(?:[+−÷/^]|× )", formula) and formula[0] not in "+×÷":
+            if re.search(r"[\d)⁰¹²³⁴⁵⁶⁷⁸⁹] ?(?:[+−÷/^]|× )", formula) and formula[0] not in "+×÷":
                 yield formula, sign[0], right[1]
 
 
@@ -65,8 +65,8 @@ def holds(formula, sign, result):
 
 
 def faults(scene):
-    """The sums that do not hold, and the lines that print rounding noise."""
-    lines = {line for step in scene.steps for line in (step.caption, step.arithmetic)}
-    lines |= {scene.quiz.because} if scene.quiz else set()
+    """Of a scene as it is sent: the sums that do not hold, and the lines with rounding noise."""
+    lines = {step[part] for step in scene["steps"] for part in ("caption", "arithmetic")}
+    lines |= {each["because"] for each in (scene["quiz"], *scene["exercises"]) if each}
     wrong = ["".join(each) for line in lines for each in sums(line) if not holds(*each)]
     return sorted(wrong) + sorted(line for line in lines if NOISE.search(line))

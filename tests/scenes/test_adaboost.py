@@ -1,3 +1,6 @@
+import tracemalloc
+
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.ensemble import AdaBoostClassifier
@@ -8,7 +11,7 @@ from lab.data.reading import from_frame
 from lab.stage import canvas
 from lab.stage.controls import Button
 from tests.scenes.playing import play
-from tests.scenes.tables import loaded
+from tests.scenes.tables import loaded, small
 
 XOR = loaded(from_frame(pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "y": [*"nyyn"]}), "t"))
 
@@ -98,3 +101,15 @@ def test_unnormalised_weights_give_up_early_with_a_worse_vote():
     assert kept == pytest.approx(1)
     assert answer(scene) == "Less say"
     assert "gives up" in scene.steps[-1].caption
+
+
+def test_the_vote_keeps_pictures_and_not_every_rounds_answers_for_every_class():
+    random = np.random.default_rng(0)
+    labels = [f"class {n % 100}" for n in range(400)]
+    table = small(a=random.random(400), b=random.random(400), y=labels)
+    played = play("adaboost", "vote", table, rounds=20)
+    tracemalloc.start()
+    steps, peak = played.scene.steps, tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(played.form.data.classes) == 100
+    assert peak < len(steps) * canvas.ACROSS * canvas.UP * 100 * 8 / 2

@@ -5,19 +5,24 @@ import pytest
 from lab.data.dataset import UnsuitableError
 from lab.data.reading import read_table
 from lab.stage.controls import Choice, Switch, Whole
+from tests.scenes import sums
 from tests.scenes.playing import BROKEN, check, play
 from tests.scenes.tables import DEGENERATE, USABLE, loaded
 from tests.shared import MANIFEST, TABLES, needs_shared
 from tools.driver import scenes
 
+# Whose printed sums are redone: tiny differences, large targets, categories, and a dozen rows.
+REDONE = ("winequality-red.csv", "bike_day.csv", "adult.test", "small/korean-excel.csv")
 
-def refusal(page, name, table, broken=False):
+
+def refusal(page, name, table, broken=False, redo=False):
     """The reason for showing nothing, if there is one."""
     try:
-        check(play(page, name, table, broken).sent)
+        check(scene := play(page, name, table, broken).sent)
     except UnsuitableError as reason:
         assert str(reason)
         return str(reason)
+    assert not (redo and sums.faults(scene)), (name, sums.faults(scene)[:3])
     return None
 
 
@@ -26,6 +31,7 @@ class TestScene:
     def test_on_its_sample(self, page, name):
         check(scene := play(page, name).sent)
         assert len(scene["steps"]) > 1
+        assert not sums.faults(scene)
 
     @pytest.mark.parametrize("kind", USABLE)
     def test_on_every_kind_of_target(self, page, name, kind):
@@ -55,7 +61,9 @@ def test_every_page_can_be_broken():
 @pytest.mark.parametrize(("page", "name"), BROKEN)
 @pytest.mark.parametrize("kind", ["sample", *USABLE, *DEGENERATE])
 def test_a_broken_scene_is_sound(page, name, kind):
-    reason = refusal(page, name, (USABLE | DEGENERATE).get(kind), broken=True)
+    reason = refusal(
+        page, name, (USABLE | DEGENERATE).get(kind), broken=True, redo=kind == "sample"
+    )
     assert not reason or kind in DEGENERATE
 
 
@@ -64,5 +72,5 @@ def test_a_broken_scene_is_sound(page, name, kind):
 def test_real_tables(file):
     table = loaded(read_table((TABLES / file).read_bytes(), file))
     for page, name in scenes():
-        reason = refusal(page, name, table)
+        reason = refusal(page, name, table, redo=file in REDONE)
         assert not reason or len(table.dataset.y) < 20 or "Nothing can be bundled" in reason, name

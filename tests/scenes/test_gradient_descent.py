@@ -63,11 +63,12 @@ def test_doubling_the_raw_rate_is_late_or_diverges(share, answer):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_race_quiz_agrees_with_the_other_clock(seed):
-    for count, other, moment in (("steps", "rows", race.STEPS), ("rows", "steps", 244)):
+def test_the_race_quiz_is_answered_at_the_frame_that_it_reveals(seed):
+    for count, moment in (("steps", race.STEPS), ("rows", 244)):
         clock, field = raced(count=count, seed=seed)
         leader = min(field, key=lambda runner: runner.distances[clock.tolist().index(moment)])
-        quiz = play(PAGE, "race", x=0, count=other, seed=seed).scene.quiz
+        quiz = play(PAGE, "race", x=0, count=count, seed=seed).scene.quiz
+        assert (quiz.before, clock[quiz.shown]) == (0, moment)
         assert quiz.options[quiz.answer] == leader.name
 
 

@@ -152,7 +152,7 @@ def test_forty_rows_give_39_9_and_30_candidates_and_hessians_move_the_boundaries
 
 
 def test_the_gain_scene_opens_on_the_four_rows():
-    assert "gains 16.667" in told(scene := play("xgboost", "gain").sent)
+    assert "gains 16.7" in told(scene := play("xgboost", "gain").sent)
     assert scene["steps"][-1]["arithmetic"].count("0.5") == 2
     assert "rejected" in told(play("xgboost", "gain", gamma="1.2").sent)
 

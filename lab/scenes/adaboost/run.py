@@ -116,14 +116,16 @@ class Boosting:
             number=n + 1, tree=self.name(n), say=self.say_arithmetic(n)
         )
 
+    def say_formula(self, error: str) -> str:
+        classes, rate = self.states[0].classes, self.states[0].settings.learning_rate
+        formula = f"ln((1 − {error}) ÷ {error})" + (f" + ln({classes} − 1)" if classes > 2 else "")
+        return formula if rate == 1 else f"{rate:g} × ({formula})"
+
     def say_arithmetic(self, n: int) -> str:
-        done, state = self.rounds[n], self.states[n + 1]
-        error, classes, rate = exactly(done.error), state.classes, state.settings.learning_rate
-        if state.stop in (Stop.PERFECT, Stop.CHANCE):
+        done, error = self.rounds[n], exactly(self.rounds[n].error)
+        if self.states[n + 1].stop in (Stop.PERFECT, Stop.CHANCE):
             return f"e = {fraction(done.error)},  α = {number(done.say)}"
-        formula = "ln((1 − {}) ÷ {})" + (f" + ln({classes} − 1)" if classes > 2 else "")
-        scaled = formula if rate == 1 else f"{rate:g} × ({formula})"
-        return "α = " + worked(scaled, error, error, gives=done.say)
+        return "α = " + worked(self.say_formula("{}"), error, error, gives=done.say)
 
 
 def boost(

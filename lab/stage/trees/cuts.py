@@ -9,10 +9,11 @@ from algorithms.arrays import Floats, Ints
 from algorithms.trees.candidates import Candidates
 from algorithms.trees.gain import Rule
 from algorithms.trees.tree import Split
+from lab.arithmetic import SINGLE, worked
 from lab.stage.marks import ByStep, Mark, Points
 from lab.stage.scene import Axis, Plot
 from lab.stage.trees.questions import Subject, ask
-from lab.text import _, number, operand
+from lab.text import _
 
 MOST = 700  # candidates drawn for one node
 
@@ -69,20 +70,22 @@ def read(
 def arithmetic(option: Cut, unsplit: Rule | None = None) -> str:
     """G²/(H + λ) for the left, plus the right, less the node whole."""
 
-    def term(G: float, H: float, rule: Rule) -> str:
-        below = f"({number(H)} + {number(rule.reg_lambda)})" if rule.reg_lambda else number(H)
-        return f"{operand(rule.shrunk(np.asarray(G if abs(G) > 1e-9 * H else 0)))}²/{below}"
+    def term(G: float, H: float, rule: Rule) -> tuple[str, list[float]]:
+        top = float(rule.shrunk(np.asarray(G * (abs(G) > SINGLE * (abs(GL) + abs(GR)) + 1e-9 * H))))
+        return (
+            ("{}²/({} + {})", [top, H, rule.reg_lambda])
+            if rule.reg_lambda
+            else ("{}²/{}", [top, H])
+        )
 
     GL, HL, GR, HR = option.sums
-    left, right = term(GL, HL, option.rule), term(GR, HR, option.rule)
-    whole = term(GL + GR, HL + HR, unsplit or option.rule)
+    (left, a), (right, b) = term(GL, HL, option.rule), term(GR, HR, option.rule)
+    whole, c = term(GL + GR, HL + HR, unsplit or option.rule)
+    gain = worked(f"{left} + {right} − {whole}", *a, *b, *c, gives=option.split.gain)
     extra = _(" (each side of a category split adds a penalty to H)") * (
         option.rule.reg_lambda != (unsplit or option.rule).reg_lambda
     )
-    sums = _("gain = left + right − whole = {left} + {right} − {whole} = {gain}").format(
-        left=left, right=right, whole=whole, gain=number(option.split.gain)
-    )
-    return sums + extra
+    return _("gain = left + right − whole = {sum}").format(sum=gain) + extra
 
 
 def plot(

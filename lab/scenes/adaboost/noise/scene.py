@@ -129,7 +129,7 @@ def build(data: Dataset, options: Options) -> Scene:
 
 
 def _quiz(weights: Floats, flipped: Bools) -> Quiz | None:
-    if not flipped.any():
+    if not flipped.any() or len(weights) <= SUSPECTS:
         return None
     heaviest = weights >= np.sort(weights)[-SUSPECTS:][0] * (1 - 1e-9)
     found = int(flipped[heaviest].sum())
@@ -142,7 +142,7 @@ def _quiz(weights: Floats, flipped: Bools) -> Quiz | None:
         "flipped. In the last step, look for rings on the largest marks."
     )
     return Quiz(
-        question.format(count=min(SUSPECTS, len(weights))),
+        question.format(count=SUSPECTS),
         [_("None of them"), _("Some of them"), _("All of them")],
         0 if found == 0 else 1 + int(found == flipped.sum()),
         because.format(checked=heaviest.sum(), rows=len(weights), found=found, flips=flipped.sum()),

@@ -11,6 +11,7 @@ from lab.scenes.adaboost import asking
 from lab.scenes.adaboost.reweighting.story import timeline
 from lab.scenes.adaboost.run import Boosting, boost, fraction, notes
 from lab.stage import canvas as canvases
+from lab.stage import fresh
 from lab.stage.controls import Changes, toggled
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Rule
@@ -29,6 +30,7 @@ class Options(asking.Setup):
 
 
 def controls(form: Form) -> Options:
+    fresh.rows(form, BY_HAND - 2)
     setup = asking.setup(form, 3 if len(form.data.y) <= BY_HAND else 10, 15)
     return Options(setup.columns, setup.settings, form.item("row"))
 
@@ -88,6 +90,7 @@ def build(data: Dataset, options: Options) -> Scene:
         seconds=1.8,
         notes=notes(canvas.train),
         quiz=_quiz(run),
+        exercises=reel.exercises,
     )
 
 

@@ -22,9 +22,12 @@ def timeline(run: Boosting) -> Reel:
         if n == 0:
             reel.open_here()
         reel.set(voted=n + 1)
+        if not run.ending(n):
+            _pose_say(reel, run, n)
         reel.say(next(labels), *_say(run, n))
         if not run.ending(n):
             reel.set(weighed=n + 1)
+            _pose_weight(reel, run, n)
             reel.say(next(labels), *_new_weights(run, n))
     return reel
 
@@ -70,12 +73,46 @@ def _say(run: Boosting, n: int) -> tuple[str, str]:
     return run.ending(n) or caption.format(say=number(run.rounds[n].say)), run.say_arithmetic(n)
 
 
+def _pose_say(reel: Reel, run: Boosting, n: int) -> None:
+    formula = run.say_formula("{e}")
+    reel.pose(
+        _("This tree's weighted error e is {e}. What say α does it earn?"),
+        f"α = {formula.format(e='e')}",
+        formula,
+        run.rounds[n].say,
+        e=exactly(run.rounds[n].error),
+    )
+
+
+def _growth(run: Boosting, n: int) -> tuple[int, float]:
+    """The heaviest of the worst misses, and the total of the grown weights."""
+    weights, misses = run.weights[n], run.misses[n]
+    grown = weights * np.exp(np.minimum(run.rounds[n].say * misses, 600))
+    return int(np.lexsort((-weights, -misses))[0]), grown.sum()
+
+
+def _pose_weight(reel: Reel, run: Boosting, n: int) -> None:
+    row, total = _growth(run, n)
+    question = _(
+        "Row {row} weighs {old} and is missed in full, α is {say}, and the weights add up to "
+        "{total} once they have grown. What is its new weight?"
+    )
+    reel.pose(
+        question.replace("{row}", str(run.canvas.train.rows[row])),
+        _("weight × exp(α) ÷ total"),
+        "{old} × exp({say}) ÷ {total}",
+        run.weights[n + 1, row],
+        old=exactly(run.weights[n, row]),
+        say=run.rounds[n].say,
+        total=total,
+    )
+
+
 def _new_weights(run: Boosting, n: int) -> tuple[str, str]:
     say, weights, misses = run.rounds[n].say, run.weights[n], run.misses[n]
-    worst, kindest = np.argmax(misses + weights), misses.argmin()
+    worst, total = _growth(run, n)
     caption = _("The missed rows' weights grow, and then all are scaled to add up to 1 again.")
     after = _("On the new weights, this tree's error would be {error}.")
-    total = weights @ np.exp(np.minimum(say * misses, 600))
 
     def change(row: int) -> str:
         old, new = exactly(weights[row]), exactly(run.weights[n + 1, row])
@@ -87,5 +124,5 @@ def _new_weights(run: Boosting, n: int) -> tuple[str, str]:
 
     return (
         f"{caption} {after.format(error=fraction(run.weights[n + 1] @ misses))}",
-        "      ".join(change(int(row)) for row in (worst, kindest)),
+        "      ".join(change(int(row)) for row in (worst, misses.argmin())),
     )

@@ -93,7 +93,7 @@ def _quiz(errors: Floats, unit: str) -> Quiz | None:
         ],
         int(n >= SOON) if len(reached) else 2,
         because.format(first=number(errors[0]) + unit, now=number(errors[n]) + unit, round=n + 1),
-        shown=n,
+        shown=n if len(reached) else -1,
     )
 
 
@@ -105,9 +105,7 @@ def margins(data: Dataset, shares: Floats) -> Floats:
 
 def _margins(run: Boosting) -> Plot:
     data = run.canvas.train
-    values = np.array([margins(data, s) if data.classes else data.y - s for s in run.scores(data)])[
-        1:
-    ]
+    _start, *values = (margins(data, s) if data.classes else data.y - s for s in run.scores(data))
     reach = 1.0 if data.classes else np.abs(values).max() or 1.0
     edges = np.linspace(-reach, reach, BARS + 1)
     counts = np.array([np.histogram(each.clip(-reach, reach), edges)[0] for each in values])

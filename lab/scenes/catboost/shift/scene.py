@@ -164,7 +164,8 @@ def _by_size(measured: Floats, counts: list[int], names: Sequence[str]) -> Plot:
 def _step(both: list[Residuals], n: int) -> Step:
     if n == 0:
         words = _(
-            "Before any tree, the training rows' residuals differ from new rows' only by chance."
+            "Before any tree, the model is a constant, and the training rows' residuals are "
+            "{plain} of the size of new rows'."
         )
     else:
         words = _(

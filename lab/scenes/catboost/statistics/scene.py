@@ -9,13 +9,15 @@ from algorithms.boosting import target_statistics
 from algorithms.boosting.target_statistics import Prior
 from lab.data.dataset import Dataset, sampled
 from lab.scenes.catboost import asking, categories
+from lab.stage import exercises, fresh
 from lab.stage.form import Form
 from lab.stage.marks import RUN_COLOURS, ByStep
-from lab.stage.scene import Quiz, Scene, Sheet, Step
+from lab.stage.scene import Exercise, Quiz, Scene, Sheet, Step
 from lab.stage.topic import Script, Topic
 from lab.text import _, number, shorten
 
 ROWS, LEVELS = 10, 3
+POOL = 60  # fresh rows, so that the commonest categories can still fill the table
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Options:
 
 
 def controls(form: Form) -> Options:
+    fresh.rows(form, POOL)
     column = asking.category(form, _("Column"))
     value = form.ladder("p", _("p: the prior"), (0.0, 0.05, 0.25, 0.5, 0.75, 1.0), 0.5)
     weight = form.ladder("a", _("a: the prior's weight"), (0.1, 0.5, 1.0, 2.0, 5.0, 10.0), 1.0)
@@ -120,6 +123,7 @@ def build(data: Dataset, options: Options) -> Scene:
         seconds=2.4,
         notes=[note, *data.notes],
         quiz=_quiz(seen, prior),
+        exercises=_exercises(seen, prior),
     )
 
 
@@ -144,6 +148,28 @@ def _quiz(seen: Example, prior: Prior) -> Quiz:
         because.format(name=seen.labels[row], row=row + 1, changed=changed, count=len(fellows)),
         shown=int(fellows[-1]),
     )
+
+
+def _exercises(seen: Example, prior: Prior) -> list[Exercise]:
+    """The sums are to be read off the table. A category's first row has none, so comes last."""
+    question = _(
+        "Row {row} is of “{name}”. From the table, with p = {p} and a = {a}, what is its ordered "
+        "statistic?"
+    )
+    return [
+        exercises.pose(
+            question.format(row=row + 1, name=seen.labels[row], p="{p}", a="{a}"),
+            _("(earlier Σy of its category + a × p) ÷ (their count + a)"),
+            "({total} + {a} × {p}) ÷ ({count} + {a})",
+            seen.values[3, row],
+            row,
+            total=seen.y[seen.used[3, row]].sum(),
+            count=seen.used[3, row].sum(),
+            a=prior.weight,
+            p=prior.value,
+        )
+        for row in sorted(range(1, len(seen.y)), key=lambda row: not seen.used[3, row].any())
+    ]
 
 
 def _formula(seen: Example, prior: Prior, way: int, row: int) -> str:

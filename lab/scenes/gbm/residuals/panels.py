@@ -30,6 +30,7 @@ def draw(story: Story, quiz: Quiz) -> Scene:
         seconds=1.5,
         notes=data.notes,
         quiz=quiz,
+        exercises=reel.exercises,
     )
 
 

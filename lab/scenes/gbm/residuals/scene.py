@@ -11,11 +11,13 @@ from lab.scenes.gbm import rates
 from lab.scenes.gbm.residuals import overshoot
 from lab.scenes.gbm.residuals.panels import draw
 from lab.scenes.gbm.residuals.story import tell
-from lab.stage import picks
+from lab.stage import fresh, picks
 from lab.stage.form import Form
 from lab.stage.scene import Quiz, Scene
 from lab.stage.topic import Script, Topic
 from lab.text import _, number
+
+BY_HAND = 12  # rows
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Options:
 
 
 def controls(form: Form) -> Options:
+    fresh.rows(form, BY_HAND)
     count, counts = "1", {"1": _("One"), "2": _("Two")}
     if len(form.data.features) > 1:
         usual = "2" if form.data.classes else "1"

@@ -88,6 +88,8 @@ def timeline(story: Story) -> Reel:
         label = _("Round {number} of {count}").format(number=n + 1, count=len(story.trees))
         reel.set(round=n, tree=fit, apart=True)
         caption, sums = _residuals(story, n)
+        if n:
+            _pose_residual(reel, story, n)
         reel.say(label, caption, sums)
         if curve:
             caption = _(
@@ -103,6 +105,7 @@ def timeline(story: Story) -> Reel:
         reel.set(strength=max(story.rate, 0.25))  # a field is shrunk by fading it
         if curve:
             reel.set(tree=models[n + 1] - models[n])
+        _pose_leaf(reel, story, n)
         reel.say(label, *_shrunk(story, n))
         reel.set(done=n + 1, residuals=story.residuals[n + 1], dropped=False, strength=0)
         if curve:
@@ -111,10 +114,58 @@ def timeline(story: Story) -> Reel:
     return reel
 
 
-def _residuals(story: Story, n: int) -> tuple[str, str]:
-    data, residuals = story.canvas.train, story.residuals[n]
-    row = int(np.abs(residuals).argmax())
+def _furthest(story: Story, n: int) -> tuple[int, float, float]:
+    """The row with the largest residual: its number, its actual value and that residual."""
+    data, row = story.canvas.train, np.abs(story.residuals[n]).argmax()
     actual = float(data.y[row] == story.followed) if data.classes else data.y[row]
+    return data.rows[row], actual, float(denoised(story.residuals[n, row], actual))
+
+
+def _pose_residual(reel: Reel, story: Story, n: int) -> None:
+    row, actual, residual = _furthest(story, n)
+    question = _(
+        "Row {row}'s actual value is {actual}, and the model now predicts {predicted}. What "
+        "residual does it hand the next tree?"
+    )
+    reel.pose(
+        question.replace("{row}", str(row)),
+        _("actual − predicted"),
+        "{actual} − {predicted}",
+        residual,
+        actual=actual,
+        predicted=actual - residual,
+    )
+
+
+def _pose_leaf(reel: Reel, story: Story, n: int) -> None:
+    (rows, value), data = story.fullest(n), story.canvas.train
+    rate = rates.in_a_leaf(story.rate, data)
+    total, count = _total(story, n)
+    if data.classes:
+        rule, weight = _("{rate} × Σ residual ÷ Σ p(1 − p)"), story.hessians[n, rows].sum()
+        question = _(
+            "In the leaf with most rows, the residuals add up to {total} and p(1 − p) to {weight}. "
+            "At a rate of {rate}, what does the leaf add to their scores?"
+        )
+    else:
+        rule, weight = _("{rate} × Σ residual ÷ rows"), count
+        question = _(
+            "The leaf with most rows has {weight} of them, and their residuals add up to {total}. "
+            "At a rate of {rate}, what does it add to their predictions?"
+        )
+    if total:
+        reel.pose(
+            question.replace("{rate}", number(story.rate)),
+            rule.format(rate=rate),
+            rate + " × {total} ÷ {weight}",
+            value,
+            total=total,
+            weight=weight,
+        )
+
+
+def _residuals(story: Story, n: int) -> tuple[str, str]:
+    row, actual, residual = _furthest(story, n)
     sums = _("row {row}: residual = actual − predicted = {sum}")
     caption = _("The residuals are what the trees so far have left unexplained.")
     if n == 0:
@@ -122,8 +173,8 @@ def _residuals(story: Story, n: int) -> tuple[str, str]:
             "The model starts as the best constant; what it misses in each row is that row's "
             "residual."
         )
-    difference = worked("{} − {}", actual, actual - residuals[row], gives=residuals[row])
-    return caption, sums.format(row=data.rows[row], sum=difference)
+    difference = worked("{} − {}", actual, actual - residual, gives=residual)
+    return caption, sums.format(row=row, sum=difference)
 
 
 def _total(story: Story, n: int) -> tuple[float, int]:

@@ -6,21 +6,21 @@ import numpy as np
 
 from algorithms.linear import descent
 from algorithms.linear.cost import LinearCost
-from algorithms.stepping import Stop
 from lab.compare.contenders import Contender, contender
 from lab.data.dataset import Dataset
-from lab.scenes.gradient_descent.path import captions, rates
+from lab.scenes.gradient_descent.path import captions, questions, rates
 from lab.stage import bowl as bowls
-from lab.stage import picks
+from lab.stage import fresh, picks
 from lab.stage.bowl import Bowl
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Mark, Points, Rule, Segments
-from lab.stage.scene import Axis, Plot, Quiz, Scene, Solid
+from lab.stage.scene import Axis, Plot, Scene, Solid
 from lab.stage.topic import Broken, Script, Topic
 from lab.stage.traces import Trace, trace
 from lab.text import _, number, rounded
 
 MOST_STICKS = 400
+BY_HAND = 20  # rows
 RUNAWAY = 200  # times the first gradient; further out there is nothing left to see
 
 
@@ -34,6 +34,7 @@ class Options:
 
 
 def controls(form: Form) -> Options:
+    fresh.rows(form, BY_HAND)
     return Options(
         column := picks.column(form),
         rates.pick(form, bowls.of(form.data, column)),
@@ -88,40 +89,8 @@ def build(data: Dataset, options: Options) -> Scene:
         opening=2,
         seconds=0.22,
         notes=bowl.data.notes,
-        quiz=_quiz(first, run),
-    )
-
-
-def _quiz(first: descent.State, run: Trace) -> Quiz:
-    plan = first.plan
-    twice = replace(first, plan=replace(plan, rate=2 * plan.rate))
-    now, then = run.end, trace(twice, [plan.rounds]).end
-    if then.stop is Stop.CONVERGED:
-        answer = int(now.stop is Stop.CONVERGED and then.updates >= now.updates)
-        because = _(
-            "At a rate of {rate}, descent converges in {steps} steps. The run on screen makes "
-            "{made}."
-        )
-    else:
-        answer = 2
-        because = _(
-            "At a rate of {rate}, the cost is {cost} after {steps} steps; it began at {start}."
-        )
-    return Quiz(
-        _("What would descent do at twice this rate?"),
-        [
-            _("Converge sooner"),
-            _("Converge, but no sooner"),
-            _("Not converge in the steps allowed"),
-        ],
-        answer,
-        because.format(
-            rate=number(then.plan.rate),
-            steps=then.updates,
-            made=now.updates,
-            cost=number(then.value),
-            start=number(first.value),
-        ),
+        quiz=questions.quiz(run),
+        exercises=questions.updates(run),
     )
 
 
@@ -136,9 +105,6 @@ def _map(bowl: Bowl, run: Trace) -> Plot:
     tips = run.thetas - gradients / bowl.cost.curvature.most
     hover = {_("Step"): run.counts, "θ₀": x, "θ₁": y, surface.name: run.values}
     away = [not surface.holds(theta) for theta in run.thetas]
-    edge_x, edge_y = (
-        np.clip(v, a.at(0.02), a.at(0.98)) for v, a in ((x, surface.x), (y, surface.y))
-    )
     marks = [
         Line(x, y, upto=now, colour="model", dots=True, hover=hover),
         Points(x[0], y[0], size=7, hollow=True, colour="model", label=_("start")),
@@ -154,9 +120,10 @@ def _map(bowl: Bowl, run: Trace) -> Plot:
             key=_("downhill: −gradient"),
         ),
         Points(
-            ByStep(edge_x, smooth=False),
-            ByStep(edge_y, smooth=False),
+            ByStep(x, smooth=False),
+            ByStep(y, smooth=False),
             opacity=ByStep(away, smooth=False),
+            pinned=True,
             shape="cross",
             size=6,
             colour="error",

@@ -220,7 +220,7 @@ def _step(clock: Ints, field: list[Runner], frame: int, by_rows: bool) -> Step:
         words = _("The rate is too large for {lost}: the steps overshoot further and further.")
     elif not by_rows:
         words = _(
-            "Step for step, {leader} is closest, but Batch has read {batch_rows:,} rows and SGD "
+            "Step for step, {leader} is closest. Batch has read {batch_rows:,} rows, and SGD "
             "only {sgd_rows:,}."
         )
     elif batch.run.counts[frame] == 0:

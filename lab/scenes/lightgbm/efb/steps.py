@@ -19,7 +19,8 @@ def timeline(table: Sparse, graph: Ints, rules: Rules) -> Reel:
     reel.say(
         _("The table"),
         _(
-            "{share} of the cells are zero, so some features may never be in use at the same time."
+            "{share} of the cells are zero. Two features can share a column only if they are "
+            "seldom non-zero together."
         ).format(share=percent(1 - table.busy.mean())),
         _("{rows:,} rows × {count} features").format(rows=table.busy.shape[1], count=count),
     )
@@ -38,7 +39,7 @@ def _edges(name: str, weights: Ints) -> Step:
         "of those rows."
     )
     degree = added(weights[weights > 0].tolist(), weights.sum(), most=8)
-    sums = _("degree of {name} = {sum}")
+    sums = _("degree of {name}: {sum}")
     return Step(_("The graph"), caption, sums.format(name=name, sum=degree))
 
 

@@ -98,8 +98,8 @@ def build(data: Dataset, shares: Shares) -> Scene:
             _warm_up_note(),
             _("The library applies GOSS only if asked to, and only after 1 ÷ rate rounds."),
             _(
-                "It helps when a few rows carry the gradient; on ordinary regression it is no "
-                "better than uniform."
+                "It helps when a few rows carry the gradient; otherwise it can do worse than "
+                "uniform sampling."
             ),
             *truth.data.notes,
         ],
@@ -158,7 +158,7 @@ def _multiplier(a: float, b: float) -> str:
 
 def _taken(name: str, share: float, rows: int, count: int) -> str:
     return _("{name} × rows = {sum}, which makes {count:,} rows").format(
-        name=name, sum=worked("{} × {}", share, rows, gives=share * rows), count=count
+        name=name, sum=worked("{} × {}", share, rows, gives=share * rows, digits=6), count=count
     )
 
 

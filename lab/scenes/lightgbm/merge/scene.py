@@ -69,7 +69,7 @@ def build(data: Dataset, options: Options) -> Scene:
             "merged": Sheet(_("Merged"), [letter(options.bundle)], reel.merged, reel.merged_lit),
             "decoded": Sheet(_("Decoded again"), names, reel.decoded, reel.decoded_lit),
             "ranges": _ranges(seen, reel.each("bin")),
-            "costs": _costs(before, after, cost_name(data)),
+            "costs": _costs(before, after, cost_name(data), len(reel.steps)),
         },
         reel.steps,
         layout=["ranges ranges ranges", "bins merged decoded", "costs costs costs"],
@@ -137,11 +137,13 @@ def _ranges(seen: Example, current: Ints) -> Plot:
     )
 
 
-def _costs(before: list[float], after: list[float], loss: str) -> Sheet:
+def _costs(before: list[float], after: list[float], loss: str, steps: int) -> Sheet:
     header = ["", _("Columns"), _("Cells read for the root's histograms"), _("Cells lost")]
     cells = [
         cell
         for name, row in ((_("Before"), before), (_("After"), after))
         for cell in (name, *(number(value, 4) for value in row))
     ]
-    return Sheet("", [*header, _("Held-out {loss}").format(loss=loss)], cells)
+    unmerged = [*cells[: len(before) + 2], *"·" * len(after)]
+    shown = ByStep([unmerged, cells], np.arange(steps).clip(0, 1))
+    return Sheet("", [*header, _("Held-out {loss}").format(loss=loss)], shown)

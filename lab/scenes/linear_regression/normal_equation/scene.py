@@ -239,6 +239,11 @@ def _whole_table(board: Board, data: Dataset, model: LinearModel, names: list[st
         "{target} for one more unit of its column, the others held still."
     )
     cost = denoised(np.mean((model.predict(data.X) - data.y) ** 2), data.y.var())
+    if len(weights) >= len(data.y):
+        caption = _(
+            "The whole table has no more rows than weights, so many θ may fit it exactly: these "
+            "numbers say little about any column."
+        )
     score = _("MSE = {cost}, against {variance} for always guessing the mean").format(
         cost=number(cost), variance=number(data.y.var())
     )

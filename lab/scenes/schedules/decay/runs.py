@@ -8,6 +8,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.linear import descent, schedules
 from algorithms.linear.schedules import Schedule
 from algorithms.stepping import Stop
+from lab.arithmetic import denoised
 from lab.progress import counted
 from lab.stage import traces
 from lab.stage.bowl import Bowl
@@ -99,7 +100,7 @@ def race(bowl: Bowl, options: Options) -> tuple[Ints, dict[str, Runner]]:
         schedule, formula = known[code]
         run = trace(descent.start_at(start, replace(plan, schedule=schedule)), clock.tolist())
         rates = np.array([plan.rate * schedule(max(t, 1)) for t in clock.tolist()])
-        excess = (run.values - bowl.cost.value(bowl.best)).clip(1e-12 * run.values[0])
+        excess = denoised(run.values - bowl.cost.value(bowl.best), run.values[0])
         colour = colours.get(code, "muted")
         field[code] = Runner(titles[code], colour, run, schedule, formula, rates, excess)
     return clock, field

@@ -13,7 +13,7 @@ from lab.memory import remembered
 from lab.scenes.xgboost import column as columns
 from lab.scenes.xgboost import penalties, runs
 from lab.scenes.xgboost.column import SETTINGS, SIDES, Column
-from lab.stage import picks
+from lab.stage import fresh, picks
 from lab.stage.form import Form
 from lab.stage.marks import Boxes, ByStep, Line, Points, Rule, Text
 from lab.stage.reel import Reel
@@ -22,7 +22,7 @@ from lab.stage.topic import Script, Topic
 from lab.stage.trees import cuts
 from lab.text import _, number
 
-ROWS = 24
+ROWS, BY_HAND = 24, 6
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Options:
 
 
 def controls(form: Form) -> Options:
+    fresh.rows(form, BY_HAND)
     column, reg_lambda = picks.column(form), penalties.reg_lambda(form)
     which = form.whole("round", _("Round"), 1, 6, 1)
     gamma = penalties.gamma(form, _top_gain(form.data, column, which), (0, 0.3, 0.6, 0.9, 1.2), 0)
@@ -83,6 +84,7 @@ def build(data: Dataset, options: Options) -> Scene:
         seconds=1.8 if len(seen.cuts) < 8 else 0.7,
         notes=[*seen.data.notes, note],
         quiz=_quiz(seen, options.settings, reel.opening),
+        exercises=reel.exercises,
     )
 
 
@@ -103,6 +105,7 @@ def _sweep(reel: Reel, seen: Column) -> None:
     for n, (left, cut) in enumerate(seen.cuts.items()):
         gain = number(seen.gain(left))
         reel.set(left=left, traced=n)
+        _pose_gain(reel, seen, left)
         reel.say(
             _("Candidate {number} of {count}").format(number=n + 1, count=len(seen.cuts)),
             caption.format(question=seen.question(left), left=left, rows=len(seen.x), gain=gain),
@@ -110,6 +113,27 @@ def _sweep(reel: Reel, seen: Column) -> None:
         )
         if left == seen.best:
             reel.open_here()
+
+
+def _pose_gain(reel: Reel, seen: Column, left: int) -> None:
+    cut = seen.cuts[left]
+    GL, HL, GR, HR = denoised(cut.sums, np.abs(seen.g).sum() * np.array([1, 0, 1, 0]))
+    question = _(
+        "The next candidate has G = {GL} and H = {HL} on its left, and G = {GR} and H = {HR} on "
+        "its right. With λ = {penalty}, what does it gain?"
+    )
+    reel.pose(
+        question,
+        _("G²/(H + λ) of the left + that of the right − that of the whole"),
+        "{GL}²/({HL} + {penalty}) + {GR}²/({HR} + {penalty})"
+        " − ({GL} + {GR})²/({HL} + {HR} + {penalty})",
+        seen.gain(left),
+        GL=GL,
+        HL=HL,
+        GR=GR,
+        HR=HR,
+        penalty=cut.rule.reg_lambda,
+    )
 
 
 def _decide(reel: Reel, seen: Column, settings: xgboost.Settings) -> None:
