@@ -53,7 +53,7 @@ def call(learner: Learner[Any], settings: Any, data: Dataset) -> str:
         lines += [
             "model = TransformedTargetRegressor(",
             f"    model, func=lambda y: (y - {target.origin!r}) / {target.unit!r},",
-            f"    inverse_func=lambda y: y * {target.unit!r} + {target.origin!r},",
+            f"    inverse_func=lambda y: y.astype(float) * {target.unit!r} + {target.origin!r},",
             ")",
         ]
     return "\n".join([*imports, "", *lines, *[f"# {_feeding(name)}"] * bool(data.categorical)])

@@ -21,6 +21,9 @@ NOT_IN_THE_SCRIPT = {
 FOR_TWO_CLASSES = {"scale_pos_weight", "is_unbalance", "auto_class_weights"}
 
 
+ONLY_BESIDE = {"bagging_temperature": {"bootstrap_type": "Bayesian"}}
+
+
 def turned(kind, name):
     knob = LEARNERS[kind].knobs[name]
     if knob.words:
@@ -29,8 +32,8 @@ def turned(kind, name):
         value = not knob.default
     else:
         value = knob.default + 2 if isinstance(knob.default, int) else 0.0625
-    own = contender(kind, {name: value})
-    assert own.changes == ((name, value),)
+    own = contender(kind, ONLY_BESIDE.get(name, {}) | {name: value})
+    assert dict(own.changes) == ONLY_BESIDE.get(name, {}) | {name: value}
     return own
 
 
@@ -44,7 +47,8 @@ def test_every_setting_of_a_booster_has_a_knob(kind):
 def test_a_knob_reaches_the_run_the_link_and_the_script(kind, name):
     own, learner = turned(kind, name), LEARNERS[kind]
     data = samples.dataset("moons") if name in FOR_TWO_CLASSES else TIPS
-    settings, usual = (each.settings(data, 5) for each in (own, Contender(kind)))
+    before = contender(kind, ONLY_BESIDE.get(name))
+    settings, usual = (each.settings(data, 5) for each in (own, before))
     assert settings != usual
     assert contenders.named(own.code) == [own]
     if own.boosts:

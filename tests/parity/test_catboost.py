@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from catboost import CatBoost
 
 from algorithms import losses
 from algorithms.boosting import catboost
@@ -14,10 +15,10 @@ SEEDS = range(5)
 BANK = Path(__file__).parents[3] / "shared" / "tables" / "bank.csv"
 
 
-def gap(data, settings, **more):
+def gap(data, settings, weights=None, **more):
     ours, theirs = (
-        catboost.fit(data.X, data.y, settings),
-        real_catboost.train_catboost(data.X, data.y, settings, **more),
+        catboost.fit(data.X, data.y, settings, weights),
+        real_catboost.train_catboost(data.X, data.y, settings, weights=weights, **more),
     )
     return np.abs(ours.scores(data.new) - theirs.scores(data.new)).max()
 
@@ -70,6 +71,76 @@ def test_ordered_boosting_in_the_rows_own_order(made_up, seed, classes, rows):
         has_time=True,
     )
     assert gap(data, settings) < 1e-6
+
+
+SHORT = replace(catboost.TEXTBOOK, rounds=10, learning_rate=0.2, depth=3, has_time=True)
+CHANGES = [
+    {},
+    {"leaf_estimation_iterations": 5},
+    {"categorical": (0, 1)},
+    {"categorical": (0,), "one_hot_max_size": 60},
+]
+
+
+@pytest.mark.parametrize("changes", CHANGES, ids=str)
+@pytest.mark.parametrize(
+    ("classes", "kind"), [(0, "Plain"), (2, "Plain"), (3, "Plain"), (0, "Ordered"), (2, "Ordered")]
+)
+def test_weighted_rows_with_leaf_steps_and_the_usual_statistics(made_up, classes, kind, changes):
+    data, weights = made_up(0, classes, levels=10), np.random.default_rng(0).integers(1, 9, 500) / 4
+    assert gap(data, replace(SHORT, loss=data.loss, boosting_type=kind, **changes), weights) < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("classes", "changes"),
+    [
+        (2, {"scale_pos_weight": 3}),
+        (2, {"auto_class_weights": "Balanced"}),
+        (3, {"auto_class_weights": "SqrtBalanced"}),
+    ],
+)
+def test_class_weights(made_up, classes, changes):
+    """The rows' weights are whole, since the library rounds each class's total down."""
+    data, weights = made_up(1, classes, levels=30), np.random.default_rng(0).integers(0, 4, 500)
+    assert gap(data, replace(SHORT, loss=data.loss, **changes), weights) < 1e-6
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize(
+    ("rows", "changes"), [(500, {"rounds": 200}), (60, {"rounds": 40}), (60, {"l2_leaf_reg": 5})]
+)
+def test_what_is_left_at_none_is_chosen_as_the_library_does(made_up, classes, rows, changes):
+    data = made_up(0, classes, rows=rows)
+    settings = replace(catboost.Settings(10, loss=data.loss, depth=1, border_count=4), **changes)
+    model = CatBoost(real_catboost.catboost_options(settings, classes)).fit(data.X, data.y)
+    ours, theirs = catboost.start(data.X, data.y, settings).settings, model.get_all_params()
+    for name in ("learning_rate", "bootstrap_type", "subsample", "leaf_estimation_iterations"):
+        assert getattr(ours, name) == pytest.approx(theirs.get(name)), name
+
+
+@pytest.mark.parametrize(
+    "draws",
+    [
+        {"random_strength": 20},
+        {"bootstrap_type": "MVS", "subsample": 0.1},
+        {"bootstrap_type": "Bernoulli", "subsample": 0.05},
+        {"bootstrap_type": "Bayesian", "bagging_temperature": 4},
+        {"rsm": 0.2},
+    ],
+    ids=str,
+)
+def test_a_draw_costs_as_much_fit_as_in_the_library(made_up, draws):
+    data, plain = made_up(0, levels=30), replace(SHORT, rounds=20)
+
+    def error(fit, settings):
+        return np.std(fit(data.X, data.y, settings).scores(data.X) - data.y)
+
+    ours, theirs = (
+        np.mean([error(fit, replace(plain, seed=seed, **draws)) for seed in range(12)])
+        for fit in (catboost.fit, real_catboost.train_catboost)
+    )
+    least = error(catboost.fit, plain)
+    assert ours - least == pytest.approx(theirs - least, rel=0.25)
 
 
 @pytest.fixture(scope="module", params=["gapminder", "bank"])
