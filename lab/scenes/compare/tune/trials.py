@@ -47,6 +47,7 @@ def ask(form: Form, setup: asking.Setup) -> Trials:
     asking.start(form, setup, besides=works, live=True)
     searches = tuple(history for each in works if (history := tuple(each.trials)))
     tuned = [history for history in searches if len(history) > 1]
+    visit.tuned |= {own[0].contender.kind: tuning.winner(own).code for own in tuned}
 
     def more() -> None:
         visit.trials[key] = min(asked + budget, int(TRIALS.ends[1]))
@@ -57,6 +58,9 @@ def ask(form: Form, setup: asking.Setup) -> Trials:
         form.actions.append(Button(label, more, "tune", primary=True))
     if tuned:
         _offer(form, line_up, tuned)
+    elif earlier := contenders.named(",".join(visit.tuned.values())):  # as from saved work
+        changes = {"with": contenders.write(contenders.promoted(line_up, earlier))}
+        form.afterwards.append(Button(_("Put those tuned earlier in the line-up"), changes, "add"))
     problems = (
         _("{name} is left out: {reason}.").format(
             name=_title(each.contender, form.data), reason=each.problem
