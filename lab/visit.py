@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from lab.compare.jobs import Desk
 from lab.data.loaded import Loaded, Upload
 from lab.memory import Memory
+from lab.models.brought import Brought
 from lab.timing import Timing
 
 MEGABYTES = 100  # of results
@@ -25,6 +26,7 @@ class Visit:
     table: Loaded | None = None
     lost: bool = False  # this browser had a table
     second: Upload | None = None  # to predict for
+    model: Brought | None = None  # trained elsewhere
     line_up: str = ""  # as in an address, with each contender's settings
     deciding: str = ""  # the code of the score that ranks them
     tuned: dict[str, str] = field(default_factory=dict)  # by kind, the best contender's code

@@ -45,15 +45,14 @@ class Feed(NamedTuple):
 
     source: str
     by_code: Floats | None = None  # with the value for a gap last
-    equals: float | None = None  # for the indicator of a number, or of NaN
     unseen: tuple[str, ...] = ()  # levels that the model never met
+    absent: bool = False  # it is the indicator of a level that the table lacks
+    numbered: bool = False  # the model has no names for the words, so they go by their order
 
     def __call__(self, values: Floats) -> Floats:
-        if self.by_code is not None:
-            return self.by_code[np.nan_to_num(values, nan=-1).astype(np.intp)]
-        if self.equals is None:
+        if self.by_code is None:
             return values
-        return np.where(np.isnan(values), np.isnan(self.equals), values == self.equals) * 1.0
+        return self.by_code[np.nan_to_num(values, nan=-1).astype(np.intp)]
 
 
 def asked(saved: Saved) -> tuple[Bools, Bools]:
@@ -171,9 +170,7 @@ class Inputs(NamedTuple):
 def inputs(saved: Saved, frame: pd.DataFrame, found: Match, gaps: bool = False) -> Inputs:
     """With `gaps`, the table was read by us, and "?" or "NA" in the file has become a gap."""
     pairs = list(zip(saved.columns, found.sources, strict=True))
-    named = {
-        own.column for column, own in pairs if own and (column.levels or column.hashes is not None)
-    }
+    named = {own.column for column, own in pairs if own and (column.is_category or own.level)}
     levels, cells = {}, []
     for name in dict.fromkeys(own.column for own in found.sources if own):
         if name in named or holds_words(_named(frame, name)):
@@ -188,20 +185,17 @@ def inputs(saved: Saved, frame: pd.DataFrame, found: Match, gaps: bool = False) 
 def _feed(column: Column, source: Source, levels: Sequence[str], gaps: bool) -> Feed:
     name, spellings = source.column, GAP_WORDS if gaps else GAP_WORDS[:3]
     if source.level is not None:
-        if not levels:
-            return Feed(name, equals=float(source.level) if _is_number(source.level) else np.inf)
         own = _is_level(levels, source.level)
-        return Feed(
-            name, np.append(own, not own.any() and source.level.strip("_ ") in spellings) * 1.0
-        )
+        own = np.append(own, not own.any() and source.level.strip("_ ") in spellings)
+        return Feed(name, own * 1.0, absent=not own.any())
     if column.hashes is not None:
         return _hashed(name, levels, column.hashes, spellings)
-    if not levels:
+    if not levels:  # numbers, or nothing but gaps
         return Feed(name)
     if not column.levels:
         numbers = _as_numbers(levels)
         codes = np.arange(len(levels)) if numbers is None else numbers.clip(-HUGE, HUGE)
-        return Feed(name, np.append(codes, np.nan))
+        return Feed(name, np.append(codes, np.nan), numbered=numbers is None)
     known = [each.strip() for each in column.levels] if gaps else list(column.levels)
     codes = categories.among(pd.Series(levels, dtype="category"), known)
     gap = [n for n, each in enumerate(known) if gaps and each in spellings and each not in levels]
@@ -212,9 +206,9 @@ def _feed(column: Column, source: Source, levels: Sequence[str], gaps: bool) -> 
 def _is_level(levels: Sequence[str], wanted: str) -> Bools:
     """As it is written, or failing that as a library or a reader may have rewritten it."""
     for key in (str, lambda word: re.sub(r"[\s_]+", "_", word).strip("_").removesuffix(".0")):
-        if (found := np.array([key(each) == key(wanted) for each in levels])).any():
+        if (found := np.array([key(each) == key(wanted) for each in levels], bool)).any():
             return found
-    found = np.array([_key(each) == _key(wanted) for each in levels])
+    found = np.array([_key(each) == _key(wanted) for each in levels], bool)
     return found & (found.sum() == 1 and len(wanted) > 1)
 
 

@@ -1,0 +1,65 @@
+"""The splits that a node could have taken instead, searched again on its rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.trees import exact
+from algorithms.trees.gain import TINY
+from algorithms.trees.tree import LEAF, Split
+from lab.models.audit import Audit, knob
+from lab.stage.trees import offers
+from lab.stage.trees.cuts import Cut
+from lab.stage.trees.offers import Offers
+
+
+def columns(audit: Audit) -> Floats:
+    """With a gap as NaN, wherever the library puts it."""
+    X = np.where(np.abs(audit.X) < 1e38, audit.X, np.nan)
+    X[:, list(audit.inside.idle)] = 0
+    return X
+
+
+def taken(audit: Audit, node: int) -> Cut:
+    left, right = audit.tree.children(node)
+    G, H, split = audit.G, audit.H_split, audit.tree.split(node)
+    return Cut(
+        split._replace(gain=float(audit.gains[node])),
+        H[left] / (H[node] or 1),
+        (G[left], H[left], G[right], H[right]),
+        audit.rules.get(left, audit.rule),
+    )
+
+
+def search(audit: Audit, X: Floats, node: int, rows: Ints) -> Offers:
+    """Every threshold of every column. The last slot holds the split that the node did take."""
+    own, g, h, orders = X[rows], audit.g[rows], audit.h_split[rows], {}
+    for column in audit.inside.grouped:  # the best group is a run of the levels, by their G / H
+        levels, level_of = np.unique(np.nan_to_num(own[:, column], nan=np.inf), return_inverse=True)
+        order = (np.bincount(level_of, g) / np.bincount(level_of, h).clip(TINY)).argsort()
+        own[:, column], orders[column] = order.argsort()[level_of], levels[order]
+    least = knob(audit.inside, "min_data_in_leaf", 1) if audit.inside.has_gains else 1
+    light = min(1.0, audit.H_split[audit.nodes].min()) if not audit.inside.counts_rows else 0
+    rule = replace(audit.rule, min_child_weight=max(light * (1 - 1e-6), 1e-10))
+    finder = exact.SortedSearch(g, h, rule, learns_missing=True, min_samples_leaf=max(int(least), 1))
+    found = offers.read(finder.candidates(exact.sort(own)), rule, own.shape[1])
+    gains, last = np.pad(found.gains, ((0, 0), (0, 1)), constant_values=-np.inf), found.gains.shape[1]
+    if audit.tree.feature[node] != LEAF:
+        gains[audit.tree.feature[node], last] = audit.gains[node]
+
+    def named(split: Split) -> Split:
+        if split.feature not in orders:
+            return split
+        levels = orders[split.feature][: int(split.threshold) + 1]
+        return split._replace(members=np.sort(levels[levels >= 0]))
+
+    def cut(feature: int, slot: int) -> Cut:
+        if slot == last:
+            return taken(audit, node)
+        return (own := found.cut(feature, slot))._replace(split=named(own.split))
+
+    def split(feature: int, slot: int) -> Split:
+        return taken(audit, node).split if slot == last else named(found.split(feature, slot))
+
+    return Offers(gains, split, cut)
