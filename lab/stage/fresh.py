@@ -14,7 +14,8 @@ SEED, SEEDS = "draw", 100  # in the address; 0 leaves the table as it is
 def rows(form: Form, count: int) -> None:
     """With a seed, the scene is built on a draw of this many rows: few enough to work by hand."""
     label, hint = _("Fresh rows: seed"), _("0 is the table as it is.")
-    if seed := form.whole(SEED, label, 0, SEEDS - 1, 0, hint):
+    # The first seed comes from the exercise's button; until then the slider would be clutter.
+    if SEED in form.address and (seed := form.whole(SEED, label, 0, SEEDS - 1, 0, hint)):
         form.data = _drawn(form.data, count, seed)
 
 

@@ -84,16 +84,12 @@ def teach(lesson: Lesson) -> None:
                 round(numbers(st.query_params.get("step", ""), (-1,), -1, 1e6)[0]),
                 quiz.cue(key, scene),
             )
-            # Taking `play` out of the address would be one more stop for the Back button.
-            arrived = st.query_params.get("play") and not st.session_state.get("played")
-            mode: Mode = "autoplay" if arrived else "scene"
-            st.session_state["played"] = True
             play(
                 scene,
                 key,
                 setting,
                 lambda click: controls.change(script.clicked(options, click)),
-                mode,
+                _mode(),
             )
             asked, code = scene, script.shown(form.data, options)
         except GoneError:
@@ -109,6 +105,13 @@ def teach(lesson: Lesson) -> None:
         downloads.offer(form.comparison)
     prose.explain(key, folder(lesson.address, name), code, asked)
     _onwards(lesson, name)
+
+
+def _mode() -> Mode:
+    """A link's `play` acts once. Taking it out of the address would be one more stop for Back."""
+    starts = st.session_state.get("autoplay", "play" in st.query_params)
+    st.session_state["autoplay"] = False
+    return "autoplay" if starts else "scene"
 
 
 def _table(topic: Topic, broken: Broken | None) -> Dataset:

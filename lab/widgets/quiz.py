@@ -116,18 +116,19 @@ def _work_out(box: DeltaGenerator, scene: str, every: Sequence[Asked]) -> None:
     elif not _reveals(exercise):
         form.caption(literal(_("Hint: {rule}").format(rule=exercise["rule"])))
     elif guess is None:
-        form.info(literal(exercise["because"]))
+        _judge(form, False, exercise, exercise["because"])
     else:
         otherwise = _("Not {guess}. {because}").format(guess=typed, because=exercise["because"])
         _judge(form, exercises.is_right(guess, exercise["answer"]), exercise, otherwise)
 
 
 def _judge(place: DeltaGenerator, right: bool, asked: Asked, otherwise: str) -> None:
-    if right:
-        words = _("Right. {because}").format(because=asked["because"])
-        place.success(literal(words), icon=":material/check:")
-    else:
-        place.info(literal(otherwise))
+    words = literal(_("Right. {because}").format(because=asked["because"]) if right else otherwise)
+    icon = ":material/check:" if right else None
+    (place.success if right else place.info)(words, icon=icon)
+    # As the player plays to the answer it comes into view, and this box may leave it.
+    if st.session_state.pop("just-revealed", False) and asked["shown"] != asked["before"]:
+        st.toast(words, icon=icon, duration="long")
 
 
 def _current(scene: str, every: Sequence[Asked]) -> Asked:
@@ -141,6 +142,7 @@ def _key(asked: Asked) -> str:
 
 def _reveal(asked: Asked) -> None:
     st.session_state["revealed"] = {_key(asked): _reveals(asked) + 1}
+    st.session_state["just-revealed"] = True
 
 
 def _reveals(asked: Asked) -> int:

@@ -12,7 +12,7 @@ from algorithms.arrays import Floats
 from algorithms.boosting import adaboost
 from algorithms.boosting.vote import Vote
 from algorithms.stepping import Stop, walk
-from lab.arithmetic import worked
+from lab.arithmetic import denoised, worked
 from lab.data.dataset import Dataset
 from lab.stage import scoring
 from lab.stage.canvas import Canvas
@@ -36,7 +36,7 @@ class Boosting:
 
     @cached_property
     def misses(self) -> Floats:
-        return np.array([adaboost.miss_sizes(self.states[0], each.tree) for each in self.rounds])
+        return denoised([adaboost.miss_sizes(self.states[0], each.tree) for each in self.rounds], 1)
 
     # With many classes a round's answers are large, so only their pictures are kept.
     @cached_property
