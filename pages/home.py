@@ -19,7 +19,6 @@ PATH = (*REGRESSION, *BOOSTERS, *YOURS)
 
 
 def page() -> None:
-    st.session_state["played"] = False  # the scene that a card leads to starts by itself
     frame.heading(_("Gradient Lens"))
     st.markdown(
         _("Watch gradient descent and boosting learn, one step at a time, on your own data.")
@@ -44,7 +43,9 @@ def _card(address: str) -> None:
     entry = catalogue.entries()[address]
     picture = _poster(POSTERS[address].data, address)
     if play(picture, f"card-{address}", mode="poster"):
-        st.switch_page(target, query_params=query)
+        # `switch_page` would write `play` into Home's address first: one more stop for Back.
+        st.session_state["autoplay"] = "play" in query
+        st.switch_page(target, query_params=_language())
     st.page_link(
         target,
         label=f"**{PATH.index(address) + 1} · {entry.title}**",

@@ -18,6 +18,8 @@ HERE = Path(__file__).parent
 
 def dress(more_script: str) -> None:
     st.set_page_config(page_icon=str(HERE / "logo.svg"), layout="wide", initial_sidebar_state=280)
+    if "play" not in st.query_params:
+        st.session_state["played"] = False  # the next link that has it starts its scene
     st.logo(str(HERE / "logo.svg"))
     label = json.dumps(_("Settings, pages"), ensure_ascii=False)
     css = (HERE / "page.css").read_text(encoding="utf-8")

@@ -56,7 +56,7 @@ def teach(lesson: Lesson) -> None:
         )
     key = f"{lesson.address}-{name}" + "-broken" * bool(broken)
     more = _("Read more")
-    if quiz.is_open(key):  # the lead may hold the answer
+    if quiz.is_pending(key):  # the lead may hold the answer
         st.markdown(_("Make your prediction under the picture, then press Reveal."))
     else:
         st.markdown(f"{topic.lead} [{more}&nbsp;↓](#more)")
@@ -109,8 +109,9 @@ def teach(lesson: Lesson) -> None:
 
 def _mode() -> Mode:
     """A link's `play` acts once. Taking it out of the address would be one more stop for Back."""
-    starts = st.session_state.get("autoplay", "play" in st.query_params)
-    st.session_state["autoplay"] = False
+    linked = "play" in st.query_params and not st.session_state.get("played")
+    st.session_state["played"] = True
+    starts = st.session_state.pop("autoplay", False) or linked
     return "autoplay" if starts else "scene"
 
 

@@ -18,14 +18,18 @@ from lab.widgets import controls
 Asked = Mapping[str, Any]  # a Quiz or an Exercise, as it is sent to the player
 
 
-def is_open(scene: str) -> bool:
-    """Whether a prediction is being made."""
+def is_pending(scene: str) -> bool:
+    """Whether a prediction has been asked for, and not yet revealed."""
+    return _is_open(scene) and not st.session_state.get("revealed")
+
+
+def _is_open(scene: str) -> bool:
     return bool(st.session_state.get(f"asking-{scene}"))
 
 
 def cue(scene: str, sent: Asked) -> Cue | None:
     """Where the open question wants the player."""
-    asked = sent["quiz"] if is_open(scene) else None
+    asked = sent["quiz"] if _is_open(scene) else None
     if sent["exercises"] and st.session_state.get(f"working-{scene}"):
         asked = _current(scene, sent["exercises"])
     if not asked:
@@ -40,10 +44,10 @@ def offer(scene: str, sent: Asked, folded: Mapping[str, bool]) -> None:
     asking, working = f"asking-{scene}", f"working-{scene}"
 
     def toggled(other: str) -> None:
-        if other == working or is_open(scene):
+        if other == working or _is_open(scene):
             st.session_state[other] = False
             for name, reopens in folded.items():
-                st.session_state[name] = reopens and not is_open(scene)
+                st.session_state[name] = reopens and not _is_open(scene)
         st.session_state["revealed"] = {}
 
     def box(title: str, key: str, other: str) -> DeltaGenerator | None:

@@ -102,15 +102,15 @@ def test_an_upload_is_read_in_the_visitors_language_and_survives_a_switch(visito
 
 def test_a_scene_asked_for_from_the_foot_of_the_page_comes_into_view_with_the_focus(visitor):
     page = visitor("/gradient-descent")
-    for name in ("Next scene", "Break it", "Mend it"):
+    for name in ("Break it", "Mend it", "Next scene"):
         page.get_by_role("button", name="Next scene").scroll_into_view_if_needed()
         with driver.new_run(page):
             page.get_by_role("button", name=name).press("Enter")
         expect(page.get_by_role("button", name="Play")).to_be_focused()
         expect(page.get_by_role("heading", name="Gradient descent")).to_be_in_viewport()
     assert page.url.endswith("scene=scaling")
+    page.get_by_text("Try this").click()
     page.get_by_role("button", name="Reveal").click()
-    page.get_by_role("link", name="Back to the picture").click()
     expect(page.locator(".gl-stage")).to_be_in_viewport(ratio=0.9)
 
 

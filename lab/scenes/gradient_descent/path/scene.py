@@ -143,7 +143,8 @@ def _fit(bowl: Bowl, run: Trace) -> Plot:
 
 
 def _curve(bowl: Bowl, run: Trace) -> Plot:
-    least, name = bowl.cost.value(bowl.best), bowl.surface.name
+    least = bowl.cost.value(bowl.best)
+    name = _("cost") if bowl.data.classes else bowl.surface.name  # its full name would not fit
     explodes = run.values.max() > 20 * run.values[0]
     height = (
         Axis.around(name, run.values, run.values[0] / 10, log=True)
