@@ -17,7 +17,9 @@ def draw(own: Asked, change: Callable[[Changes], None]) -> None:
 
     def answered() -> None:
         language.speak()
-        change(own.does(st.session_state[key][:LONGEST].strip()))
+        # Streamlit also calls this for a new widget, if the run that made it was cut short.
+        if (answer := st.session_state[key]) != own.value:
+            change(own.does(answer[:LONGEST].strip()))
 
     if own.options:
         codes, words = list(own.options), own.options.__getitem__

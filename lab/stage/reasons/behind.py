@@ -100,7 +100,7 @@ def _terms(bar: Bar, member: Member, model: LinearModel) -> Told:
         if term.column == bar.column:
             usual = encoding.fills[term.column] if term.level is None else 0
             effect = words.signed(bar.data, (value - usual) * each)
-            cells += bar.data.term_name(term), number(value, 4), number(usual, 4)
+            cells += bar.data.term_name(term), number(value, 6), number(usual, 6)
             cells += number(each), effect
             sums += (value, usual, each) if term.level is None or value else ()
     header = [_("Term"), _("This row"), _("Typical"), _("Worth of one unit"), _("Effect")]

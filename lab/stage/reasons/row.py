@@ -15,8 +15,8 @@ from lab.stage.reasons.waterfall import Fall
 from lab.stage.scene import Panel, Quiz, Scene, Sheet, Step
 from lab.text import _, shorten
 
-ABREAST = 7  # waterfalls; more take two rows
-BARS, FEWER_BARS = 6, 2
+ROOMY = 6  # waterfalls; with more, only the first is wide enough for whole labels
+BARS = 6
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,15 @@ def fall(data: Dataset, model: Named, row: Row) -> Fall:
 def build(data: Dataset, field: Sequence[Named], row: Row) -> Scene:
     """Each step is one model's sentence."""
     falls, values = [fall(data, model, row) for model in field], row.values(data)
-    floors = 1 + (len(falls) > ABREAST)
-    shown = waterfall.columns(falls, BARS if floors == 1 else FEWER_BARS, dict(row.changes))
-    across = waterfall.axis(data, falls, shown, row.output)
+    narrow = len(falls) > ROOMY
+    shown = waterfall.columns(falls, BARS, dict(row.changes))
+    across = waterfall.axis(data, falls, shown, row.output, 2 if narrow else 3)
     drawn: dict[str, Panel] = {
-        f"fall{n}": waterfall.draw(data, values, each, shown, across, step=n)
+        f"fall{n}": waterfall.draw(
+            data, values, each, shown, across, step=n, narrow=narrow and n > 0
+        )
         for n, each in enumerate(falls)
     }
-    grid = np.array([*drawn, *["."] * (len(drawn) % floors)]).reshape(floors, -1)
     which = _("row {row} as changed") if row.changes else _("row {row}")
     which = which.format(row=data.rows[row.place])
     steps = [
@@ -69,8 +70,9 @@ def build(data: Dataset, field: Sequence[Named], row: Row) -> Scene:
     return Scene(
         {"values": _values(data, falls, row)} | drawn,
         steps,
-        [" ".join(["values"] * grid.shape[1]), *map(" ".join, grid)],
-        heights=[0, *[1] * floors],
+        [" ".join(["values"] * len(drawn)), " ".join(drawn)],
+        widths=[1.7 if narrow else 1, *[1] * (len(drawn) - 1)],
+        heights=[0, 1],
         notes=[hint, *words.cautions(data, sampled)],
         quiz=quiz(data, falls[0], row),
         timeline=False,

@@ -89,7 +89,7 @@ def cautions(data: Dataset, sampled: Sequence[str]) -> list[str]:
         "up to the chance."
     )
     median = _(
-        "{names}: AdaBoost for numbers takes a median, not a sum, so its effects are sampled, not "
-        "exact."
+        "The effects of {names} are sampled, not exact: for numbers, AdaBoost takes a median and "
+        "not a sum."
     )
     return [points] * bool(data.classes) + [median.format(names=", ".join(sampled))] * bool(sampled)
