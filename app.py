@@ -20,7 +20,7 @@ def main() -> None:
     language.choose()
     frame.guarded(source.translate)
     frame.dress(visits.cookie_script())
-    pages = [catalogue.page(address) for address in catalogue.entries()]
+    pages = {title: list(map(catalogue.page, own)) for title, own in catalogue.groups().items()}
     frame.guarded(st.navigation(pages, position="top").run)
 
 

@@ -8,10 +8,12 @@ from types import ModuleType
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from lab.course import PATH, Stop
 from lab.stage import topic
 from lab.text import _
 from lab.widgets import lesson
 from lab.widgets.controls import CARRIED
+from lab.widgets.onwards import Ways
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,24 @@ def entries() -> dict[str, Entry]:
     }
 
 
+def groups() -> dict[str, list[str]]:
+    """The navigation's menus. Pages under "" stand alone, and any page not named comes last."""
+    named = {
+        "": ["home", "data"],
+        _("Lines and descent"): ["linear-regression", "gradient-descent", "schedules"],
+        _("Trees and boosting"): ["trees", "adaboost", "gbm", "xgboost", "lightgbm", "catboost"],
+    }
+    rest = [each for each in entries() if not any(each in own for own in named.values())]
+    return named | {_("Compare and inspect"): rest}
+
+
+def taught() -> list[Stop]:
+    """The scenes of the pages that the short path passes or lies between, in order."""
+    order = list(entries())
+    pages = order[order.index(PATH[0].page) : order.index(PATH[-1].page) + 1]
+    return [Stop(address, name) for address in pages for name in module(address).SCENES]
+
+
 def module(address: str) -> ModuleType:
     return import_module(f"pages.{address.replace('-', '_')}")
 
@@ -76,15 +96,19 @@ def page(address: str) -> Page:
 
 
 def teach(
-    address: str, scenes: Sequence[str], kind: str | None = None, shared: Sequence[str] = ()
+    address: str,
+    scenes: Sequence[str],
+    kind: str | None = None,
+    shared: Sequence[str] = (),
+    opens: str = "",
 ) -> None:
-    """Show a page of scenes, which keep `shared` settings. It sends `kind` to Compare."""
+    """Show a page of scenes, which keep `shared` settings. It sends `kind` to Compare.
+
+    An address that names no scene `opens` this one, or else the first.
+    """
     order, entry = list(entries()), entries()[address]
     after = [*order, "data"][order.index(address) + 1]
     title, carried = entry.heading or entry.title, (*CARRIED, *shared)
     topics = {name: topic.load(address, name) for name in scenes}
-    lesson.teach(
-        lesson.Lesson(
-            address, title, topics, page(after), page("compare"), page("data"), kind, carried
-        )
-    )
+    ways = Ways(page, taught(), after)
+    lesson.teach(lesson.Lesson(address, title, topics, opens or scenes[0], ways, kind, carried))

@@ -3,13 +3,13 @@
 from pages import catalogue
 
 SCENES = (
-    "symmetric",
     "statistics",
     "leakage",
     "shift",
     "ordered",
+    "symmetric",
 )
 
 
 def page() -> None:
-    catalogue.teach("catboost", SCENES, "catboost")
+    catalogue.teach("catboost", SCENES, "catboost", opens="symmetric")

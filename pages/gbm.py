@@ -4,9 +4,9 @@ from pages import catalogue
 
 SCENES = (
     "residuals",
-    "losses",
-    "shrinkage",
     "tree",
+    "shrinkage",
+    "losses",
 )
 
 

@@ -1,21 +1,27 @@
-"""Home: something moving, the learning path in pictures, and how the boosters differ."""
+"""Home: something moving, the short path in pictures, and how the boosters differ."""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
 
 import streamlit as st
 
+from lab import course
+from lab.course import Stop
 from lab.data import samples
 from lab.data.dataset import Dataset
 from lab.memory import remembered
 from lab.player import wire
 from lab.player.component import play
 from lab.scenes.home.posters import POSTERS, hero, pictured
+from lab.stage import topic
 from lab.text import _
-from lab.widgets import frame
+from lab.widgets import frame, onwards
 from pages import catalogue
 
 BOOSTERS = ("adaboost", "gbm", "xgboost", "lightgbm", "catboost")
-REGRESSION = ("linear-regression", "gradient-descent", "schedules")
 YOURS = ("data", "compare")
-PATH = (*REGRESSION, *BOOSTERS, *YOURS)
+ACROSS = 4  # cards, at most
 
 
 def page() -> None:
@@ -25,39 +31,63 @@ def page() -> None:
         _("Watch gradient descent and boosting learn, one step at a time, on your own data.")
     )
     play(_hero(samples.dataset("tips")), "home", mode="loop")
-    for title, addresses in (
-        (_("Start with one line, and how to find it"), REGRESSION),
-        (_("Then add up many small trees"), BOOSTERS),
-        (_("Now try them on your own table"), YOURS),
-    ):
+    st.header(_("The short path"), anchor="path")
+    words = _("{count} scenes, from a line to CatBoost. You need only know what a mean is.")
+    st.markdown(words.format(count=len(course.PATH)))
+    for title, stops in course.chapters().items():
         st.subheader(title, anchor=False)
-        for column, address in zip(st.columns(len(addresses)), addresses, strict=True):
-            with column.container(border=True, height="stretch", gap="xxsmall"):
-                _card(address)
-        if addresses is BOOSTERS:
-            _table()
+        _cards(stops)
+    st.header(_("Now try them on your own table"), anchor=False)
+    _cards([Stop(address, "") for address in YOURS])
+    st.header(_("Going deeper"), anchor="deeper")
+    _deeper()
+    _table()
 
 
-def _card(address: str) -> None:
-    target, query = catalogue.page(address), {} if address == "data" else {"play": "1"}
-    query |= _language()
-    entry = catalogue.entries()[address]
-    picture = _poster(POSTERS[address].data, address)
-    if play(picture, f"card-{address}", mode="poster"):
+def _cards(stops: Sequence[Stop]) -> None:
+    across = math.ceil(len(stops) / math.ceil(len(stops) / ACROSS))
+    for first in range(0, len(stops), across):
+        for column, stop in zip(st.columns(across), stops[first:], strict=False):
+            name = "-".join(filter(None, stop))
+            with column.container(
+                border=True, height="stretch", gap="xxsmall", key=f"gl-card-{name}"
+            ):
+                _card(stop, f"card-{name}")
+
+
+def _card(stop: Stop, key: str) -> None:
+    """Of a scene, or of a whole page."""
+    target, entry = catalogue.page(stop.page), catalogue.entries()[stop.page]
+    title, blurb, query = entry.title, entry.blurb, onwards.language()
+    if stop.scene:
+        own = topic.load(*stop)
+        title, blurb = onwards.numbered(stop, f"{title}: {own.title}"), own.lead
+        query = {"scene": stop.scene} | query
+    if stop.page != "data" and stop not in course.HANDS_ON:
+        query |= {"play": "1"}
+    if play(_poster(POSTERS[stop].data, stop), key, mode="poster"):
         st.switch_page(target, query_params=query)
     st.page_link(
         target,
-        label=f"**{PATH.index(address) + 1} · {entry.title}**",
+        label=f"**{title}**",
         icon=":material/arrow_forward:",
         icon_position="right",
         query_params=query,
     )
-    st.caption(entry.blurb)
+    st.caption(blurb)
 
 
-def _language() -> dict[str, str]:
-    """Carried along, or the next page would add it, and Back would need two presses."""
-    return {key: code for key, code in st.query_params.items() if key == "lang"}
+def _deeper() -> None:
+    """Every scene that the path leaves out, a row for each page."""
+    others = [stop for stop in catalogue.taught() if stop not in course.PATH]
+    with st.container(key="gl-deeper", gap="xsmall"):
+        for address, stops in groupby(others, lambda stop: stop.page):
+            target = catalogue.page(address)
+            with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
+                st.markdown(f"**{target.title}**", width=150)
+                for stop in stops:
+                    query = {"scene": stop.scene} | onwards.language()
+                    st.page_link(target, label=topic.load(*stop).title, query_params=query)
 
 
 def differences() -> dict[str, list[tuple[str, str]]]:
@@ -114,7 +144,7 @@ def _table() -> None:
             for cell, (answer, place) in zip(cells, answers, strict=True):
                 address, scene = place.split("/")
                 cell.page_link(
-                    pages[address], label=answer, query_params={"scene": scene} | _language()
+                    pages[address], label=answer, query_params={"scene": scene} | onwards.language()
                 )
 
 
@@ -124,6 +154,6 @@ def _hero(tips: Dataset) -> wire.Json:
 
 
 @remembered
-def _poster(data: Dataset, address: str) -> wire.Json:
-    poster = POSTERS[address]
-    return wire.poster(pictured(data, address), poster.panel, poster.step)
+def _poster(data: Dataset, stop: Stop) -> wire.Json:
+    poster = POSTERS[stop]
+    return wire.poster(pictured(data, stop), poster.panel, poster.step)

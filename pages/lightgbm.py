@@ -4,13 +4,13 @@ from lab.scenes.lightgbm import sparse
 from pages import catalogue
 
 SCENES = (
-    "efb",
-    "merge",
-    "goss",
     "histograms",
     "leaf-wise",
+    "goss",
+    "efb",
+    "merge",
 )
 
 
 def page() -> None:
-    catalogue.teach("lightgbm", SCENES, "lightgbm", shared=sparse.KEYS)
+    catalogue.teach("lightgbm", SCENES, "lightgbm", shared=sparse.KEYS, opens="efb")

@@ -4,6 +4,8 @@ from pages import catalogue
 
 SCENES = (
     "split",
+    "grow",
+    "depth",
     "forest",
 )
 

@@ -3,16 +3,16 @@
 from pages import catalogue
 
 SCENES = (
-    "buckets",
     "curvature",
     "gain",
-    "proposals",
-    "missing",
     "tree",
+    "missing",
+    "buckets",
+    "proposals",
     "blocks",
     "out-of-core",
 )
 
 
 def page() -> None:
-    catalogue.teach("xgboost", SCENES, "xgboost")
+    catalogue.teach("xgboost", SCENES, "xgboost", opens="buckets")

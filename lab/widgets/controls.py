@@ -139,9 +139,9 @@ def open_scene(name: str, carried: Sequence[str], /, **settings: str) -> None:
     st.query_params.from_dict(({"scene": name} if name else {}) | kept | settings)
 
 
-def scene(titles: Mapping[str, str], carried: Sequence[str]) -> str:
+def scene(titles: Mapping[str, str], usual: str, carried: Sequence[str]) -> str:
     name = st.query_params.get("scene", "")
-    key = _bind("scene", name if name in titles else next(iter(titles)), None, titles)["key"]
+    key = _bind("scene", name if name in titles else usual, None, titles)["key"]
     return str(
         st.pills(
             _("Scene"),

@@ -6,22 +6,23 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.navigation.page import Page
 
 from lab import progress
 from lab.compare import contenders
 from lab.compare.contenders import Contender
+from lab.course import Stop
 from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.memory import remembered
 from lab.player import wire
 from lab.player.component import Mode, Setting, play
+from lab.stage import glossary
 from lab.stage.controls import UndecidedError
 from lab.stage.form import Form, numbers
 from lab.stage.scene import Scene
 from lab.stage.topic import Broken, Script, Topic, folder
 from lab.text import _, literal, shorten
-from lab.widgets import comparison, controls, downloads, frame, prose, quiz, upload, visits
+from lab.widgets import comparison, controls, downloads, frame, onwards, prose, quiz, upload, visits
 from lab.widgets.source import GoneError, loaded, pick_table
 
 
@@ -30,19 +31,20 @@ class Lesson:
     address: str
     title: str
     topics: Mapping[str, Topic]
-    after: Page  # the next on the learning path
-    compare: Page
-    data: Page
+    opens: str  # the scene of an address that names none
+    ways: onwards.Ways
     kind: str | None  # of contender that this page is about
     carried: Sequence[str]  # keys in the address that all its scenes share
 
 
 def teach(lesson: Lesson) -> None:
     header = frame.heading(lesson.title)
-    name = controls.scene(
-        {code: topic.title for code, topic in lesson.topics.items()}, lesson.carried
-    )
-    topic = lesson.topics[name]
+    titles = {
+        code: onwards.numbered(Stop(lesson.address, code), topic.title)
+        for code, topic in lesson.topics.items()
+    }
+    name = controls.scene(titles, lesson.opens, lesson.carried)
+    topic, here = lesson.topics[name], Stop(lesson.address, name)
     broken = topic.broken if st.query_params.get("broken") == "1" else None
     script = broken.script if broken else topic.script
     if broken:
@@ -59,7 +61,8 @@ def teach(lesson: Lesson) -> None:
     if quiz.is_open(key):  # the lead may hold the answer
         st.markdown(_("Make your prediction under the picture, then press Reveal."))
     else:
-        st.markdown(f"{topic.lead} [{more}&nbsp;↓](#more)")
+        lead = onwards.badge(here, lesson.ways) + glossary.marked(topic.lead)
+        st.markdown(f"{lead} [{more}&nbsp;↓](#more)")
     bar = st.container(key="gl-progress").empty()
     progress.listener.set(lambda share: bar.progress(share, _("Running the experiment…")))
     notices, form, asked, code = st.container(key="gl-notices"), None, None, None
@@ -83,6 +86,7 @@ def teach(lesson: Lesson) -> None:
                 _("Broken on purpose: {fault}").format(fault=broken.fault) if broken else "",
                 round(numbers(st.query_params.get("step", ""), (-1,), -1, 1e6)[0]),
                 quiz.cue(key, scene["quiz"]),
+                glossary.for_player(here),
             )
             # Taking `play` out of the address would be one more stop for the Back button.
             arrived = st.query_params.get("play") and not st.session_state.get("played")
@@ -97,7 +101,7 @@ def teach(lesson: Lesson) -> None:
             )
             asked, code = scene["quiz"], script.shown(form.data, options)
         except GoneError:
-            upload.ask_again(lesson.data)
+            upload.ask_again(lesson.ways.page("data"))
         except UnsuitableError as reason:
             st.info(literal(str(reason)), icon=":material/info:")
             with st.container(horizontal=True):
@@ -108,7 +112,7 @@ def teach(lesson: Lesson) -> None:
             controls.draw(form.afterwards)
         downloads.offer(form.comparison)
     prose.explain(key, folder(lesson.address, name), code, asked)
-    _onwards(lesson, name)
+    onwards.draw(here, titles, lesson.ways, lesson.carried)
 
 
 def _table(topic: Topic, broken: Broken | None) -> Dataset:
@@ -152,7 +156,7 @@ def _offers(lesson: Lesson, name: str, sent: Sequence[Contender]) -> None:
             line_up = contenders.joined(visits.own().line_up, sent or [Contender(lesson.kind)])
             table = {key: value for key, value in st.query_params.items() if key == "data"}
             st.page_link(
-                lesson.compare,
+                lesson.ways.page("compare"),
                 label=_("Send to Compare"),
                 icon=":material/compare_arrows:",
                 query_params={"with": line_up} | table,
@@ -185,6 +189,9 @@ def _about(header: DeltaGenerator, form: Form) -> str:
         with header.container():
             comparison.status(form.comparison)
             controls.draw(form.actions)
+    elif form.actions:
+        with header.container(horizontal=True, width="content", key="gl-actions"):
+            controls.draw(form.actions)
     else:
         header.empty()  # the caption keeps its place, or its stale twin would show during a run
     words = form.about or _("{table} · predicting {target}").format(
@@ -192,21 +199,3 @@ def _about(header: DeltaGenerator, form: Form) -> str:
     )
     header.caption(literal(words), text_alignment="right")
     return words
-
-
-def _onwards(lesson: Lesson, name: str) -> None:
-    names = list(lesson.topics)
-    row = st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
-    for following in names[names.index(name) + 1 :][:1]:
-        row.button(
-            _("Next scene: {title}").format(title=lesson.topics[following].title),
-            key="gl-next-scene",
-            on_click=controls.open_scene,
-            args=(following, lesson.carried),
-        )
-    row.page_link(
-        lesson.after,
-        label=_("Next page: {title}").format(title=lesson.after.title),
-        icon=":material/arrow_forward:",
-        icon_position="right",
-    )

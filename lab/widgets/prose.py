@@ -6,6 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from lab.stage import glossary
 from lab.stage.topic import Code
 from lab.text import _, language
 from lab.widgets import quiz
@@ -17,6 +18,8 @@ def explain(scene: str, folder: Path, code: Code | None, asked: quiz.Asked | Non
     st.subheader(_("How it works"), anchor="more")
     lesson = (folder / f"{language.get()}.md").read_text(encoding="utf-8")
     idea, maths = (section.split("\n", 1) for section in lesson.split("## ")[1:])
+    if code:  # the player is there to explain the terms
+        idea[1], maths[1] = glossary.marked(idea[1]), glossary.marked(maths[1])
     st.expander(idea[0], True, key=f"idea-{scene}", on_change="rerun").markdown(idea[1])
     # Formulas and coloured code hold up the first picture, so they are sent only when opened.
     if (box := st.expander(maths[0], key="maths", on_change="rerun")).open:

@@ -80,11 +80,11 @@ def test_the_browsers_language_is_the_default_and_the_switch_outlasts_the_page(v
     page.get_by_role("button", name="English").click()
     expect(page.locator(".gl-caption")).to_contain_text("Step for step")
     expect(driver.scrubber(page)).to_have_value("30")
-    page.get_by_role("link", name="Next page: Schedules").click()
-    expect(page.get_by_role("heading", name="Schedules")).to_be_visible()
+    page.get_by_role("link", name="Back to the short path").click()
+    expect(page.get_by_role("heading", name="Trees")).to_be_visible()
     driver.player(page)
     page.reload()
-    expect(page.get_by_role("heading", name="Schedules")).to_be_visible()
+    expect(page.get_by_role("heading", name="Trees")).to_be_visible()
 
 
 def test_an_upload_is_read_in_the_visitors_language_and_survives_a_switch(visitor):
@@ -102,8 +102,8 @@ def test_an_upload_is_read_in_the_visitors_language_and_survives_a_switch(visito
 
 def test_a_scene_asked_for_from_the_foot_of_the_page_comes_into_view_with_the_focus(visitor):
     page = visitor("/gradient-descent")
-    for name in ("Next scene", "Break it", "Mend it"):
-        page.get_by_role("button", name="Next scene").scroll_into_view_if_needed()
+    for name in ("Go deeper", "Break it", "Mend it"):
+        page.locator(".st-key-gl-next-scene").scroll_into_view_if_needed()
         with driver.new_run(page):
             page.get_by_role("button", name=name).press("Enter")
         expect(page.get_by_role("button", name="Play")).to_be_focused()

@@ -32,6 +32,7 @@ def test_a_sample_with_another_target_follows_the_visitor(visitor):
     page.get_by_role("combobox", name="Column to predict").click()
     page.get_by_role("option", name="sex").click()
     expect(page.get_by_text("11 rows have no sex")).to_be_visible()
+    page.get_by_test_id("stTopNavSection").filter(has_text="Lines and descent").last.click()
     page.get_by_role("link", name="Gradient descent").click()
     expect(page.get_by_text("Penguins · predicting sex")).to_be_visible()
 
@@ -39,7 +40,7 @@ def test_a_sample_with_another_target_follows_the_visitor(visitor):
 def test_a_page_opens_on_its_own_sample_after_another_page(visitor):
     page = visitor("/linear-regression?scene=cost")
     with driver.new_run(page):
-        page.get_by_role("link", name="Next page: Gradient descent").click()
+        page.get_by_role("link", name="Back to the short path").click()
     expect(page.get_by_text("Restaurant tips · predicting tip")).to_be_visible()
 
 
@@ -53,7 +54,7 @@ def test_an_ambiguous_file_asks(visitor):
 def test_home_moves_and_one_click_reaches_a_moving_scene(visitor):
     page = visitor("/")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
-    page.locator(".st-key-card-gradient-descent .gl-player").click()
+    page.locator(".st-key-card-gradient-descent-path .gl-player").click()
     expect(page.get_by_role("heading", name="Gradient descent")).to_be_visible()
     expect(page.locator(".gl-caption")).to_contain_text("converged")
 

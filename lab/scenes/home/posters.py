@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from lab.course import Stop
 from lab.data import samples
 from lab.data.dataset import Dataset
 from lab.scenes.home import overview
@@ -14,11 +15,11 @@ from lab.text import _
 @dataclass(frozen=True)
 class Poster:
     sample: str
-    scene: str
     panel: str
     step: int
     rows: int = 200
     address: dict[str, str] = field(default_factory=dict)
+    scene: str = ""  # of the same page, for a card that has no plot of its own
 
     @property
     def data(self) -> Dataset:
@@ -26,22 +27,28 @@ class Poster:
 
 
 POSTERS = {
-    "data": Poster("penguins", "", "rows", 0),
-    "linear-regression": Poster("line", "fit", "fit", 10, 20),
-    "gradient-descent": Poster("tips", "path", "bowl", 9),
-    "schedules": Poster("tips", "optimisers", "map", 24),
-    "adaboost": Poster("moons", "noise", "rows", 12, 120),
-    "gbm": Poster("wave", "residuals", "model", 12, 70),
-    "xgboost": Poster("moons", "buckets", "lanes", -1, 40),
-    "lightgbm": Poster("baskets", "efb", "graph", -1, 40),
-    "catboost": Poster("moons", "symmetric", "plane", 2),
-    "compare": Poster("wave", "watch", "curves", -1),
+    Stop("linear-regression", "fit"): Poster("line", "fit", 10, 20),
+    Stop("linear-regression", "classes"): Poster("moons", "chance", -1, 40),
+    Stop("gradient-descent", "path"): Poster("tips", "bowl", 9),
+    Stop("trees", "split"): Poster("wave", "rows", -1, 30),
+    Stop("trees", "grow"): Poster("moons", "greedy", 0, 80, {"cuts": "500500,1250400,1750600"}),
+    Stop("trees", "depth"): Poster("wave", "errors", -1, 100),
+    Stop("trees", "forest"): Poster("moons", "averaged", -1, 80),
+    Stop("adaboost", "reweighting"): Poster("moons", "round", -1, 60),
+    Stop("gbm", "residuals"): Poster("wave", "model", 12, 70),
+    Stop("xgboost", "curvature"): Poster("ten", "row", 3),
+    Stop("xgboost", "gain"): Poster("wave", "rows", -1),
+    Stop("lightgbm", "histograms"): Poster("flats", "rows", 3),
+    Stop("catboost", "statistics"): Poster("moons", "plane", 2, scene="symmetric"),
+    Stop("data", ""): Poster("penguins", "rows", 0),
+    Stop("compare", ""): Poster("wave", "curves", -1, scene="watch"),
 }
 
 
-def pictured(data: Dataset, page: str) -> Scene:
-    own = POSTERS[page]
-    return _played(data, page, own.scene, own.address) if own.scene else overview.build(data)
+def pictured(data: Dataset, stop: Stop) -> Scene:
+    own = POSTERS[stop]
+    scene = own.scene or stop.scene
+    return _played(data, stop.page, scene, own.address) if scene else overview.build(data)
 
 
 def _played(data: Dataset, page: str, scene: str, address: dict[str, str]) -> Scene:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Floats
+from algorithms.trees.tree import Tree
 from lab.arithmetic import denoised
 from lab.data.dataset import Dataset, sampled
 from lab.stage import canvas as canvases
@@ -30,6 +31,11 @@ def error(data: Dataset, answers: Floats) -> float:
     if data.classes:
         return 100 * float(np.mean(answers.argmax(axis=1) != data.y))
     return float(np.mean(denoised(answers - data.y, np.abs(data.y).max()) ** 2))
+
+
+def errors(canvas: Canvas, tree: Tree) -> list[float]:
+    """On the training rows, and on those held out."""
+    return [error(part, tree.predict(part.X)) for part in parts(canvas)]
 
 
 def error_name(data: Dataset) -> str:

@@ -149,7 +149,8 @@ def _mean(run: Run, step: int) -> str:
     own = run.losses[step]
     total = added(denoised(np.sort(own)[::-1], 1), own.sum(), most=3)
     mean = worked("{} ÷ {}", own.sum(), len(own), gives=own.mean())
-    return _("all rows, dearest first: {total}      their mean: {mean}").format(total=total, mean=mean)
+    words = _("all rows, dearest first: {total}      their mean: {mean}")
+    return words.format(total=total, mean=mean)
 
 
 def _begin(run: Run) -> Step:

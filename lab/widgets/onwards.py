@@ -1,0 +1,76 @@
+"""Where a scene stands on the short path, and the ways on from it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from lab import course
+from lab.course import Stop
+from lab.stage import topic
+from lab.text import _
+from lab.widgets import controls
+
+
+@dataclass(frozen=True)
+class Ways:
+    page: Callable[[str], Page]  # by address
+    scenes: Sequence[Stop]  # of every page that teaches, in order
+    after: str  # the address of the next page
+
+
+def language() -> dict[str, str]:
+    """Carried along, or the next page would add it, and Back would need two presses."""
+    return {key: code for key, code in st.query_params.items() if key == "lang"}
+
+
+def numbered(stop: Stop, title: str) -> str:
+    return f"{number} · {title}" if (number := course.number(stop)) else title
+
+
+def badge(here: Stop, ways: Ways) -> str:
+    """In Markdown."""
+    if number := course.number(here):
+        words = _("Short path, {number} of {count}").format(number=number, count=len(course.PATH))
+        return f":violet-badge[{words}] "
+    return ":gray-badge[{}] ".format(_("Going deeper")) if here in ways.scenes else ""
+
+
+def draw(here: Stop, titles: Mapping[str, str], ways: Ways, carried: Sequence[str]) -> None:
+    """`titles` are those of this page's scenes."""
+    names, on_path = list(titles), here in course.PATH
+    later = ways.scenes[ways.scenes.index(here) + 1 :] if here in ways.scenes else ()
+    stop = next((each for each in later if each in course.PATH), None)
+    others = [Stop(here.page, name) for name in names[names.index(here.scene) + 1 :]]
+    others = [each for each in others if not (on_path and each in course.PATH)]
+
+    def link(label: str, address: str, query: Mapping[str, str]) -> None:
+        st.page_link(
+            ways.page(address),
+            label=label,
+            icon=":material/arrow_forward:",
+            icon_position="right",
+            query_params={**query, **language()},
+        )
+
+    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+        if others:
+            words = _("Go deeper: {title}") if on_path else _("Next scene: {title}")
+            st.button(
+                words.format(title=titles[others[0].scene]),
+                key="gl-next-scene",
+                on_click=controls.open_scene,
+                args=(others[0].scene, carried),
+            )
+        if not on_path and not (others and stop):
+            link(_("Next page: {title}").format(title=ways.page(ways.after).title), ways.after, {})
+        with st.container(key="gl-next", width="content"):
+            if stop:
+                words = _("Next: {title}") if on_path else _("Back to the short path: {title}")
+                kept = st.query_params.to_dict() if stop.page == here.page else {}
+                table = {key: code for key, code in kept.items() if key == "data"}
+                title = numbered(stop, topic.load(*stop).title)
+                link(words.format(title=title), stop.page, course.query(stop) | table)
+            elif on_path:
+                link(_("That was the short path. Now bring your own table"), "data", {})
