@@ -19,7 +19,7 @@ from lab.widgets.onwards import Ways
 @dataclass(frozen=True)
 class Entry:
     title: str
-    blurb: str = ""
+    blurb: str = ""  # for a page that has its own card on Home
     heading: str = ""  # on the page itself, where there is more room
 
 
@@ -30,36 +30,15 @@ def entries() -> dict[str, Entry]:
         "data": Entry(
             _("Your data"), _("Drop in a CSV, Excel or Parquet file. Every scene then runs on it.")
         ),
-        "linear-regression": Entry(
-            _("Linear regression"), _("Fit a line by hand, then solve for the best one exactly.")
-        ),
-        "gradient-descent": Entry(
-            _("Gradient descent"),
-            _("Walk downhill to the best line, then race batch, mini-batch and SGD."),
-        ),
-        "schedules": Entry(
-            _("Schedules"),
-            _("Shrink the rate, hop out of local minima, and race Adam against momentum."),
-        ),
-        "trees": Entry(
-            _("Trees"), _("Split the rows by hand, grow a tree, and see why one is not enough.")
-        ),
-        "adaboost": Entry(
-            _("AdaBoost"), _("Weak trees take turns, and the rows that they miss gain weight.")
-        ),
-        "gbm": Entry(
-            _("GBM"), _("Each tree fits what the ones before it left over."), _("Gradient boosting")
-        ),
-        "xgboost": Entry(
-            _("XGBoost"),
-            _("Second-order gains, buckets, missing values and the system behind them."),
-        ),
-        "lightgbm": Entry(
-            _("LightGBM"), _("Bundle sparse features, sample rows, and grow the best leaf first.")
-        ),
-        "catboost": Entry(
-            _("CatBoost"), _("Symmetric trees, and an order that keeps the target from leaking.")
-        ),
+        "linear-regression": Entry(_("Linear regression")),
+        "gradient-descent": Entry(_("Gradient descent")),
+        "schedules": Entry(_("Schedules")),
+        "trees": Entry(_("Trees")),
+        "adaboost": Entry(_("AdaBoost")),
+        "gbm": Entry(_("GBM"), heading=_("Gradient boosting")),
+        "xgboost": Entry(_("XGBoost")),
+        "lightgbm": Entry(_("LightGBM")),
+        "catboost": Entry(_("CatBoost")),
         "compare": Entry(
             _("Compare"), _("Which should you use on your table? Score them fairly, side by side.")
         ),

@@ -27,9 +27,14 @@ ACROSS = 4  # cards, at most
 def page() -> None:
     st.session_state["played"] = False  # the scene that a card leads to starts by itself
     frame.heading(_("Gradient Lens"))
-    st.markdown(
-        _("Watch gradient descent and boosting learn, one step at a time, on your own data.")
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            _("Watch gradient descent and boosting learn, one step at a time, on your own data.")
+        )
+        first = course.PATH[0]
+        with st.container(key="gl-next", width="content"):
+            label = _("New to this? Start the short path")
+            onwards.link(catalogue.page(first.page), label, course.query(first))
     play(_hero(samples.dataset("tips")), "home", mode="loop")
     st.header(_("The short path"), anchor="path")
     words = _("{count} scenes, from a line to CatBoost. You need only know what a mean is.")
@@ -67,13 +72,7 @@ def _card(stop: Stop, key: str) -> None:
         query |= {"play": "1"}
     if play(_poster(POSTERS[stop].data, stop), key, mode="poster"):
         st.switch_page(target, query_params=query)
-    st.page_link(
-        target,
-        label=f"**{title}**",
-        icon=":material/arrow_forward:",
-        icon_position="right",
-        query_params=query,
-    )
+    onwards.link(target, f"**{title}**", query)
     st.caption(blurb)
 
 

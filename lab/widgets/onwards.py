@@ -25,6 +25,16 @@ def language() -> dict[str, str]:
     return {key: code for key, code in st.query_params.items() if key == "lang"}
 
 
+def link(page: Page, label: str, query: Mapping[str, str]) -> None:
+    st.page_link(
+        page,
+        label=label,
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        query_params={**query, **language()},
+    )
+
+
 def numbered(stop: Stop, title: str) -> str:
     return f"{number} · {title}" if (number := course.number(stop)) else title
 
@@ -45,15 +55,6 @@ def draw(here: Stop, titles: Mapping[str, str], ways: Ways, carried: Sequence[st
     others = [Stop(here.page, name) for name in names[names.index(here.scene) + 1 :]]
     others = [each for each in others if not (on_path and each in course.PATH)]
 
-    def link(label: str, address: str, query: Mapping[str, str]) -> None:
-        st.page_link(
-            ways.page(address),
-            label=label,
-            icon=":material/arrow_forward:",
-            icon_position="right",
-            query_params={**query, **language()},
-        )
-
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         if others:
             words = _("Go deeper: {title}") if on_path else _("Next scene: {title}")
@@ -64,13 +65,14 @@ def draw(here: Stop, titles: Mapping[str, str], ways: Ways, carried: Sequence[st
                 args=(others[0].scene, carried),
             )
         if not on_path and not (others and stop):
-            link(_("Next page: {title}").format(title=ways.page(ways.after).title), ways.after, {})
+            after = ways.page(ways.after)
+            link(after, _("Next page: {title}").format(title=after.title), {})
         with st.container(key="gl-next", width="content"):
             if stop:
                 words = _("Next: {title}") if on_path else _("Back to the short path: {title}")
                 kept = st.query_params.to_dict() if stop.page == here.page else {}
                 table = {key: code for key, code in kept.items() if key == "data"}
                 title = numbered(stop, topic.load(*stop).title)
-                link(words.format(title=title), stop.page, course.query(stop) | table)
+                link(ways.page(stop.page), words.format(title=title), course.query(stop) | table)
             elif on_path:
-                link(_("That was the short path. Now bring your own table"), "data", {})
+                link(ways.page("data"), _("That was the short path. Now bring your own table"), {})

@@ -34,7 +34,7 @@ POSTERS = {
     Stop("trees", "grow"): Poster("moons", "greedy", 0, 80, {"cuts": "500500,1250400,1750600"}),
     Stop("trees", "depth"): Poster("wave", "errors", -1, 100),
     Stop("trees", "forest"): Poster("moons", "averaged", -1, 80),
-    Stop("adaboost", "reweighting"): Poster("moons", "round", -1, 60),
+    Stop("adaboost", "reweighting"): Poster("ten", "round", 7),
     Stop("gbm", "residuals"): Poster("wave", "model", 12, 70),
     Stop("xgboost", "curvature"): Poster("ten", "row", 3),
     Stop("xgboost", "gain"): Poster("wave", "rows", -1),

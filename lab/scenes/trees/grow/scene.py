@@ -83,8 +83,9 @@ def build(data: Dataset, options: Options) -> Scene:
         _panels("mine", canvas, mine, _("Yours: click to cut"), _("Your tree"), "cut")
         | _panels("greedy", canvas, greedy, _("The algorithm's"), _("The greedy tree"), None),
         _steps(train, options, errors),
-        layout=["mine greedy", "mineTree greedyTree"],
-        heights=(1.35, 1),
+        layout=["mine mineTree greedyTree", "greedy mineTree greedyTree"],
+        widths=(1.35, 1, 1),
+        heights=(1.25, 1),
         seconds=3,
         notes=notes,
         quiz=_quiz(train, errors[:, 1]),
