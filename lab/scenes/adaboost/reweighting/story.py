@@ -35,7 +35,8 @@ def timeline(run: Boosting) -> Reel:
 def _weights(run: Boosting, n: int) -> tuple[str, str]:
     weights = run.weights[n]
     if n == 0:
-        return _("Every row starts with the same weight."), f"w = 1/{len(weights)}"
+        caption = _("A row's weight is how much it counts. Every row starts with the same weight.")
+        return caption, f"w = 1/{len(weights)}"
     caption = _("The next tree will care most about the heavy rows, which earlier trees missed.")
     sums = _("weights run from {least} to {most}, and add up to 1")
     return caption, sums.format(least=fraction(weights.min()), most=fraction(weights.max()))

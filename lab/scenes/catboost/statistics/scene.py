@@ -206,7 +206,10 @@ def _step(seen: Example, prior: Prior, row: int) -> Step:
             "“{name}” above it."
         )
     else:
-        words = _("This is the first row of “{name}”, so its ordered statistic is the prior alone.")
+        words = _(
+            "CatBoost's ordered way averages only earlier rows. This is the first row of “{name}”, "
+            "so it gets the prior: a guess made before any rows."
+        )
     label = (
         _("Row {number} of {count}").format(number=row + 1, count=count)
         if row < count

@@ -170,8 +170,8 @@ def _residuals(story: Story, n: int) -> tuple[str, str]:
     caption = _("The residuals are what the trees so far have left unexplained.")
     if n == 0:
         caption = _(
-            "The model starts as the best constant; what it misses in each row is that row's "
-            "residual."
+            "The model starts with one answer for all rows. What it misses in each row is that "
+            "row's residual."
         )
     difference = worked("{} − {}", actual, actual - residual, gives=residual)
     return caption, sums.format(row=row, sum=difference)

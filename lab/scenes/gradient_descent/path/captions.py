@@ -29,7 +29,10 @@ def _caption(bowl: Bowl, run: Trace, n: int) -> str:
     rate, limit = state.plan.rate, bowl.cost.curvature.limit
     quadratic = not bowl.data.classes
     if n == 0:
-        words = _("Descent starts from a model whose cost is {now}; the arrow points downhill.")
+        words = _(
+            "Descent starts from a model whose cost is {now}. The slope of the map there is the "
+            "gradient, and the arrow points against it: downhill."
+        )
     elif state.stop is Stop.CONVERGED:
         words = _(
             "The gradient is shorter than the tolerance of {tolerance}, so descent stops: it has "

@@ -48,10 +48,7 @@ def contenders(data: Dataset, options: Options) -> list[Contender]:
 def topic() -> Topic:
     return Topic(
         _("Histograms"),
-        _(
-            "On a dense table, most of LightGBM's speed comes from here: a search reads a few "
-            "bars, not every row."
-        ),
+        _("Trying every threshold is slow. Add the rows up into a few bars, and read only those."),
         "flats",
         Script(controls, build, (histograms.build, histograms.running), contenders=contenders),
     )

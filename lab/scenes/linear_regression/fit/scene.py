@@ -158,8 +158,8 @@ def quadratic(cost: LinearCost) -> Floats:
 def _step(n: int, line: str, errors: Floats, costs: Floats) -> Step:
     if n == 0:
         words = _(
-            "Your line's squares have a mean area of {now}: drag its handles to shrink them, or "
-            "press Play."
+            "Your line's squares have a mean area of {now}, which is its MSE. Drag its handles to "
+            "shrink them, or press Play."
         )
     elif n < STEPS:
         words = _(

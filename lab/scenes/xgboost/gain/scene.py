@@ -44,7 +44,7 @@ def topic() -> Topic:
     code = xgboost.derivatives, formulas.Rule.score, formulas.Rule.leaf
     return Topic(
         _("The gain"),
-        _("Four sums are all that XGBoost needs to score a split and to set its leaves."),
+        _("Add up g and h on each side. Those four sums score a split, and set its leaves."),
         "four",
         Script(
             controls,
@@ -146,7 +146,10 @@ def _decide(reel: Reel, seen: Column, settings: xgboost.Settings) -> None:
         return worked("−{} × {} ÷ ({} + {})", rate, total, H, settings.reg_lambda, gives=value)
 
     if gain >= gamma and gain > xgboost.LEAST_GAIN:
-        verdict = _("“{question}” gains the most, and no less than γ, so the split is made.")
+        verdict = _(
+            "“{question}” gains the most, and no less than γ, the fee for a split, so the split is "
+            "made."
+        )
         leaves = _("Each leaf is −rate × G ÷ (H + λ), so a larger λ shrinks it towards 0.")
         sums = _("left: {left}      right: {right}").format(left=leaf(GL, HL), right=leaf(GR, HR))
     else:
