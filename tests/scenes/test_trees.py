@@ -16,8 +16,7 @@ from lab.scenes.trees.grow.hand import BETTER, LEVEL, UPRIGHT, Click
 from lab.scenes.xgboost.curvature import leaf
 from lab.stage.marks import Line
 from lab.text import number
-from tests.scenes.playing import play
-from tests.scenes.sums import faults
+from tests.scenes.playing import check, play
 from tests.scenes.tables import USABLE, small
 
 FOUR = small(x=[1.0, 2, 3, 4], y=[1, 2, 6, 7.5])
@@ -59,7 +58,7 @@ def test_g_and_h_are_the_drawn_losss_own_and_the_step_is_the_trees(table):
     total = lines(played.scene.panels["leaf"])[-1]
     bend, slope, _height = np.polyfit(total.x, total.y.values[-1], 2)
     assert own.value == pytest.approx(0.3 * -slope / (2 * bend), 1e-5)
-    assert not faults(played.scene)
+    check(played.sent)
 
 
 def test_a_split_by_hand():
