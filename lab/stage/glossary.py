@@ -166,7 +166,7 @@ def _of_scores() -> dict[str, Term]:
         "auc": Term(
             _("AUC"),
             _("How often a yes is ranked above a no: 0.5 is guessing, and 1 is perfect."),
-            "compare/score",
+            "catboost/leakage",
         ),
     }
 

@@ -84,7 +84,7 @@ def build(data: Dataset, options: Options) -> Scene:
 
 def _step(data: Dataset, tree: Tree, errors: Floats, depth: int) -> Step:
     (train, test), best, leaves = errors[:, depth], int(errors[1].argmin()), len(tree.leaves())
-    least = errors[1, best]
+    unharmed = depth < best or judging.written(data, test) == judging.written(data, errors[1, best])
     if depth == 0:
         words = _(
             "With no question, one answer serves all rows. The hollow rows are held out: the tree "
@@ -92,9 +92,9 @@ def _step(data: Dataset, tree: Tree, errors: Floats, depth: int) -> Step:
         )
     elif depth == best:
         words = _("At depth {depth}, with {leaves} leaves, the held-out error is at its lowest.")
-    elif depth < best and test < errors[1, depth - 1]:
+    elif unharmed and test < errors[1, depth - 1]:
         words = _("Another level makes {leaves} leaves, and the held-out error falls.")
-    elif depth < best or judging.written(data, test) == judging.written(data, least):
+    elif unharmed:
         words = _("Another level makes {leaves} leaves, but the held-out error does not fall.")
     elif train == 0:
         words = _(
