@@ -83,7 +83,7 @@ def build(data: Dataset, options: Options) -> Scene:
         _panels("mine", canvas, mine, _("Yours: click to cut"), _("Your tree"), "cut")
         | _panels("greedy", canvas, greedy, _("The algorithm's"), _("The greedy tree"), None),
         _steps(train, options, errors),
-        layout=["mine mineTree greedyTree", "greedy mineTree greedyTree"],
+        layout=["mine mine-tree greedy-tree", "greedy mine-tree greedy-tree"],
         widths=(1.35, 1, 1),
         heights=(1.25, 1),
         seconds=3,
@@ -103,7 +103,7 @@ def _panels(
     ]
     return {
         name: replace(canvas.plot(title, marks), event=event, height=280 if event else 200),
-        f"{name}Tree": diagram.draw(called, pictures.cards(canvas, tree)),
+        f"{name}-tree": diagram.draw(called, pictures.cards(canvas, tree)),
     }
 
 
