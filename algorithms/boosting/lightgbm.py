@@ -275,7 +275,7 @@ def summer(state: State) -> Summer:
 
 def histogram(state: State, pairs: Pairs, rows: Ints) -> Pairs:
     """One node's, by feature and bin."""
-    return state.search.layout.padded(summer(state)([pairs.take(rows)], [rows]))
+    return state.search.layout.padded(summer(state)(pairs.take(rows), rows, [len(rows)]))
 
 
 def extra_penalty(tree: Tree, search: BinnedSearch) -> Floats:

@@ -1,5 +1,6 @@
 """XGBoost (Chen and Guestrin, 2016): trees that minimise a penalised second-order loss."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -94,7 +95,7 @@ class Settings:
         least = (
             LEAST_GAIN
             if self.tree_method == "exact"
-            else max(LEAST_GAIN, np.nextafter(self.gamma, 0))
+            else max(LEAST_GAIN, math.nextafter(self.gamma, 0))
         )
         # Subtraction rounds: an empty side is not quite 0, nor four Hessians of ¼ quite 1.
         cover = max(self.min_child_weight * (1 - 1e-9), 1e-10)
@@ -167,11 +168,11 @@ def encoded(X: Floats, settings: Settings) -> encoding.Encoding:
 
 def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
     """Grow a tree on g and h, give each leaf −η·G / (H + λ), prune by γ, and add it."""
-    settings, grown, trees, moves = state.settings, [], [], []
+    settings, rule, grown, trees, moves = state.settings, state.settings.rule, [], [], []
     tasks = list(with_given(derivatives(state), given))  # a tree, or one for each class
     for (drawn, splits), (tree, leaf_of_row) in zip(tasks, grow(state, tasks), strict=True):
         G, H = tree.totals(leaf_of_row, drawn.g), tree.totals(leaf_of_row, drawn.h)
-        values = settings.learning_rate * leaf_values(G, H, settings.rule)
+        values = settings.learning_rate * leaf_values(G, H, rule)
         tree = tree.with_values(values, cover=H)
         pruned, leaf_of_row = prune(tree, leaf_of_row, settings.gamma, splits)
         grown.append(tree)
@@ -330,7 +331,7 @@ def candidates(state: State, drawn: Derivatives, rows: Ints) -> Candidates:
     search = search_for(state, drawn)
     pairs = on_grid(drawn.g[rows], drawn.h[rows], len(search.plan.walks))
     usable = drawn.columns and np.isin(np.arange(state.X.shape[1]), drawn.columns.features)[None]
-    bars = search.layout.histograms([pairs], [rows])
+    bars = search.layout.histograms(pairs, rows, [len(rows)])
     return offers.cuts(search, search.sweep(bars, [len(rows)], usable))
 
 

@@ -38,7 +38,7 @@ class Bins:
         return self.edges.shape[1]
 
     def threshold(self, feature: int, cut: int) -> float:
-        return float(self.edges[feature, cut]) if cut < self.cuts else np.inf
+        return self.edges.item(feature, cut) if cut < self.edges.shape[1] else np.inf
 
     def select(self, features: Ints) -> "Bins":
         if len(features) == len(self.codes):

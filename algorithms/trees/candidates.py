@@ -58,6 +58,7 @@ class Choice(NamedTuple):
     split: Split
     cut: int
     slot: int
+    covers: tuple[float, float] = (np.inf, np.inf)  # H on the left and on the right, if known
 
 
 @np.errstate(all="ignore")  # an empty side divides by 0, and is barred

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from . import categories, histograms, offers
-from .candidates import TIE, Candidates, Choice
+from .candidates import TIE, Candidates
 from .categories import Groupings, Limits
 from .gain import TINY, Rule
 from .histograms import Pairs
@@ -71,22 +71,21 @@ class BinnedSearch(Search):
 
     def restrict(self, found: Sweep, own: Pairs, sizes: Sequence[int]) -> None:
         """Each side needs `min_data_in_leaf` rows, and groups of categories have more to meet."""
-        ends = found.bounds[:: len(self.plan.walks)]
         if self.counted:
             seen, unseen = found.sides.imag
         else:
-            lengths = ends[1:] - ends[:-1]
-            rates = _rates(found.totals, sizes).repeat(lengths)
-            seen = along(estimated_rows(own.imag, rates), found.bounds)
-            if self._counted_backwards.any():
-                seen += self._unaccounted(found, seen, sizes)
-            unseen = np.array(sizes).repeat(lengths) - seen
+            rows = np.array(sizes)
+            rates = _rates(found.totals, rows).repeat(found.counts)
+            seen = along(estimated_rows(own.imag, rates), found.bounds, found.lengths)
+            if self._counted_backwards is not None:
+                seen += self._unaccounted(found, seen, rows)
+            unseen = rows.repeat(found.counts) - seen
             found.scores[np.minimum(seen, unseen) < self.limits.min_data_in_leaf] = -np.inf
         if len(self.plan.grouped):
             self._restrict_groups(found, seen, unseen)
 
     @cached_property
-    def _counted_backwards(self) -> Bools:
+    def _counted_backwards(self) -> Bools | None:
         """By walk. The library keeps no sums for a first bin that holds zero or most of the rows.
 
         So on the way up from one, it counts the rows on the left as those not on the right.
@@ -97,17 +96,17 @@ class BinnedSearch(Search):
                 shares = np.bincount(self.bins.codes[feature]) / self.bins.codes.shape[1]
                 zero_first = self.bins.edges[feature, 0] >= 0
                 backwards[number] = shares[0] >= 0.7 or (zero_first and shares.max() < 0.7)
-        return backwards
+        return backwards if backwards.any() else None
 
-    def _unaccounted(self, found: Sweep, seen: Ints, sizes: Sequence[int]) -> Ints:
+    def _unaccounted(self, found: Sweep, seen: Ints, sizes: Ints) -> Ints:
         """The rows that rounding has lost over the whole of each such walk."""
         counted = np.append(0, seen).take(found.bounds[1:]).reshape(len(sizes), -1)
-        lost = (np.array(sizes)[:, None] - counted) * self._counted_backwards
-        return np.asarray(lost.repeat(found.bounds[1:] - found.bounds[:-1]))
+        lost = (sizes[:, None] - counted) * self._counted_backwards
+        return np.asarray(lost.repeat(found.lengths))
 
     def _restrict_groups(self, found: Sweep, seen: Ints, unseen: Ints) -> None:
         """A group takes at most half of the common categories, and pays `cat_l2`."""
-        lengths = found.bounds[1:] - found.bounds[:-1]
+        lengths = found.lengths
         sorts = self.plan.sorts[None].repeat(len(found.totals), axis=0).ravel()
         grouped = sorts.repeat(lengths).nonzero()[0]
         large = (
@@ -125,20 +124,15 @@ class BinnedSearch(Search):
 
     def promising(self, found: Sweep, unsplit: Floats) -> Bools | None:
         """A feature that gains nothing in a node is not tried anywhere below it."""
-        walks = np.arange(0, len(found.bounds) - 1, len(self.plan.walks))[:, None]
-        firsts = found.bounds.take(walks + self.plan.first_walks).ravel()
-        tops = np.maximum.reduceat(np.append(found.scores, -np.inf), firsts)
-        tops[:-1][firsts[:-1] == firsts[1:]] = -np.inf
-        bar = unsplit * (1 + TIE) + self.rule.min_gain
-        return np.asarray(tops.reshape(len(bar), -1) > bar[:, None])
+        bar = (unsplit * (1 + TIE) + self.rule.min_gain).repeat(found.counts)
+        gaining = (found.scores > bar).nonzero()[0]
+        before = gaining.searchsorted(found.bounds[self.plan.by_feature(len(unsplit))])
+        return np.asarray((before[1:] > before[:-1]).reshape(len(unsplit), -1))
 
-    def choice(self, found: Sweep, node: int, place: int, gain: float) -> Choice:
-        """A gap that training never met is read as 0."""
-        choice = super().choice(found, node, place, gain)
-        feature, threshold = choice.split[:2]
-        if threshold < 0 and not self.bins.gaps[feature]:
-            return Choice(Split(feature, threshold, gain, False), choice.cut, choice.slot)
-        return choice
+    @cached_property
+    def gaps_as_zero(self) -> frozenset[int]:
+        """Those in which training met none."""
+        return frozenset(np.flatnonzero(~self.bins.gaps).tolist())
 
     def passed(self, found: Sweep, node: int, walk: int, place: int) -> Ints | slice:
         """Only the common categories."""
@@ -160,7 +154,7 @@ class BinnedSearch(Search):
         return self.sweep(histograms.bars(sums)[:, self.layout.features, self.layout.codes], sizes)
 
 
-def _rates(totals: Pairs, sizes: Sequence[int]) -> Floats:
+def _rates(totals: Pairs, sizes: Sequence[int] | Ints) -> Floats:
     """Each node's rows for a unit of Hessian."""
     return np.asarray(sizes / np.maximum(totals.imag, 1e-200))
 

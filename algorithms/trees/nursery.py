@@ -18,9 +18,10 @@ from .sweep import Search, on_grid
 from .tree import Sapling, Split, Tree
 
 HELD, SWEPT = 400_000, 30_000  # bins summed at a time, and searched at a time to stay in the cache
+FEW_ROWS = 100  # below this, a mask picks rows quicker than `compress` does
 TOGETHER = 2_000_000  # rows and bins of the trees that grow side by side
 
-Summer = Callable[[Sequence[Pairs], Sequence[Ints]], Pairs]  # as `Layout.histograms`
+Summer = Callable[[Pairs, Ints, list[int]], Pairs]  # as `Layout.histograms`
 
 
 class Seed(NamedTuple):
@@ -42,7 +43,7 @@ class Growth(NamedTuple):
 @dataclass(slots=True, eq=False)
 class Leaf:
     seed: Seed
-    pairs: Pairs  # its tree's, for every row
+    offset: int  # where its tree's g and h begin, among those of the trees beside it
     path: str
     rows: Ints
     usable: Bools | None = None  # the features still worth trying, if not all
@@ -91,51 +92,68 @@ class Nursery:
         return [growth for batch in batches for growth in self._side_by_side(grower, batch)]
 
     def _side_by_side(self, grower: Grower, seeds: Sequence[Seed]) -> list[Growth]:
-        g, h = (np.concatenate(each) for each in zip(*(seed[:2] for seed in seeds), strict=True))
-        pairs = on_grid(g, h, len(self.search.plan.walks)).reshape(len(seeds), -1)
-        roots = [Leaf(seed, own, "", seed.rows) for seed, own in zip(seeds, pairs, strict=True)]
-        self._examine(roots, [])
+        g, h = np.concatenate([own.g for own in seeds]), np.concatenate([own.h for own in seeds])
+        pairs = on_grid(g, h, len(self.search.plan.walks))
+        roots = [Leaf(seed, n * len(seed.g), "", seed.rows) for n, seed in enumerate(seeds)]
+        light = 2 * self.search.number_rule.min_child_weight * (1 - 1e-9)
+        if heavy := [own for own in roots if own.seed.given.splits or own.seed.h.sum() >= light]:
+            self._examine(pairs, heavy, [])
         trees = [Growing({0: root}) for root in roots]
         growers = list(map(grower, trees))
         size = max(HELD // (2 * len(self.search.layout.features)), 1)
         while wanted := [leaf for each in growers for leaf in next(each, ())]:
             for first in range(0, len(wanted), size):
-                self.branch(wanted[first : first + size])
+                self.branch(pairs, wanted[first : first + size])
         return [tree.finished(seed) for tree, seed in zip(trees, seeds, strict=True)]
 
-    def branch(self, parents: Sequence[Leaf]) -> None:
+    def branch(self, pairs: Pairs, parents: Sequence[Leaf]) -> None:
         """Give each leaf the children of its best split, and give those their own best splits."""
-        summed, derived, fewest = list[Leaf](), [], self.search.fewest
+        summed, derived = list[Leaf](), []
+        fewest, light = self.search.fewest, 2 * self.search.number_rule.min_child_weight
         for parent in parents:
-            few, many = self._divide(parent)
-            least = 0 if parent.seed.given.splits else fewest
-            if len(many.rows) >= least and len(many.path) != self.max_depth:
-                if parent.bars is None:
-                    summed += [many, few] if len(few.rows) >= least else [many]
-                else:  # only the smaller child's rows are summed
-                    derived.append((many, parent.bars, len(summed)))
-                    summed.append(few)
-            parent.bars = None
+            assert parent.choice
+            left, right = parent.children = self._divide(parent, parent.choice)
+            bars, parent.bars = parent.bars, None
+            if len(left.path) == self.max_depth:
+                continue
+            on_left, on_right = parent.choice.covers
+            wanted = [left, right]
+            if not parent.seed.given.splits:  # a leaf too small to split is not searched
+                wanted = [left] if len(left.rows) >= fewest and on_left >= light else []
+                wanted += [right] if len(right.rows) >= fewest and on_right >= light else []
+            few, many = (left, right) if len(left.rows) <= len(right.rows) else (right, left)
+            if bars is not None and many in wanted:  # only the smaller child's rows are summed
+                derived.append((many, bars, len(summed)))
+                summed.append(few)
+            else:
+                summed += wanted
         if summed:
-            self._examine(summed, derived)
+            self._examine(pairs, summed, derived)
 
-    def _divide(self, leaf: Leaf) -> Sequence[Leaf]:
-        """Its children, the smaller first."""
-        seed, rows, choice = leaf.seed, leaf.rows, leaf.choice
-        assert choice
-        if leaf.path in seed.given.splits:
+    def _divide(self, leaf: Leaf, choice: Choice) -> tuple[Leaf, Leaf]:
+        seed, rows, path = leaf.seed, leaf.rows, leaf.path
+        if path in seed.given.splits:
             goes_left = seed.given.sends_left(choice.split, rows)
         else:
             goes_left = self.search.sends_left(choice, rows)
-        left = Leaf(seed, leaf.pairs, leaf.path + "L", rows.compress(goes_left), leaf.usable)
-        right = Leaf(seed, leaf.pairs, leaf.path + "R", rows.compress(~goes_left), leaf.usable)
-        leaf.children = left, right
-        return (left, right) if len(left.rows) <= len(right.rows) else (right, left)
+        if len(rows) < FEW_ROWS:
+            left, right = rows[goes_left], rows[~goes_left]
+        else:
+            left, right = rows.compress(goes_left), rows.compress(~goes_left)
+        return (
+            Leaf(seed, leaf.offset, path + "L", left, leaf.usable),
+            Leaf(seed, leaf.offset, path + "R", right, leaf.usable),
+        )
 
-    def _examine(self, summed: list[Leaf], derived: list[tuple[Leaf, Pairs, int]]) -> None:
+    def _examine(
+        self, pairs: Pairs, summed: list[Leaf], derived: list[tuple[Leaf, Pairs, int]]
+    ) -> None:
         """A derived leaf's histogram is its parent's less that of its sibling among the summed."""
-        rows = [leaf.rows for leaf in summed]
-        bars = self.histograms([leaf.pairs.take(leaf.rows) for leaf in summed], rows)
+        lengths = [len(leaf.rows) for leaf in summed]
+        places = rows = np.concatenate([leaf.rows for leaf in summed])
+        if summed[-1].offset:
+            places = rows + np.array([leaf.offset for leaf in summed]).repeat(lengths)
+        bars = self.histograms(pairs.take(places), rows, lengths)
         if derived:
             own, bars = bars, np.empty((len(bars) + len(derived), bars.shape[1]), bars.dtype)
             bars[: len(own)] = own
@@ -169,7 +187,7 @@ def _usable(leaves: list[Leaf]) -> Bools | None:
         else leaf.usable
         for leaf in leaves
     ]
-    some = next((each for each in own if each is not None), None)
-    if some is None:
-        return None
-    return np.array([np.ones_like(some) if each is None else each for each in own])
+    known = [each for each in own if each is not None]
+    if 0 < len(known) < len(own):
+        known = [np.ones_like(known[0]) if each is None else each for each in own]
+    return np.array(known) if known else None

@@ -1,6 +1,5 @@
 """Histograms with no padding: each feature has only its own bins, end to end in one row."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -46,16 +45,17 @@ class Layout:
         sums[:, self.features, self.codes] = bars
         return sums
 
-    def histograms(self, pairs: Sequence[Pairs], rows: Sequence[Ints]) -> Pairs:
-        """A row of sums for each of several nodes, from its rows and their g and h."""
-        count, lengths, width = len(rows), [len(own) for own in rows], len(self.features)
-        amounts, visited = np.concatenate(pairs), np.concatenate(rows)
-        if len(visited) * len(self.sizes) > FEW_CELLS:
-            return self._by_column(amounts, visited, lengths)
-        places = self._places.take(visited, axis=0).ravel()
-        starts = np.arange(0, count * width, width).repeat([n * len(self.sizes) for n in lengths])
+    def histograms(self, pairs: Pairs, rows: Ints, lengths: list[int]) -> Pairs:
+        """A row of sums for each of several nodes, whose rows, with their g and h, lie end to end."""
+        count, width, features = len(lengths), len(self.features), len(self.sizes)
+        if len(rows) * features > FEW_CELLS:
+            return self._by_column(pairs, rows, lengths)
+        places = self._places.take(rows, axis=0).ravel()
+        if count > 1:
+            starts = np.arange(0, count * width, width).repeat([n * features for n in lengths])
+            places = np.add(starts, places, out=starts)
         bars = np.zeros(count * width, dtype=np.complex128)
-        np.add.at(bars, np.add(starts, places, out=starts), amounts.repeat(len(self.sizes)))
+        np.add.at(bars, places.astype(np.intp, copy=False), pairs.repeat(features))
         return bars.reshape(count, width)
 
     def _by_column(self, pairs: Pairs, rows: Ints, lengths: list[int]) -> Pairs:

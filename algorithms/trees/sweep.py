@@ -4,6 +4,7 @@ A walk takes a feature's bins in some order. After each bin it offers a split: t
 far on one side, and all the others on the other. Numbers and categories differ only in the order.
 """
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -42,6 +43,8 @@ class Sweep(NamedTuple):
 
     slots: Ints  # each one's place, were every node's walks laid out in full
     bounds: Ints  # where each node's each walk begins among them, and the last one ends
+    lengths: Ints  # of each of those walks
+    counts: Ints  # of each node's splits
     sides: Pairs  # the sums taken, and the rest
     scores: Floats  # −∞ where a split is barred
     totals: Pairs  # by node
@@ -53,23 +56,24 @@ def on_grid(g: Floats, h: Floats, walks: int) -> Pairs:
 
     So an empty bin is exactly 0 after any subtraction, and equal splits tie exactly.
     """
-    reach = np.array([np.abs(g).sum(), h.sum()]) * (walks + 1)
-    big = np.ldexp(1.5, np.frexp(reach)[1].clip(-900))  # adding it drops the digits below its last
+    digits = (math.frexp(own * (walks + 1))[1] for own in (np.abs(g).sum(), h.sum()))
+    big = complex(*(math.ldexp(1.5, min(max(own, -900), 1023)) for own in digits))
     pairs = paired(g, h)
-    pairs += complex(*big)
-    pairs -= complex(*big)
+    pairs += big  # which drops the digits below its last
+    pairs -= big
     if not pairs.imag.all():  # a bin that holds any gradient must not look empty
-        pairs.imag[(pairs.imag == 0) & (g != 0)] = np.spacing(big[1])
+        pairs.imag[(pairs.imag == 0) & (g != 0)] = math.ulp(big.imag)
     return pairs
 
 
-def along(values: NDArray[Any], bounds: Ints, out: NDArray[Any] | None = None) -> NDArray[Any]:
+def along(
+    values: NDArray[Any], bounds: Ints, lengths: Ints, out: NDArray[Any] | None = None
+) -> NDArray[Any]:
     """Running sums that begin again at each bound."""
     running = np.empty(len(values) + 1, dtype=values.dtype)
     running[0] = 0
     np.add.accumulate(values, out=running[1:])
-    before = running.take(bounds[:-1]).repeat(bounds[1:] - bounds[:-1])
-    return np.asarray(np.subtract(running[1:], before, out=out))
+    return np.asarray(np.subtract(running[1:], running[bounds[:-1]].repeat(lengths), out=out))
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +110,7 @@ class Search:
     def sweep(self, bars: Pairs, sizes: Sequence[int], usable: Bools | None = None) -> Sweep:
         """From each node's histogram, its number of rows, and the features that it may use."""
         nodes, plan = len(bars), self.plan
-        totals, orders = bars[:, : self.layout.sizes[0]].sum(axis=1), plan.grouped[None]
+        totals, orders = np.add.reduce(bars[:, : plan.first_size], axis=1), plan.grouped
         if len(plan.grouped):
             own, ranks = self.ranked(bars.take(plan.grouped, axis=1), totals, sizes)
             orders = (plan.groups + 1j * ranks).argsort(kind="stable")  # by feature, then rank
@@ -120,9 +124,10 @@ class Search:
         bounds = slots.searchsorted(plan.bounds(nodes))
         sides = np.empty((2, len(slots)), dtype=np.complex128)
         own, ends = laid.take(slots), bounds[:: len(plan.walks)]
-        along(own, bounds, out=sides[0])
-        np.subtract(totals.repeat(ends[1:] - ends[:-1]), sides[0], out=sides[1])
-        found = Sweep(slots, bounds, sides, scores_of(sides, self.number_rule), totals, orders)
+        lengths, counts = bounds[1:] - bounds[:-1], ends[1:] - ends[:-1]
+        np.subtract(totals.repeat(counts), along(own, bounds, lengths, sides[0]), out=sides[1])
+        scores = scores_of(sides, self.number_rule)
+        found = Sweep(slots, bounds, lengths, counts, sides, scores, totals, orders)
         self.restrict(found, own, sizes)
         return found
 
@@ -133,18 +138,18 @@ class Search:
         self, bars: Pairs, sizes: Sequence[int], usable: Bools | None = None
     ) -> tuple[list[Choice | None], Bools | None]:
         """Each node's best split, and the features that its children may use if not all."""
-        found, choices = self.sweep(bars, sizes, usable), list[Choice | None]()
+        found = self.sweep(bars, sizes, usable)
         unsplit = self.rule.score(found.totals.real, np.maximum(found.totals.imag, TINY))
-        ends = found.bounds[:: len(self.plan.walks)].tolist()
-        for node, ((first, last), whole) in enumerate(zip(pairwise(ends), unsplit, strict=True)):
-            if first < last:
-                best = first + int(found.scores[first:last].argmax())
-                gain = float(found.scores[best] - whole)
-                if gain > self.rule.min_gain and gain > TIE * float(whole):
-                    choices.append(self.choice(found, node, best, gain))
-                    continue
-            choices.append(None)
-        return choices, self.promising(found, unsplit)
+        choices: list[Choice | None] = [None] * len(bars)
+        if not len(scores := found.scores):
+            return choices, None
+        spans = list(pairwise(found.bounds[:: len(self.plan.walks)].tolist()))
+        bests = [a + int(scores[a:b].argmax()) if a < b else -1 for a, b in spans]
+        gains, least = (scores.take(bests) - unsplit).tolist(), self.rule.min_gain
+        for node, whole in enumerate(unsplit.tolist()):
+            if bests[node] >= 0 and (gain := gains[node]) > least and gain > TIE * whole:
+                choices[node] = self.choice(found, node, bests[node], gain)
+        return choices, self.promising(found, unsplit) if any(choices) else None
 
     def promising(self, found: Sweep, unsplit: Floats) -> Bools | None:
         return None
@@ -155,10 +160,13 @@ class Search:
         slot = found.slots.item(place) - node * starts[-1]
         number = bisect_right(starts, slot) - 1
         (feature, way, bins), step = self.plan.walks[number], slot - starts[number]
-        if way is Way.UP or way is Way.DOWN:
-            cut = bins[step] - (way is Way.DOWN)
-            split = Split(feature, self.bins.threshold(feature, cut), gain, way is Way.DOWN)
-            return Choice(split, cut, slot)
+        taken, rest = found.sides.item(0, place).imag, found.sides.item(1, place).imag
+        if feature not in self.levels:
+            cut = bins[step] - (down := way is Way.DOWN)
+            threshold = self.bins.threshold(feature, cut)
+            missing_left = down and (threshold >= 0 or feature not in self.gaps_as_zero)
+            split = Split(feature, threshold, gain, missing_left)
+            return Choice(split, cut, slot, (rest, taken) if down else (taken, rest))
         levels = self.levels[feature]
         if way is Way.SORTED:
             first, passed = self.plan.firsts[feature], self.passed(found, node, number, place)
@@ -167,7 +175,8 @@ class Search:
             members = levels.take(chosen)
         else:  # missing values always go right, so when they join one category the others are named
             members = np.delete(levels, bins[0]) if step else levels[bins[0] : bins[0] + 1]
-        return Choice(Split(feature, np.nan, gain, False, members), -1, slot)
+        covers = (rest, taken) if step and way is Way.ALONE else (taken, rest)
+        return Choice(Split(feature, np.nan, gain, False, members), -1, slot, covers)
 
     def passed(self, found: Sweep, node: int, walk: int, place: int) -> Ints | slice:
         """The plan's steps that a group holds: all so far, even those that are empty here."""
@@ -190,6 +199,11 @@ class Search:
     def number_rule(self) -> Rule:
         """With any limit on rows that can be put as a limit on H."""
         return self.rule
+
+    @cached_property
+    def gaps_as_zero(self) -> frozenset[int]:
+        """The features in which a missing value is read as 0."""
+        return frozenset()
 
     @property
     def fewest(self) -> int:
@@ -218,6 +232,7 @@ class Plan:
         self.walks, owners = walks, np.array([walk.feature for walk in walks])
         self.starts = [0, *accumulate(len(walk.bins) for walk in walks)]
         self.lengths = np.bincount(owners, np.diff(self.starts)).astype(np.intp)  # by feature
+        self.first_size = int(layout.sizes[0])
         self.first_walks = owners.searchsorted(np.arange(len(layout.sizes)))
         self.sorts = np.array([walk.way is Way.SORTED for walk in walks])
         # The bins that are sorted in each node. Their sums are put after the node's own.
@@ -230,14 +245,24 @@ class Plan:
         self.steps = np.array([own for walk in walks for own in walk.bins], dtype=np.intp)
         sources = self.steps + homes.repeat(np.diff(self.starts))
         self.sources = None if np.array_equal(sources, np.arange(len(present))) else sources
-        self._bounds = np.zeros(1, dtype=np.intp)
+        self._bounds: dict[int, Ints] = {}
+        self._by_feature: dict[int, Ints] = {}
 
     def bounds(self, nodes: int) -> Ints:
         """The slot at which each walk of each node begins, and one more."""
-        if len(self._bounds) <= nodes * len(self.walks):
-            firsts = np.arange(2 * nodes)[:, None] * self.starts[-1]
-            self._bounds = (firsts + self.starts[:-1]).ravel()
-        return self._bounds[: nodes * len(self.walks) + 1]
+        if nodes not in self._bounds:
+            self._bounds[nodes] = _repeated(self.starts[:-1], self.starts[-1], nodes)
+        return self._bounds[nodes]
+
+    def by_feature(self, nodes: int) -> Ints:
+        """Which of those walks begin a feature, and one more."""
+        if nodes not in self._by_feature:
+            self._by_feature[nodes] = _repeated(self.first_walks, len(self.walks), nodes)
+        return self._by_feature[nodes]
+
+
+def _repeated(firsts: Sequence[int] | Ints, period: int, times: int) -> Ints:
+    return np.append(np.arange(times)[:, None] * period + firsts, times * period)
 
 
 @np.errstate(all="ignore")  # an empty side divides by 0, and is barred

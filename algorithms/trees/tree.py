@@ -30,6 +30,9 @@ class Split(NamedTuple):
         return ~(values > self.threshold) if self.missing_left else values <= self.threshold
 
 
+NO_SPLIT = Split(LEAF, np.nan)
+
+
 @dataclass(frozen=True, eq=False)
 class Tree:
     feature: Ints  # LEAF where the node asks nothing
@@ -94,7 +97,7 @@ class Tree:
         """For each node, its rows' number or sum of `amounts`, given the leaf that each ends in."""
         sums = np.bincount(ends, amounts, minlength=len(self.feature)).tolist()
         left = self.left.tolist()
-        for node in reversed(self.splits()):
+        for node in reversed((self.feature != LEAF).nonzero()[0].tolist()):  # children come later
             sums[node] = sums[left[node]] + sums[left[node] + 1]
         return np.asarray(sums, dtype=np.float64)
 
@@ -124,18 +127,17 @@ class Sapling:
         return 2 * len(self.splits) - 1
 
     def tree(self) -> Tree:
-        size, nodes = 2 * len(self.splits) + 1, list(self.splits)
-        table = np.tile([LEAF, np.nan, 0, 1, LEAF], (size, 1))
+        size = 2 * len(self.splits) + 1
+        splits, left = [NO_SPLIT] * size, [LEAF] * size
         for order, (node, split) in enumerate(self.splits.items()):
-            table[node] = (*split[:4], 2 * order + 1)
-        feature, threshold, gain, missing_left, left = table.T
-        members = {node: kept for node in nodes if (kept := self.splits[node].members) is not None}
+            splits[node], left[node] = split, 2 * order + 1
+        feature, threshold, gain, missing_left, members = zip(*splits, strict=True)
         return Tree(
-            feature.astype(np.intp),
-            threshold,
-            gain,
-            missing_left > 0,
-            left.astype(np.intp),
+            np.array(feature, dtype=np.intp),
+            np.array(threshold, dtype=np.float64),
+            np.array(gain, dtype=np.float64),
+            np.array(missing_left, dtype=bool),
+            np.array(left, dtype=np.intp),
             np.zeros(size),
-            members,
+            {node: members[node] for node in self.splits if members[node] is not None},
         )

@@ -72,7 +72,8 @@ def test_histogram_search_with_a_bin_for_every_value(seed, rule, missing):
     bins = binning.apply(X, [binning.quantile_edges(column, 99) for column in X.T])
     search = sweep.Search(bins, replace(rule, min_gain=1e-9), {})
     pairs = sweep.on_grid(g, h, len(search.plan.walks))
-    (choice,), _ = search.choose(search.layout.histograms([pairs], [np.arange(len(g))]), [len(g)])
+    bars = search.layout.histograms(pairs, np.arange(len(g)), [len(g)])
+    (choice,), _ = search.choose(bars, [len(g)])
     sums = histograms.running(histograms.build(bins, histograms.paired(g, h)))
     (padded,) = best(levelwise.candidates(sums, bins, np.arange(3)), rule)
     check(padded, X, g, h, rule)
@@ -134,7 +135,8 @@ def test_ragged_histograms_are_the_padded_ones(cells, monkeypatch):
     pairs, layout = histograms.paired(*random.random((2, 300))), ragged.Layout(bins)
     for nodes in ([np.arange(300)], [np.arange(40), np.arange(100, 300, 2)]):
         expected = [histograms.build(bins, pairs[rows], rows)[0] for rows in nodes]
-        found = layout.histograms([pairs[rows] for rows in nodes], nodes)
+        rows = np.concatenate(nodes)
+        found = layout.histograms(pairs[rows], rows, list(map(len, nodes)))
         np.testing.assert_allclose(layout.padded(found), expected)
 
 
