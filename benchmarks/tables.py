@@ -22,6 +22,7 @@ TARGETS = {
     "real_estate.xlsx": "Y house price of unit area",
     "ecoli.csv": "column 8",
     "penguins.csv": "species",
+    "mushrooms.csv": "type",
 }
 TABLES = ("squared error", "log loss", "categories and gaps")
 

@@ -69,6 +69,11 @@ class BinnedSearch(Search):
         common = estimated_rows(bars.imag, _rates(totals, sizes)[:, None]) >= max(smooth, 1)
         return bars * common, bars.real / (bars.imag + max(smooth, TINY))
 
+    def precedence(self) -> Ints:
+        """The library numbers a column's categories from the commonest."""
+        counts = [np.bincount(codes, minlength=self.bins.width) for codes in self.bins.codes]
+        return np.asarray(-np.array(counts)[self.layout.features, self.layout.codes])
+
     def restrict(self, found: Sweep, own: Pairs, sizes: Sequence[int]) -> None:
         """Each side needs `min_data_in_leaf` rows, and groups of categories have more to meet."""
         if self.counted:
@@ -126,7 +131,7 @@ class BinnedSearch(Search):
         """A feature that gains nothing in a node is not tried anywhere below it."""
         bar = (unsplit * (1 + TIE) + self.rule.min_gain).repeat(found.counts)
         gaining = (found.scores > bar).nonzero()[0]
-        before = gaining.searchsorted(found.bounds[self.plan.by_feature(len(unsplit))])
+        before = gaining.searchsorted(found.bounds[self.plan.by_feature.of(len(unsplit))])
         return np.asarray((before[1:] > before[:-1]).reshape(len(unsplit), -1))
 
     @cached_property

@@ -107,6 +107,10 @@ class Search:
             bars.imag >= self.rule.min_child_weight
         )
 
+    def precedence(self) -> Ints:
+        """By bin: of two categories that rank alike, the one with less comes first."""
+        return self.layout.codes
+
     def sweep(self, bars: Pairs, sizes: Sequence[int], usable: Bools | None = None) -> Sweep:
         """From each node's histogram, its number of rows, and the features that it may use."""
         nodes, plan = len(bars), self.plan
@@ -121,7 +125,7 @@ class Search:
         if usable is not None:
             filled &= usable.repeat(plan.lengths, axis=1)
         slots = filled.ravel().nonzero()[0]
-        bounds = slots.searchsorted(plan.bounds(nodes))
+        bounds = slots.searchsorted(plan.bounds.of(nodes))
         sides = np.empty((2, len(slots)), dtype=np.complex128)
         own, ends = laid.take(slots), bounds[:: len(plan.walks)]
         lengths, counts = bounds[1:] - bounds[:-1], ends[1:] - ends[:-1]
@@ -170,7 +174,7 @@ class Search:
         levels = self.levels[feature]
         if way is Way.SORTED:
             first, passed = self.plan.firsts[feature], self.passed(found, node, number, place)
-            chosen = found.orders[node].take(self.plan.steps[passed] + first) - first
+            chosen = self.plan.codes[found.orders[node][self.plan.steps[passed] + first]]
             chosen.sort()
             members = levels.take(chosen)
         else:  # missing values always go right, so when they join one category the others are named
@@ -222,47 +226,45 @@ class Search:
             for feature, count in enumerate(counts)
             for walk in list(self.walks_of(feature, count)) or [(Way.UP, ())]
         ]
-        return Plan(walks, self.layout)
+        return Plan(walks, self.layout, self.precedence())
 
 
 class Plan:
     """Every feature's walks end to end, and where each step finds its sums."""
 
-    def __init__(self, walks: list[Walk], layout: Layout) -> None:
+    def __init__(self, walks: list[Walk], layout: Layout, precedence: Ints) -> None:
         self.walks, owners = walks, np.array([walk.feature for walk in walks])
         self.starts = [0, *accumulate(len(walk.bins) for walk in walks)]
         self.lengths = np.bincount(owners, np.diff(self.starts)).astype(np.intp)  # by feature
         self.first_size = int(layout.sizes[0])
-        self.first_walks = owners.searchsorted(np.arange(len(layout.sizes)))
+        first_walks = owners.searchsorted(np.arange(len(layout.sizes)))
         self.sorts = np.array([walk.way is Way.SORTED for walk in walks])
         # The bins that are sorted in each node. Their sums are put after the node's own.
         present = layout.codes < layout.bins.cuts
-        self.grouped = np.flatnonzero(np.isin(layout.features, owners[self.sorts]) & present)
-        self.groups = layout.features[self.grouped]
+        grouped = np.flatnonzero(np.isin(layout.features, owners[self.sorts]) & present)
+        self.groups = layout.features[grouped]
+        self.grouped = grouped[np.lexsort((precedence[grouped], self.groups))]
+        self.codes = layout.codes[self.grouped]
         firsts = self.groups.searchsorted(np.arange(len(layout.sizes)))
         self.firsts: list[int] = firsts.tolist()
         homes = np.where(self.sorts, len(present) + firsts[owners], layout.starts[owners])
         self.steps = np.array([own for walk in walks for own in walk.bins], dtype=np.intp)
         sources = self.steps + homes.repeat(np.diff(self.starts))
         self.sources = None if np.array_equal(sources, np.arange(len(present))) else sources
-        self._bounds: dict[int, Ints] = {}
-        self._by_feature: dict[int, Ints] = {}
-
-    def bounds(self, nodes: int) -> Ints:
-        """The slot at which each walk of each node begins, and one more."""
-        if nodes not in self._bounds:
-            self._bounds[nodes] = _repeated(self.starts[:-1], self.starts[-1], nodes)
-        return self._bounds[nodes]
-
-    def by_feature(self, nodes: int) -> Ints:
-        """Which of those walks begin a feature, and one more."""
-        if nodes not in self._by_feature:
-            self._by_feature[nodes] = _repeated(self.first_walks, len(self.walks), nodes)
-        return self._by_feature[nodes]
+        self.bounds = Repeating(self.starts)  # the slot at which each walk begins
+        self.by_feature = Repeating([*first_walks.tolist(), len(walks)])  # its first walk
 
 
-def _repeated(firsts: Sequence[int] | Ints, period: int, times: int) -> Ints:
-    return np.append(np.arange(times)[:, None] * period + firsts, times * period)
+class Repeating:
+    """Where the parts of one node begin, and the last ends; and so for many nodes end to end."""
+
+    def __init__(self, starts: list[int]) -> None:
+        self.firsts, self.size, self.known = starts[:-1], starts[-1], np.zeros(1, dtype=np.intp)
+
+    def of(self, nodes: int) -> Ints:
+        if len(self.known) <= (count := nodes * len(self.firsts)):
+            self.known = (np.arange(2 * nodes)[:, None] * self.size + self.firsts).ravel()
+        return self.known[: count + 1]
 
 
 @np.errstate(all="ignore")  # an empty side divides by 0, and is barred

@@ -26,7 +26,6 @@ class Cause(StrEnum):
     TIE = "tie"
     BINS = "bins"
     DRAWS = "draws"
-    CATEGORIES = "categories"
     UNKNOWN = "unknown"
 
 
@@ -104,6 +103,4 @@ def _cause(pair: Pairing, state: Any, splits: list[Split | None], scale: float) 
     ours, theirs = (split.gain if split else 0.0 for split in splits)
     if abs(ours - theirs) <= 1e-5 * max(abs(ours), scale * 1e-2):
         return Cause.TIE
-    if any(split and split.members is not None for split in splits):
-        return Cause.CATEGORIES
     return Cause.BINS if pair.other_bins else Cause.UNKNOWN

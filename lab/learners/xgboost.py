@@ -19,7 +19,6 @@ from lab.learners.learner import (
     of_trees,
 )
 from lab.libraries import real_xgboost
-from lab.libraries.twin import shared
 from lab.stage.trees.questions import subjects
 from lab.text import _
 
@@ -59,7 +58,7 @@ def _twin(settings: xgboost.Settings, data: Dataset, share_bins: bool) -> Pairin
 def _script(settings: xgboost.Settings, _data: Dataset) -> tuple[str, dict[str, Any]]:
     """The library's exact search takes no categories, and there we make indicators too."""
     own = {"enable_categorical": not settings.sorts, "random_state": settings.seed}
-    return "xgboost", shared(settings) | own
+    return "xgboost", real_xgboost.named_alike(settings) | own
 
 
 LEARNER = Learner(

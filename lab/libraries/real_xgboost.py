@@ -13,11 +13,20 @@ from algorithms.trees.categories import every_level
 from algorithms.trees.tree import Split, Tree
 from lab.libraries.twin import Twin, by_round, converted, count_classes, shared
 
+NEVER_REACHED = 1_000  # levels
+
+
+def named_alike(settings: xgboost.Settings) -> dict[str, Any]:
+    """The library's exact search must be given a depth."""
+    unlimited = settings.tree_method == "exact" and not settings.max_depth
+    return shared(settings) | ({"max_depth": NEVER_REACHED} if unlimited else {})
+
 
 def xgboost_options(settings: xgboost.Settings, classes: int) -> dict[str, Any]:
     objective = {0: "reg:squarederror", 2: "binary:logistic"}.get(classes, "multi:softprob")
     many = {"num_class": classes} if classes > 2 else {}
-    return shared(settings) | many | {"objective": objective, "seed": settings.seed, "nthread": 1}
+    own = {"objective": objective, "seed": settings.seed, "nthread": 1}
+    return named_alike(settings) | many | own
 
 
 def train_xgboost(

@@ -34,6 +34,19 @@ def made_up():
 
 
 @pytest.fixture
+def with_categories(made_up):
+    """Columns 0 and 1 have about twenty shuffled levels, some rare, and column 2 has three."""
+
+    def make(seed, classes, missing):
+        data = made_up(seed, classes, missing, levels=20, rows=1_500)
+        for X in (data.X, data.new):
+            X[:, :2], X[:, 2] = (X[:, :2].clip(-10, 10) * 5) % 21, np.sign(X[:, 2]) + 1
+        return data
+
+    return make
+
+
+@pytest.fixture
 def follow():
     """Step beside a library, tree by tree. A different split passes only if its gain ties ours.
 

@@ -22,6 +22,32 @@ def test_trees_match(made_up, follow, seed, classes, missing, levels, options):
     follow(lightgbm.start(data.X, data.y, settings), lightgbm.step, twin, 1e-6, first_in_trees=True)
 
 
+@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize("missing", [0, 0.1])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"min_data_per_group": 15, "max_cat_threshold": 4, "cat_smooth": 2, "cat_l2": 1}],
+)
+def test_category_splits_match(with_categories, follow, classes, missing, options):
+    data = with_categories(classes, classes, missing)
+    settings = lightgbm.Settings(10, loss=data.loss, categorical=(0, 1, 2), **options)
+    twin = real_lightgbm.train_lightgbm(data.X, data.y, settings)
+    assert twin.rounds[0][0].members
+    follow(lightgbm.start(data.X, data.y, settings), lightgbm.step, twin, 1e-6, first_in_trees=True)
+
+
+@pytest.mark.parametrize(
+    ("classes", "options"),
+    [(0, {}), (2, {}), (3, {}), (2, {"scale_pos_weight": 3.0}), (2, {"is_unbalance": True})],
+)
+def test_weighted_trees_match(made_up, follow, classes, options):
+    data, weights = made_up(1, classes, 0.1), np.random.default_rng(0).integers(0, 9, 500) / 4
+    settings = lightgbm.Settings(10, loss=data.loss, num_leaves=8, **options)
+    twin = real_lightgbm.train_lightgbm(data.X, data.y, settings, weights)
+    state = lightgbm.start(data.X, data.y, settings, weights)
+    follow(state, lightgbm.step, twin, 1e-6, first_in_trees=True)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_held_out_rows_match_and_an_unseen_gap_reads_as_zero(made_up, seed):
     data, settings = (
@@ -37,8 +63,14 @@ def test_held_out_rows_match_and_an_unseen_gap_reads_as_zero(made_up, seed):
 
 
 @pytest.mark.parametrize("classes", [0, 2, 3])
-@pytest.mark.parametrize("options", [{"data_sample_strategy": "goss"}, {"categorical": (0, 1, 3)}])
-def test_goss_and_categories_reach_the_same_loss(made_up, classes, options):
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"data_sample_strategy": "goss"},
+        {"feature_fraction": 0.6, "bagging_fraction": 0.6, "bagging_freq": 2},
+    ],
+)
+def test_random_draws_reach_the_same_loss(made_up, classes, options):
     totals = np.zeros(2)
     for seed in SEEDS:
         data = made_up(seed, classes, 0.05, levels=25, rows=2_000)

@@ -168,11 +168,7 @@ def _causes() -> dict[Cause, tuple[str, str]]:
     return {
         Cause.TIE: (_("a tie"), _("the two gain the same, so either is right")),
         Cause.BINS: (_("other bins"), _("each side cut the column into bins of its own")),
-        Cause.DRAWS: (_("random draws"), _("each side drew its own random rows")),
-        Cause.CATEGORIES: (
-            _("category rules"),
-            _("the library has further rules for rare and missing categories"),
-        ),
+        Cause.DRAWS: (_("random draws"), _("each side drew its own random rows or columns")),
         Cause.UNKNOWN: (_("unexplained"), _("we cannot tell why")),
     }
 
