@@ -86,7 +86,7 @@ def _histograms(
     bins: Bins, pairs: Pairs, made: dict[int, tuple[Choice, int]], level: list[int]
 ) -> Pairs:
     rows = {0: np.arange(len(pairs))}
-    for node, ((split, cut, _slot), left) in made.items():
+    for node, ((split, cut, *_rest), left) in made.items():
         goes_left = bins.sends_left(split.feature, cut, split.missing_left, rows[node])
         rows[left], rows[left + 1] = rows[node][goes_left], rows[node][~goes_left]
     return np.concatenate([histograms.build(bins, pairs[rows[node]], rows[node]) for node in level])

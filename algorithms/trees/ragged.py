@@ -46,7 +46,7 @@ class Layout:
         return sums
 
     def histograms(self, pairs: Pairs, rows: Ints, lengths: list[int]) -> Pairs:
-        """A row of sums for each of several nodes, whose rows, with their g and h, lie end to end."""
+        """A row of sums for each of several nodes, whose rows and their g and h lie end to end."""
         count, width, features = len(lengths), len(self.features), len(self.sizes)
         if len(rows) * features > FEW_CELLS:
             return self._by_column(pairs, rows, lengths)

@@ -83,12 +83,26 @@ LEARNER = Learner(
         data_sample_strategy=Knob("bagging", words=("bagging", "goss")),
         top_rate=Knob(0.2, (0.01, 0.5)),
         other_rate=Knob(0.1, (0.01, 0.5)),
-        max_conflict_rate=Knob(0.0, (0, 0.5)),
+        max_conflict_rate=Knob(
+            0.0, (0, 0.5), help=lambda: _("From the paper. Today’s library has no such setting.")
+        ),
         feature_fraction=SHARE,
-        bagging_fraction=replace(SHARE, usual=False),
+        bagging_fraction=replace(
+            SHARE, usual=False, help=lambda: _("Used only when bagging_freq is above 0.")
+        ),
         bagging_freq=Knob(0, (0, 100), usual=False),
-        scale_pos_weight=Knob(1.0, (0.001, 1_000), usual=False),
-        max_depth=Knob(-1, (-1, 255), usual=False),
+        scale_pos_weight=Knob(
+            1.0,
+            (0.001, 1_000),
+            usual=False,
+            help=lambda: _("For two classes: how many times a row of the second counts."),
+        ),
+        max_depth=Knob(-1, (-1, 255), usual=False, help=lambda: _("−1 and 0 set no limit.")),
+        level_wise=Knob(
+            False,
+            usual=False,
+            help=lambda: _("Ours, for comparison. The library always grows leaf-wise."),
+        ),
         **{
             name: Knob(vars(LIBRARY)[name], (1, 1e6), usual=False)
             for name in ("min_data_in_bin", "max_cat_to_onehot", "max_cat_threshold")

@@ -92,3 +92,16 @@ def test_a_category_is_split_into_groups_whatever_its_codes():
         codes[:, None], np.isin(codes, [1, 4]), Settings(1, num_leaves=2, categorical=[0])
     ).rounds
     assert sorted(tree.members[0]) == [1, 4]
+
+
+def test_a_bag_lasts_for_bagging_freq_rounds_and_each_tree_draws_its_columns():
+    X = np.random.default_rng(0).random((1_000, 8))
+    settings = lightgbm.Settings(bagging_fraction=0.5, bagging_freq=2, feature_fraction=0.25)
+    state, bags, asked = lightgbm.start(X, X.sum(axis=1), settings), [], []
+    for _ in range(4):
+        bags.append(lightgbm.sampled_derivatives(state)[0].rows.tolist())
+        state, record = lightgbm.step(state)
+        asked.append({record.trees[0].feature[node] for node in record.trees[0].splits()})
+    assert bags[0] == bags[1] != bags[2] == bags[3]
+    assert 450 < len(bags[0]) < 550
+    assert max(map(len, asked)) == 2 < len(set.union(*asked))

@@ -107,3 +107,28 @@ def test_the_cache_by_hand():
         == [False, True, False, False, False, True]
     )
     assert (plain[-1].done, ahead[-1].done) == (46, 16)
+
+
+@pytest.mark.parametrize("method", ["exact", "hist"])
+def test_columns_are_drawn_for_a_tree_a_level_or_a_node(method):
+    X = np.random.default_rng(0).random((600, 8))
+
+    def asked(**share):
+        """For each tree and level, the columns that its splits ask about."""
+        settings = xgboost.Settings(4, max_depth=4, tree_method=method, **share)
+        return [
+            [
+                {tree.feature[node] for path, node in tree.paths().items() if len(path) == depth}
+                for depth in range(4)
+            ]
+            for (tree,) in xgboost.fit(X, X.sum(axis=1), settings).rounds
+        ]
+
+    trees = [set.union(*levels) for levels in asked(colsample_bytree=0.25)]
+    assert max(map(len, trees)) == 2 < len(set.union(*trees))
+    by_level = asked(colsample_bylevel=0.125)
+    assert {len(level) for levels in by_level for level in levels} == {1}
+    assert len(set.union(*by_level[0])) > 1
+    by_node = asked(colsample_bynode=0.125)
+    assert len(by_node[0][3]) > 1
+    assert by_node != asked()
