@@ -8,16 +8,18 @@ from types import ModuleType
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from lab.course import PATH, Stop
 from lab.stage import topic
 from lab.text import _
 from lab.widgets import lesson
 from lab.widgets.controls import CARRIED
+from lab.widgets.onwards import Ways
 
 
 @dataclass(frozen=True)
 class Entry:
     title: str
-    blurb: str = ""
+    blurb: str = ""  # for a page that has its own card on Home
     heading: str = ""  # on the page itself, where there is more room
 
 
@@ -28,40 +30,37 @@ def entries() -> dict[str, Entry]:
         "data": Entry(
             _("Your data"), _("Drop in a CSV, Excel or Parquet file. Every scene then runs on it.")
         ),
-        "linear-regression": Entry(
-            _("Linear regression"), _("Fit a line by hand, then solve for the best one exactly.")
-        ),
-        "gradient-descent": Entry(
-            _("Gradient descent"),
-            _("Walk downhill to the best line, then race batch, mini-batch and SGD."),
-        ),
-        "schedules": Entry(
-            _("Schedules"),
-            _("Shrink the rate, hop out of local minima, and race Adam against momentum."),
-        ),
-        "trees": Entry(
-            _("Trees"), _("Split the rows by hand, grow a tree, and see why one is not enough.")
-        ),
-        "adaboost": Entry(
-            _("AdaBoost"), _("Weak trees take turns, and the rows that they miss gain weight.")
-        ),
-        "gbm": Entry(
-            _("GBM"), _("Each tree fits what the ones before it left over."), _("Gradient boosting")
-        ),
-        "xgboost": Entry(
-            _("XGBoost"),
-            _("Second-order gains, buckets, missing values and the system behind them."),
-        ),
-        "lightgbm": Entry(
-            _("LightGBM"), _("Bundle sparse features, sample rows, and grow the best leaf first.")
-        ),
-        "catboost": Entry(
-            _("CatBoost"), _("Symmetric trees, and an order that keeps the target from leaking.")
-        ),
+        "linear-regression": Entry(_("Linear regression")),
+        "gradient-descent": Entry(_("Gradient descent")),
+        "schedules": Entry(_("Schedules")),
+        "trees": Entry(_("Trees")),
+        "adaboost": Entry(_("AdaBoost")),
+        "gbm": Entry(_("GBM"), heading=_("Gradient boosting")),
+        "xgboost": Entry(_("XGBoost")),
+        "lightgbm": Entry(_("LightGBM")),
+        "catboost": Entry(_("CatBoost")),
         "compare": Entry(
             _("Compare"), _("Which should you use on your table? Score them fairly, side by side.")
         ),
     }
+
+
+def groups() -> dict[str, list[str]]:
+    """The navigation's menus. Pages under "" stand alone, and any page not named comes last."""
+    named = {
+        "": ["home", "data"],
+        _("Lines and descent"): ["linear-regression", "gradient-descent", "schedules"],
+        _("Trees and boosting"): ["trees", "adaboost", "gbm", "xgboost", "lightgbm", "catboost"],
+    }
+    rest = [each for each in entries() if not any(each in own for own in named.values())]
+    return named | {_("Compare and inspect"): rest}
+
+
+def taught() -> list[Stop]:
+    """The scenes of the pages that the short path passes or lies between, in order."""
+    order = list(entries())
+    pages = order[order.index(PATH[0].page) : order.index(PATH[-1].page) + 1]
+    return [Stop(address, name) for address in pages for name in module(address).SCENES]
 
 
 def module(address: str) -> ModuleType:
@@ -76,15 +75,19 @@ def page(address: str) -> Page:
 
 
 def teach(
-    address: str, scenes: Sequence[str], kind: str | None = None, shared: Sequence[str] = ()
+    address: str,
+    scenes: Sequence[str],
+    kind: str | None = None,
+    shared: Sequence[str] = (),
+    opens: str = "",
 ) -> None:
-    """Show a page of scenes, which keep `shared` settings. It sends `kind` to Compare."""
+    """Show a page of scenes, which keep `shared` settings. It sends `kind` to Compare.
+
+    An address that names no scene `opens` this one, or else the first.
+    """
     order, entry = list(entries()), entries()[address]
     after = [*order, "data"][order.index(address) + 1]
     title, carried = entry.heading or entry.title, (*CARRIED, *shared)
     topics = {name: topic.load(address, name) for name in scenes}
-    lesson.teach(
-        lesson.Lesson(
-            address, title, topics, page(after), page("compare"), page("data"), kind, carried
-        )
-    )
+    ways = Ways(page, taught(), after)
+    lesson.teach(lesson.Lesson(address, title, topics, opens or scenes[0], ways, kind, carried))
