@@ -40,6 +40,7 @@ bench: chromium
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.training
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.scaling
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.cores
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.explaining
 	$(BIN)/python -m benchmarks.comparing
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.player

@@ -26,6 +26,18 @@ def test_xgboost():
     np.testing.assert_allclose(ours, theirs.predict(data, pred_contribs=True), atol=1e-5)
 
 
+def test_xgboost_with_categories_and_gaps_in_them():
+    table = np.column_stack([X[:, :2].round(1), np.abs(X[:, 2] * 3).astype(int) % 7])
+    table[::11, 2] = np.nan
+    y = table[:, 0] + np.nan_to_num(table[:, 2], nan=5) % 3
+    settings = xgboost.Settings(6, max_depth=3, min_child_weight=20, categorical=[2])
+    data = real_xgboost.DMatrix(table, y, feature_types=list("qqc"), enable_categorical=True)
+    theirs = real_xgboost.train(xgboost_options(settings, 0), data, 6)
+    ours = explain.contributions(model := xgboost.fit(table, y, settings), table)
+    assert any(tree.members for (tree,) in model.rounds)
+    np.testing.assert_allclose(ours, theirs.predict(data, pred_contribs=True), atol=1e-5)
+
+
 def test_lightgbm():
     settings = lightgbm.Settings(10)
     theirs = real_lightgbm.train(lightgbm_options(settings, 0), real_lightgbm.Dataset(X, Y), 10)
