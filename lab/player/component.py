@@ -55,8 +55,8 @@ def play(
     setting: Setting | None = None,
     listen: Callable[[Event], None] | None = None,
     mode: Mode = "scene",
-) -> bool:
-    """Whether it was just clicked. It keeps its place for as long as `key` stays the same."""
+) -> None:
+    """It keeps its place for as long as `key` stays the same."""
 
     def dispatch() -> None:
         heard = st.session_state[key].get("event") or {}
@@ -73,7 +73,7 @@ def play(
         isolate_styles=False,
     )
     data = payload(scene, setting or Setting(), mode)
-    return bool(component(key=key, data=data, on_event_change=dispatch).get("event"))
+    component(key=key, data=data, on_event_change=dispatch)
 
 
 def payload(scene: Mapping[str, Any], setting: Setting, mode: Mode) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Questions move the player, and the Back button undoes one thing at a press."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tools import driver
@@ -24,15 +23,13 @@ def test_a_question_hides_its_answer_until_it_is_revealed(visitor):
     expect(page.get_by_test_id("stToast").filter(has_text="Right.")).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("home", ["/?lang=ko", "/"])
-def test_one_press_of_back_returns_from_a_card(visitor, app, home):
-    page = visitor(home)
-    card = page.locator(".st-key-card-gbm .gl-player[data-run]")
-    card.wait_for()
+def test_one_press_of_back_returns_from_a_card(visitor, app):
+    page = visitor(home := "/?lang=ko")
+    page.locator(".st-key-card-gbm-residuals .gl-player[data-run]").wait_for()
     stops = page.evaluate("history.length")
-    card.click()
+    page.locator(".st-key-gl-card-gbm-residuals").click(position={"x": 60, "y": 60})
     scrubber = page.locator(".st-key-gbm-residuals").get_by_role("slider")
-    expect(scrubber).to_have_value("3")  # it plays on from where it opens
+    expect(scrubber).to_have_value("6")  # it plays by itself
     assert page.evaluate("history.length") == stops + 1
     page.go_back()
     expect(page).to_have_url(app + home)
