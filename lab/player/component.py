@@ -63,7 +63,7 @@ def play(
         shares = tuple(float(share) for share in heard.get("shares", ()))
         if listen and heard and all(map(math.isfinite, shares)):
             item, step = (int(heard.get(each, 0)) for each in ("item", "step"))
-            listen(Event(str(heard.get("name", "")), item, step, shares))
+            listen(Event(str(heard.get("name", "")), item, step, shares, str(heard.get("code", ""))))
 
     # Registered on each run, since every Streamlit runtime keeps its own registry.
     component = st.components.v2.component(
@@ -102,6 +102,14 @@ def _words() -> dict[str, str]:
         "explore": _("Arrow keys move about this picture. Enter chooses."),
         "scrub": _("Arrow keys move the line. With Shift it moves further."),
         "turn": _("The left and right arrow keys turn this picture."),
+        "climb": _("Arrow keys move from node to node. Enter chooses, F folds, + and − zoom."),
+        "answers": _("yes ↙ ↘ no"),
+        "zoomIn": _("Zoom in"),
+        "zoomOut": _("Zoom out"),
+        "whole": _("Show the whole tree"),
+        "lastRun": _("last run"),
+        "draggedOffline": _("A run from this line needs the app. Press Play for the saved one."),
+        "notSaved": _("The file could not be made. Check that the app is running, and try again."),
         "link": _("Copy link"),
         "copied": _("Link copied."),
         "withoutTable": _("It does not carry your table, so others will see a sample."),

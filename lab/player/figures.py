@@ -2,7 +2,6 @@
 
 import html
 import math
-import unicodedata
 from typing import Any
 
 import numpy as np
@@ -21,24 +20,16 @@ RELIEF = [[0, "rgb(134,120,240)"], [1, "rgb(222,219,252)"]]
 
 
 def scale(axis: Axis, gutter: int | None = None) -> dict[str, Any]:
-    """What the canvas needs in order to place marks as Plotly places ticks."""
-    longest = max(map(_width, _ticks(axis).values()), default=0)
-    if axis.ticks is None and not axis.log:
-        size, span = max(abs(axis.low), abs(axis.high)), abs(axis.high - axis.low)
-        digits = max(math.log10(size), 0) * 4 / 3 + 2 + max(1 - math.log10(span), 0)
-        longest = min(round(digits), 9)
+    """The browser measures ticks, and leaves out those that have no room."""
+    ticks = [[float(place), word] for place, word in _ticks(axis).items()]
     return {
         "title": axis.title,
         "range": _range(axis),
         "log": axis.log,
         "bare": axis.ticks == {},
-        "longest": gutter or longest,
+        "ticks": ticks if ticks or axis.log else None,
+        "gutter": gutter or 0,
     }
-
-
-def _width(text: str) -> int:
-    """In Latin letters. A Korean or Chinese one takes the room of two."""
-    return len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
 
 
 def _range(axis: Axis) -> list[float]:
@@ -46,7 +37,7 @@ def _range(axis: Axis) -> list[float]:
 
 
 def _ticks(axis: Axis) -> dict[float, str]:
-    """The scene's own ticks, or round numbers on a log axis. Plotly chooses the rest."""
+    """The scene's own ticks, or round numbers on a log axis. The browser chooses the rest."""
     if axis.ticks is not None or not axis.log:
         return {place: shorten(word, 16) for place, word in (axis.ticks or {}).items()}
     low, high = _range(axis)

@@ -1,13 +1,14 @@
 """A scene is plain data: panels of marks, and the words for each step."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats
 from lab.stage.marks import Mark, Numbers, Words
+from lab.stage.trees.panels import Branches, Ranking
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class Sheet:
     event: str | None = None  # what Python hears when a row is clicked
 
 
-Panel = Plot | Solid | Sheet
+Panel = Plot | Solid | Sheet | Branches | Ranking
 
 
 @dataclass(frozen=True)
@@ -133,3 +134,5 @@ class Scene:
     quiz: Quiz | None = None
     plays_from: int = 0  # the steps before this one are for a dragged rule, and Play skips them
     timeline: bool = True  # or the steps are choices: no transport, and each run shows `opening`
+    # For the CSV download, by column: what the steps were worked from, if no mark shows it.
+    rows: Mapping[str, ArrayLike] = field(default_factory=dict)

@@ -27,6 +27,7 @@ class Event:
     item: int
     step: int
     shares: tuple[float, ...]
+    code: str = ""  # of a candidate split
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,5 @@
 /** @import { Channel, Moment } from "./types.js" */
+import { number } from "./dom.js";
 
 const TYPES = { u1: Uint8Array, u2: Uint16Array, f4: Float32Array, f8: Float64Array };
 
@@ -82,4 +83,15 @@ export function numbers(channel, moment, place = (value) => value) {
 export function words(channel, step) {
   const codes = frame(channel, step);
   return (item) => channel.words?.[codes[item % channel.size]] ?? "";
+}
+
+/**
+ * An item's text, or its number as the reader sees it.
+ * @param {Channel} channel
+ * @param {number} step
+ * @param {number} item
+ */
+export function shown(channel, step, item) {
+  if (channel.words) return words(channel, step)(item);
+  return number(frame(channel, step)[item % channel.size]);
 }

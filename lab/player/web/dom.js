@@ -28,19 +28,46 @@ export function icon(shape) {
   return holder.children[0];
 }
 
-const SUPERSCRIPT = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+/**
+ * @param {string} shape
+ * @param {string} name
+ * @param {() => void} act
+ */
+export function iconButton(shape, name, act) {
+  const button = element("button", "gl-button", icon(shape));
+  return Object.assign(button, { type: "button", title: name, ariaLabel: name, onclick: act });
+}
 
 /**
- * The browser's twin of `number` in lab/text.py, at four digits.
+ * A blank canvas of this size on the screen, and its pen.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
+export function cleared(canvas, width, height) {
+  const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+  if (canvas.width !== across || canvas.height !== down)
+    Object.assign(canvas, { width: across, height: down });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.reset();
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.lineJoin = "round";
+  return pen;
+}
+
+export const SUPERSCRIPT = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+/**
+ * The browser's twin of `number` in lab/text.py.
  * @param {number} value
  */
-export function number(value) {
+export function number(value, digits = 4) {
   if (!Number.isFinite(value)) return "–";
-  const [mantissa, exponent] = value.toExponential(3).split("e").map(Number);
+  const [mantissa, exponent] = value.toExponential(digits - 1).split("e").map(Number);
   const raised = String(exponent).replace(/\d/g, (digit) => SUPERSCRIPT[Number(digit)]);
   const text =
     exponent >= -4 && exponent < 9
-      ? (value || 0).toLocaleString("en-US", { maximumFractionDigits: Math.max(3 - exponent, 0) })
+      ? (value || 0).toLocaleString("en-US", { maximumFractionDigits: Math.max(digits - 1 - exponent, 0) })
       : `${mantissa}×10${raised.replace("-", "⁻")}`;
   return text.replace("-", "−");
 }

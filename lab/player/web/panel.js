@@ -2,12 +2,14 @@
 import { words } from "./channels.js";
 import { element, write } from "./dom.js";
 import { Plot } from "./plot.js";
+import { Ranking } from "./ranking.js";
 import { Sheet } from "./sheet.js";
 import { Solid } from "./solid.js";
+import { Tree } from "./tree.js";
 
-const KINDS = { plot: Plot, solid: Solid, sheet: Sheet };
+const KINDS = { plot: Plot, solid: Solid, sheet: Sheet, tree: Tree, ranking: Ranking };
 
-/** A title and a legend above a plot, a surface or a sheet. */
+/** A title and a legend above a plot, a surface, a sheet, a tree or its candidates. */
 export class Panel {
   #title = element("span", "gl-title");
   #head = element("figcaption", "gl-head");
@@ -47,7 +49,7 @@ export class Panel {
     this.#moment = undefined;
     write(this.#title, words(spec.title, 0)(0));
     this.#head.replaceChildren(this.#title, ...this.#body.keys(/** @type {any} */ (spec), theme));
-    if (spec.kind === "plot") this.node.style.setProperty("--gl-height", `${spec.height}px`);
+    if ("height" in spec) this.node.style.setProperty("--gl-height", `${spec.height}px`);
     if (spec.kind === "sheet") this.fit(); // the room left for plots depends on it
   }
 

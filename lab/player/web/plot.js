@@ -1,8 +1,9 @@
 /** @import { Host, Mark, Moment, PlotSpec, Theme } from "./types.js" */
-/** @import { Area, Label } from "./labels.js" */
+/** @import { Label } from "./labels.js" */
 /** @import { Stage } from "./view.js" */
+import { axes } from "./axes.js";
 import { Cursor } from "./cursor.js";
-import { element, write } from "./dom.js";
+import { cleared, element, write } from "./dom.js";
 import { drawLabels } from "./labels.js";
 import { legend } from "./legend.js";
 import { PAINTERS } from "./painters.js";
@@ -24,6 +25,8 @@ export class Plot {
   #stillLabels = [];
   #firstMoving = 0;
   #figure = "";
+  /** @type {[number, number]} */
+  #size = [0, 0];
   #pointer;
   #cursor;
 
@@ -40,7 +43,7 @@ export class Plot {
     );
     this.#pointer = new Pointer(this.node, host, () => this.#now);
     this.#cursor = new Cursor(this.node, host, () => this.#now);
-    this.node.append(this.#cursor.node, this.#pointer.tip);
+    this.node.append(this.#cursor.node, this.#pointer.tip.node);
     this.#axes.ariaHidden = "true";
   }
 
@@ -58,40 +61,39 @@ export class Plot {
    */
   load(spec, theme) {
     const { clientWidth: width, clientHeight: height } = this.node;
-    const area = plotArea(spec, width, height);
+    const laid = axes(spec, theme, width, height);
+    const { area } = laid;
+    this.#size = [width, height];
     const stage = { area, x: spec.x, y: spec.y, theme, moment: { from: 0, to: 0, t: 1 } };
     this.#now = area.width > 10 && area.height > 10 ? { spec, stage } : undefined;
-    this.#pointer.tip.hidden = true;
+    this.#pointer.tip.hide();
     this.#cursor.load(spec);
     if (!this.#now) return;
-    this.#drawAxes(spec, stage, width, height);
-    for (const canvas of [this.#still, this.#moving]) {
-      canvas.width = Math.round(width * devicePixelRatio);
-      canvas.height = Math.round(height * devicePixelRatio);
-    }
+    this.#drawAxes(spec, theme, laid);
     const first = spec.marks.findIndex((mark) => Object.values(mark.channels).some((c) => c.at));
     this.#firstMoving = first < 0 ? spec.marks.length : first;
-    this.#stillLabels = paint(this.#still, spec.marks.slice(0, this.#firstMoving), stage);
+    this.#stillLabels = paint(cleared(this.#still, width, height), spec.marks.slice(0, this.#firstMoving), stage);
   }
 
   /**
    * @param {PlotSpec} spec
-   * @param {Stage} stage
-   * @param {number} width
-   * @param {number} height
+   * @param {Theme} theme
+   * @param {ReturnType<typeof axes>} laid
    */
-  #drawAxes(spec, { area, theme }, width, height) {
+  #drawAxes(spec, theme, { area, below, beside, xaxis, yaxis }) {
+    const [width, height] = this.#size;
     const [right, bottom] = [width - area.left - area.width, height - area.top - area.height];
     const margin = { l: area.left, t: area.top, r: right, b: bottom, autoexpand: false };
     const layout = { ...themed(spec.figure, theme), width, height, margin };
+    Object.assign(layout.xaxis, xaxis);
+    Object.assign(layout.yaxis, yaxis);
     const figure = JSON.stringify({ data: spec.figure.data, layout, config: { staticPlot: true } });
     if (figure !== this.#figure) plotly()?.react(this.#axes, JSON.parse(figure));
     this.#figure = plotly() ? figure : "";
     write(this.#xTitle, spec.x.title);
     write(this.#yTitle, spec.y.title);
-    const below = area.top + area.height + (spec.x.bare ? 2 : 17);
-    const beside = area.left - leftMargin(spec);
-    this.#xTitle.style.cssText = `left:${area.left}px;width:${area.width}px;top:${below}px`;
+    const under = area.top + area.height + below;
+    this.#xTitle.style.cssText = `left:${area.left}px;width:${area.width}px;top:${under}px`;
     this.#yTitle.style.cssText = `left:${beside}px;height:${area.height}px;top:${area.top}px`;
   }
 
@@ -99,10 +101,11 @@ export class Plot {
   draw(moment) {
     if (!this.#now) return;
     const { spec, stage } = this.#now;
-    if (moment.to !== stage.moment.to) this.#pointer.tip.hidden = true;
+    if (moment.to !== stage.moment.to) this.#pointer.tip.hide();
     stage.moment = moment;
-    const labels = paint(this.#moving, spec.marks.slice(this.#firstMoving), stage);
-    drawLabels(context(this.#moving), stage.theme, stage.area, [...this.#stillLabels, ...labels]);
+    const pen = cleared(this.#moving, ...this.#size);
+    const labels = paint(pen, spec.marks.slice(this.#firstMoving), stage);
+    drawLabels(pen, stage.theme, stage.area, [...this.#stillLabels, ...labels]);
   }
 
   remove() {
@@ -110,48 +113,13 @@ export class Plot {
   }
 }
 
-/** @param {PlotSpec} spec */
-function leftMargin({ y }) {
-  return (y.title ? 18 : 2) + (!y.longest ? 0 : Math.ceil(y.longest * 5.8) + 3);
-}
-
 /**
- * The pixels inside the axes. Margins are fixed, so the canvas and Plotly agree on them.
- * @param {PlotSpec} spec
- * @param {number} width
- * @param {number} height
- * @returns {Area}
- */
-function plotArea(spec, width, height) {
-  const [left, top] = [leftMargin(spec), spec.y.bare ? 2 : 6];
-  const across = width - left - (spec.x.bare ? 2 : 10);
-  const down = height - top - (spec.x.title ? 17 : 2) - (spec.x.bare ? 0 : 17);
-  const fitted = spec.aspect ? Math.min(across, Math.round(down * spec.aspect)) : across;
-  const tall = spec.aspect ? Math.min(down, Math.round(fitted / spec.aspect)) : down;
-  return {
-    left: left + Math.floor((across - fitted) / 2),
-    top: top + Math.floor((down - tall) / 2),
-    width: fitted,
-    height: tall,
-  };
-}
-
-/** @param {HTMLCanvasElement} canvas */
-function context(canvas) {
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-}
-
-/**
- * Draw marks on a cleared canvas, and return the labels that they ask for.
- * @param {HTMLCanvasElement} canvas
+ * Draw marks, and return the labels that they ask for.
+ * @param {CanvasRenderingContext2D} pen
  * @param {Mark[]} marks
  * @param {Stage} stage
  */
-function paint(canvas, marks, stage) {
-  const pen = context(canvas);
-  pen.reset();
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  pen.lineJoin = "round";
+function paint(pen, marks, stage) {
   pen.rect(stage.area.left, stage.area.top, stage.area.width, stage.area.height);
   pen.clip();
   return marks.flatMap((mark) => {

@@ -1,9 +1,10 @@
 /** @import { Host, Mark, PlotSpec } from "./types.js" */
 /** @import { Stage } from "./view.js" */
 import { numbers, words } from "./channels.js";
-import { element, number } from "./dom.js";
+import { number } from "./dom.js";
 import { within } from "./labels.js";
 import { Scrub } from "./scrub.js";
+import { Tip } from "./tip.js";
 import { share, View } from "./view.js";
 
 const REACH = 14;
@@ -11,7 +12,7 @@ const HANDLE_REACH = 26;
 
 /** Hover, click and drag for the marks on a canvas. */
 export class Pointer {
-  tip = element("div", "gl-tip");
+  tip = new Tip();
   /** @type {{item: number, heights: number[], name: string} | undefined} */
   #held;
   /** @type {Scrub | undefined} */
@@ -29,14 +30,13 @@ export class Pointer {
     this.#surface = surface;
     this.#host = host;
     this.#current = current;
-    this.tip.hidden = true;
-    this.tip.role = "status";
     surface.onpointerdown = (event) => this.#grab(event);
     surface.onpointermove = (event) => (this.#holding ? this.#drag(event) : this.#hover(event));
     surface.onclick = surface.onpointercancel = (event) => this.#release(event);
     surface.onpointerleave = (event) => {
-      if (event.pointerType !== "touch") host.spotlight();
-      this.tip.hidden ||= event.pointerType !== "touch";
+      if (event.pointerType === "touch") return;
+      host.spotlight();
+      this.tip.hide();
     };
     // A finger on a handle drags it; anywhere else it scrolls the page.
     const hold = (/** @type {Event} */ event) => this.#holding && event.preventDefault();
@@ -72,7 +72,6 @@ export class Pointer {
       ...now,
       x,
       y,
-      box,
       inside,
       shares,
       hit: inside ? nearest(now.spec, now.stage, x, y) : undefined,
@@ -83,7 +82,7 @@ export class Pointer {
   #hover(event) {
     const under = this.#under(event);
     if (!under) return;
-    const { hit, spec, inside, x, y, box } = under;
+    const { hit, spec, inside, x, y } = under;
     const options = hit?.view.options;
     const plain =
       options?.event || hit?.view.mark.channels.goto
@@ -94,19 +93,15 @@ export class Pointer {
     const axis = options?.handle ? 1 : this.#ruleNear([x, y])?.axis;
     this.#surface.style.cursor = axis === undefined ? plain : ["ew-resize", "ns-resize"][axis];
     this.#host.spotlight(options?.spotlight ? hit?.item : undefined);
-    this.tip.hidden = !hit?.view.mark.hover.length;
-    if (!hit) return;
+    if (!hit) return this.tip.hide();
     const { moment } = under.stage;
-    const lines = hit.view.mark.hover.map(([name, channel]) => {
+    const pairs = hit.view.mark.hover.map(([name, channel]) => {
       const value = channel.words
         ? words(channel, moment.to)(hit.item)
         : number(numbers(channel, { ...moment, t: 1 })(hit.item));
-      return element("div", "", element("span", "", name), element("b", "", value));
+      return [name, value];
     });
-    this.tip.replaceChildren(...lines);
-    const { offsetWidth: width, offsetHeight: height } = this.tip;
-    this.tip.style.left = `${Math.max(0, x + 14 + width > box.width ? x - 14 - width : x + 14)}px`;
-    this.tip.style.top = `${Math.min(y + 8, box.height - height)}px`;
+    this.tip.show(pairs, x, y);
   }
 
   /** @param {PointerEvent} event */
@@ -121,7 +116,7 @@ export class Pointer {
     }
     if (!this.#holding) return this.#hover(event);
     this.#surface.setPointerCapture(event.pointerId);
-    this.tip.hidden = true;
+    this.tip.hide();
   }
 
   /** @param {PointerEvent} event */

@@ -61,6 +61,7 @@ export class Ranking {
   /** @type {number[][]} */
   #places = [];
   #page = -1;
+  #awaited = ""; // the node that was acted on, whose turn may come at another step in the new run
   #chosen = 0;
   #pointed = -1;
   #host;
@@ -96,6 +97,12 @@ export class Ranking {
    * @param {Theme} theme
    */
   load(spec, theme) {
+    if (this.#awaited && spec !== this.#spec) {
+      const steps = [...(spec.page.at ?? []).keys()];
+      const step = steps.find((n) => spec.pages[frame(spec.page, n)[0]].code === this.#awaited);
+      if (step !== undefined) queueMicrotask(() => this.#host.jump(step));
+      this.#awaited = "";
+    }
     [this.#spec, this.#theme, this.#page] = [spec, theme, -1];
     this.#canvas.style.cursor = spec.event ? "pointer" : "";
   }
@@ -106,11 +113,14 @@ export class Ranking {
     if (page === this.#page) return;
     this.#page = page;
     this.#columns = columnsOf(this.#spec, page);
-    const { says, action, rings } = this.#spec.pages[page];
+    const { says, action, rings, code } = this.#spec.pages[page];
     write(this.#says, says);
     write(this.#action, action?.label ?? "");
-    this.#action.onclick = () => action && this.#host.send({ name: action.event, code: action.code });
-    const ringed = (/** @type {Column} */ each) => each.candidates.some((c) => c.ring === rings.at(-1));
+    this.#action.onclick = () => {
+      this.#awaited = code;
+      if (action) this.#host.send({ name: action.event, code: action.code });
+    };
+    const ringed = (/** @type {Column} */ each) => each.candidates.some((c) => c.ring && c.ring === rings.at(-1));
     this.#choose(Math.max(this.#columns.findIndex(ringed), 0));
   }
 

@@ -28,6 +28,7 @@ export function spreadsheet({ steps, panels }) {
 function inPanel(panel, step) {
   if (panel.kind === "sheet") return inSheet(panel, step);
   if (panel.kind === "plot") return panel.marks.flatMap((mark) => inMark(panel, mark, step));
+  if (panel.kind !== "solid") return [];
   return panel.trails.flatMap(({ key, points, upto }) =>
     ["x", "y", "z"].map((axis, n) => [key, "", axis, points[n][frame(upto, step)[0]]]),
   );

@@ -1,5 +1,5 @@
 /** @import { Clock } from "./clock.js" */
-import { element, icon, write } from "./dom.js";
+import { element, iconButton, write } from "./dom.js";
 
 const ICONS = {
   first: "M5 5h2.5v14H5zM19 5v14L9 12z",
@@ -56,11 +56,7 @@ export class Transport {
    * @param {() => void} act
    */
   #button(name, act) {
-    const button = element("button", "gl-button", icon(ICONS[name]));
-    button.type = "button";
-    button.title = button.ariaLabel = this.#words[name];
-    button.onclick = act;
-    return button;
+    return iconButton(ICONS[name], this.#words[name], act);
   }
 
   focus() {

@@ -28,7 +28,7 @@
  * @property {Record<string, Channel>} channels
  * @property {Record<string, any>} options
  *
- * @typedef {{title: string, range: number[], log: boolean, bare: boolean, longest: number}} Scale
+ * @typedef {{title: string, range: number[], log: boolean, bare: boolean, ticks: [number, string][] | null, gutter: number}} Scale
  * @typedef {{data: object[], layout: Record<string, any>}} Figure
  *
  * @typedef {object} PlotSpec
@@ -57,9 +57,54 @@
  * @property {boolean} roomy
  * @property {string | null} event
  *
+ * @typedef {object} TreeSpec  Channels are by node: see lab/stage/trees/panels.py.
+ * @property {"tree"} kind
+ * @property {Channel} title
+ * @property {Channel} left
+ * @property {Channel} asksFrom
+ * @property {Channel} asksUntil
+ * @property {Channel} focus
+ * @property {Channel} questions
+ * @property {Channel} idle
+ * @property {string} waiting
+ * @property {Channel} details
+ * @property {Channel} sizes
+ * @property {Channel} cover
+ * @property {Channel} tones
+ * @property {Channel | null} spreads
+ * @property {Channel | null} defaults
+ * @property {number[]} path
+ * @property {Channel | null} goto
+ * @property {string | null} event
+ * @property {[string, Channel][]} hover
+ * @property {Mark[]} keys
+ * @property {number} levels
+ * @property {number} height
+ *
+ * @typedef {object} Page  One node, whose columns run from `first` up to `last`.
+ * @property {number} first
+ * @property {number} last
+ * @property {string} code
+ * @property {string} says
+ * @property {{label: string, event: string, code: string} | null} action
+ * @property {{item: number, label: string, colour: string}[]} rings
+ *
+ * @typedef {object} RankingSpec
+ * @property {"ranking"} kind
+ * @property {Channel} title
+ * @property {Channel} page
+ * @property {Page[]} pages
+ * @property {Record<string, Channel>} columns
+ * @property {Record<string, Channel>} candidates
+ * @property {string} measure
+ * @property {string} byName
+ * @property {string} byThreshold
+ * @property {string | null} event
+ * @property {boolean} fromZero
+ *
  * @typedef {object} Scene
  * @property {string} id
- * @property {Record<string, PlotSpec | SolidSpec | SheetSpec>} panels
+ * @property {Record<string, PlotSpec | SolidSpec | SheetSpec | TreeSpec | RankingSpec>} panels
  * @property {{label: string, caption: string, arithmetic: string}[]} steps
  * @property {string[]} layout
  * @property {number[]} widths
@@ -69,6 +114,7 @@
  * @property {number} seconds
  * @property {boolean} timeline
  * @property {string[]} notes
+ * @property {[string, Channel][]} rows
  *
  * @typedef {{id: string, start: number, to: number}} Cue
  * @typedef {{key: string, pattern: string, meaning: string, address: string, invitation: string}} Term
@@ -83,7 +129,7 @@
  * @property {string} assets
  * @property {Record<string, string>} words
  *
- * @typedef {{name: string, item?: number, step?: number, shares?: number[]}} PlayerEvent
+ * @typedef {{name: string, item?: number, step?: number, shares?: number[], code?: string}} PlayerEvent
  *
  * @typedef {object} Host  What a panel may ask of the player.
  * @property {Record<string, string>} words

@@ -29,7 +29,9 @@ def thinned(gains: Floats, most: int) -> Ints:
     slots = np.flatnonzero(np.isfinite(gains))
     if len(slots) <= most:
         return slots
-    return np.array([stretch[gains[stretch].argmax()] for stretch in np.array_split(slots, most)])
+    stretches = np.arange(len(slots)) * most // len(slots)
+    order = np.lexsort((-gains[slots], stretches))
+    return np.asarray(slots[order[stretches.searchsorted(np.arange(most))]])
 
 
 def read(

@@ -1,19 +1,19 @@
-"""A tree as boxes and branches, appearing split by split."""
+"""A tree of any size as cards and branches, whole or appearing split by split."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.trees.tree import LEAF, Tree
-from lab.stage.marks import Boxes, ByStep, Mark, Numbers, Segments, Text, Words
-from lab.stage.scene import Axis, Plot
-from lab.text import _
+from lab.stage.marks import Boxes, ByStep, Line, Mark, Numbers, Points, Words
+from lab.stage.trees.panels import Branches
+from lab.text import _, ngettext, number
 
 BARS = 9
-HEIGHT = 0.66  # of a box, in levels
-WIDEST = 0.4  # of a box, as a share of the diagram
+NEVER = 2**16 - 1  # a step
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,15 +23,52 @@ class Diagram:
     tree: Tree
     asking: Bools
     questions: Sequence[str]
-    idle: Words  # what a node says while it asks nothing
-    details: Words = ""
+    idle: str | Sequence[str]  # what a node says while it asks nothing
+    details: str | Sequence[str] = ""  # under a question
     focus: Sequence[int] = ()  # the node that each step is about, or −1
     spreads: Floats | None = None  # a small histogram for each node
     path: Sequence[int] = ()  # of the row being followed
     defaults: bool = False  # mark the branch that missing values take
-    goto: Ints | None = None
+    goto: Ints | None = None  # the step that a click jumps to
     hover: Mapping[str, Numbers | Words] = field(default_factory=dict)
     depth: int = 0  # levels to leave room for, at least
+    sizes: str | Sequence[str] = ""  # under any label
+    rows: ArrayLike | None = None  # the widths of branches; by default the tree's cover
+    signed: bool = False  # colour each leaf by the sign of its value
+    marked: Sequence[int] = ()  # nodes that stand out
+    waiting: str = ""  # in place of `idle`, for a node that is yet to be split
+    event: str | None = None  # what Python hears when a node is clicked
+
+
+def whole(
+    tree: Tree, questions: Sequence[str], leaves: Sequence[str] = (), rows: ArrayLike | None = None
+) -> Diagram:
+    """A finished tree. Leaves say their values, unless given other words."""
+    asks, said = tree.feature != LEAF, list(leaves) or values(tree)
+    hover: dict[str, Numbers | Words] = {
+        _("Question"): list(questions),
+        _("Value"): np.where(asks, "", said).tolist() if leaves else _at_leaves(tree),
+    }
+    if rows is not None:
+        hover[_("Rows")] = rows
+    elif tree.cover is not None:
+        hover[_("Cover")] = tree.cover
+    sizes = "" if rows is None else [count(int(own)) for own in np.asarray(rows)]
+    return Diagram(
+        tree, asks[None], questions, said, hover=hover, sizes=sizes, rows=rows, signed=not leaves
+    )
+
+
+def _at_leaves(tree: Tree) -> Floats:
+    return np.where(tree.feature == LEAF, tree.value, np.nan)
+
+
+def values(tree: Tree) -> list[str]:
+    return [f"{'+' * bool(value > 0)}{number(value)}" for value in tree.value]
+
+
+def count(rows: int) -> str:
+    return ngettext("{count} row", "{count:,} rows", rows).format(count=rows)
 
 
 def layout(tree: Tree) -> tuple[Floats, Floats, Ints, Ints]:
@@ -48,86 +85,58 @@ def layout(tree: Tree) -> tuple[Floats, Floats, Ints, Ints]:
     return (first + leaves / 2) / leaves[0], leaves / leaves[0], levels, parents
 
 
-def draw(title: Words, diagram: Diagram) -> Plot:
-    tree, asking = diagram.tree, diagram.asking
-    x, span, level, parent = layout(tree)
-    nodes, top, width = np.arange(len(x)), -level.astype(float), np.minimum(span * 0.94, WIDEST)
-    visible = asking[:, parent] | (nodes == 0)
-    seen = ByStep(visible)
-    focused = nodes == np.array(diagram.focus or [-1] * len(asking))[:, None]
-    followed = np.isin(nodes, diagram.path)
-    idle = np.asarray(diagram.idle.values if isinstance(diagram.idle, ByStep) else diagram.idle)
-    branch, drawn = nodes > 0, ByStep(visible & (nodes > 0))
-    ends = x[parent], top[parent] - HEIGHT, x, top
-    marks: list[Mark] = [
-        Segments(
-            *ends,
-            opacity=drawn,
-            colour=("muted", "error"),
-            tone=followed,
-            width=np.where(followed, 3, 1),
-            key=("", _("the row's path") if diagram.path else ""),
-        ),
-        Boxes(
-            x - width / 2,
-            top - HEIGHT,
-            x + width / 2,
-            top,
-            opacity=seen,
-            fill=ByStep(np.where(focused, 0.2, 0.05)),
-            outline=ByStep(np.where(focused, 2.5, 0.8)),
-            colour="model",
-            goto=diagram.goto,
-            hover=diagram.hover,
-        ),
-    ]
+def draw(title: Words, diagram: Diagram) -> Branches:
+    tree, asking, spreads = diagram.tree, diagram.asking, diagram.spreads
+    levels, parents = layout(tree)[2:]
+    nodes, ever = np.arange(len(levels)), asking.any(axis=0)
+    tones = np.zeros(len(nodes), dtype=np.intp)
+    if diagram.signed:
+        tones += (tree.value < 0) + 2 * (tree.value > 0)
+    tones[list(diagram.marked)] = 3
+    cover = tree.cover if diagram.rows is None else np.asarray(diagram.rows, dtype=float)
+    takes = (nodes > 0) & ((tree.left[parents] == nodes) == tree.missing_left[parents])
+    deepest = max(int(levels.max()), diagram.depth, 2) + 1
+    return Branches(
+        title=title,
+        left=np.where(tree.feature == LEAF, 0, tree.left),
+        asks_from=np.where(ever, asking.argmax(axis=0), NEVER),
+        asks_until=np.where(ever & ~asking[-1], len(asking) - asking[::-1].argmax(axis=0), NEVER),
+        focus=ByStep(np.array(list(diagram.focus) or [-1]) + 1),
+        questions=diagram.questions,
+        idle=diagram.idle,
+        waiting=diagram.waiting,
+        details=diagram.details,
+        sizes=diagram.sizes,
+        cover=np.zeros(len(nodes)) if cover is None else cover,
+        tones=tones,
+        spreads=None if spreads is None else heights(spreads),
+        defaults=takes if diagram.defaults else None,
+        path=[int(node) for node in diagram.path],
+        goto=diagram.goto,
+        event=diagram.event,
+        hover=diagram.hover or {_("Question"): diagram.questions},
+        keys=_keys(diagram),
+        levels=deepest,
+        height=min(40 + 62 * deepest, 400),
+    )
+
+
+def heights(counts: Floats | Ints) -> Ints:
+    """Bars out of 255, on which a single row still shows."""
+    tallest = counts.max(axis=-1, keepdims=True).clip(1)
+    return np.asarray(np.where(counts > 0, 12 + 243 * counts // tallest, 0), dtype=np.intp)
+
+
+def _keys(diagram: Diagram) -> list[Mark]:
+    keys: list[Mark] = []
+    if diagram.path:
+        keys.append(Line(0, 0, colour="error", key=_("the row's path")))
     if diagram.defaults:
-        takes = branch & ((tree.left[parent] == nodes) == tree.missing_left[parent])
-        marks.append(
-            Segments(
-                *ends,
-                opacity=ByStep(visible & takes),
-                colour="held",
-                width=1.8,
-                arrow=True,
-                key=_("missing values go this way"),
-            )
-        )
-    detailed = isinstance(diagram.details, ByStep) or len(diagram.details)
-    lines = [0.3, 0.7] if detailed else [0.5]
+        keys.append(Points(0, 0, colour="held", key=_("missing values go this way")))
     if diagram.spreads is not None:
-        marks.append(_spreads(diagram.spreads, x, top, width, visible))
-        lines = [0.17, 0.43]
-    words = ByStep(np.where(asking, diagram.questions, idle))
-    first = Text(x, top - HEIGHT * lines[0], words, opacity=seen, size=12, rim=False, room=width)
-    marks.append(first)
-    if len(lines) > 1:
-        second = replace(first, y=top - HEIGHT * lines[1], label=diagram.details)
-        marks.append(replace(second, size=11, bold=False, colour="muted"))
-    if tree.feature[0] != LEAF:
-        answers = Text((x[1:3] + x[0]) / 2, -(1 + HEIGHT) / 2, [_("yes"), _("no")], size=11)
-        marks.append(replace(answers, opacity=ByStep(asking[:, 0]), colour="muted"))
-    bottom = max(level.max(), diagram.depth, 2) + HEIGHT
-    return Plot(
-        title, Axis.hidden(), Axis.hidden(-bottom - 0.03, 0.03), marks, height=int(60 + 70 * bottom)
-    )
-
-
-def _spreads(counts: Floats, x: Floats, top: Floats, width: Floats, visible: Bools) -> Boxes:
-    step = width[:, None] * 0.9 / BARS
-    left = x[:, None] + step * (np.arange(BARS) - BARS / 2)
-    base = np.repeat(top - HEIGHT * 0.97, BARS)
-    tall = 0.36 * HEIGHT * counts / counts.max(axis=1, keepdims=True).clip(1)
-    return Boxes(
-        left.ravel(),
-        base,
-        (left + step * 0.85).ravel(),
-        base + tall.ravel(),
-        opacity=ByStep(visible.repeat(BARS, axis=1)),
-        colour=("low", "rows-of-data", "high"),
-        tone=np.tile(np.sign(np.arange(BARS) - BARS // 2) + 1, len(x)),
-        key=(_("residuals below 0"), "", _("above 0")),
-    )
+        words = _("residuals below 0"), _("above 0")
+        keys.append(Boxes(0, 0, 0, 0, colour=("low", "high"), key=words))
+    return keys
 
 
 def spreads(residuals: Floats, rows: Mapping[int, Ints]) -> Floats:
@@ -147,4 +156,8 @@ def growing(tree: Tree, made: Sequence[int] | Ints) -> Bools:
 
 
 def path_of(tree: Tree, row: Floats) -> list[int]:
-    return [node for node, rows in tree.route(row[None]).items() if len(rows)]
+    path = [0]
+    while tree.feature[node := path[-1]] != LEAF:
+        split = tree.split(node)
+        path.append(tree.children(node)[not split.sends_left(row[[split.feature]])[0]])
+    return path

@@ -27,22 +27,23 @@ class Subject:
             else f"{name} = {shorten(self.feature.level(self.level), 16)}"
         )
 
-    def question(self, split: Split) -> str:
-        """Worded so that "yes" is the left branch."""
-        feature = self.feature
-        name = shorten(feature.shown_name)
+    def question(self, split: Split, whole: bool = False) -> str:
+        """Worded so that "yes" is the left branch. `whole` is for places that can wrap it."""
+        feature, room = self.feature, 3 if whole else 1
+        name = shorten(feature.shown_name, 24 * room)
         if self.level is not None:
-            return f"{name} ≠ {shorten(feature.level(self.level), 16)}"
+            return f"{name} ≠ {shorten(feature.level(self.level), 16 * room)}"
         if split.members is not None:
-            levels = [shorten(feature.level(code), 12) for code in split.members]
-            return f"{name} ∈ {'/'.join(levels[:3])}{'/…' * (len(levels) > 3)}"
+            levels = [shorten(feature.level(code), 12 * room) for code in split.members]
+            more = f" +{len(levels) - 3}" if len(levels) > 4 else ""
+            return f"{name} ∈ {'/'.join(levels[: 3 if more else 4])}{more}"
         if not -1e37 < split.threshold < 1e37:
             words = _("{column} is present") if split.threshold > 0 else _("{column} is missing")
             return words.format(column=name)
         if feature.levels:
             last = np.clip(split.threshold, 0, len(feature.levels) - 1)
             return _("{column} up to {level}").format(
-                column=name, level=shorten(feature.level(last), 12)
+                column=name, level=shorten(feature.level(last), 12 * room)
             )
         above = np.nextafter(split.threshold, np.inf)
         if np.float32(above) == above:  # XGBoost's edges lie just below a value of the data
@@ -63,6 +64,6 @@ def ask(subjects: Sequence[Subject], split: Split) -> str:
 def asked(subjects: Sequence[Subject], tree: Tree) -> list[str]:
     """By node. A leaf asks nothing."""
     return [
-        "" if feature == LEAF else ask(subjects, tree.split(node))
+        "" if feature == LEAF else subjects[feature].question(tree.split(node), whole=True)
         for node, feature in enumerate(tree.feature)
     ]
