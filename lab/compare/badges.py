@@ -8,16 +8,18 @@ from functools import partial
 from lab.compare import verify, workers
 from lab.compare.contenders import Contender
 from lab.compare.work import Work
+from lab.data.axes import narrowed
 from lab.data.dataset import Dataset, sampled
 from lab.stage.trees import drill
 from lab.text import _
 
 ROWS = 2_000
+WIDTH = 60  # encoded columns
 
 
 def checked(data: Dataset) -> Dataset:
     """The part of a table on which the two sides are set against each other."""
-    return drill.affordable(data, ROWS)
+    return drill.affordable(narrowed(data, WIDTH), ROWS)
 
 
 def _finding(contender: Contender, data: Dataset) -> str:

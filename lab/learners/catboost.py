@@ -75,14 +75,14 @@ def _twin(settings: catboost.Settings, data: Dataset, share_bins: bool) -> Pairi
         ours,
         twin.scores(given),
         twin.rounds,
-        [_subject(data.features[part.source], part) for part in first.columns.parts],
+        [subject(data.features[part.source], part) for part in first.columns.parts],
         trees=lambda record: [record.trees[0].unfolded()],
         other_bins=not share_bins,
         scored=_scored,
     )
 
 
-def _subject(feature: Feature, part: Column) -> Subject:
+def subject(feature: Feature, part: Column) -> Subject:
     if part.lookup is None:
         return Subject(feature, part.level)
     name = _("statistic of {column}") if part.prior else _("frequency of {column}")

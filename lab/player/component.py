@@ -63,7 +63,9 @@ def play(
         shares = tuple(float(share) for share in heard.get("shares", ()))
         if listen and heard and all(map(math.isfinite, shares)):
             item, step = (int(heard.get(each, 0)) for each in ("item", "step"))
-            listen(Event(str(heard.get("name", "")), item, step, shares, str(heard.get("code", ""))))
+            listen(
+                Event(str(heard.get("name", "")), item, step, shares, str(heard.get("code", "")))
+            )
 
     # Registered on each run, since every Streamlit runtime keeps its own registry.
     component = st.components.v2.component(

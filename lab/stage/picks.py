@@ -7,13 +7,17 @@ import numpy as np
 from lab.data import axes
 from lab.data.dataset import Dataset, one_against_rest
 from lab.memory import remembered
-from lab.stage.controls import Changes, at
+from lab.stage.controls import Button, Changes
 from lab.stage.form import Form
 from lab.stage.topic import Event
-from lab.stage.trees.drill import Choices
+from lab.stage.trees import overrules
+from lab.stage.trees.inspection import Choices
 from lab.text import _
 
 MOST_ROUNDS = 50
+LATER_ROUNDS = (60, 70, 80, 90, 100, 150, 200, 300, 400, 500, 750, 1_000)
+LEAVES = 32_000  # in all the rounds up to the latest on offer
+DEEPEST = 10
 
 _ranked = remembered(axes.ranked)
 
@@ -68,15 +72,30 @@ def output(form: Form) -> int:
     return int(form.choice("tree", _("Class to follow"), _classes(form.data))) if many else 0
 
 
-def tree(form: Form, by_number: bool = True) -> Choices:
-    number, own = form.whole("round", _("Round"), 1, MOST_ROUNDS, 1), output(form)
-    last = int(form.data.rows.max())
+def tree(form: Form, leaves: int = LEAVES, by_number: bool = True) -> Choices:
+    """Trees with few `leaves` can be followed into later rounds."""
+    later = [own for own in LATER_ROUNDS if own * leaves * form.data.outputs <= LEAVES]
+    number = form.ladder("round", _("Round"), [*range(1, MOST_ROUNDS + 1), *later], 1)
+    own, last = output(form), int(form.data.rows.max())
     row = form.entry("row", _("Light the path of row"), 1, last) if by_number else None
-    step, item = map(round, form.numbers("pick", (-1, -1), -1, 1e6))
-    return Choices(number, own, row, (step, item) if min(step, item) >= 0 else None)
+    picked = overrules.read(form.address.get("pick", ""))
+    pick = next((each for each in picked if each[:2] == (number, own)), None)
+    if picked and not pick:
+        form.address["pick"] = ""
+    latest = max(later, default=MOST_ROUNDS)
+    yours = tuple(
+        each for each in overrules.read(form.address.get("own", "")) if each.round <= latest
+    )
+    if yours:
+        form.controls.append(Button(_("Undo my splits"), {"own": None}, icon="undo"))
+    return Choices(number, own, row, pick, yours)
 
 
 def candidate(choices: Choices, click: Event) -> Changes:
-    """A click on one of a node's candidates picks it, and a second lets it go."""
-    place = click.step, click.item
-    return at("pick", (-1, -1) if place == choices.pick else place)
+    """A click on a candidate picks it, and a second lets it go. A pick can then be made a split."""
+    for place in overrules.read(click.code)[:1]:
+        if click.name == "pick":
+            return {"pick": None if place == choices.pick else click.code}
+        kept = overrules.undone(choices.overrules, place)
+        return {"own": overrules.write(kept + [place] * (click.name == "overrule")), "pick": None}
+    return {}

@@ -14,9 +14,15 @@ def test_a_node_leads_to_its_candidates_and_a_candidate_to_its_arithmetic(visito
     expect(page.locator(".gl-caption")).to_contain_text("This leaf holds")
     click(page, "tree", 0.5, 0.08)
     expect(page.locator(".gl-caption")).to_contain_text("these 244 rows")
+    page.locator("[data-panel=gains]").get_by_role("button", name="size").click()
     with driver.new_run(page):
-        click(page, "gains", 0.45, 0.85)
-    expect(page.locator(".gl-caption")).to_contain_text("Your pick")
+        page.locator(".gl-sweep canvas").click()
+    expect(page.locator(".gl-caption")).to_contain_text("Your pick, “size")
+    with driver.new_run(page):
+        page.get_by_role("button", name="Use this split instead").click()
+    expect(page.locator("[data-panel=losses]")).to_contain_text("the algorithm's")
+    linked = visitor(f"{page.url}&step=0")
+    expect(linked.locator(".gl-caption")).to_contain_text("You chose “size")
 
 
 def test_a_row_of_the_weight_table_can_be_followed(visitor):

@@ -39,8 +39,8 @@ class Played:
     def controls(self):
         return list(_flat(self.form.controls))
 
-    def click(self, name, item=0, step=0, shares=()):
-        return self.script.clicked(self.options, Event(name, item, step, shares))
+    def click(self, name, item=0, step=0, shares=(), code=""):
+        return self.script.clicked(self.options, Event(name, item, step, shares, code))
 
 
 def _flat(controls):

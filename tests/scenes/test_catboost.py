@@ -70,7 +70,7 @@ def test_the_smallest_cosine_learns_next_to_nothing(depth):
     assert bad[-1] > good[1]
     assert bad[0] - bad[-1] < (good[0] - good[-1]) / 10
     if depth == 1:
-        lowest = [min(option.split.gain for option in own) for own in offers]
+        lowest = [own.gains[own.gains > -np.inf].min() for own in offers]
         first = broken.rounds[0][0]
         length = np.linalg.norm(data.y - 0.5)
         assert -first.scores[0] / length == pytest.approx(lowest[0], abs=1e-9)
@@ -90,13 +90,6 @@ def test_a_click_follows_a_row_and_a_second_lets_it_go():
     assert followed.options.choices.row == 5
     assert followed.scene.steps[3].caption != usual.scene.steps[3].caption
     assert play("catboost", "symmetric", **followed.click("row", 5)).options == usual.options
-
-
-def test_a_click_picks_a_candidate_and_a_second_lets_it_go():
-    usual = play("catboost", "symmetric")
-    picked = play("catboost", "symmetric", **usual.click("pick", 3, step=1))
-    assert picked.scene.steps[1].caption.startswith("Your pick")
-    assert play("catboost", "symmetric", **picked.click("pick", 3, step=1)).options == usual.options
 
 
 @pytest.mark.parametrize("scene", ["statistics", "ordered"])

@@ -50,14 +50,6 @@ def test_the_drill_down_shows_the_gain_of_the_split_that_was_made():
     assert first["arithmetic"].endswith(f"= {gain:.0f}")
 
 
-def test_a_click_picks_a_candidate_and_a_second_lets_it_go():
-    changes = play("gbm", "tree").click("pick", item=5, step=0)
-    assert changes == {"pick": "0,5"}
-    picked = play("gbm", "tree", **changes)
-    assert "Your pick" in picked.scene.steps[0].caption
-    assert play("gbm", "tree", **picked.click("pick", item=5, step=0)).options.choices.pick is None
-
-
 def test_a_click_moves_the_outlier():
     changes = play("gbm", "losses").click("outlier", shares=(0.25, 0.1))
     assert changes == {"at": "0.25,0.1"}

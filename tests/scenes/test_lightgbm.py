@@ -101,14 +101,6 @@ def test_a_click_on_the_map_of_losses_outlines_that_cell():
     assert np.flatnonzero(cells.outline).tolist() == [7]
 
 
-def test_a_click_picks_a_candidate_and_a_second_lets_it_go():
-    picked = play("lightgbm", "leaf-wise", **play("lightgbm", "leaf-wise").click("pick", 3, step=1))
-    assert picked.scene.steps[1].caption.startswith("Your pick")
-    assert "Your pick" not in told(
-        play("lightgbm", "leaf-wise", **picked.click("pick", 3, step=1)).sent
-    )
-
-
 @pytest.mark.parametrize("rows", [40, 150, 777, 5_000])
 def test_the_share_sent_to_compare_allows_the_conflicts_on_screen(rows):
     data = samples.dataset("baskets", rows)

@@ -14,7 +14,7 @@ from lab.scenes.xgboost.missing import scene as missing
 from lab.scenes.xgboost.out_of_core import scene as out_of_core
 from lab.scenes.xgboost.proposals import scene as proposals
 from lab.scenes.xgboost.tree import scene as tree
-from lab.stage.trees.drill import Choices
+from lab.stage.trees.inspection import Choices
 from lab.text import number
 from tests.scenes.playing import play
 
@@ -92,14 +92,6 @@ def test_without_penalties_the_training_loss_is_lower_and_the_held_out_loss_high
     broken, sound = (line.y for line in scene.panels["losses"].marks)
     assert broken[-1] > 1.5 * sound[-1]
     assert answer(scene) == "The broken run"
-
-
-def test_a_click_picks_a_candidate_and_a_second_lets_it_go():
-    changes = play("xgboost", "tree").click("pick", item=5, step=1)
-    assert changes == {"pick": "1,5"}
-    picked = play("xgboost", "tree", **changes)
-    assert [n for n, step in enumerate(picked.scene.steps) if "Your pick" in step.caption] == [1]
-    assert picked.click("pick", item=5, step=1) == {"pick": "-1,-1"}
 
 
 def sent(played):

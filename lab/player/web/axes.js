@@ -34,7 +34,10 @@ export function axes({ x, y, aspect }, theme, width, height) {
       height: tall,
     };
     const ticks = inOrder(x, ticksOf(x, fitted / Math.max(widest + 24, 56)));
-    const labels = ticks.map((t) => ({ middle: area.left + fitted * share(x, t.at), size: wide(t) }));
+    const labels = ticks.map((t) => ({
+      middle: area.left + fitted * share(x, t.at),
+      size: wide(t),
+    }));
     const placed = lanes(labels, width, lines, 6);
     return { area, below, ticks, placed, shown: placed.filter((line) => line >= 0).length };
   };
@@ -73,7 +76,9 @@ function written(ticks, lines) {
   return {
     tickmode: "array",
     tickvals: ticks.map(({ at }) => at),
-    ticktext: ticks.map(({ text }, n) => (lines[n] < 0 ? "" : " <br>".repeat(lines[n]) + safe(text))),
+    ticktext: ticks.map(({ text }, n) =>
+      lines[n] < 0 ? "" : " <br>".repeat(lines[n]) + safe(text),
+    ),
     ticklabeloverflow: "allow",
   };
 }

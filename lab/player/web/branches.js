@@ -44,7 +44,11 @@ export function paintTree(pen, sight) {
       const parent = outline.parent[node];
       if (level)
         state[node] =
-          state[parent] === CUT || step >= until[parent] ? CUT : step < from[parent] ? UNBORN : SHOWN;
+          state[parent] === CUT || step >= until[parent]
+            ? CUT
+            : step < from[parent]
+              ? UNBORN
+              : SHOWN;
       const above = Math.max(parent, 0);
       const start = outline.first[above] - view.x;
       if (state[node] === CUT || start > view.across || start + outline.leaves[above] < 0) continue;
@@ -56,8 +60,16 @@ export function paintTree(pen, sight) {
     if (room > LINE) deal(row, says, { width, tall: room, theme, first });
   }
   edges(pen, sight, spots, state, outline.way(focus));
-  const seen = [...spots.values()].filter(({ x, y }) => x >= 0 && x <= width && y > 0 && y < height);
-  dots(pen, sight, seen.filter(({ node, card }) => state[node] === SHOWN && !card), unit, focus);
+  const seen = [...spots.values()].filter(
+    ({ x, y }) => x >= 0 && x <= width && y > 0 && y < height,
+  );
+  dots(
+    pen,
+    sight,
+    seen.filter(({ node, card }) => state[node] === SHOWN && !card),
+    unit,
+    focus,
+  );
   for (const spot of seen) if (spot.card) card(pen, sight, spot, spot.card, focus);
   return seen;
 }
@@ -110,7 +122,10 @@ function edges(pen, { spec, theme, camera, view }, spots, state, way) {
     const look = state[to.node] === SHOWN ? lit : 0;
     const share = cover[to.node] / cover[0] || 0;
     const wide = Math.max(Math.round(2 * thickest * share) / 2, look > 1 ? 2 : 1);
-    const [top, bottom] = [from.y + (from.card?.height ?? 0) / 2, to.y - (to.card?.height ?? 0) / 2];
+    const [top, bottom] = [
+      from.y + (from.card?.height ?? 0) / 2,
+      to.y - (to.card?.height ?? 0) / 2,
+    ];
     const same = strokes[look].get(wide) ?? [];
     strokes[look].set(wide, same);
     same.push([from.x, top, to.x, bottom]);

@@ -50,7 +50,8 @@ export function deal(row, says, { width, tall, theme, first }) {
   };
   for (const node of first) {
     const n = row.findIndex((spot) => spot.node === node && !spot.card);
-    const card = row[n] && (within(row[n], ...share(n, true)) ?? within(row[n], ...share(n, false)));
+    const card =
+      row[n] && (within(row[n], ...share(n, true)) ?? within(row[n], ...share(n, false)));
     if (!card) continue;
     row[n].card = card;
     claimed.push(card);
@@ -71,7 +72,8 @@ function fitted({ label, details, bars }, wide, tall, theme) {
   const spare = Math.max(tall * 0.8, Math.min(tall - 3, 2 * LINE + PAD)) - PAD;
   const lines = wrapped(label, wide - 2 * PAD, font.label);
   if (!lines || lines.length * LINE > spare) return undefined;
-  const fits = (/** @type {string} */ text) => text && textWidth(text, font.small) <= wide - 2 * PAD;
+  const fits = (/** @type {string} */ text) =>
+    text && textWidth(text, font.small) <= wide - 2 * PAD;
   const small = (lines.length + 1) * LINE + 4 <= spare ? details.filter(fits).slice(0, 1) : [];
   const high = (lines.length + small.length) * LINE;
   bars &&= high + BARS <= spare && wide > 50;

@@ -46,7 +46,8 @@ export function listen(surface, on) {
   };
   surface.onwheel = (event) => {
     const { ctrlKey, metaKey, deltaX, deltaY } = event;
-    if (ctrlKey || metaKey) on.zoom(2 ** -Math.max(-0.6, Math.min(deltaY / 60, 0.6)), ...place(event));
+    if (ctrlKey || metaKey)
+      on.zoom(2 ** -Math.max(-0.6, Math.min(deltaY / 60, 0.6)), ...place(event));
     else if (Math.abs(deltaX) > Math.abs(deltaY)) on.pan(-deltaX, 0);
     else return;
     event.preventDefault();

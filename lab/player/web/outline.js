@@ -69,7 +69,12 @@ export class Camera {
     this.width = width;
     this.height = height;
     /** @type {Frame} */
-    this.whole = { x: 0, y: 0, across: outline.leaves[0], down: Math.max(outline.rows.length, levels) };
+    this.whole = {
+      x: 0,
+      y: 0,
+      across: outline.leaves[0],
+      down: Math.max(outline.rows.length, levels),
+    };
     this.crowded =
       width / this.whole.across < (this.whole.across > 8 ? LEAF.legible : LEAF.legible * 0.7) ||
       height / this.whole.down < LEVEL.legible;
@@ -80,7 +85,12 @@ export class Camera {
     const { whole } = this;
     across = Math.min(Math.max(across, this.width / LEAF.most), whole.across);
     down = Math.min(Math.max(down, this.height / LEVEL.most), whole.down);
-    return { x: clamp(x, 0, whole.across - across), y: clamp(y, 0, whole.down - down), across, down };
+    return {
+      x: clamp(x, 0, whole.across - across),
+      y: clamp(y, 0, whole.down - down),
+      across,
+      down,
+    };
   }
 
   /**

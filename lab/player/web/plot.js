@@ -72,7 +72,11 @@ export class Plot {
     this.#drawAxes(spec, theme, laid);
     const first = spec.marks.findIndex((mark) => Object.values(mark.channels).some((c) => c.at));
     this.#firstMoving = first < 0 ? spec.marks.length : first;
-    this.#stillLabels = paint(cleared(this.#still, width, height), spec.marks.slice(0, this.#firstMoving), stage);
+    this.#stillLabels = paint(
+      cleared(this.#still, width, height),
+      spec.marks.slice(0, this.#firstMoving),
+      stage,
+    );
   }
 
   /**
@@ -84,6 +88,7 @@ export class Plot {
     const [width, height] = this.#size;
     const [right, bottom] = [width - area.left - area.width, height - area.top - area.height];
     const margin = { l: area.left, t: area.top, r: right, b: bottom, autoexpand: false };
+    /** @type {Record<string, any>} */
     const layout = { ...themed(spec.figure, theme), width, height, margin };
     Object.assign(layout.xaxis, xaxis);
     Object.assign(layout.yaxis, yaxis);

@@ -78,7 +78,13 @@ export class Ranking {
     this.#cursor.onblur = () => this.#point(-1);
     this.#sweep.onclick = () => this.#pick(this.#candidates[this.#pointed]);
     this.#cursor.dataset.hint = this.#cursor.ariaLabel = host.words.explore;
-    this.#cursor.onfocus = () => this.#point(Math.max(this.#candidates.findIndex((c) => c.ring), 0));
+    this.#cursor.onfocus = () =>
+      this.#point(
+        Math.max(
+          this.#candidates.findIndex((c) => c.ring),
+          0,
+        ),
+      );
     this.#cursor.onkeydown = (event) => {
       const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
       if (!by || event.altKey) return;
@@ -120,7 +126,8 @@ export class Ranking {
       this.#awaited = code;
       if (action) this.#host.send({ name: action.event, code: action.code });
     };
-    const ringed = (/** @type {Column} */ each) => each.candidates.some((c) => c.ring && c.ring === rings.at(-1));
+    const ringed = (/** @type {Column} */ each) =>
+      each.candidates.some((c) => c.ring && c.ring === rings.at(-1));
     this.#choose(Math.max(this.#columns.findIndex(ringed), 0));
   }
 
@@ -175,14 +182,20 @@ export class Ranking {
       const row = /** @type {HTMLElement} */ (list.children[n] ?? list.appendChild(made()));
       write(row.children[0], name);
       write(row.children[1], number(gain));
-      row.style.setProperty("--gl-done", `${100 * Math.max((gain - floor) / (top - floor) || 0, 0)}%`);
+      row.style.setProperty(
+        "--gl-done",
+        `${100 * Math.max((gain - floor) / (top - floor) || 0, 0)}%`,
+      );
       Object.assign(row, { ariaPressed: String(chosen), onclick: act });
     }
   }
 
   /** @param {number} pointed */
   #point(pointed) {
-    const [column, { clientWidth: width, clientHeight: height }] = [this.#columns[this.#chosen], this.#sweep];
+    const [column, { clientWidth: width, clientHeight: height }] = [
+      this.#columns[this.#chosen],
+      this.#sweep,
+    ];
     this.#pointed = pointed;
     this.#tip.hide();
     if (!column || height < 30) return;
@@ -191,7 +204,10 @@ export class Ranking {
     const one = column.candidates[pointed];
     if (!one) return;
     const place = column.dated ? date(one.place) : number(one.place, 6);
-    const pairs = [[column.name, place], [this.#spec.measure, number(one.gain)]];
+    const pairs = [
+      [column.name, place],
+      [this.#spec.measure, number(one.gain)],
+    ];
     this.#tip.show(pairs, this.#places[pointed][0], this.#places[pointed][1]);
   }
 

@@ -27,7 +27,8 @@ export function paintSweep(pen, column, { theme, width, height, floor, top, poin
   /** @type {(value: number) => number} */
   const x = (value) => left + 6 + (area.width - 12) * ((value - low) / (high - low) || 0);
   /** @type {(gain: number) => number} */
-  const y = (gain) => base - 3 - (area.height - 20) * Math.max((gain - floor) / (top - floor) || 0, 0);
+  const y = (gain) =>
+    base - 3 - (area.height - 20) * Math.max((gain - floor) / (top - floor) || 0, 0);
 
   Object.assign(pen, { font, textAlign: "right", textBaseline: "middle" });
   for (const { at, text } of ups) {

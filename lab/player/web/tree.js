@@ -43,21 +43,27 @@ export class Tree {
   #byHand = false; // the reader has zoomed, so following keeps that zoom
   #request = 0;
   #host;
-  #tools;
 
   /** @param {Host} host */
   constructor(host) {
     this.#host = host;
     const parts = [this.#canvas, this.#overview.node, this.#cursor, this.#tip.node];
     this.node = element("div", "gl-plot gl-tree", ...parts);
-    const acts = { zoomOut: () => this.#zoom(0.5), zoomIn: () => this.#zoom(2), whole: this.#whole };
+    const acts = {
+      zoomOut: () => this.#zoom(0.5),
+      zoomIn: () => this.#zoom(2),
+      whole: this.#whole,
+    };
     const names = /** @type {(keyof typeof ICONS)[]} */ (Object.keys(ICONS));
     const buttons = names.map((name) => iconButton(ICONS[name], host.words[name], acts[name]));
-    this.#tools = element("span", "gl-tools", ...buttons);
+    this.#overview.node.after(element("div", "gl-tools", ...buttons));
     listen(this.#canvas, {
       pan: (right, down) => {
         const [{ width, height }, view] = [this.#camera, this.#view];
-        const [x, y] = [view.x - (right * view.across) / width, view.y - (down * view.down) / height];
+        const [x, y] = [
+          view.x - (right * view.across) / width,
+          view.y - (down * view.down) / height,
+        ];
         this.#look({ ...view, x, y }, false);
       },
       zoom: (times, x, y) => this.#zoom(times, [x / this.#camera.width, y / this.#camera.height]),
@@ -82,7 +88,7 @@ export class Tree {
    */
   keys(spec, theme) {
     const answers = element("span", "gl-key", this.#host.words.answers);
-    return [...legend(spec.keys, theme), answers, this.#tools];
+    return [...legend(spec.keys, theme), answers];
   }
 
   /**
@@ -131,7 +137,8 @@ export class Tree {
   #arrange() {
     const outline = new Outline(frame(this.#spec.left, 0), this.#folded);
     const { clientWidth: width, clientHeight: height } = this.node;
-    const camera = (/** @type {number} */ tall) => new Camera(outline, this.#spec.levels, width, tall);
+    const camera = (/** @type {number} */ tall) =>
+      new Camera(outline, this.#spec.levels, width, tall);
     this.#camera = camera(camera(height).crowded ? height - OVERVIEW - 2 : height);
     this.#canvas.style.height = `${this.#camera.height}px`;
     this.#overview.load(this.#camera, this.#theme);
@@ -173,7 +180,8 @@ export class Tree {
     });
     this.#overview.show(camera, view);
     // A finger scrolls the page, until the reader has zoomed in and needs it for the tree.
-    this.#canvas.style.touchAction = this.#byHand && view.down < camera.whole.down ? "none" : "pan-y";
+    this.#canvas.style.touchAction =
+      this.#byHand && view.down < camera.whole.down ? "none" : "pan-y";
   }
 
   /**
@@ -248,7 +256,8 @@ export class Tree {
   /** @param {number} node */
   #point(node) {
     const camera = this.#camera;
-    this.#pointed = node < 0 ? -1 : (camera.outline.way(node).find((n) => this.#folded.has(n)) ?? node);
+    this.#pointed =
+      node < 0 ? -1 : (camera.outline.way(node).find((n) => this.#folded.has(n)) ?? node);
     if (node < 0) return this.#look(this.#goal, false);
     const at = this.#pointed;
     this.#look(this.#byHand ? camera.showing(this.#goal, at) : camera.following(at, false), true);

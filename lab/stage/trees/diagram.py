@@ -28,7 +28,7 @@ class Diagram:
     focus: Sequence[int] = ()  # the node that each step is about, or −1
     spreads: Floats | None = None  # a small histogram for each node
     path: Sequence[int] = ()  # of the row being followed
-    defaults: bool = False  # mark the branch that missing values take
+    defaults: bool | Bools = False  # mark the branch that missing values take
     goto: Ints | None = None  # the step that a click jumps to
     hover: Mapping[str, Numbers | Words] = field(default_factory=dict)
     depth: int = 0  # levels to leave room for, at least
@@ -95,6 +95,7 @@ def draw(title: Words, diagram: Diagram) -> Branches:
     tones[list(diagram.marked)] = 3
     cover = tree.cover if diagram.rows is None else np.asarray(diagram.rows, dtype=float)
     takes = (nodes > 0) & ((tree.left[parents] == nodes) == tree.missing_left[parents])
+    gappy = np.broadcast_to(diagram.defaults, len(nodes))
     deepest = max(int(levels.max()), diagram.depth, 2) + 1
     return Branches(
         title=title,
@@ -110,7 +111,7 @@ def draw(title: Words, diagram: Diagram) -> Branches:
         cover=np.zeros(len(nodes)) if cover is None else cover,
         tones=tones,
         spreads=None if spreads is None else heights(spreads),
-        defaults=takes if diagram.defaults else None,
+        defaults=takes & gappy[parents] if gappy.any() else None,
         path=[int(node) for node in diagram.path],
         goto=diagram.goto,
         event=diagram.event,
@@ -131,7 +132,7 @@ def _keys(diagram: Diagram) -> list[Mark]:
     keys: list[Mark] = []
     if diagram.path:
         keys.append(Line(0, 0, colour="error", key=_("the row's path")))
-    if diagram.defaults:
+    if np.any(diagram.defaults):
         keys.append(Points(0, 0, colour="held", key=_("missing values go this way")))
     if diagram.spreads is not None:
         words = _("residuals below 0"), _("above 0")

@@ -1,188 +1,201 @@
 """One tree, down to its arithmetic: a step for each split, each pruning and each leaf."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from algorithms.arrays import Floats, Ints
-from algorithms.trees.gain import Rule
-from algorithms.trees.tree import LEAF, Tree
-from lab.data.axes import narrowed
+from algorithms.trees.tree import LEAF
 from lab.data.dataset import SCENE_ROWS, Dataset, sampled
 from lab.stage.marks import ByStep, Numbers, Words
-from lab.stage.reel import Reel
-from lab.stage.scene import Plot, Scene, Step
-from lab.stage.trees import cuts, diagram
-from lab.stage.trees.cuts import Cut
-from lab.stage.trees.questions import Subject, ask, asked
-from lab.text import _, ngettext, number
+from lab.stage.scene import Panel, Plot, Scene, Step
+from lab.stage.trees import cuts, diagram, verdicts
+from lab.stage.trees.diagram import Diagram, count
+from lab.stage.trees.inspection import Choices, Inspection, forgotten
+from lab.stage.trees.panels import Page, Ranking
+from lab.stage.trees.questions import ask, asked
+from lab.stage.trees.ranking import Ranker
+from lab.stage.trees.verdicts import Verdict
+from lab.text import _, apart, number
 
-WIDTH = 60  # encoded columns; the drill-down uses the most informative that fit
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What the reader has asked to see."""
-
-    round: int = 1
-    output: int = 0  # the class whose tree it is
-    row: int | None = None  # by its number in the table
-    pick: tuple[int, int] | None = None  # a step, and a candidate of that step
-
-
-@dataclass(frozen=True, eq=False)
-class Inspection:
-    """A grown tree, and what it was grown from."""
-
-    data: Dataset
-    X: Floats
-    subjects: Sequence[Subject]
-    tree: Tree  # before pruning
-    g: Floats
-    h: Floats
-    rule: Rule
-    options: Callable[[Ints], list[Cut]]  # for a node with these rows
-    leaf_sum: Callable[[Ints], str]  # a leaf's arithmetic, up to its last equals sign
-    pruned: Sequence[int] = ()
-    gamma: float = 0.0
-    covers: bool = False  # show each node's Hessian sum, and where missing values go
+CELLS = 600_000  # once encoded: a wider table keeps its columns, and gives up rows
+FEWEST_ROWS = 300
+DOWNLOADED = 80_000  # cells of the table
 
 
 def affordable(data: Dataset, rows: int = SCENE_ROWS) -> Dataset:
-    """Few enough columns to draw, and fewer rows when each round grows many trees."""
-    return sampled(narrowed(data, WIDTH), rows * 3 // max(len(data.classes), 3))
+    """Fewer rows when there are many columns, or each round grows many trees."""
+    by_width = max(CELLS // data.encoded_width, FEWEST_ROWS)
+    return sampled(data, min(rows * 3 // max(len(data.classes), 3), by_width))
 
 
-def build(seen: Inspection, choices: Choices) -> Scene:
-    panels, steps, notes = parts(seen, choices)
+@dataclass(frozen=True, eq=False)
+class Parts:
+    picture: Diagram
+    gains: Ranking
+    steps: list[Step]
+    notes: list[str]
+    rows: dict[str, ArrayLike]
+
+
+def build(seen: Inspection, choices: Choices, losses: Mapping[str, Plot]) -> Scene:
+    """`losses` has a plot once the reader has overruled a split."""
+    own = parts(seen, choices)
+    title = _("Round {round}'s tree: click a node").format(round=choices.round)
+    panels: dict[str, Panel] = {"tree": diagram.draw(title, own.picture), "gains": own.gains}
     return Scene(
-        panels,
-        steps,
-        ["tree gains"],
-        widths=(1.9, 1),
+        {**panels, **losses},
+        own.steps,
+        ["tree gains", *(["losses gains"] if losses else [])],
+        widths=(2.2, 1),
+        heights=(2.1, 1),
         opening=min(2, len(seen.tree.splits())),
         seconds=1.8,
-        notes=notes,
+        notes=own.notes,
+        rows=own.rows,
     )
 
 
-def parts(seen: Inspection, choices: Choices) -> tuple[dict[str, Plot], list[Step], list[str]]:
-    tree, rows, final = seen.tree, seen.tree.route(seen.X), seen.tree.without(seen.pruned)
-    leaves = sorted(final.leaves(), key=diagram.layout(tree)[0].__getitem__)
-    offered = {node: seen.options(rows[node]) for node in {*tree.splits(), *leaves}}
-    best = {node: _winner(seen, node, own) for node, own in offered.items()}
-    asking, settled = np.zeros(len(rows), dtype=bool), tree.feature == LEAF
-    reel, marked = Reel(), []
+def parts(seen: Inspection, choices: Choices, in_turn: str = "") -> Parts:
+    """`in_turn` is the caption of the splits after the first, if their order is the point."""
+    tree, rows, splits = seen.tree, seen.rows, seen.tree.splits()
+    ranker = Ranker(seen.subjects, seen.X, sum(map(len, rows.values())))
+    taken = {place.node: place for place in seen.taken}
+    steps, pages = [], []
+    for n, node in enumerate(splits):
+        where = choices.round, choices.output, seen.paths[node]
+        offers, split = seen.search(rows[node]), tree.split(node)
+        found = verdicts.of(
+            ranker, offers, rows[node], where, split, choices.pick, taken.get(where)
+        )
+        label = _("Split {number} of {count}").format(number=n + 1, count=len(splits))
+        steps.append(_split(seen, node, found, label, in_turn if n else ""))
+        pages.append(found.page)
+    at = [*range(len(splits)), *map(splits.index, seen.pruned)]
+    steps += [_pruning(seen, node) for node in seen.pruned]
+    for n, node in enumerate(seen.leaves):
+        (why, offered), where = (
+            seen.why_a_leaf(node),
+            (choices.round, choices.output, seen.paths[node]),
+        )
+        label = _("Leaf {number} of {count}").format(number=n + 1, count=len(seen.leaves))
+        page, step = Page(why), _leaf(seen, node, choices.output, label)
+        if offered:
+            found = verdicts.of(ranker, offered, rows[node], where, None, choices.pick, None, why)
+            page, step = found.page, _pick(seen, found, label) or step
+        at.append(len(pages))
+        pages.append(page)
+        steps.append(step)
 
-    def visit(node: int, told: Step) -> None:
-        rings = []
-        if top := best[node]:
-            rings.append((top, ask(seen.subjects, top.split) if asking[node] else _("not taken")))
-            step, item = choices.pick or (-1, -1)
-            if step == len(reel.steps) and item < len(offered[node]):
-                told = _pick(seen, offered[node][item], top, told.label)
-                rings.append((offered[node][item], _("your pick")))
-        settled[node] = True
-        marked.append(rings)
-        reel.set(focus=node, asking=asking, settled=settled)
-        reel.add(told)
-
-    for n, node in enumerate(tree.splits()):
-        asking[node] = True
-        visit(node, _split(seen, node, rows[node], best[node], n))
-    for node in seen.pruned:
-        asking[node] = False
-        visit(node, _pruning(seen, node))
-    for node in leaves:
-        visit(node, _leaf(seen, node, rows[node], choices.output, leaves))
-
-    path, notes = _followed(seen, final, choices.row)
-    title = _("Round {round}'s tree: click a node").format(round=choices.round)
-    across = _("share of the node that goes left")
-    if seen.covers:
-        across = _("share of the node's cover that goes left")
-    shown = [offered[node] for node in reel.each("focus")]
-    gains = cuts.plot(_("Candidates: click one"), seen.subjects, shown, marked, _("gain"), across)
-    panels = {"tree": diagram.draw(title, _diagram(seen, rows, reel, path)), "gains": gains}
-    if len(seen.X) * seen.X.shape[1] > cuts.MOST:
+    titles = [_("Why this question?"), _("Why is it a leaf?")]
+    title = ByStep(titles, (np.array(at) >= len(splits)).astype(int))
+    path, notes = _followed(seen, choices.row)
+    if len(seen.X) > 120:
         notes.append(_("Where candidates crowd, only the best of each stretch is drawn."))
-    return panels, reel.steps, [*seen.data.notes, *notes]
+    return Parts(
+        _diagram(seen, choices, path),
+        Ranking(title, pages, ByStep(at), _("gain"), "pick"),
+        steps,
+        [*seen.data.notes, *notes],
+        _table(seen),
+    )
 
 
-def _winner(seen: Inspection, node: int, offered: list[Cut]) -> Cut | None:
-    """Among ties, the one that the tree took."""
-    own = [option for option in offered if option.split.feature == seen.tree.feature[node]]
-    best = max(own or offered, key=lambda option: option.split.gain, default=None)
-    return best._replace(split=seen.tree.split(node)) if best and own else best
-
-
-def _diagram(
-    seen: Inspection, rows: dict[int, Ints], reel: Reel, path: list[int]
-) -> diagram.Diagram:
-    tree, nodes, questions = seen.tree, range(len(rows)), asked(seen.subjects, seen.tree)
-    asking, focus = reel.each("asking"), reel.each("focus").tolist()
-    levels, parents = diagram.layout(tree)[2:]
-    values = [f"{'+' * bool(value > 0)}{number(value, 2)}" for value in tree.value]
-    covers = [seen.h[rows[n]].sum() for n in nodes]
-    sizes = [
-        _("cover {cover}").format(cover=number(covers[n])) if seen.covers else _count(rows[n])
-        for n in nodes
-    ]
-    gains = [
-        _("gain {gain} · {size}").format(gain=number(tree.gain[n]), size=sizes[n]) for n in nodes
-    ]
+def _diagram(seen: Inspection, choices: Choices, path: list[int]) -> Diagram:
+    tree, rows, splits = seen.tree, seen.rows, seen.tree.splits()
+    focus, nodes, asks = (
+        [*splits, *seen.pruned, *seen.leaves],
+        range(len(rows)),
+        tree.feature != LEAF,
+    )
+    asking = diagram.growing(tree, np.arange(len(focus)) + 1)
+    for step, node in enumerate(seen.pruned, len(splits)):
+        asking[step:, node] = False
+    questions, counts = asked(seen.subjects, tree), [len(rows[node]) for node in nodes]
     hover: dict[str, Numbers | Words] = {
-        _("Question"): [question or "–" for question in questions],
-        _("Rows"): [len(rows[n]) for n in nodes],
+        _("Question"): questions,
+        _("Rows"): counts,
+        _("Gain"): np.where(asks, tree.gain, np.nan),
+        _("Value"): np.where(seen.final.feature == LEAF, tree.value, np.nan),
     }
+    sizes = list(map(count, counts))
     if seen.covers:
-        hover[_("Cover")] = covers
-    return diagram.Diagram(
+        hover[_("Cover")] = covers = [seen.h[rows[node]].sum() for node in nodes]
+        sizes = [_("cover {cover}").format(cover=number(cover)) for cover in covers]
+    turns = {node: step for step, node in reversed(list(enumerate(focus)))}
+    parents, yours = diagram.layout(tree)[3], {place.node for place in seen.taken}
+    gain = _("gain {gain}")
+    return Diagram(
         tree,
         asking,
         questions,
-        idle=ByStep(np.where(reel.each("settled"), values, "?")),
-        details=ByStep(np.where(asking, gains, sizes)),
-        focus=focus,
-        spreads=diagram.spreads(-seen.g, rows) if levels.max() < 5 else None,
-        path=path,
-        defaults=seen.covers,
-        goto=np.array([focus.index(n if n in focus else parents[n]) for n in nodes]),
+        diagram.values(tree),
+        [gain.format(gain=number(tree.gain[node])) if asks[node] else "" for node in nodes],
+        focus,
+        diagram.spreads(-seen.g, rows),
+        path,
+        defaults=asks & np.isnan(seen.X).any(axis=0)[tree.feature] & seen.covers,
+        goto=np.array([turns[node if node in turns else parents[node]] for node in nodes]),
         hover=hover,
+        sizes=sizes,
+        rows=counts,
+        signed=True,
+        marked=[n for n in splits if (choices.round, choices.output, seen.paths[n]) in yours],
+        waiting="?",
     )
 
 
-def _count(rows: Ints) -> str:
-    return ngettext("{count} row", "{count:,} rows", len(rows)).format(count=len(rows))
+def _table(seen: Inspection) -> dict[str, ArrayLike]:
+    """The rows, with as many as will fit of the columns that are asked about."""
+    used = dict.fromkeys(seen.tree.feature[seen.tree.splits()].tolist())
+    own: dict[str, ArrayLike] = {
+        _("Row"): seen.data.rows,
+        _("gradient"): seen.g,
+        _("Hessian"): seen.h,
+        _("leaf"): seen.final.apply(seen.X) + 1,
+    }
+    shown = list(used)[: DOWNLOADED // len(seen.X)]
+    return {**own, **{seen.subjects[n].name: seen.X[:, n] for n in shown}, **own}
 
 
-def _split(seen: Inspection, node: int, rows: Ints, best: Cut | None, step: int) -> Step:
-    caption = _("Of all the ways to split these {rows}, “{question}” gains the most.")
-    label = _("Split {number} of {count}").format(number=step + 1, count=len(seen.tree.splits()))
-    sums = cuts.arithmetic(best, seen.rule) if best else f"{number(seen.tree.gain[node])}"
-    return Step(
-        label,
-        caption.format(rows=_count(rows), question=ask(seen.subjects, seen.tree.split(node))),
-        sums,
+def _split(seen: Inspection, node: int, found: Verdict, label: str, in_turn: str) -> Step:
+    assert found.made
+    gain, best = found.made.split.gain, found.best.split.gain
+    if found.yours:
+        caption = _("You chose “{question}”, which gains {gain}; the best gains {best}.")
+    elif best > gain + 1e-4 * abs(gain) and seen.limits.leaves:
+        caption = (
+            _("Of the splits that were tried, “{question}” gains the most.") + " " + forgotten()
+        )
+    else:
+        caption = in_turn or _(
+            "Of all the ways to split these {rows}, “{question}” gains the most."
+        )
+    caption = caption.format(
+        rows=count(len(seen.rows[node])),
+        question=ask(seen.subjects, found.made.split),
+        gain=number(gain),
+        best=number(best),
     )
+    return _pick(seen, found, label) or Step(label, caption, cuts.arithmetic(found.made, seen.rule))
 
 
-def _pick(seen: Inspection, picked: Cut, best: Cut, label: str) -> Step:
-    caption = _("Your pick, “{question}”, gains {gain}; the best gains {best}.")
-    words = caption.format(
-        question=ask(seen.subjects, picked.split),
-        gain=number(picked.split.gain),
-        best=number(best.split.gain),
+def _pick(seen: Inspection, found: Verdict, label: str) -> Step | None:
+    if not found.picked:
+        return None
+    caption = _("Your pick, “{question}”, gains {gain}; the best gains {best}.").format(
+        question=ask(seen.subjects, found.picked.split),
+        gain=number(found.picked.split.gain),
+        best=number(found.best.split.gain),
     )
-    return Step(label, words, cuts.arithmetic(picked, seen.rule))
+    return Step(label, caption, cuts.arithmetic(found.picked, seen.rule))
 
 
 def _pruning(seen: Inspection, node: int) -> Step:
     caption = _("“{question}” gains less than γ and has only leaves below it, so it is pruned.")
-    sums = _("gain {gain} < γ = {gamma}").format(
-        gain=number(seen.tree.gain[node]), gamma=number(seen.gamma)
-    )
+    gain, gamma = apart(seen.tree.gain[node], seen.gamma)
+    sums = _("gain {gain} < γ = {gamma}").format(gain=gain, gamma=gamma)
     return Step(
         _("Pruning"), caption.format(question=ask(seen.subjects, seen.tree.split(node))), sums
     )
@@ -197,25 +210,24 @@ def meaning(data: Dataset, output: int) -> str:
     return _("the score of “{name}”").format(name=data.classes[output])
 
 
-def _leaf(seen: Inspection, node: int, rows: Ints, output: int, leaves: list[int]) -> Step:
-    value = number(seen.tree.value[node])
+def _leaf(seen: Inspection, node: int, output: int, label: str) -> Step:
+    rows, value = seen.rows[node], number(seen.tree.value[node])
     caption = _("This leaf holds {rows}, and adds {value} to {what} for any row that reaches it.")
-    label = _("Leaf {number} of {count}").format(number=leaves.index(node) + 1, count=len(leaves))
     return Step(
         label,
-        caption.format(rows=_count(rows), value=value, what=meaning(seen.data, output)),
-        f"{seen.leaf_sum(rows)} = {value}",
+        caption.format(rows=count(len(rows)), value=value, what=meaning(seen.data, output)),
+        seen.leaf_sum(node, rows),
     )
 
 
-def _followed(seen: Inspection, tree: Tree, row: int | None) -> tuple[list[int], list[str]]:
+def _followed(seen: Inspection, row: int | None) -> tuple[list[int], list[str]]:
     if row is None:
         return [], []
     if row not in seen.data.rows:
         return [], [_("Row {row} is not among the training rows.").format(row=row)]
-    path = diagram.path_of(tree, seen.X[seen.data.rows == row][0])
+    path = diagram.path_of(seen.final, seen.X[seen.data.rows == row][0])
     return path, [
         _("Row {row} ends in the leaf worth {value}.").format(
-            row=row, value=number(tree.value[path[-1]])
+            row=row, value=number(seen.tree.value[path[-1]])
         )
     ]

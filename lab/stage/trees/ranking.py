@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from lab.data.rescaling import NONE
 from lab.stage.trees import diagram
 from lab.stage.trees.cuts import thinned
 from lab.stage.trees.offers import Offers
@@ -39,13 +40,16 @@ class Ranker:
         taken = np.arange(len(tops)) == (rings[0].feature if rings else -1)
         order = np.lexsort((~taken, -tops.astype(np.float32)))[: (tops > -np.inf).sum()]
         ranked = list(dict.fromkeys(self._owners[order].tolist()))
-        most, ringed = _room(COLUMNS, share), self._owners[[ring.feature for ring in rings]].tolist()
+        most, ringed = (
+            _room(COLUMNS, share),
+            self._owners[[ring.feature for ring in rings]].tolist(),
+        )
         shown = [owner for n, owner in enumerate(ranked) if n < most or owner in ringed]
-        each = _room(CANDIDATES, share / max(len(shown), 1))
-        columns = [
-            self._column(offers, order[self._owners[order] == owner].tolist(), rows, rings, each)
-            for owner in shown
-        ]
+        columns = []
+        for owner in shown:
+            room = _room(CANDIDATES, share * (0.5 if owner in ringed else 0.5 / len(shown)))
+            features = order[self._owners[order] == owner].tolist()
+            columns.append(self._column(offers, features, rows, rings, room))
         if len(shown) < len(ranked):
             note = _("{shown} of {count} columns are listed.")
             says = f"{says} {note.format(shown=len(shown), count=len(ranked))}".strip()
@@ -54,7 +58,11 @@ class Ranker:
     def _column(
         self, offers: Offers, features: list[int], rows: Ints, rings: Sequence[Ring], most: int
     ) -> Column:
-        first, about = features[0], self.subjects[features[0]].feature
+        # CatBoost has several statistics of one category, and only one can be drawn.
+        first = next(
+            (ring.feature for ring in rings[::-1] if ring.feature in features), features[0]
+        )
+        about = self.subjects[first].feature
         name, gains = shorten(about.name, 60), offers.gains
         kept = {ring[:2] for ring in rings if ring.feature in features and offers.has(*ring[:2])}
         if about.levels:
@@ -72,13 +80,14 @@ class Ranker:
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
         bins = ((values - low) * (BARS / ((high - low) or 1))).astype(np.intp)
         bars = diagram.heights(np.bincount(np.minimum(bins, BARS - 1), minlength=BARS))
+        kept = {place for place in kept if place[0] == first}
         kept |= {(first, slot) for slot in thinned(gains[first], most).tolist()}
         along = [
             Candidate(*place, split.gain, min(max(split.threshold, low), high), "")
             for place in sorted(kept)
             for split in [offers.split(*place)]
         ]
-        dated = about.is_date and about.shown_name == about.name and about.rescaling == (0, 1)
+        dated = about.is_date and about.rescaling == NONE
         return Column(name, along, low, high, dated, bars)
 
 

@@ -1,21 +1,26 @@
 """The two kinds of tree, as cuts in the plane and as diagrams. `reached` counts levels by step."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.trees.tree import LEAF, Tree
 from lab.scenes.catboost.symmetric.run import SETTINGS, Grown
 from lab.stage import canvas as canvases
-from lab.stage.canvas import SIGNS
+from lab.stage.canvas import SIGNS, Canvas
 from lab.stage.marks import RUN_COLOURS, ByStep, Line, Segments
 from lab.stage.scene import Axis, Plot
 from lab.stage.trees import diagram
-from lab.stage.trees.questions import ask, subjects
+from lab.stage.trees.panels import Branches
+from lab.stage.trees.questions import asked
 from lab.text import _
 
 
-def plane(title: str, seen: Grown, tree: Tree, reached: Ints, row: int | None = None) -> Plot:
-    canvas, levels = seen.canvas, diagram.layout(tree)[2]
+def plane(
+    title: str, canvas: Canvas, seen: Grown, tree: Tree, reached: Ints, row: int | None = None
+) -> Plot:
+    levels = diagram.layout(tree)[2]
     boxes, cuts = {0: np.array([[canvas.x.low, canvas.y.low], [canvas.x.high, canvas.y.high]])}, []
     for node in tree.splits():
         feature, (left, right) = tree.feature[node], tree.children(node)
@@ -36,7 +41,7 @@ def plane(title: str, seen: Grown, tree: Tree, reached: Ints, row: int | None = 
         canvas.rows(size=min(canvas.radius, 2.4), key=(), event="row"),
         Segments(
             *np.reshape(cuts, (-1, 4)).T,
-            width=1.5,
+            width=np.where(levels[tree.splits()] < 4, 1.5, 0.6),
             opacity=ByStep(levels[tree.splits()] < reached[:, None]),
         ),
     ]
@@ -45,53 +50,67 @@ def plane(title: str, seen: Grown, tree: Tree, reached: Ints, row: int | None = 
     return canvas.plot(title, marks)
 
 
-def _questions(seen: Grown, tree: Tree) -> list[str]:
-    return [
-        "" if tree.feature[n] == LEAF else ask(subjects(seen.canvas.train), tree.split(n))
-        for n in range(len(tree.feature))
-    ]
+def _rows(seen: Grown, tree: Tree) -> Floats:
+    return tree.totals(tree.apply(seen.state.X))
 
 
-def by_level(seen: Grown, tree: Tree, reached: Ints, row: int, answered: Ints) -> Plot:
+def by_level(
+    seen: Grown, tree: Tree, reached: Ints, row: int, answered: Ints, yours: list[int]
+) -> Branches:
+    """`yours` lists the levels whose question the reader chose."""
     levels, depth = diagram.layout(tree)[2], len(seen.tree.features)
     bits = [
         format(n - len(seen.tree.value) + 1, f"0{depth}b") if tree.feature[n] == LEAF else "?"
         for n in range(len(levels))
     ]
     path = diagram.path_of(tree, seen.state.X[row])
-    picture = diagram.Diagram(
-        tree,
-        levels < reached[:, None],
-        _questions(seen, tree),
-        bits,
-        focus=[path[n] if n else -1 for n in answered],
+    finished = diagram.whole(tree, asked(seen.about, tree), rows=_rows(seen, tree))
+    picture = replace(
+        finished,
+        asking=levels < reached[:, None],
+        idle=bits,
+        focus=[path[n or level - 1] for n, level in zip(answered, reached, strict=True)],
         goto=np.where(levels < depth, levels, 2 * depth),
-        hover={_("Value"): tree.value},
+        marked=np.flatnonzero(np.isin(levels, yours)).tolist(),
     )
     return diagram.draw(_("One question for each level"), picture)
 
 
-def by_node(seen: Grown, reached: Ints) -> Plot:
+def by_node(seen: Grown, reached: Ints) -> Branches:
     tree = seen.ordinary
-    asking = (diagram.layout(tree)[2] < reached[:, None]) & (tree.feature != LEAF)
-    return diagram.draw(
-        _("A question for each node"),
-        diagram.Diagram(tree, asking, _questions(seen, tree), _("leaf"), depth=int(reached.max())),
+    asks = tree.feature != LEAF
+    picture = diagram.Diagram(
+        tree,
+        (diagram.layout(tree)[2] < reached[:, None]) & asks,
+        asked(seen.about, tree),
+        _("leaf"),
+        depth=int(reached.max()),
+        rows=_rows(seen, tree),
+        waiting="?",
     )
+    return diagram.draw(_("A question for each node"), picture)
 
 
 def loss_plot(curves: Floats, name: str) -> Plot:
-    rounds = np.arange(curves.shape[2])
+    rounds, colours = np.arange(curves.shape[2]), (*RUN_COLOURS[1:3], "high")
+    parts = _("training"), _("held out")
+    kinds = _("symmetric"), _("ordinary"), _("yours")
     marks = [
-        Line(rounds, own, colour=colour, dashed=bool(part), width=1.6, key="" if part else kind)
-        for both, colour, kind in zip(
-            curves, RUN_COLOURS[1:], (_("symmetric"), _("ordinary")), strict=False
+        Line(
+            rounds,
+            own,
+            colour=colour,
+            dashed=bool(part),
+            width=1.6,
+            key="" if part else kind,
+            hover={_("Round"): rounds, f"{kind}, {parts[part]}": own},
         )
+        for both, colour, kind in zip(curves, colours, kinds, strict=False)
         for part, own in enumerate(both)
     ]
     return Plot(
-        _("Loss"),
-        Axis.counting(_("round (dashed: held out)"), rounds),
+        _("Loss (dashed: held out)"),
+        Axis.counting(_("round"), rounds),
         Axis.around(name, curves.clip(curves.max() / 1e3), log=True),
         marks,
     )

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from algorithms.boosting.category_columns import LOWEST
 from algorithms.trees import symmetric, tally
 from lab.compare.contenders import Contender, running
-from lab.data.dataset import Dataset, sampled
+from lab.data.dataset import Dataset, held_out
 from lab.learners.catboost import LEARNER
 from lab.scenes.catboost.symmetric import run, smallest
 from lab.scenes.catboost.symmetric.panels import by_level, by_node, loss_plot, plane
@@ -16,24 +17,30 @@ from lab.stage import canvas as canvases
 from lab.stage import picks
 from lab.stage.controls import Changes, toggled
 from lab.stage.form import Form
-from lab.stage.scene import Quiz, Scene
+from lab.stage.marks import ByStep
+from lab.stage.scene import Panel, Quiz, Scene
 from lab.stage.scoring import cost_name
 from lab.stage.topic import Broken, Event, Script, Topic
-from lab.stage.trees import cuts, drill
-from lab.stage.trees.cuts import Cut
-from lab.stage.trees.questions import ask, subjects
+from lab.stage.trees import drill, verdicts
+from lab.stage.trees.inspection import Choices
+from lab.stage.trees.panels import Ranking
+from lab.stage.trees.ranking import Ranker
+from lab.stage.trees.verdicts import Verdict
 from lab.text import _
 
 
 @dataclass(frozen=True)
 class Options:
     shape: Shape
-    choices: drill.Choices  # whose row is the one clicked, by its place among the training rows
+    choices: Choices  # on a map, its row is the one clicked, by its place among the training rows
 
 
 def controls(form: Form) -> Options:
-    shape, choices = run.shape(form), picks.tree(form, by_number=False)
-    return Options(shape, replace(choices, row=form.item("row")))
+    if {"x", "y"} & set(form.address):
+        form.address.setdefault("map", "1")
+    mapped = len(form.data.features) <= 2 or form.switch("map", _("Two columns, on a map"))
+    shape, choices = run.shape(form, mapped), picks.tree(form, by_number=not mapped)
+    return Options(shape, replace(choices, row=form.item("row")) if mapped else choices)
 
 
 def clicked(options: Options, event: Event) -> Changes:
@@ -62,45 +69,64 @@ def topic() -> Topic:
 
 
 def build(data: Dataset, options: Options) -> Scene:
-    shape, choices = options.shape, options.choices
-    canvas = canvases.of(sampled(data, ROWS), shape.columns, hold_out=True, curve=False)
-    seen = run.grow(canvas, shape.depth, choices.round)
-    row = choices.row
-    if row is None or row >= len(canvas.train.y):
-        row = int(seen.tree.apply(seen.state.X).argmax())
-    marked, curves = _marked(seen, choices.pick), run.losses(canvas, shape.depth)
+    shape, choices, data = options.shape, options.choices, drill.affordable(data, ROWS)
+    canvas = canvases.of(data, shape.columns, hold_out=True, curve=False) if shape.columns else None
+    train, test = (canvas.train, canvas.test) if canvas else _parted(data)
+    settings = run.settings(train, shape.depth, () if canvas else train.categorical)
+    seen = run.grow(train, settings, choices)
+    curves, notes = run.losses(train, test or train, settings, choices.overrules)
+    row, marked = _row(seen, choices.row, bool(canvas)), _marked(seen, choices)
+    if not canvas and choices.row not in (None, train.rows[row]):
+        notes = [*notes, _("Row {row} is not among the training rows.").format(row=choices.row)]
     reel = timeline(seen, marked, row, curves)
     unfolded, reached = seen.tree.unfolded(), reel.each("reached")
+    yours, pages = (
+        [n for n, each in enumerate(marked) if each.yours],
+        [each.page for each in marked],
+    )
+    title = _("Why this question?")
+    panels: dict[str, Panel] = {
+        "tree": by_level(seen, unfolded, reached, row, reel.each("answered"), yours),
+        "gains": Ranking(title, pages, ByStep(reached - 1), _("cosine"), "pick", from_zero=False),
+        "ordinary": by_node(seen, reached),
+        "losses": loss_plot(curves, cost_name(data)),
+    }
+    layout, widths = ["tree tree gains", "ordinary losses gains"], [2, 1, 1.15]
+    if canvas:
+        panels = {
+            "plane": plane(_("Symmetric: click a row"), canvas, seen, unfolded, reached, row),
+            "other": plane(_("Ordinary"), canvas, seen, seen.ordinary, reached),
+            **panels,
+        }
+        layout, widths = [f"plane {layout[0]}", f"other {layout[1]}"], [0.9, 1.55, 0.85, 1]
+    penalty = _("G is the sum of a leaf's n residuals, and λ = {penalty:g}.")
+    asked = {seen.about[n].name: seen.state.X[:, n] for n in seen.tree.features}
     return Scene(
-        {
-            "plane": plane(_("Symmetric: click a row"), seen, unfolded, reached, row),
-            "tree": by_level(seen, unfolded, reached, row, reel.each("answered")),
-            "gains": cuts.plot(
-                _("The level's candidates"),
-                subjects(canvas.train),
-                [seen.offers[n] for n in reached - 1],
-                [marked[n] for n in reached - 1],
-                _("cosine"),
-                _("share of rows that go left"),
-                from_worst=True,
-            ),
-            "other": plane(_("Ordinary"), seen, seen.ordinary, reached),
-            "ordinary": by_node(seen, reached),
-            "losses": loss_plot(curves, cost_name(data)),
-        },
+        panels,
         reel.steps,
-        layout=["plane tree gains", "other ordinary losses"],
-        widths=(0.95, 1.5, 0.95),
+        layout=layout,
+        widths=widths,
+        heights=() if canvas else (1.3, 1),
         opening=reel.opening,
         seconds=2.2,
-        notes=[
-            _("G is the sum of a leaf's n residuals, and λ = {penalty:g}.").format(
-                penalty=SETTINGS.l2_leaf_reg
-            ),
-            *canvas.train.notes,
-        ],
+        notes=[penalty.format(penalty=SETTINGS.l2_leaf_reg), *train.notes, *notes],
         quiz=_quiz(seen),
+        rows={_("Row"): train.rows, **asked, _("residual"): seen.residuals},
     )
+
+
+def _parted(data: Dataset) -> tuple[Dataset, Dataset]:
+    held = held_out(data)
+    note = _("{held:,} of {rows:,} rows are held out.").format(held=held.sum(), rows=len(held))
+    return data.noting(note).take(~held), data.take(held)
+
+
+def _row(seen: Grown, wanted: int | None, by_place: bool) -> int:
+    """The place of the row to follow: by default, one in the last leaf that has any."""
+    names = list(range(len(seen.data.y))) if by_place else seen.data.rows.tolist()
+    if wanted is not None and wanted in names:
+        return names.index(wanted)
+    return int(seen.tree.apply(seen.state.X).argmax())
 
 
 def _quiz(seen: Grown) -> Quiz:
@@ -110,24 +136,23 @@ def _quiz(seen: Grown) -> Quiz:
         "are left with no training row?"
     )
     because = _(
-        "Training rows reach {used} of the {leaves} leaves. At the last level, count the cells of "
-        "the symmetric map that hold rows."
+        "Training rows reach {used} of the {leaves} leaves. Point at a leaf to see its rows."
     )
     return Quiz(
         question.format(leaves=leaves),
         [_("None of them"), _("Some, up to a quarter"), _("More than a quarter")],
         (used < leaves) + (used < 0.75 * leaves),
         because.format(used=used, leaves=leaves),
+        shown=len(seen.tree.features) - 1,
     )
 
 
-def _marked(seen: Grown, pick: tuple[int, int] | None) -> list[list[tuple[Cut, str]]]:
-    """By level: the winner, and then the reader's pick, each with its label."""
-    about, marked = subjects(seen.canvas.train), []
+def _marked(seen: Grown, choices: Choices) -> list[Verdict]:
+    X, taken = seen.state.X, {place.node: place for place in seen.taken}
+    ranker, found = Ranker(seen.about, np.where(X == LOWEST, np.nan, X)), []
     for level, offers in enumerate(seen.offers):
-        asked = seen.tree.features[level], seen.tree.thresholds[level]
-        best = next(each for each in offers if each.split[:2] == asked)
-        marked.append([(best, ask(about, best.split))])
-        if pick and pick[0] == level and pick[1] < len(offers):
-            marked[level].append((offers[pick[1]], _("your pick")))
-    return marked
+        node, feature = (choices.round, 0, "L" * level), int(seen.tree.features[level])
+        slot = int(seen.state.bins.edges[feature].searchsorted(seen.tree.thresholds[level]))
+        made, rows = offers.split(feature, slot), np.arange(len(X))
+        found.append(verdicts.of(ranker, offers, rows, node, made, choices.pick, taken.get(node)))
+    return found

@@ -9,6 +9,7 @@ from algorithms.boosting import catboost
 from algorithms.boosting.ensemble import Ensemble
 from algorithms.stepping import finish
 from algorithms.trees import symmetric
+from algorithms.trees.tree import Split
 from lab.data.dataset import Dataset, UnsuitableError, sampled
 from lab.scenes.catboost.symmetric.run import ROWS, Shape, candidates, settings
 from lab.stage import canvas as canvases
@@ -16,9 +17,10 @@ from lab.stage import scoring
 from lab.stage.marks import RUN_COLOURS, ByStep, Line
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.scoring import cost_name
-from lab.stage.trees import cuts
-from lab.stage.trees.cuts import Cut
+from lab.stage.trees.offers import Offers
+from lab.stage.trees.panels import Ranking, Ring
 from lab.stage.trees.questions import ask, subjects
+from lab.stage.trees.ranking import Ranker
 from lab.text import _, number
 
 ROUNDS = 20
@@ -35,7 +37,7 @@ def step(state: catboost.State) -> catboost.State:
     return replace(state, model=state.model.plus([tree]), scores=state.scores + tree.value[leaves])
 
 
-def run(data: Dataset, depth: int) -> tuple[Ensemble, Ensemble, list[list[Cut]]]:
+def run(data: Dataset, depth: int) -> tuple[Ensemble, Ensemble, list[Offers]]:
     """The broken model, the sound one, and each broken round's candidates for the first level."""
     state = first = catboost.start(data.X, data.y, replace(settings(data, depth), rounds=ROUNDS))
     if not np.isfinite(first.bins.edges).any():
@@ -52,7 +54,7 @@ def build(data: Dataset, shape: Shape) -> Scene:
     broken, sound, offers = run(canvas.train, shape.depth)
     (bad, bad_losses), (good, good_losses) = canvas.replay(broken), canvas.replay(sound)
     curves = np.vstack([bad_losses, good_losses])
-    ends = [[pick(own, key=lambda each: each.split.gain) for pick in (min, max)] for own in offers]
+    ends = [_ends(own) for own in offers]
     return Scene(
         {
             "broken": canvas.plot(_("Smallest cosine"), [canvas.show(bad[1:]), canvas.rows()]),
@@ -61,10 +63,11 @@ def build(data: Dataset, shape: Shape) -> Scene:
             "losses": _losses(curves, cost_name(data)),
         },
         [
-            _step(canvas.train, n, worst, best, curves[:, n])
-            for n, (worst, best) in enumerate(ends, 1)
+            _step(canvas.train, n, own.split(*worst[:2]), own.split(*best[:2]), curves[:, n])
+            for n, (own, (best, worst)) in enumerate(zip(offers, ends, strict=True), 1)
         ],
-        layout=["broken sound gains", "broken sound losses"],
+        layout=["broken sound gains", "losses losses gains"],
+        heights=(1.7, 1),
         opening=4,
         seconds=0.8,
         notes=canvas.train.notes,
@@ -72,17 +75,20 @@ def build(data: Dataset, shape: Shape) -> Scene:
     )
 
 
-def _candidates(data: Dataset, offers: list[list[Cut]], ends: list[list[Cut]]) -> Plot:
-    plot = cuts.plot(
-        _("The first level's candidates"),
-        subjects(data),
-        offers,
-        [[(best, _("passed over")), (worst, _("taken"))] for worst, best in ends],
-        _("cosine"),
-        _("share of rows that go left"),
-        from_worst=True,
+def _ends(offers: Offers) -> list[Ring]:
+    """The candidates with the largest cosine and the smallest."""
+    best, worst = (
+        divmod(int(place), offers.gains.shape[1])
+        for place in (offers.gains.argmax(), np.nan_to_num(offers.gains, neginf=np.inf).argmin())
     )
-    return replace(plot, marks=[replace(mark, event=None, key=()) for mark in plot.marks])
+    return [Ring(*best, _("passed over")), Ring(*worst, _("taken"), "error")]
+
+
+def _candidates(data: Dataset, offers: list[Offers], ends: list[list[Ring]]) -> Ranking:
+    ranker, rows = Ranker(subjects(data), data.X), np.arange(len(data.y))
+    pages = [ranker.page(own, rows, rings) for own, rings in zip(offers, ends, strict=True)]
+    title, steps = _("The first level's candidates"), ByStep(np.arange(ROUNDS))
+    return Ranking(title, pages, steps, _("cosine"), from_zero=False)
 
 
 def _losses(curves: Floats, name: str) -> Plot:
@@ -96,7 +102,7 @@ def _losses(curves: Floats, name: str) -> Plot:
     return Plot(_("Loss"), Axis.counting(_("round"), rounds), Axis.around(name, curves, 0), marks)
 
 
-def _step(data: Dataset, n: int, worst: Cut, best: Cut, losses: Floats) -> Step:
+def _step(data: Dataset, n: int, worst: Split, best: Split, losses: Floats) -> Step:
     caption = _(
         "The broken search takes “{question}”, with a cosine of {cosine}; the best on offer has "
         "{best}."
@@ -105,9 +111,9 @@ def _step(data: Dataset, n: int, worst: Cut, best: Cut, losses: Floats) -> Step:
     return Step(
         _("Round {number} of {count}").format(number=n, count=ROUNDS),
         caption.format(
-            question=ask(subjects(data), worst.split),
-            cosine=number(round(worst.split.gain, 4)),
-            best=number(round(best.split.gain, 4)),
+            question=ask(subjects(data), worst),
+            cosine=number(round(worst.gain, 4)),
+            best=number(round(best.gain, 4)),
         ),
         sums.format(broken=number(losses[0]), sound=number(losses[1])),
     )

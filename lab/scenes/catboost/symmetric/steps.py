@@ -4,35 +4,39 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.trees.tree import Split
+from lab.arithmetic import denoised, terms, worked
 from lab.scenes.catboost.symmetric.run import SETTINGS, Grown
 from lab.stage.reel import Reel
 from lab.stage.scene import Step
 from lab.stage.trees import drill
-from lab.stage.trees.cuts import Cut
-from lab.stage.trees.questions import ask, subjects
-from lab.text import _, number, operand
+from lab.stage.trees.questions import ask
+from lab.stage.trees.verdicts import Verdict
+from lab.text import _, number
 
 
-def timeline(seen: Grown, marked: list[list[tuple[Cut, str]]], row: int, curves: Floats) -> Reel:
+def timeline(seen: Grown, marked: list[Verdict], row: int, curves: Floats) -> Reel:
     reel = Reel(answered=0)
-    for level, picks in enumerate(marked):
+    for level, found in enumerate(marked):
         reel.set(reached=level + 1)
-        reel.add(_level(seen, level, picks))
+        reel.add(_level(seen, level, found))
     reel.open_here()
     _bits(reel, seen, row)
     reel.add(_comparison(seen, curves))
     return reel
 
 
-def _level(seen: Grown, level: int, picks: list[tuple[Cut, str]]) -> Step:
-    split, depth = picks[-1][0].split, len(seen.tree.features)
+def _level(seen: Grown, level: int, found: Verdict) -> Step:
+    split, depth = (found.picked or found.made or found.best).split, len(seen.tree.features)
     leaves = 2 * (seen.tree.apply(seen.state.X) >> (depth - level)) + (
         seen.state.X[:, split.feature] > split.threshold
     )
     G, n = np.bincount(leaves, seen.residuals), np.bincount(leaves)
+    G = denoised(G, np.bincount(leaves, np.abs(seen.residuals)))
     v = G / (n + SETTINGS.l2_leaf_reg)
-    if len(picks) > 1:
+    if found.picked:
         words = _("Your pick, “{question}”, has a cosine of {cosine}; the winner's is {best}.")
+    elif found.yours:
+        words = _("You chose “{question}”, with a cosine of {cosine}; the best has {best}.")
     elif level:
         words = _(
             "Each candidate is scored across all {nodes} nodes at once, and “{question}” wins the "
@@ -44,32 +48,33 @@ def _level(seen: Grown, level: int, picks: list[tuple[Cut, str]]) -> Step:
             "residuals."
         )
     caption = words.format(
-        question=ask(subjects(seen.canvas.train), split),
+        question=ask(seen.about, split),
         nodes=2**level,
         cosine=number(split.gain),
-        best=number(picks[0][0].split.gain),
+        best=number(found.best.split.gain),
     )
-    terms = " + ".join(
-        f"{operand(a, 2)} × {operand(b)}" for a, b in zip(v[n > 0][:2], G[n > 0], strict=False)
-    ) + " + …" * bool((n > 0).sum() > 2)
-    sums = _(
-        "with v = G ÷ (n + λ) in each leaf, cosine = Σ vG ÷ (√Σ v²n × ‖residuals‖) = ({terms}) ÷ "
-        "({length} × {norm}) = {cosine}"
+    # Beyond two leaves, their terms are added up first.
+    products = np.column_stack([v, G])[n > 0].ravel() if (n > 0).sum() == 2 else [v @ G]
+    above = f"({terms('{} × {}', 2)})" if len(products) > 1 else "{}"
+    lengths = np.sqrt(v**2 @ n), np.linalg.norm(seen.residuals)
+    sums = (
+        worked(above + " ÷ ({} × {})", *products, *lengths, gives=split.gain) if lengths[0] else "0"
     )
-    return Step(
-        _("Level {number} of {count}").format(number=level + 1, count=depth),
-        caption,
-        sums.format(
-            terms=terms,
-            length=number(np.sqrt(v**2 @ n)),
-            norm=number(np.linalg.norm(seen.residuals)),
-            cosine=number(split.gain),
-        ),
-    )
+    line = _("with v = G ÷ (n + λ) in each leaf, cosine = Σ vG ÷ (√Σ v²n × ‖residuals‖) = {sums}")
+    label = _("Level {number} of {count}").format(number=level + 1, count=depth)
+    return Step(label, caption, line.format(sums=sums))
+
+
+def _value(seen: Grown, row: int, feature: int) -> str:
+    """As the table has it, unless the question is about a statistic."""
+    part = seen.state.columns.parts[feature]
+    if part.lookup is not None:
+        return number(seen.state.X[row, feature], 4)
+    return seen.data.features[part.source].show(seen.data.X[row, part.source])
 
 
 def _bits(reel: Reel, seen: Grown, row: int) -> None:
-    data, tree = seen.canvas.train, seen.tree
+    data, tree = seen.data, seen.tree
     leaf, depth = int(tree.apply(seen.state.X)[row]), len(tree.features)
     bits = format(leaf, f"0{depth}b")
     for level, (feature, threshold) in enumerate(zip(tree.features, tree.thresholds, strict=True)):
@@ -79,10 +84,10 @@ def _bits(reel: Reel, seen: Grown, row: int) -> None:
             else _("Row {row} answers yes to “{question}”, which is a 0.")
         )
         caption = words.format(
-            row=data.rows[row], question=ask(subjects(data), Split(feature, threshold, 0))
+            row=data.rows[row], question=ask(seen.about, Split(feature, threshold, 0))
         )
         sums = _("its value is {value}; the bits so far are {bits}").format(
-            value=number(data.X[row, feature], 4),
+            value=_value(seen, row, feature),
             bits=bits[: level + 1] + "_" * (depth - level - 1),
         )
         reel.set(answered=level + 1)
@@ -106,7 +111,7 @@ def _comparison(seen: Grown, curves: Floats) -> Step:
         "after {rounds} rounds, training and held-out loss: symmetric {a} and {b}; ordinary {c} "
         "and {d}"
     )
-    a, b, c, d = map(number, curves[..., -1].ravel())
+    a, b, c, d = map(number, curves[:2, :, -1].ravel())
     return Step(
         _("Compared"),
         words.format(depth=depth, splits=splits),

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms import encoding
-from algorithms.arrays import Ints
+from algorithms.arrays import Floats, Ints
 from algorithms.boosting import gbm
 from algorithms.boosting.ensemble import by_output
-from algorithms.stepping import before_round
 from algorithms.trees import exact
 from algorithms.trees.gain import Rule
+from lab.arithmetic import denoised, worked
 from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset, Feature
 from lab.learners.gbm import LEARNER
@@ -21,19 +21,21 @@ from lab.stage.controls import Changes
 from lab.stage.form import Form
 from lab.stage.scene import Quiz, Scene
 from lab.stage.topic import Event, Script, Topic
-from lab.stage.trees import cuts, drill
+from lab.stage.trees import drill, offers, overrules
+from lab.stage.trees.inspection import Choices, Inspection, Limits
 from lab.stage.trees.questions import Subject, subjects
-from lab.text import _, number, operand
+from lab.text import _, number
 
 
 @dataclass(frozen=True)
 class Options:
-    choices: drill.Choices
+    choices: Choices
     settings: gbm.Settings
 
 
 def controls(form: Form) -> Options:
-    choices, depth = picks.tree(form), form.whole("depth", _("Tree depth"), 1, 4, 3)
+    depth = form.whole("depth", _("Tree depth"), 1, picks.DEEPEST, 3)
+    choices = picks.tree(form, 2**depth)
     rate = rates.ask(form, 0.1)
     return Options(choices, gbm.Settings(learning_rate=rate, loss=form.data.loss, max_depth=depth))
 
@@ -58,31 +60,46 @@ def topic() -> Topic:
     )
 
 
-def build(data: Dataset, options: Options) -> Scene:
-    data, choices = drill.affordable(data), options.choices
-    settings = replace(options.settings, categorical=data.categorical)
-    state = before_round(gbm.start(data.X, data.y, settings), gbm.step, choices.round)
-    g, h = (
-        by_output(of(state.y, state.scores))[choices.output]
+def _derivatives(state: gbm.State, output: int) -> list[Floats]:
+    return [
+        by_output(of(state.y, state.scores))[output]
         for of in (state.loss.gradient, state.loss.hessian)
-    )
-    search, classes = gbm.search(-g, settings), len(data.classes)
+    ]
 
-    def offered(rows: Ints) -> list[cuts.Cut]:
-        here = state.columns.only(np.isin(np.arange(len(g)), rows))
-        return list(cuts.read(search.candidates(here), search.rule)) if len(rows) > 1 else []
 
-    def leaf_sum(rows: Ints) -> str:
+def _search(state: gbm.State, output: int) -> offers.Search:
+    residuals = -_derivatives(state, output)[0]
+    return offers.of_sorted(state.columns, gbm.search(residuals, state.settings))
+
+
+def _start(data: Dataset, settings: gbm.Settings) -> gbm.State:
+    return gbm.start(data.X, data.y, replace(settings, categorical=data.categorical))
+
+
+BOOSTER = overrules.node_by_node(_start, gbm.step, _search)
+
+
+def build(data: Dataset, options: Options) -> Scene:
+    data, settings, choices = drill.affordable(data), options.settings, options.choices
+    run = data, BOOSTER, settings, choices.overrules, choices.round
+    (state, given, taken), (losses, notes) = overrules.turn(*run), overrules.losses(*run)
+    (g, h), classes = _derivatives(state, choices.output), len(data.classes)
+    tree = gbm.step(state, given)[1].trees[choices.output]
+
+    def leaf_sum(node: int, rows: Ints) -> str:
         words = (
-            _("rate × Σ residual ÷ Σ p(1 − p) = {rate} × {G} ÷ {H}")
+            _("rate × Σ residual ÷ Σ p(1 − p) = {sums}")
             if classes
-            else _("rate × Σ residual ÷ rows = {rate} × {G} ÷ {H}")
+            else _("rate × Σ residual ÷ rows = {sums}")
         )
-        rate = rates.in_a_leaf(settings.learning_rate, data)
-        return words.format(rate=rate, G=operand(-g[rows].sum()), H=number(h[rows].sum()))
+        share = f"{classes - 1}/{classes} × " * (classes > 2)
+        G, H = denoised(-g[rows].sum(), np.abs(g[rows]).sum()), h[rows].sum()
+        if H <= gbm.FLAT:
+            return _("a leaf whose rows leave no doubt takes no step")
+        formula, value = "{} × " + share + "{} ÷ {}", tree.value[node]
+        return words.format(sums=worked(formula, settings.learning_rate, G, H, gives=value))
 
     terms = encoding.learn(data.X, data.categorical, baseline=False).terms
-    tree = gbm.step(state)[1].trees[choices.output]
     data = data.noting(_("Each term of the gain is (Σ residual)² ÷ rows."))
     if classes > 2:
         note = _(
@@ -91,16 +108,17 @@ def build(data: Dataset, options: Options) -> Scene:
         data = data.noting(note)
     if np.isnan(np.delete(data.X, data.categorical, axis=1)).any():
         data = data.noting(_("Gaps in numbers are filled with the column's mean."))
-    asked = subjects(data, terms)
-    seen = drill.Inspection(data, state.X, asked, tree, g, h, search.rule, offered, leaf_sum)
-    return replace(drill.build(seen, choices), quiz=_quiz(asked, offered(np.arange(len(g)))))
+    asked, search = subjects(data, terms), _search(state, choices.output)
+    limits = Limits(depth=settings.max_depth or 0)
+    seen = Inspection(data, state.X, asked, tree, g, h, Rule(), search, leaf_sum, limits, taken)
+    scene, quiz = drill.build(seen, choices, losses), _quiz(asked, search(np.arange(len(g))))
+    return replace(scene, notes=[*scene.notes, *notes], quiz=quiz)
 
 
-def _quiz(asked: Sequence[Subject], at_root: Sequence[cuts.Cut]) -> Quiz:
+def _quiz(asked: Sequence[Subject], at_root: offers.Offers) -> Quiz:
     by_column: dict[Feature, float] = {}
-    for option in at_root:
-        column = asked[option.split.feature].feature
-        by_column[column] = max(by_column.get(column, 0.0), option.split.gain)
+    for subject, gain in zip(asked, at_root.gains.max(axis=1), strict=True):
+        by_column[subject.feature] = max(by_column.get(subject.feature, 0.0), gain)
     best, rival, *_rest = sorted([*by_column.values(), 0.0, 0.0], reverse=True)
     because = _(
         "The root's best candidate gains {best}, and the best in any other column gains {rival}. "
@@ -111,4 +129,6 @@ def _quiz(asked: Sequence[Subject], at_root: Sequence[cuts.Cut]) -> Quiz:
         [_("Less than half"), _("Half to nine tenths"), _("More than nine tenths")],
         int(rival >= 0.5 * best > 0) + int(rival > 0.9 * best),
         because.format(best=number(best), rival=number(rival)),
+        before=-1,
+        shown=0,
     )

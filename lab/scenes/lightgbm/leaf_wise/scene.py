@@ -1,5 +1,6 @@
 """Best-first growth beside level-by-level growth, to the same number of leaves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -7,11 +8,12 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.boosting import lightgbm
-from algorithms.stepping import before_round
 from algorithms.trees import histograms, leafwise
 from algorithms.trees.categories import Groupings
+from algorithms.trees.given import Splits
 from algorithms.trees.leafwise import BinnedSearch
-from algorithms.trees.tree import LEAF, Split, Tree
+from algorithms.trees.tree import Split, Tree
+from lab.arithmetic import denoised, worked
 from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
 from lab.learners.lightgbm import LEARNER, for_table
@@ -21,22 +23,25 @@ from lab.stage.form import Form
 from lab.stage.marks import ByStep
 from lab.stage.scene import Quiz, Scene, Sheet
 from lab.stage.topic import Event, Script, Topic
-from lab.stage.trees import cuts, diagram, drill
-from lab.stage.trees.questions import Subject, ask, subjects
-from lab.text import _, number, operand, shorten
+from lab.stage.trees import diagram, drill, offers, overrules
+from lab.stage.trees.inspection import Choices, Inspection, Limits
+from lab.stage.trees.questions import Subject, ask, asked, subjects
+from lab.text import _, number
 
-QUEUE = 4
-FEWEST, MOST = 3, 10  # leaves
+QUEUE = 3
+FEWEST, MORE, MOST = 3, 10, 255  # leaves
+LEAVES = (*range(FEWEST, 17), 20, 24, 31, 48, 63, 96, 127, 192, MOST)
 
 
 @dataclass(frozen=True)
 class Options:
     leaves: int
-    choices: drill.Choices
+    choices: Choices
 
 
 def controls(form: Form) -> Options:
-    return Options(form.whole("leaves", _("Leaves"), FEWEST, MOST, 6), picks.tree(form))
+    leaves = form.ladder("leaves", _("Leaves"), LEAVES, 6)
+    return Options(leaves, picks.tree(form, leaves))
 
 
 def clicked(options: Options, event: Event) -> Changes:
@@ -65,101 +70,123 @@ def _members(search: BinnedSearch, groupings: Groupings, column: int, slot: int)
     return search.levels[int(groupings.table.features[column])][groupings.bins(0, column, slot)]
 
 
-def inspect(data: Dataset, state: lightgbm.State, tree: Tree, output: int) -> drill.Inspection:
-    task, rate = lightgbm.sampled_derivatives(state)[output], state.settings.learning_rate
+def _search(state: lightgbm.State, output: int) -> offers.Search:
+    task, width = lightgbm.sampled_derivatives(state)[output], state.X.shape[1]
     search, pairs = task.search, histograms.paired(task.g, task.h)
-    routes, extra = tree.route(state.X), lightgbm.extra_penalty(tree, search)
 
-    def offered(rows: Ints) -> list[cuts.Cut]:
+    def offered(rows: Ints) -> offers.Offers:
         sums, size = histograms.running(lightgbm.histogram(state, pairs, rows)), [len(rows)]
-        table = search.candidates(sums, size)
-        gains = table.gains(search.number_rule)
-        gains[:, list(search.levels)] = -np.inf  # categories are grouped, not cut
-        found = list(cuts.read(table, search.rule, gains))
-        for each in search.groupings(sums, size):
+        found = [offers.read(search.candidates(sums, size), search.rule, width)]
+        for each in search.groupings(sums, size) if search.levels else ():
             gains = each.table.scores(each.rule) - each.table.unsplit(search.rule)
-            found += cuts.read(each.table, each.rule, gains, partial(_members, search, each))
-        return found
+            members = partial(_members, search, each)
+            found.append(offers.read(each.table, each.rule, width, gains, members))
+        return offers.joined(found)
 
-    def leaf_sum(rows: Ints) -> str:
-        if not tree.splits():
-            return _("a tree with no split adds nothing, so its value")
-        node = next(leaf for leaf in tree.leaves() if np.array_equal(routes[leaf], rows))
-        words = _("−rate × G ÷ (H + λ) = −{rate} × {G} ÷ ({H} + {penalty})")
-        return words.format(
-            rate=number(rate),
-            G=operand(task.g[rows].sum()),
-            H=number(task.h[rows].sum()),
-            penalty=number(search.rule.reg_lambda + extra[node]),
-        )
+    return offered
 
-    return drill.Inspection(
-        data, state.X, subjects(data), tree, task.g, task.h, search.rule, offered, leaf_sum
+
+def _start(data: Dataset, settings: lightgbm.Settings) -> lightgbm.State:
+    return lightgbm.start(data.X, data.y, settings)
+
+
+BOOSTER = overrules.node_by_node(_start, lightgbm.step, _search)
+
+
+def inspect(data: Dataset, turn: overrules.Turn, tree: Tree, output: int) -> Inspection:
+    state, settings = turn.state, turn.state.settings
+    task, extra = (
+        lightgbm.sampled_derivatives(state)[output],
+        lightgbm.extra_penalty(tree, state.search),
+    )
+    rule = task.search.rule
+
+    def leaf_sum(node: int, rows: Ints) -> str:
+        if len(tree.value) == 1:
+            return _("a tree with no split adds 0")
+        G, H = denoised(task.g[rows].sum(), np.abs(task.g[rows]).sum()), task.h[rows].sum()
+        operands = settings.learning_rate, G, H, rule.reg_lambda + extra[node]
+        sums = worked("−{} × {} ÷ ({} + {})", *operands, gives=tree.value[node])
+        return _("−rate × G ÷ (H + λ) = {sums}").format(sums=sums)
+
+    limits = Limits(leaves=settings.num_leaves, rows=settings.min_data_in_leaf)
+    search, about = _search(state, output), subjects(data)
+    return Inspection(
+        data, state.X, about, tree, task.g, task.h, rule, search, leaf_sum, limits, turn.taken
     )
 
 
-def _both_ways(state: lightgbm.State, leaves: int) -> list[lightgbm.Round]:
-    """The next round grown leaf-wise, and then level-wise."""
-    ways = (replace(state.settings, num_leaves=leaves, level_wise=way) for way in (False, True))
-    return [lightgbm.step(replace(state, settings=each))[1] for each in ways]
+def _both_ways(
+    state: lightgbm.State, leaves: int, given: Sequence[Splits] = ()
+) -> list[lightgbm.Round]:
+    """The next round grown leaf-wise, with the reader's splits, and then level-wise."""
+    best_first, by_level = (
+        replace(state, settings=replace(state.settings, num_leaves=leaves, level_wise=way))
+        for way in (False, True)
+    )
+    return [lightgbm.step(best_first, given)[1], lightgbm.step(by_level)[1]]
 
 
 def build(data: Dataset, options: Options) -> Scene:
     data, choices = drill.affordable(data), options.choices
     settings = _settings(data, options.leaves)
-    state = before_round(lightgbm.start(data.X, data.y, settings), lightgbm.step, choices.round)
-    rounds, about = _both_ways(state, options.leaves), subjects(data)
+    run = data, BOOSTER, settings, choices.overrules, choices.round
+    turn, (losses, notes) = overrules.turn(*run), overrules.losses(*run)
+    rounds, about = _both_ways(turn.state, options.leaves, turn.given), subjects(data)
     tree, by_level = (each.trees[choices.output] for each in rounds)
     data = data.noting(
         _("A leaf needs at least {rows} rows.").format(rows=settings.min_data_in_leaf)
     )
-    panels, steps, notes = drill.parts(inspect(data, state, tree, choices.output), choices)
-    made = np.arange(len(steps)) + 1
-    depth = max(diagram.layout(each)[2].max() for each in (tree, by_level))
-    questions = [
-        "" if by_level.feature[n] == LEAF else ask(about, by_level.split(n))
-        for n in range(len(by_level.feature))
-    ]
-    asking = diagram.growing(by_level, made)
-    gains = ByStep(
-        np.where(asking, [_("gain {gain}").format(gain=number(gain)) for gain in by_level.gain], "")
+    in_turn = _(
+        "Of all the waiting leaves, the one that asks “{question}” gains most, so it is "
+        "split next, however deep it is."
     )
-    level = diagram.draw(
-        _totals(_("Level-wise: total gain {gain}"), by_level, made),
-        diagram.Diagram(by_level, asking, questions, _("leaf"), gains, depth=depth),
+    # The last leaves are kept for the reader's splits, whatever else is waiting.
+    own = drill.parts(
+        inspect(data, turn, tree, choices.output), choices, "" if turn.given else in_turn
     )
-    for n, node in enumerate(tree.splits()):
-        if n and not (choices.pick and choices.pick[0] == n):
-            words = _(
-                "Of all the waiting leaves, the one that asks “{question}” gains most, so it is "
-                "split next, however deep it is."
-            )
-            steps[n] = replace(
-                steps[n], caption=words.format(question=ask(about, tree.split(node)))
-            )
+    made = np.arange(len(own.steps)) + 1
     return Scene(
         {
-            "tree": replace(
-                panels["tree"], title=_totals(_("Leaf-wise: total gain {gain}"), tree, made)
+            "tree": diagram.draw(
+                _totals(_("Leaf-wise: total gain {gain}"), tree, made), own.picture
             ),
-            "level": level,
-            "queue": _queue(tree, rounds[0].offers[choices.output], about, len(steps)),
-            "gains": panels["gains"],
+            "gains": own.gains,
+            "level": diagram.draw(
+                _totals(_("Level-wise: total gain {gain}"), by_level, made),
+                _beside(by_level, about, made, int(diagram.layout(tree)[2].max())),
+            ),
+            "queue": _queue(tree, rounds[0].offers[choices.output], about, len(made)),
+            **losses,
         },
-        steps,
-        layout=["tree level queue", "tree level gains"],
-        widths=(1.45, 1.25, 0.9),
-        heights=(0, 1),
-        opening=max(len(tree.splits()) - 2, 0),
+        own.steps,
+        layout=["tree level gains", "losses queue gains" if losses else "tree queue gains"],
+        widths=(1.5, 1.15, 0.95),
+        heights=(1.75, 1) if losses else (1, 0),
+        opening=max(min(len(tree.splits()) - 2, MORE), 0),
         seconds=1.8,
-        notes=notes,
-        quiz=_quiz(state, rounds, choices.output),
+        notes=[*own.notes, *notes],
+        quiz=_quiz(turn.state, rounds, choices.output),
+        rows=own.rows,
+    )
+
+
+def _beside(tree: Tree, about: list[Subject], made: Ints, depth: int) -> diagram.Diagram:
+    """Its branches can be as deep as the other tree's, if those are few enough to read."""
+    splits = tree.splits()
+    return replace(
+        diagram.whole(tree, asked(about, tree), rows=tree.cover),
+        asking=diagram.growing(tree, made),
+        details=[_("gain {gain}").format(gain=number(gain)) for gain in tree.gain],
+        focus=[splits[n] if n < len(splits) else -1 for n in range(len(made))],
+        waiting="?",
+        depth=min(depth, 4),
     )
 
 
 def _quiz(state: lightgbm.State, rounds: list[lightgbm.Round], output: int) -> Quiz:
     leaves = state.settings.num_leaves
-    other = MOST if leaves < MOST else FEWEST
+    other = MORE if leaves < MORE else FEWEST
     (a, b), (c, d) = (
         [each.trees[output].gain[each.trees[output].splits()].sum() for each in both]
         for both in (_both_ways(state, other), rounds)
@@ -183,22 +210,18 @@ def _quiz(state: lightgbm.State, rounds: list[lightgbm.Round], output: int) -> Q
 
 
 def _totals(title: str, tree: Tree, made: Ints) -> ByStep:
-    return ByStep([title.format(gain=number(tree.gain[tree.splits()[:n]].sum())) for n in made])
+    sums = np.append(0, tree.gain[tree.splits()].cumsum())
+    return ByStep([title.format(gain=number(own)) for own in sums], made.clip(max=len(sums) - 1))
 
 
-def _queue(tree: Tree, offers: dict[int, Split], about: list[Subject], steps: int) -> Sheet:
-    splits, cells = tree.splits(), []
-    for step in range(steps):
-        done = splits[:step]
-        waiting = sorted(
-            (node for node in offers if node <= 2 * len(done) and node not in done),
-            key=lambda node: -offers[node].gain,
-        )
-        rows = [
-            [shorten(ask(about, offers[node]), 26), number(offers[node].gain)]
-            for node in waiting[:QUEUE]
-        ]
-        cells.append(rows + [["·", ""]] * (QUEUE - len(rows)))
-    lit = np.zeros((steps, QUEUE, 2), dtype=int)
-    lit[: len(splits), 0] = 1
-    return Sheet(_("Waiting leaves"), [_("Best question"), _("Gain")], ByStep(cells), ByStep(lit))
+def _queue(tree: Tree, waited: dict[int, Split], about: list[Subject], steps: int) -> Sheet:
+    turns, cells = {node: step for step, node in enumerate(tree.splits())}, []
+    ranked = sorted(waited, key=lambda node: (-waited[node].gain, turns.get(node, steps)))
+    words = {node: [ask(about, waited[node]), number(waited[node].gain)] for node in ranked}
+    lit = np.zeros((len(turns) + 1, QUEUE, 2), dtype=int)
+    for step in range(len(turns) + 1):
+        waiting = [n for n in ranked if n <= 2 * step and turns.get(n, steps) >= step][:QUEUE]
+        cells.append([words[node] for node in waiting] + [["·", ""]] * (QUEUE - len(waiting)))
+        lit[step, [turns.get(node) == step for node in [*waiting, *[-1] * QUEUE][:QUEUE]]] = 1
+    at, header = np.arange(steps).clip(max=len(turns)), [_("Best question"), _("Gain")]
+    return Sheet(_("Waiting leaves"), header, ByStep(cells, at), ByStep(lit, at))

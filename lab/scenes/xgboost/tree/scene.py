@@ -1,15 +1,14 @@
 """Any round's tree, with gain, cover, default directions and pruning."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
-from algorithms import encoding
 from algorithms.arrays import Ints
 from algorithms.boosting import xgboost
-from algorithms.stepping import before_round
+from algorithms.trees import exact
 from algorithms.trees.gain import Rule
+from lab.arithmetic import denoised, worked
 from lab.data.dataset import Dataset
 from lab.memory import remembered
 from lab.scenes.xgboost import penalties, runs
@@ -19,21 +18,23 @@ from lab.stage.controls import Changes
 from lab.stage.form import Form
 from lab.stage.scene import Quiz, Scene
 from lab.stage.topic import Event, Script, Topic
-from lab.stage.trees import drill
+from lab.stage.trees import drill, offers, overrules
+from lab.stage.trees.inspection import Choices, Inspection, Limits
 from lab.stage.trees.questions import subjects
-from lab.text import _, number, operand
+from lab.text import _, number
 
 GAMMAS = (0, 0.003, 0.01, 0.03, 0.1, 0.3, 1.1)  # as shares of the root's gain
 
 
 @dataclass(frozen=True)
 class Options:
-    choices: drill.Choices
+    choices: Choices
     settings: xgboost.Settings
 
 
 def controls(form: Form) -> Options:
-    choices = picks.tree(form)
+    depth = form.whole("depth", _("Tree depth"), 1, picks.DEEPEST, 3)
+    choices = picks.tree(form, 2**depth)
     gamma = penalties.gamma(form, _root_gain(form.data), GAMMAS, 0.03)
     reg_lambda = penalties.reg_lambda(form)
     with form.group(_("More")):
@@ -41,7 +42,7 @@ def controls(form: Form) -> Options:
             tree_method="exact",
             gamma=gamma,
             reg_lambda=reg_lambda,
-            max_depth=form.whole("depth", _("Tree depth"), 1, 4, 3),
+            max_depth=depth,
             min_child_weight=form.ladder("cover", _("Least cover in a child"), penalties.LADDER, 1),
             reg_alpha=form.ladder("alpha", _("α: the L1 penalty"), penalties.LADDER, 0),
         )
@@ -74,39 +75,53 @@ def _root_gain(data: Dataset) -> float:
     return float(max(tree.gain[0] for tree in xgboost.step(state)[1].trees))
 
 
+def _search(state: xgboost.State, output: int) -> offers.Search:
+    assert isinstance(state.prepared, exact.Columns)
+    drawn = xgboost.derivatives(state)[output]
+    return offers.of_sorted(state.prepared, xgboost.sorted_search(state.settings, drawn))
+
+
+BOOSTER = overrules.node_by_node(_start, xgboost.step, _search, lambda record: record.grown)
+
+
 def build(data: Dataset, options: Options) -> Scene:
     data, settings, choices = drill.affordable(data), options.settings, options.choices
-    state = before_round(_start(data, settings), xgboost.step, choices.round)
+    run = data, BOOSTER, settings, choices.overrules, choices.round
+    (state, given, taken), (losses, notes) = overrules.turn(*run), overrules.losses(*run)
     drawn = xgboost.derivatives(state)[choices.output]
-    grown = xgboost.step(state)[1].grown[choices.output]
+    grown = xgboost.step(state, given)[1].grown[choices.output]
+    spared = [grown.paths()[path] for path in given[choices.output]] if given else []
 
-    def leaf_sum(rows: Ints) -> str:
-        G, H = settings.rule.shrunk(np.asarray(drawn.g[rows].sum())), drawn.h[rows].sum()
-        if settings.min_child_weight > H:
-            return _("the value of a leaf whose cover is below min_child_weight")
-        rate, penalty = number(settings.learning_rate), number(settings.reg_lambda)
-        words = _("−rate × G ÷ (H + λ) = −{rate} × {G} ÷ ({H} + {penalty})")
-        return words.format(rate=rate, G=operand(G), H=number(H), penalty=penalty)
+    def leaf_sum(node: int, rows: Ints) -> str:
+        g, H = drawn.g[rows], drawn.h[rows].sum()
+        if settings.rule.min_child_weight > H:
+            return _("a leaf whose cover is below min_child_weight adds 0")
+        G = settings.rule.shrunk(denoised(g.sum(), np.abs(g).sum()))
+        operands = settings.learning_rate, G, H, settings.reg_lambda
+        sums = worked("−{} × {} ÷ ({} + {})", *operands, gives=grown.value[node])
+        return _("−rate × G ÷ (H + λ) = {sums}").format(sums=sums)
 
-    terms = encoding.learn(data.X, data.categorical, baseline=False).terms
-    seen = drill.Inspection(
+    seen = Inspection(
         data.noting(_("Cover is a node's sum of Hessians, H.")),
         state.X,
-        subjects(data, terms),
+        subjects(data, xgboost.encoded(data.X, state.settings).terms),
         grown,
         drawn.g,
         drawn.h,
         settings.rule,
-        partial(runs.offered, state, drawn),
+        _search(state, choices.output),
         leaf_sum,
-        xgboost.prunable(grown, settings.gamma),
+        Limits(depth=settings.max_depth, cover=settings.min_child_weight),
+        taken,
+        xgboost.prunable(grown, settings.gamma, spared),
         settings.gamma,
         covers=True,
     )
-    return replace(drill.build(seen, choices), quiz=_quiz(seen))
+    scene = drill.build(seen, choices, losses)
+    return replace(scene, notes=[*scene.notes, *notes], quiz=_quiz(seen))
 
 
-def _quiz(seen: drill.Inspection) -> Quiz:
+def _quiz(seen: Inspection) -> Quiz:
     splits, pruned = seen.tree.splits(), len(seen.pruned)
     because = _(
         "Splits grown: {splits}. Gaining less than γ = {gamma}: {weak}. Pruned, since no kept "
@@ -118,4 +133,5 @@ def _quiz(seen: drill.Inspection) -> Quiz:
         [_("None of them"), _("Some, but no more than half"), _("More than half")],
         int(pruned > 0) + int(2 * pruned > len(splits)),
         because.format(splits=len(splits), gamma=number(seen.gamma), weak=weak, pruned=pruned),
+        shown=max(len(splits) + pruned - 1, 0),
     )
