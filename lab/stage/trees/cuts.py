@@ -1,6 +1,6 @@
-"""The candidate splits of a node as a picture: one curve of gains for each column."""
+"""A candidate split with its sums, and the arithmetic of its gain."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +10,6 @@ from algorithms.trees.candidates import Candidates
 from algorithms.trees.gain import Rule
 from algorithms.trees.tree import Split
 from lab.arithmetic import SINGLE, worked
-from lab.stage.marks import ByStep, Mark, Points
-from lab.stage.scene import Axis, Plot
-from lab.stage.trees.questions import Subject, ask
 from lab.text import _
 
 MOST = 700  # candidates drawn for one node
@@ -30,7 +27,9 @@ def thinned(gains: Floats, most: int) -> Ints:
     slots = np.flatnonzero(np.isfinite(gains))
     if len(slots) <= most:
         return slots
-    return np.array([stretch[gains[stretch].argmax()] for stretch in np.array_split(slots, most)])
+    stretches = np.arange(len(slots)) * most // len(slots)
+    order = np.lexsort((-gains[slots], stretches))
+    return np.asarray(slots[order[stretches.searchsorted(np.arange(most))]])
 
 
 def read(
@@ -86,67 +85,3 @@ def arithmetic(option: Cut, unsplit: Rule | None = None) -> str:
         option.rule.reg_lambda != (unsplit or option.rule).reg_lambda
     )
     return _("gain = left + right − whole = {sum}").format(sum=gain) + extra
-
-
-def plot(
-    title: ByStep | str,
-    subjects: Sequence[Subject],
-    by_step: Sequence[Sequence[Cut]],
-    marked: Sequence[Sequence[tuple[Cut, str]]],
-    measure: str,
-    across: str,
-    from_worst: bool = False,
-) -> Plot:
-    """Heights are shares of each step's best, since deeper nodes gain far less.
-
-    `marked` has up to two options a step to ring and label; the first one's column stands out.
-    """
-    size = max(max(map(len, by_step)), 1)
-    x, y, gains = np.full((3, len(by_step), size), np.nan)
-    tones, words = np.zeros(x.shape, dtype=int), np.full(x.shape, "", dtype=object)
-    rings = np.full((2, len(by_step), 2), np.nan)
-    labels = np.full((len(by_step), 2), "", dtype=object)
-    for step, (options, picks) in enumerate(zip(by_step, marked, strict=True)):
-        top = max((option.split.gain for option in options), default=0)
-        low = min((option.split.gain for option in options), default=0) if from_worst else 0
-        span = abs(top - low) or 1.0
-        for item, option in enumerate(options):
-            x[step, item], gains[step, item] = option.share, option.split.gain
-            tones[step, item] = bool(picks) and option.split.feature == picks[0][0].split.feature
-            words[step, item] = ask(subjects, option.split)
-        y[step] = ((gains[step] - low) / span).clip(-0.04)
-        for place, (option, label) in enumerate(picks):
-            rings[:, step, place] = option.share, max((option.split.gain - low) / span, -0.04)
-            labels[step, place] = label
-
-    def jumps(values: Floats) -> ByStep:
-        return ByStep(values, smooth=False)
-
-    marks: list[Mark] = [
-        Points(
-            jumps(x),
-            jumps(y),
-            size=2.3,
-            opacity=0.75,
-            colour=("rows-of-data", "model"),
-            tone=ByStep(tones),
-            event="pick",
-            key=("", _("best column")),
-            hover={_("Question"): ByStep(words.astype(str)), measure: jumps(gains)},
-        ),
-        Points(
-            *map(jumps, rings),
-            size=6,
-            hollow=True,
-            colour=("model", "error"),
-            tone=[0, 1],
-            label=ByStep(labels.astype(str)),
-        ),
-    ]
-    percents = {0: "0", 0.5: "50%", 1: "100%"}
-    up = Axis(
-        _("{measure}, as a share of the best").format(measure=measure), -0.06, 1.14, ticks=percents
-    )
-    if from_worst:
-        up = Axis(measure, -0.06, 1.3, ticks={0: _("worst"), 1: _("best")})
-    return Plot(title, Axis(across, -0.03, 1.03, ticks=percents), up, marks)

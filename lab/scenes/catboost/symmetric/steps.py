@@ -60,9 +60,9 @@ def _level(seen: Grown, level: int, found: Verdict) -> Step:
     sums = (
         worked(above + " ÷ ({} × {})", *products, *lengths, gives=split.gain) if lengths[0] else "0"
     )
-    line = _("with v = G ÷ (n + λ) in each leaf, cosine = Σ vG ÷ (√Σ v²n × ‖residuals‖) = {sums}")
+    line = _("with v = G ÷ (n + λ) in each leaf, cosine = Σ vG ÷ (√Σ v²n × ‖residuals‖) = {sum}")
     label = _("Level {number} of {count}").format(number=level + 1, count=depth)
-    return Step(label, caption, line.format(sums=sums))
+    return Step(label, caption, line.format(sum=sums))
 
 
 def _value(seen: Grown, row: int, feature: int) -> str:

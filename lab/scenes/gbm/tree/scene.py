@@ -88,16 +88,16 @@ def build(data: Dataset, options: Options) -> Scene:
 
     def leaf_sum(node: int, rows: Ints) -> str:
         words = (
-            _("rate × Σ residual ÷ Σ p(1 − p) = {sums}")
+            _("rate × Σ residual ÷ Σ p(1 − p) = {sum}")
             if classes
-            else _("rate × Σ residual ÷ rows = {sums}")
+            else _("rate × Σ residual ÷ rows = {sum}")
         )
         share = f"{classes - 1}/{classes} × " * (classes > 2)
         G, H = denoised(-g[rows].sum(), np.abs(g[rows]).sum()), h[rows].sum()
         if H <= gbm.FLAT:
             return _("a leaf whose rows leave no doubt takes no step")
         formula, value = "{} × " + share + "{} ÷ {}", tree.value[node]
-        return words.format(sums=worked(formula, settings.learning_rate, G, H, gives=value))
+        return words.format(sum=worked(formula, settings.learning_rate, G, H, gives=value))
 
     terms = encoding.learn(data.X, data.categorical, baseline=False).terms
     data = data.noting(_("Each term of the gain is (Σ residual)² ÷ rows."))

@@ -107,7 +107,7 @@ def inspect(data: Dataset, turn: overrules.Turn, tree: Tree, output: int) -> Ins
         G, H = denoised(task.g[rows].sum(), np.abs(task.g[rows]).sum()), task.h[rows].sum()
         operands = settings.learning_rate, G, H, rule.reg_lambda + extra[node]
         sums = worked("−{} × {} ÷ ({} + {})", *operands, gives=tree.value[node])
-        return _("−rate × G ÷ (H + λ) = {sums}").format(sums=sums)
+        return _("−rate × G ÷ (H + λ) = {sum}").format(sum=sums)
 
     limits = Limits(leaves=settings.num_leaves, rows=settings.min_data_in_leaf)
     search, about = _search(state, output), subjects(data)

@@ -99,7 +99,7 @@ def build(data: Dataset, options: Options) -> Scene:
         G = settings.rule.shrunk(denoised(g.sum(), np.abs(g).sum()))
         operands = settings.learning_rate, G, H, settings.reg_lambda
         sums = worked("−{} × {} ÷ ({} + {})", *operands, gives=grown.value[node])
-        return _("−rate × G ÷ (H + λ) = {sums}").format(sums=sums)
+        return _("−rate × G ÷ (H + λ) = {sum}").format(sum=sums)
 
     seen = Inspection(
         data.noting(_("Cover is a node's sum of Hessians, H.")),
