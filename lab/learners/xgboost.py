@@ -19,7 +19,6 @@ from lab.learners.learner import (
     of_trees,
 )
 from lab.libraries import real_xgboost
-from lab.libraries.twin import shared
 from lab.stage.trees.questions import subjects
 from lab.text import _
 
@@ -59,7 +58,7 @@ def _twin(settings: xgboost.Settings, data: Dataset, share_bins: bool) -> Pairin
 def _script(settings: xgboost.Settings, _data: Dataset) -> tuple[str, dict[str, Any]]:
     """The library's exact search takes no categories, and there we make indicators too."""
     own = {"enable_categorical": not settings.sorts, "random_state": settings.seed}
-    return "xgboost", shared(settings) | own
+    return "xgboost", real_xgboost.named_alike(settings) | own
 
 
 LEARNER = Learner(
@@ -69,7 +68,7 @@ LEARNER = Learner(
     every_knob(
         xgboost.Settings(),
         learning_rate=RATE,
-        max_depth=Knob(6, (0, 20)),
+        max_depth=Knob(6, (0, 20), help=lambda: _("0 sets no limit.")),
         reg_lambda=Knob(1.0, (0, 1e6)),
         reg_alpha=Knob(0.0, (0, 1e6)),
         gamma=Knob(0.0),
@@ -80,10 +79,20 @@ LEARNER = Learner(
         colsample_bytree=replace(SHARE, usual=False),
         colsample_bylevel=replace(SHARE, usual=False),
         colsample_bynode=replace(SHARE, usual=False),
-        scale_pos_weight=Knob(1.0, (0.001, 1_000), usual=False),
+        scale_pos_weight=Knob(
+            1.0,
+            (0.001, 1_000),
+            usual=False,
+            help=lambda: _("For two classes: how many times a row of the second counts."),
+        ),
         max_cat_to_onehot=Knob(4, (1, 1_000), usual=False),
         max_cat_threshold=Knob(64, (1, 1_000), usual=False),
-        proposal=Knob("global", words=("global", "local"), usual=False),
+        proposal=Knob(
+            "global",
+            words=("global", "local"),
+            usual=False,
+            help=lambda: _("From the paper. Today’s library has no such setting."),
+        ),
     ),
     _settings,
     _begin,

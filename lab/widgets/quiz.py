@@ -18,14 +18,18 @@ from lab.widgets import controls
 Asked = Mapping[str, Any]  # a Quiz or an Exercise, as it is sent to the player
 
 
-def is_open(scene: str) -> bool:
-    """Whether a prediction is being made."""
+def is_pending(scene: str) -> bool:
+    """Whether a prediction has been asked for, and not yet revealed."""
+    return _is_open(scene) and not st.session_state.get("revealed")
+
+
+def _is_open(scene: str) -> bool:
     return bool(st.session_state.get(f"asking-{scene}"))
 
 
 def cue(scene: str, sent: Asked) -> Cue | None:
     """Where the open question wants the player."""
-    asked = sent["quiz"] if is_open(scene) else None
+    asked = sent["quiz"] if _is_open(scene) else None
     if sent["exercises"] and st.session_state.get(f"working-{scene}"):
         asked = _current(scene, sent["exercises"])
     if not asked:
@@ -40,10 +44,10 @@ def offer(scene: str, sent: Asked, folded: Mapping[str, bool]) -> None:
     asking, working = f"asking-{scene}", f"working-{scene}"
 
     def toggled(other: str) -> None:
-        if other == working or is_open(scene):
+        if other == working or _is_open(scene):
             st.session_state[other] = False
             for name, reopens in folded.items():
-                st.session_state[name] = reopens and not is_open(scene)
+                st.session_state[name] = reopens and not _is_open(scene)
         st.session_state["revealed"] = {}
 
     def box(title: str, key: str, other: str) -> DeltaGenerator | None:
@@ -116,18 +120,19 @@ def _work_out(box: DeltaGenerator, scene: str, every: Sequence[Asked]) -> None:
     elif not _reveals(exercise):
         form.caption(literal(_("Hint: {rule}").format(rule=exercise["rule"])))
     elif guess is None:
-        form.info(literal(exercise["because"]))
+        _judge(form, False, exercise, exercise["because"])
     else:
         otherwise = _("Not {guess}. {because}").format(guess=typed, because=exercise["because"])
         _judge(form, exercises.is_right(guess, exercise["answer"]), exercise, otherwise)
 
 
 def _judge(place: DeltaGenerator, right: bool, asked: Asked, otherwise: str) -> None:
-    if right:
-        words = _("Right. {because}").format(because=asked["because"])
-        place.success(literal(words), icon=":material/check:")
-    else:
-        place.info(literal(otherwise))
+    words = literal(_("Right. {because}").format(because=asked["because"]) if right else otherwise)
+    icon = ":material/check:" if right else None
+    (place.success if right else place.info)(words, icon=icon)
+    # As the player plays to the answer it comes into view, and this box may leave it.
+    if st.session_state.pop("just-revealed", False) and asked["shown"] != asked["before"]:
+        st.toast(words, icon=icon, duration="long")
 
 
 def _current(scene: str, every: Sequence[Asked]) -> Asked:
@@ -141,6 +146,7 @@ def _key(asked: Asked) -> str:
 
 def _reveal(asked: Asked) -> None:
     st.session_state["revealed"] = {_key(asked): _reveals(asked) + 1}
+    st.session_state["just-revealed"] = True
 
 
 def _reveals(asked: Asked) -> int:

@@ -60,8 +60,8 @@ export class Player {
       this.#transport.node.append(...share(data.words, now));
     this.#host.words = data.words;
     this.cue = cueing(this.#clock, this.node);
-    if (data.mode === "poster") this.node.onclick = () => this.send({ name: "open" });
-    else if (data.mode !== "loop") document.addEventListener("keydown", this.#transport.press);
+    if (data.mode !== "poster" && data.mode !== "loop")
+      document.addEventListener("keydown", this.#transport.press);
   }
 
   get step() {
