@@ -42,6 +42,9 @@ def entries() -> dict[str, Entry]:
         "compare": Entry(
             _("Compare"), _("Which should you use on your table? Score them fairly, side by side.")
         ),
+        "model": Entry(
+            _("Your model"), _("Open an XGBoost, LightGBM or CatBoost file, and see inside it.")
+        ),
     }
 
 

@@ -12,13 +12,26 @@ from lab.data.roles import Roles
 from lab.keeping import work
 from lab.keeping.served import SERVED
 from lab.text import _, literal
-from lab.widgets import frame, keeping, language, overrules, role_picker, source, upload, visits
+from lab.widgets import (
+    frame,
+    keeping,
+    language,
+    models,
+    onwards,
+    overrules,
+    role_picker,
+    source,
+    upload,
+    visits,
+)
 from pages import catalogue
 
 PREVIEW_ROWS = 200
 
 
 def page() -> None:
+    if scene := models.first_scene():
+        st.switch_page(catalogue.page("model"), query_params={"scene": scene} | onwards.language())
     frame.heading(_("Your data"))
     left, right = st.columns(2, gap="medium")
     with left:
@@ -120,20 +133,20 @@ def _lead_on(loaded: Loaded) -> None:
     except UnsuitableError as reason:
         st.warning(literal(str(reason)), icon=":material/warning:")
         return
-    onwards = st.container(horizontal=True, vertical_alignment="center", key="gl-onwards")
-    onwards.page_link(
+    row = st.container(horizontal=True, vertical_alignment="center", key="gl-onwards")
+    row.page_link(
         catalogue.page("compare"),
         label=_("Find the best model for this table"),
         icon=":material/compare_arrows:",
         query_params={"scene": "score"},
     )
-    onwards.page_link(
+    row.page_link(
         catalogue.page("gradient-descent"),
         label=_("Watch descent race on this table"),
         icon=":material/play_arrow:",
         query_params={"scene": "race", "play": "1"},
     )
-    onwards.caption(literal(" ".join([_("Every page now uses this table."), *notes])))
+    row.caption(literal(" ".join([_("Every page now uses this table."), *notes])))
 
 
 def _warn(advice: dict[str, tuple[bool, str]], chosen: Roles) -> None:

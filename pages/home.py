@@ -20,7 +20,7 @@ from lab.widgets import frame, onwards
 from pages import catalogue
 
 BOOSTERS = ("adaboost", "gbm", "xgboost", "lightgbm", "catboost")
-YOURS = ("data", "compare")
+YOURS = ("data", "compare", "model")
 ACROSS = 4  # cards, at most
 
 

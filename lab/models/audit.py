@@ -17,7 +17,8 @@ from lab.models import replay
 from lab.models.inside import Inside
 from lab.models.replay import Replay
 
-AGREE = 2e-3  # LightGBM writes six digits, and XGBoost adds up in float32
+# LightGBM writes six digits, and XGBoost works in float32. A recovered setting has four.
+SAME, AGREE = 1e-4, 2e-3
 
 
 class Habits(NamedTuple):
@@ -72,7 +73,9 @@ class Audit:
         extra = replace(self.rule, reg_lambda=self.rule.reg_lambda + knob(self.inside, "cat_l2"))
         found = {}
         for node in self.tree.members if extra != self.rule else ():
-            misses = [abs(self.gain(node, own) - self.tree.gain[node]) for own in (self.rule, extra)]
+            misses = [
+                abs(self.gain(node, own) - self.tree.gain[node]) for own in (self.rule, extra)
+            ]
             if self.tree.feature[node] != LEAF and misses[1] < misses[0]:
                 found |= dict.fromkeys(self.tree.children(node), extra)
         return found
@@ -100,7 +103,7 @@ class Audit:
 
     @cached_property
     def sums_agree(self) -> Bools:
-        return np.isclose(self.redone, self.stored, rtol=AGREE, atol=1e-6 * self.stored[0])
+        return np.isclose(self.redone, self.stored, rtol=SAME, atol=1e-7 * self.stored[0])
 
     @cached_property
     def results_agree(self) -> Bools:
@@ -135,7 +138,10 @@ def of(inside: Inside, run: Replay, number: int, output: int) -> Audit:
     assert isinstance(inside.model, Ensemble)
     habits, tree = HABITS[inside.contender.kind], inside.tree(number, output)
     loss, y = _loss(inside, run.data.y)
-    scores, offset = replay.after(run, inside, (number - 1) // inside.parallel * inside.parallel), 0.0
+    scores, offset = (
+        replay.after(run, inside, (number - 1) // inside.parallel * inside.parallel),
+        0.0,
+    )
     if inside.folded and number == 1 and knob(inside, "boost_from_average", 1):
         first = np.log(y.mean(axis=0).clip(1e-15)) if y.ndim == 2 else loss.best_constant(y)
         scores, offset = scores + first, float(first.reshape(-1)[output])
@@ -145,7 +151,11 @@ def of(inside: Inside, run: Replay, number: int, output: int) -> Audit:
         h = h * {"double": 2, "friedman": y.shape[1] / (y.shape[1] - 1)}.get(habits.caution, 1)
     ends = tree.apply(X := inside.model.prepare(run.data.X))
     assert tree.cover is not None
-    stored = inside.hessians[(number - 1) * len(inside.rounds[0]) + output] if inside.hessians else tree.cover
+    stored = (
+        inside.hessians[(number - 1) * len(inside.rounds[0]) + output]
+        if inside.hessians
+        else tree.cover
+    )
     weighed = not inside.counts_rows or bool(inside.hessians)
     rate = knob(inside, "learning_rate") / inside.parallel or None
     reg_lambda = knob(inside, habits.reg_lambda, 0 if rate else 1)

@@ -144,7 +144,11 @@ class Inside:
 def _apart(sums: Floats, covers: Floats) -> Floats:
     """The weighted squares between the means of two sides, which are the first axis."""
     means = sums / covers.clip(1e-300)[..., None]
-    return covers.prod(axis=0) / covers.sum(axis=0).clip(1e-300) * np.square(means[0] - means[1]).sum(-1)
+    return (
+        covers.prod(axis=0)
+        / covers.sum(axis=0).clip(1e-300)
+        * np.square(means[0] - means[1]).sum(-1)
+    )
 
 
 def _spread_by_level(tree: SymmetricTree) -> Floats:

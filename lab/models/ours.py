@@ -44,13 +44,15 @@ def of(own: Contender, found: Fitted, data: Dataset, name: str, key: str) -> Ins
         data.classes,
         data,
         grouped=frozenset(grouped),
-        statistics=frozenset(n for n, each in enumerate(subjects) if each.feature not in data.features),
+        statistics=frozenset(
+            n for n, each in enumerate(subjects) if each.feature not in data.features
+        ),
         trained_here=True,
     )
 
 
 def _subjects(model: Ensemble | Vote, data: Dataset) -> tuple[list[Subject], list[int]]:
-    """Each level in turn shows what a learner made of a category: codes, indicators or statistics."""
+    """Each level in turn shows what became of a category: codes, indicators or statistics."""
     sources, grouped = model.prepare.sources, []
     found = [Subject(data.features[source]) for source in sources]
     for column in data.categorical:
@@ -80,7 +82,7 @@ def _trained(data: Dataset) -> tuple[Fitted, Dataset, Dataset]:
 
 
 def example(data: Dataset, judged_on: Callable[[Dataset], Dataset] | None = None) -> Inside:
-    """It learns fast and never stops. `judged_on` may put training rows in the held-out ones' place."""
+    """It learns fast and never stops. `judged_on` may pass training rows off as held out."""
     found, train, held = _trained(data)
     own = of(EAGER, found, train, _("Example"), f"example {bool(judged_on)}")
     note = _(

@@ -94,7 +94,9 @@ def after(run: Replay, inside: Inside, number: int) -> Floats:
     if number in run.kept:
         return run.kept[number]
     if not isinstance(model, Ensemble):
-        return replace(model, trees=model.trees[:number], says=model.says[:number]).scores(run.data.X)
+        return replace(model, trees=model.trees[:number], says=model.says[:number]).scores(
+            run.data.X
+        )
     start = max(each for each in run.kept if each < number)
     more = replace(model, first=np.zeros_like(model.first), rounds=model.rounds[start:number])
     return run.kept[start] + more.scores(run.data.X)

@@ -39,11 +39,15 @@ def alone(brought: Brought) -> Inside:
     saved, objective = brought.saved, brought.saved.objective
     names = {"absolute_error": _("MAE"), "quantile": _("pinball loss"), "poisson": _("deviance")}
     measure = _("log loss") if objective.classifies else names.get(objective.loss, _("RMSE"))
-    switches = {name for name, own in KINDS[saved.library].knobs.items() if type(own.default) is bool}
+    switches = {
+        name for name, own in KINDS[saved.library].knobs.items() if type(own.default) is bool
+    }
     knobs = {
         name: own in ("1", True) if name in switches else own for name, own in saved.knobs.items()
     }
-    note = _("Early stopping chose round {best:,} of {rounds:,}, and the model predicts from there.")
+    note = _(
+        "Early stopping chose round {best:,} of {rounds:,}, and the model predicts from there."
+    )
     notes = [note.format(best=saved.best, rounds=len(saved.whole.rounds))] if saved.best else []
     if saved.parallel > 1:
         note = _("It grew {count:,} trees side by side. Each counts as a round here.")
@@ -84,7 +88,9 @@ def _subject(saved: Saved, built: Built, levels: Sequence[str] = ()) -> Subject:
         spelt = (each for each in levels if code_of(each) == built.code)
         return Subject(Feature(name, (next(spelt, f"#{built.code % 2**32:x}"),)), 0)
     if built.kind:
-        words = _("statistic of {column}") if built.kind == "statistic" else _("frequency of {column}")
+        words = (
+            _("statistic of {column}") if built.kind == "statistic" else _("frequency of {column}")
+        )
         whole = _together(saved, [*built.columns, *built.within])
         return Subject(Feature(words.format(column=whole), column=name))
     if column.is_category:
@@ -101,7 +107,9 @@ def bound(brought: Brought, table: Table, found: Match, target: str | None) -> I
     whole, X = _taking(saved, inputs), saved.padded(inputs.X)
     known = truth.unknown(saved, len(X))
     if target:
-        rows = np.linspace(0, len(table.frame) - 1, min(GLANCE[0], len(table.frame))).astype(np.intp)
+        rows = np.linspace(0, len(table.frame) - 1, min(GLANCE[0], len(table.frame))).astype(
+            np.intp
+        )
         scores = replace(whole, rounds=whole.rounds[: GLANCE[1]]).scores(X[rows])
         known = truth.of(saved, frame, target, saved.objective.answers(scores), rows)
     features = [Feature(name, levels) for name, levels in inputs.levels.items()]
@@ -128,7 +136,9 @@ def bound(brought: Brought, table: Table, found: Match, target: str | None) -> I
         subjects=_subjects(saved, found, inputs, plain),
         classes=known.classes,
         data=data.take(places < count),
-        held=replace(held, name=brought.held.name, table=None) if brought.held and len(held.y) else None,
+        held=replace(held, name=brought.held.name, table=None)
+        if brought.held and len(held.y)
+        else None,
         notes=[*plain.notes, *notes, *known.notes, *_doubts(saved, inputs)],
     )
 
@@ -182,7 +192,9 @@ def _subjects(saved: Saved, found: Match, inputs: Inputs, plain: Inside) -> list
             subjects.append(Subject(Feature(source.column, (source.level,)), 0))
         else:
             named = feed and (feed.numbered or built.kind)
-            subjects.append(_subject(saved, built, inputs.levels[feed.source] if feed and named else ()))
+            subjects.append(
+                _subject(saved, built, inputs.levels[feed.source] if feed and named else ())
+            )
     return subjects
 
 

@@ -36,7 +36,9 @@ def candidates(saved: Saved, frame: pd.DataFrame, used: Collection[str], first: 
     def suits(column: pd.Series) -> bool:
         if count := count_classes(saved):
             return 0 < column.nunique() <= count
-        return kind_of(column) is Kind.NUMBER and (saved.objective.link != "log" or column.min() >= 0)
+        return kind_of(column) is Kind.NUMBER and (
+            saved.objective.link != "log" or column.min() >= 0
+        )
 
     free = [str(name) for name in frame.columns[::-1] if name not in used and suits(frame[name])]
     return sorted(free, key=lambda name: (name != first, not names.says(names.TARGETS[0], name)))

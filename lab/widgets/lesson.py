@@ -22,7 +22,18 @@ from lab.stage.form import Form, numbers
 from lab.stage.scene import Scene
 from lab.stage.topic import Broken, Script, Topic, folder
 from lab.text import _, literal, shorten
-from lab.widgets import comparison, controls, downloads, frame, onwards, prose, quiz, upload, visits
+from lab.widgets import (
+    comparison,
+    controls,
+    downloads,
+    frame,
+    models,
+    onwards,
+    prose,
+    quiz,
+    upload,
+    visits,
+)
 from lab.widgets.source import GoneError, loaded, pick_table
 
 
@@ -106,6 +117,7 @@ def teach(lesson: Lesson) -> None:
     if form and form.comparison and not broken:  # scores that cheat are not offered
         with st.container(horizontal=True):
             controls.draw(form.afterwards)
+        models.offer(form.comparison, lesson.ways.page("model"))
         downloads.offer(form.comparison)
     prose.explain(key, folder(lesson.address, name), code, asked)
     onwards.draw(here, titles, lesson.ways, lesson.carried)

@@ -8,12 +8,14 @@ from lab.data.loaded import Loaded, Problem, Upload
 from lab.data.reading import read_table
 from lab.data.table import AmbiguityError, TableError
 from lab.keeping import work
+from lab.models.brought import bring
+from lab.models.reading import ModelError, is_model
 from lab.text import _, literal
 from lab.widgets import language, overrules, visits
 
 
-def _key() -> str:
-    return f"upload-{st.session_state.get('uploads-dropped', 0)}"
+def key(name: str = "upload") -> str:
+    return f"{name}-{st.session_state.get('uploads-dropped', 0)}"
 
 
 def drop() -> None:
@@ -22,8 +24,8 @@ def drop() -> None:
     st.session_state.pop("problem", None)
 
 
-def arrived(key: str) -> Upload | None:
-    file = st.session_state[key]
+def arrived(widget: str) -> Upload | None:
+    file = st.session_state[widget]
     return Upload(file.name, file.getvalue()) if file else None
 
 
@@ -32,6 +34,9 @@ def read(file: Upload | None) -> None:
     language.speak()
     st.session_state.pop("problem", None)
     if not file:
+        return
+    if is_model(file.content, file.name):
+        _open_model(file)
         return
     old = (visit := visits.own()).table
     try:
@@ -46,9 +51,20 @@ def read(file: Upload | None) -> None:
         st.session_state["sample"] = None
 
 
+def _open_model(file: Upload) -> None:
+    """The table stays as it is."""
+    try:
+        visits.own().model = bring(file.content, file.name)
+    except ModelError as error:
+        st.session_state["problem"] = Problem(file, TableError(str(error)))
+    else:
+        st.session_state["model-arrived"] = True
+        drop()
+
+
 def uploader() -> None:
     label = _("Upload a table (CSV, Excel, Parquet, JSON or ARFF, packed or not) or saved work")
-    st.file_uploader(label, key=_key(), on_change=lambda: read(arrived(_key())))
+    st.file_uploader(label, key=key(), on_change=lambda: read(arrived(key())))
     st.caption(
         _("Your file is never saved or shared. It goes two minutes after you close the app.")
     )

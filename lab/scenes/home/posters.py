@@ -42,6 +42,7 @@ POSTERS = {
     Stop("catboost", "statistics"): Poster("gapminder", "way3", 0, scene="leakage"),
     Stop("data", ""): Poster("penguins", "rows", 0),
     Stop("compare", ""): Poster("wave", "curves", -1, scene="watch"),
+    Stop("model", ""): Poster("tips", "rounds", 0, scene="forest"),
 }
 
 

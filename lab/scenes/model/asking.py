@@ -29,7 +29,9 @@ def model(form: Form, needs_table: bool = False, needs_trees: bool = True) -> In
     options |= {"compare": _("From Compare: {name}").format(name=handed.name)} if handed else {}
     options |= {"example": _("Example that overfits")}
     if form.address.get("of", "example") not in options:
-        form.notices.append(_("That model is not here: links never carry one. Please open it again."))
+        form.notices.append(
+            _("That model is not here: links never carry one. Please open it again.")
+        )
     with form.ahead_of(0):
         code = form.choice("of", _("Model"), options) if len(options) > 1 else "example"
     if brought and code == "mine":
@@ -88,10 +90,12 @@ def _brought(form: Form, brought: Brought, needs_table: bool) -> Inside:
 def _target(form: Form, brought: Brought, table: Table, found: Match) -> str | None:
     used, first = {own.column for own in found.sources if own}, form.data.target_column
     names = _known(
-        brought, (table, "targets", first), lambda: truth.candidates(brought.saved, table.frame, used, first)
+        brought,
+        (table, "targets", first),
+        lambda: truth.candidates(brought.saved, table.frame, used, first),
     )
     places = {str(table.frame.columns.get_loc(name)): name for name in names}
-    code = form.choice("y", _("It predicts"), places | {"none": _("None of these columns")})
+    code = form.choice("target", _("It predicts"), places | {"none": _("None of these columns")})
     return places.get(code)
 
 

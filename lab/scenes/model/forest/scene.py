@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lab.arithmetic import worked
+from lab.arithmetic import denoised, worked
 from lab.data.dataset import Dataset, Feature, UnsuitableError
 from lab.models.inside import Inside
 from lab.scenes.model import asking, shares
@@ -24,11 +24,16 @@ def controls(form: Form) -> Lanes:
     inside = asking.model(form)
     count = len(shares.of(inside).names)
     pages = {str(n): f"{n + 1}–{min(n + LANES, count)}" for n in range(0, count, LANES)}
-    return Lanes(inside, int(form.choice("from", _("Columns by rank"), pages)) if count > LANES else 0)
+    return Lanes(
+        inside, int(form.choice("from", _("Columns by rank"), pages)) if count > LANES else 0
+    )
 
 
 def clicked(lanes: Lanes, click: Event) -> Changes:
-    cells, splits = lanes.by_round if click.name == "round" else lanes.by_threshold, lanes.inside.splits
+    cells, splits = (
+        lanes.by_round if click.name == "round" else lanes.by_threshold,
+        lanes.inside.splits,
+    )
     if click.item not in range(len(cells.strongest)):
         return {}
     own = cells.strongest[click.item]
@@ -39,7 +44,9 @@ def clicked(lanes: Lanes, click: Event) -> Changes:
 def topic() -> Topic:
     return Topic(
         _("Forest"),
-        _("Every tree at once: what the model asks about, when, and where. Click through to a tree."),
+        _(
+            "Every tree at once: what it asks about, when and where. Click through to a tree."
+        ),
         asking.SAMPLE,
         Script(controls, build, (shares.of, Lanes.gathered), clicked, asking.sent),
         every_row=True,
@@ -114,7 +121,9 @@ def _rounds(lanes: Lanes) -> Plot:
         },
     )
     title = _("Each round's {gain} by column: a stronger colour is more").format(gain=measure)
-    return Plot(title, across, _up(lanes, True), [boxes, _lit(lanes, across)], height=_height(lanes))
+    return Plot(
+        title, across, _up(lanes, True), [boxes, _lit(lanes, across)], height=_height(lanes)
+    )
 
 
 def _shown(feature: Feature, value: float) -> str:
@@ -150,10 +159,14 @@ def _thresholds(lanes: Lanes) -> Plot:
             shares.measure(inside): cells.gain,
         }
         base = -cells.lane - 0.4
-        bars = Boxes(x - 0.005, base, x + 0.005, base + tall, colour="model", event="cut", hover=hover)
+        bars = Boxes(
+            x - 0.005, base, x + 0.005, base + tall, colour="model", event="cut", hover=hover
+        )
         marks.append(bars)
     title = _("Its thresholds: a taller bar has more {gain}").format(gain=shares.measure(inside))
-    return Plot(title, across, _up(lanes, False), [*marks, _lit(lanes, across)], height=_height(lanes))
+    return Plot(
+        title, across, _up(lanes, False), [*marks, _lit(lanes, across)], height=_height(lanes)
+    )
 
 
 def _step(lanes: Lanes, lane: int) -> Step:
@@ -167,7 +180,8 @@ def _step(lanes: Lanes, lane: int) -> Step:
     best = _("Its strongest split is “{question}”, in round {round:,}.").format(
         question=_question(inside, strongest), round=inside.splits.round[strongest]
     )
-    part, whole = gains[own].sum(), gains.sum() or 1
+    whole = gains.sum() or 1
+    part = denoised(gains[own].sum(), whole)
     share = worked("{} ÷ {}", part, whole, gives=part / whole, as_percent=True)
     label = _("Column {number} of {count}").format(
         number=lanes.first + lane + 1, count=len(lanes.ranked.names)
@@ -180,7 +194,9 @@ def _quiz(lanes: Lanes) -> Quiz | None:
     if len(lanes.names) < 2 or lanes.first:
         return None
     counts = np.bincount(lanes.ranked.rank)
-    because = _("It has {own} of the splits. The most that any column has is {most}, for “{column}”.")
+    because = _(
+        "It has {own} of the splits. The most that any column has is {most}, for “{column}”."
+    )
     return Quiz(
         _("Is the top column, “{column}”, also the one that is asked about most often?").format(
             column=shorten(lanes.names[0])

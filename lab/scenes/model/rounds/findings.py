@@ -38,10 +38,18 @@ def fit(inside: Inside, training: Floats, held: Floats | None) -> Finding:
         )
     best, last = int(held.argmin()), len(held) - 1
     lowest, end = apart(held[best], held[-1])
-    facts = {"measure": inside.measure.name, "best": best, "last": last, "lowest": lowest, "end": end}
+    facts = {
+        "measure": inside.measure.name,
+        "best": best,
+        "last": last,
+        "lowest": lowest,
+        "end": end,
+    }
     evidence = _("Held-out {measure}: {lowest} at round {best:,}, and {end} at round {last:,}.")
     if overfits(training, held):
-        what = _("It overfits from round {best:,}") if best else _("No round helps on held-out rows")
+        what = (
+            _("It overfits from round {best:,}") if best else _("No round helps on held-out rows")
+        )
         trained = _("Training falls from {before} to {after}.")
         before, after = apart(training[best], training[-1])
         evidence += " " + trained.format(before=before, after=after)
@@ -91,7 +99,9 @@ def training_table(inside: Inside, run: Replay) -> Finding | None:
         return None
     own = audit.of(inside, run, last := len(inside.rounds), 0)
     agree = int(own.sums_agree[own.nodes].sum())
-    evidence = _("In round {last:,}, its rows give the stored cover at {agree:,} of {nodes:,} nodes.")
+    evidence = _(
+        "In round {last:,}, its rows give the stored cover at {agree:,} of {nodes:,} nodes."
+    )
     if agree == len(own.nodes):
         what = _("This table fits as the training table")
     else:

@@ -56,7 +56,9 @@ def build(_data: Dataset, options: Options) -> Scene:
     inside = options.inside
     data = asking.table_of(inside)
     if not np.isfinite(data.y).any():
-        raise UnsuitableError(_("A loss needs the truth. Choose the column that the model predicts."))
+        raise UnsuitableError(
+            _("A loss needs the truth. Choose the column that the model predicts.")
+        )
     runs = [replay.replayed(each, inside) for each in (data, inside.held) if each]
     errors, held = np.array([run.errors for run in runs]), runs[1] if inside.held else None
     best = int(errors[1].argmin()) if held else None
@@ -114,7 +116,10 @@ def _against_truth(inside: Inside, runs: list[Replay], shown: list[int]) -> Plot
         key = name if len(runs) > 1 else ""
         dots = Points(x, ByStep(said), size=2.6, opacity=0.6, shape=shape, colour=colour, key=key)
         marks.append(replace(dots, hover=hover, pinned=True))
-    title, truth = _("Predictions against the truth"), _("true {target}").format(target=shorten(data.target))
+    title, truth = (
+        _("Predictions against the truth"),
+        _("true {target}").format(target=shorten(data.target)),
+    )
     if not data.classes:
         across = Axis.around(truth, *every)
         ends = [across.low, across.high]
@@ -136,7 +141,9 @@ def _step(inside: Inside, errors: Floats, done: int, best: int | None) -> Step:
     label = _("Round {number:,} of {count:,}").format(number=done, count=errors.shape[1] - 1)
     facts = {"measure": inside.measure.name, "training": number(errors[0, done], 4), "best": best}
     if not done and inside.folded:
-        caption = _("LightGBM keeps its first score inside its first tree, so every score starts at 0.")
+        caption = _(
+            "LightGBM keeps its first score inside its first tree, so every score starts at 0."
+        )
         return Step(label, caption, f"{inside.measure.name} = {facts['training']}")
     if best is None:
         caption = _("The {measure} on this table is {training}.").format(**facts)

@@ -42,9 +42,14 @@ def search(audit: Audit, X: Floats, node: int, rows: Ints) -> Offers:
     least = knob(audit.inside, "min_data_in_leaf", 1) if audit.inside.has_gains else 1
     light = min(1.0, audit.H_split[audit.nodes].min()) if not audit.inside.counts_rows else 0
     rule = replace(audit.rule, min_child_weight=max(light * (1 - 1e-6), 1e-10))
-    finder = exact.SortedSearch(g, h, rule, learns_missing=True, min_samples_leaf=max(int(least), 1))
+    finder = exact.SortedSearch(
+        g, h, rule, learns_missing=True, min_samples_leaf=max(int(least), 1)
+    )
     found = offers.read(finder.candidates(exact.sort(own)), rule, own.shape[1])
-    gains, last = np.pad(found.gains, ((0, 0), (0, 1)), constant_values=-np.inf), found.gains.shape[1]
+    gains, last = (
+        np.pad(found.gains, ((0, 0), (0, 1)), constant_values=-np.inf),
+        found.gains.shape[1],
+    )
     if audit.tree.feature[node] != LEAF:
         gains[audit.tree.feature[node], last] = audit.gains[node]
 

@@ -108,7 +108,9 @@ def build(_data: Dataset, options: Options) -> Scene:
     else:
         steps = [words.stored(inside, tree, *each) for each in zip(nodes, labels, strict=True)]
         notes.append(_why_not_redone(inside))
-    panels = {"tree": diagram.draw(title, replace(picture, event=None if whole else "node"))} | panels
+    panels = {
+        "tree": diagram.draw(title, replace(picture, event=None if whole else "node"))
+    } | panels
     return Scene(
         panels,
         steps,
@@ -132,7 +134,9 @@ def _label(place: int, nodes: int) -> str:
     return _("Leaf {number} of {count}").format(number=place - splits + 1, count=splits + 1)
 
 
-def _picture(inside: Inside, tree: Tree, nodes: list[int], row: int | None) -> tuple[Diagram, list[str]]:
+def _picture(
+    inside: Inside, tree: Tree, nodes: list[int], row: int | None
+) -> tuple[Diagram, list[str]]:
     assert tree.cover is not None
     asks, every = tree.feature != LEAF, range(len(tree.left))
     said = [] if inside.adds else [words.value(inside, tree, node) for node in every]
@@ -155,7 +159,10 @@ def _picture(inside: Inside, tree: Tree, nodes: list[int], row: int | None) -> t
         asking=np.broadcast_to(asks, (len(nodes), len(asks))),
         details=[gain.format(gain=number(tree.gain[n])) if gains[n] else "" for n in every],
         sizes=[words.cover(inside, own) for own in tree.cover],
-        hover={**picture.hover, **({_("Gain"): np.where(asks, tree.gain, np.nan)} if gains.any() else {})},
+        hover={
+            **picture.hover,
+            **({_("Gain"): np.where(asks, tree.gain, np.nan)} if gains.any() else {}),
+        },
         focus=nodes,
         goto=goto,
         path=path,
