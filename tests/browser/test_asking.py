@@ -7,7 +7,7 @@ from tools import driver
 
 def test_a_question_hides_its_answer_until_it_is_revealed(visitor):
     page = visitor("/adaboost?step=4", reduced_motion="reduce")
-    idea = page.get_by_text("A stump alone is a poor classifier")
+    idea = page.get_by_text("The final answer is a vote")
     expect(idea).to_be_visible()
     page.get_by_text("Try this").click()
     expect(driver.scrubber(page)).to_have_value("2")
