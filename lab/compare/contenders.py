@@ -119,6 +119,7 @@ def colours(line_up: Sequence[Contender]) -> list[str]:
         if (own := line_up[place].learner.colour) not in found.values():
             found[place] = own
     spare = [each for each in RUN_COLOURS if each not in found.values()]
+    spare = [*RUN_COLOURS * len(line_up), *spare]  # a program may line up more than a page does
     return [found.get(place) or spare.pop() for place in range(len(line_up))]
 
 

@@ -10,6 +10,7 @@ from lab.compare import verify
 from lab.compare.contenders import Contender, contender
 from lab.data import features, rescaling, roles, samples, second, summary
 from lab.data.reading import read_table
+from lab.learners.calls import call
 from lab.learners.learner import BOOSTERS
 from tests.lab.compare.helpers import run
 
@@ -126,3 +127,9 @@ def test_the_script_loses_neither_column_nor_target(origin, unit):
     found = run(data, "gbm", "xgboost", cap=20)
     assert list(theirs(found).values()) == pytest.approx(found.scores["RMSE"].tolist(), rel=0.03)
     assert found.scores["RMSE"]["XGBoost"] < 0.8 * found.scores["RMSE"]["Baseline"]
+
+
+def test_the_call_to_copy_keeps_a_far_off_target():
+    data, own, names = dataset(STEPS, 4e9 + SIGNAL), Contender("xgboost"), {}
+    exec(call(own.learner, own.settings(data, 50), data), names)
+    assert np.abs(names["model"].fit(data.X, data.y).predict(data.X) - data.y).max() < 0.1

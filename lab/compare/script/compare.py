@@ -8,7 +8,8 @@ each contender's settings, and the number of rounds that it got in each fold: th
 folds or, by time, on the earlier ones. "rounds_on_all_rows" is for a final model.
 
 Where a library breaks ties, makes bins or samples rows in its own way, a score differs a little
-from the one on screen. Gradient descent is replaced by the exact fit that it approaches. "settings"
+from the one on screen. One deep tree on a small table can differ by a fifth, as it does from itself
+under another seed. Gradient descent is replaced by the exact fit that it approaches. "settings"
 also lists those that the libraries lack: resample, proposal, level_wise and max_conflict_rate.
 """
 

@@ -24,6 +24,9 @@ TOLERANCE = {
     "baseline": 1e-5,
 }
 TIES = 0.03
+# Nothing evens out a deep tree's ties or a forest's draws, so these two go without.
+SHALLOW = {"max_depth": 2, "min_samples_leaf": 15}
+STEADY = {"tree": SHALLOW, "forest": SHALLOW | {"bootstrap": False, "max_features": "all"}}
 
 
 def awkward():
@@ -42,7 +45,7 @@ def read(file):
     "data", [TIPS, samples.dataset("penguins"), awkward()], ids=lambda data: data.name
 )
 def test_the_script_repeats_every_contenders_score_with_no_warning(data):
-    found = run(data, *LEARNERS)
+    found = run(data, *(contender(kind, STEADY.get(kind)) for kind in LEARNERS))
     printed = theirs(found)
     assert len(printed) == len(LEARNERS) + 1
     for job, entry in zip(found.jobs, found.entries, strict=True):
