@@ -26,6 +26,7 @@ class Cause(StrEnum):
     TIE = "tie"
     BINS = "bins"
     DRAWS = "draws"
+    OWN_LABELS = "own_labels"
     UNKNOWN = "unknown"
 
 
@@ -103,4 +104,6 @@ def _cause(pair: Pairing, state: Any, splits: list[Split | None], scale: float) 
     ours, theirs = (split.gain if split else 0.0 for split in splits)
     if abs(ours - theirs) <= 1e-5 * max(abs(ours), scale * 1e-2):
         return Cause.TIE
+    if pair.peeks(state):
+        return Cause.OWN_LABELS
     return Cause.BINS if pair.other_bins else Cause.UNKNOWN

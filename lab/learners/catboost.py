@@ -78,6 +78,7 @@ def _twin(settings: catboost.Settings, data: Dataset, share_bins: bool) -> Pairi
         [subject(data.features[part.source], part) for part in first.columns.parts],
         trees=lambda record: [record.trees[0].unfolded()],
         other_bins=not share_bins,
+        peeks=lambda state: bool(state.prefixes and state.y.ndim == 2 and state.model.rounds),
         scored=_scored,
     )
 

@@ -105,6 +105,8 @@ class Pairing:
     trees: Callable[[Any], Sequence[Tree]] = attrgetter("trees")  # ours, from a record
     draws: Callable[[Any], bool] = lambda _state: False  # whether this round draws rows at random
     other_bins: bool = False
+    # Whether the library's ordered residuals have by now seen their own rows' labels.
+    peeks: Callable[[Any], bool] = lambda _state: False
     # For a library that reports no gains: its split at this node, with the gain that we give it.
     scored: Callable[[Any, Any, int, Split], Split] = lambda _state, _record, _node, split: split
 

@@ -12,6 +12,7 @@ from lab.data.reading import read_table
 from lab.libraries import real_catboost
 
 SEEDS = range(5)
+SHORT = replace(catboost.TEXTBOOK, rounds=10, learning_rate=0.2, depth=3, has_time=True)
 BANK = Path(__file__).parents[3] / "shared" / "tables" / "bank.csv"
 
 
@@ -73,7 +74,29 @@ def test_ordered_boosting_in_the_rows_own_order(made_up, seed, classes, rows):
     assert gap(data, settings) < 1e-6
 
 
-SHORT = replace(catboost.TEXTBOOK, rounds=10, learning_rate=0.2, depth=3, has_time=True)
+def test_on_three_classes_the_librarys_ordered_scores_see_their_own_labels(made_up, monkeypatch):
+    """That is the whole difference: once each served row joins its leaf's sums, the two agree."""
+    honest = catboost.update_prefixes
+
+    def peeking(state, leaf_of_row, leaves):
+        prefixes, values = honest(state, leaf_of_row, leaves)
+        for old, new in zip(state.prefixes, prefixes, strict=True):
+            R, H = np.zeros((leaves, 3)), np.tile(3 * np.eye(3), (leaves, 1, 1))
+            for row, p in enumerate(losses.softmax(old.scores)):
+                R[leaf := leaf_of_row[row]] += state.y[row] - p
+                H[leaf] += np.diag(p) - np.outer(p, p)
+                if row >= old.length:
+                    step = state.rate * np.linalg.solve(H[leaf], R[leaf])
+                    new.scores[row] = old.scores[row] + step
+        return prefixes, values
+
+    data = made_up(0, 3, levels=30)
+    settings = replace(SHORT, loss=data.loss, boosting_type="Ordered")
+    assert gap(data, settings) > 0.01
+    monkeypatch.setattr(catboost, "update_prefixes", peeking)
+    assert gap(data, settings) < 1e-6
+
+
 CHANGES = [
     {},
     {"leaf_estimation_iterations": 5},

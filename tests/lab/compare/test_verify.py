@@ -26,6 +26,12 @@ def test_verify_names_the_cause(each, cause):
     assert (found.matches, found.parting.cause) == (False, cause)
 
 
+def test_verify_knows_why_ordered_boosting_parts_on_three_classes():
+    ordered = contender("catboost", {"boosting_type": "Ordered"})
+    parting = verify.check(ordered, samples.dataset("penguins"), share_bins=True).parting
+    assert parting.cause is verify.Cause.OWN_LABELS
+
+
 def test_verify_claims_no_match_for_a_learner_that_is_wrong(monkeypatch):
     monkeypatch.setattr("algorithms.trees.gain.Rule.leaf", lambda _rule, G, H: -G / (H + 5))
     assert not verify.check(Contender("xgboost"), samples.dataset("wave"), share_bins=True).matches

@@ -169,6 +169,10 @@ def _causes() -> dict[Cause, tuple[str, str]]:
         Cause.TIE: (_("a tie"), _("the two gain the same, so either is right")),
         Cause.BINS: (_("other bins"), _("each side cut the column into bins of its own")),
         Cause.DRAWS: (_("random draws"), _("each side drew its own random rows or columns")),
+        Cause.OWN_LABELS: (
+            _("own labels"),
+            _("with three or more classes, the library's ordered scores see each row's own label"),
+        ),
         Cause.UNKNOWN: (_("unexplained"), _("we cannot tell why")),
     }
 
