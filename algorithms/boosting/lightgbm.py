@@ -250,7 +250,7 @@ def grow(state: State, every: list[SampledDerivatives], given: Sequence[Splits])
             own.h,
             own.rows,
             Given(splits, state.X, own.g, own.h),
-            own.columns and own.columns.draws(),
+            own.columns.draws() if own.columns else None,
         )
         for own, splits in with_given(every, given)
     ]

@@ -225,7 +225,7 @@ def grow(state: State, tasks: list[tuple[Derivatives, Splits]]) -> list[tuple[Tr
             own.h,
             rows,
             Given(splits, state.X, own.g, own.h),
-            own.columns and own.columns.draws(),
+            own.columns.draws() if own.columns else None,
         )
         for own, splits in tasks
     ]
@@ -236,13 +236,13 @@ def grow(state: State, tasks: list[tuple[Derivatives, Splits]]) -> list[tuple[Tr
 def _grow_sorted(
     state: State, columns: exact.Columns, drawn: Derivatives, splits: Splits
 ) -> tuple[Tree, Ints]:
-    draws = drawn.columns and drawn.columns.draws()
+    draws = drawn.columns.draws() if drawn.columns else None
     tree, ends = exact.grow(
         _sorted_for(columns, drawn),
         sorted_search(state.settings, drawn),
         state.settings.max_depth,
         given=splits,
-        draw=draws and (lambda _node, depth: np.flatnonzero(draws(depth))),
+        draw=(lambda _node, depth: np.flatnonzero(draws(depth))) if draws else None,
     )
     return tree, ends if drawn.used.all() else tree.apply(state.X)
 
@@ -330,7 +330,8 @@ def candidates(state: State, drawn: Derivatives, rows: Ints) -> Candidates:
         return sorted_search(state.settings, drawn).candidates(columns)
     search = search_for(state, drawn)
     pairs = on_grid(drawn.g[rows], drawn.h[rows], len(search.plan.walks))
-    usable = drawn.columns and np.isin(np.arange(state.X.shape[1]), drawn.columns.features)[None]
+    every = np.arange(state.X.shape[1])
+    usable = np.isin(every, drawn.columns.features)[None] if drawn.columns else None
     bars = search.layout.histograms(pairs, rows, [len(rows)])
     return offers.cuts(search, search.sweep(bars, [len(rows)], usable))
 

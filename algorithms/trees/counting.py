@@ -129,10 +129,12 @@ class BinnedSearch(Search):
 
     def promising(self, found: Sweep, unsplit: Floats) -> Bools | None:
         """A feature that gains nothing in a node is not tried anywhere below it."""
-        bar = (unsplit * (1 + TIE) + self.rule.min_gain).repeat(found.counts)
-        gaining = (found.scores > bar).nonzero()[0]
-        before = gaining.searchsorted(found.bounds[self.plan.by_feature.of(len(unsplit))])
-        return np.asarray((before[1:] > before[:-1]).reshape(len(unsplit), -1))
+        bounds = found.bounds[self.plan.by_feature.of(len(unsplit))]
+        some = bounds[1:] > bounds[:-1]
+        tops = np.full(len(some), -np.inf)
+        tops[some] = np.maximum.reduceat(found.scores, bounds[:-1][some])
+        bar = unsplit * (1 + TIE) + self.rule.min_gain
+        return np.asarray(tops.reshape(len(bar), -1) > bar[:, None])
 
     @cached_property
     def gaps_as_zero(self) -> frozenset[int]:

@@ -26,6 +26,7 @@ def grow(tree: Growing, num_leaves: int, by_level: bool = False) -> Iterator[lis
         if not queue:
             break
         if not queue[0][2].children:
+            queue[0][2].last = room == 1
             yield likely(queue, room, by_level)  # to have their children worked out
         _priority, node, leaf = heapq.heappop(queue)  # the best on offer anywhere in the tree
         owed = given.owed(tree.sapling.made)  # the last leaves are kept for the given splits

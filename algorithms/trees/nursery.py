@@ -50,6 +50,7 @@ class Leaf:
     bars: Pairs | None = None  # its histogram, while a child could come from it by subtraction
     choice: Choice | None = None
     children: Sequence["Leaf"] = ()
+    last: bool = False  # to be split, so that its children need no search
 
 
 @dataclass(eq=False)
@@ -114,7 +115,7 @@ class Nursery:
             assert parent.choice
             left, right = parent.children = self._divide(parent, parent.choice)
             bars, parent.bars = parent.bars, None
-            if len(left.path) == self.max_depth:
+            if parent.last or len(left.path) == self.max_depth:
                 continue
             on_left, on_right = parent.choice.covers
             wanted = [left, right]
@@ -149,19 +150,22 @@ class Nursery:
         self, pairs: Pairs, summed: list[Leaf], derived: list[tuple[Leaf, Pairs, int]]
     ) -> None:
         """A derived leaf's histogram is its parent's less that of its sibling among the summed."""
-        lengths = [len(leaf.rows) for leaf in summed]
-        places = rows = np.concatenate([leaf.rows for leaf in summed])
-        if summed[-1].offset:
-            places = rows + np.array([leaf.offset for leaf in summed]).repeat(lengths)
-        bars = self.histograms(pairs.take(places), rows, lengths)
-        if derived:
-            own, bars = bars, np.empty((len(bars) + len(derived), bars.shape[1]), bars.dtype)
-            bars[: len(own)] = own
-            for place, (_leaf, parent, sibling) in enumerate(derived, len(own)):
-                np.subtract(parent, own[sibling], out=bars[place])
+        bars = np.empty((len(summed) + len(derived), len(self.search.layout.features)), pairs.dtype)
+        bars[: len(summed)] = self._sum(pairs, summed)
+        for place, (_leaf, parent, sibling) in enumerate(derived, len(summed)):
+            np.subtract(parent, bars[sibling], out=bars[place])
         leaves, size = summed + [each[0] for each in derived], max(SWEPT // bars.shape[1], 1)
         for first in range(0, len(leaves), size):
             self._choose(leaves[first : first + size], bars[first : first + size])
+
+    def _sum(self, pairs: Pairs, leaves: list[Leaf]) -> Pairs:
+        lengths, first = [len(leaf.rows) for leaf in leaves], leaves[0]
+        if lengths == [len(first.seed.g)]:  # every row, so there is nothing to gather
+            return self.histograms(pairs[first.offset :][: lengths[0]], first.rows, lengths)
+        places = rows = np.concatenate([leaf.rows for leaf in leaves])
+        if leaves[-1].offset:
+            places = rows + np.array([leaf.offset for leaf in leaves]).repeat(lengths)
+        return self.histograms(pairs.take(places), rows, lengths)
 
     def _choose(self, leaves: list[Leaf], bars: Pairs) -> None:
         search, sizes = self.search, [len(leaf.rows) for leaf in leaves]

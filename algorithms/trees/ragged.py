@@ -62,11 +62,11 @@ class Layout:
         count = len(lengths)
         groups = np.arange(count).repeat(lengths) if count > 1 else None
         some = None if lengths == [self.bins.codes.shape[1]] else rows
-        bars = np.empty((count, len(self.features)), dtype=np.complex128)
-        for part, places, cells in self._parts:
-            sums = histograms.build(part, pairs, some, groups, count)
-            bars[:, places] = sums.reshape(count, -1).take(cells, axis=1)
-        return bars
+        parts, cells = self._parts
+        sums = [
+            histograms.build(own, pairs, some, groups, count).reshape(count, -1) for own in parts
+        ]
+        return (sums[0] if len(sums) == 1 else np.hstack(sums)).take(cells, axis=1)
 
     @cached_property
     def _places(self) -> Ints:
@@ -76,11 +76,10 @@ class Layout:
         return np.asarray(own + self.starts.astype(small))
 
     @cached_property
-    def _parts(self) -> list[tuple[Bins, Ints, Ints]]:
-        """Features of like width, the places of their bins here, and those when padded."""
-        parts = []
+    def _parts(self) -> tuple[list[Bins], Ints]:
+        """Features of like width, and each bin's place when their padded sums stand end to end."""
+        starts, done = np.empty_like(self.starts), 0
         for own, part in self.bins.by_width:
-            places = np.flatnonzero(np.isin(self.features, own))
-            cells = own.searchsorted(self.features[places]) * part.width + self.codes[places]
-            parts.append((part, places, cells))
-        return parts
+            starts[own] = done + np.arange(len(own)) * part.width
+            done += len(own) * part.width
+        return [part for _own, part in self.bins.by_width], starts[self.features] + self.codes
