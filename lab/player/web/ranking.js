@@ -61,6 +61,7 @@ export class Ranking {
   /** @type {number[][]} */
   #places = [];
   #page = -1;
+  #awaited = ""; // the node that was acted on, whose turn may come at another step in the new run
   #chosen = 0;
   #pointed = -1;
   #host;
@@ -77,7 +78,13 @@ export class Ranking {
     this.#cursor.onblur = () => this.#point(-1);
     this.#sweep.onclick = () => this.#pick(this.#candidates[this.#pointed]);
     this.#cursor.dataset.hint = this.#cursor.ariaLabel = host.words.explore;
-    this.#cursor.onfocus = () => this.#point(Math.max(this.#candidates.findIndex((c) => c.ring), 0));
+    this.#cursor.onfocus = () =>
+      this.#point(
+        Math.max(
+          this.#candidates.findIndex((c) => c.ring),
+          0,
+        ),
+      );
     this.#cursor.onkeydown = (event) => {
       const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
       if (!by || event.altKey) return;
@@ -96,6 +103,12 @@ export class Ranking {
    * @param {Theme} theme
    */
   load(spec, theme) {
+    if (this.#awaited && spec !== this.#spec) {
+      const steps = [...(spec.page.at ?? []).keys()];
+      const step = steps.find((n) => spec.pages[frame(spec.page, n)[0]].code === this.#awaited);
+      if (step !== undefined) queueMicrotask(() => this.#host.jump(step));
+      this.#awaited = "";
+    }
     [this.#spec, this.#theme, this.#page] = [spec, theme, -1];
     this.#canvas.style.cursor = spec.event ? "pointer" : "";
   }
@@ -106,11 +119,15 @@ export class Ranking {
     if (page === this.#page) return;
     this.#page = page;
     this.#columns = columnsOf(this.#spec, page);
-    const { says, action, rings } = this.#spec.pages[page];
+    const { says, action, rings, code } = this.#spec.pages[page];
     write(this.#says, says);
     write(this.#action, action?.label ?? "");
-    this.#action.onclick = () => action && this.#host.send({ name: action.event, code: action.code });
-    const ringed = (/** @type {Column} */ each) => each.candidates.some((c) => c.ring === rings.at(-1));
+    this.#action.onclick = () => {
+      this.#awaited = code;
+      if (action) this.#host.send({ name: action.event, code: action.code });
+    };
+    const ringed = (/** @type {Column} */ each) =>
+      each.candidates.some((c) => c.ring && c.ring === rings.at(-1));
     this.#choose(Math.max(this.#columns.findIndex(ringed), 0));
   }
 
@@ -165,14 +182,20 @@ export class Ranking {
       const row = /** @type {HTMLElement} */ (list.children[n] ?? list.appendChild(made()));
       write(row.children[0], name);
       write(row.children[1], number(gain));
-      row.style.setProperty("--gl-done", `${100 * Math.max((gain - floor) / (top - floor) || 0, 0)}%`);
+      row.style.setProperty(
+        "--gl-done",
+        `${100 * Math.max((gain - floor) / (top - floor) || 0, 0)}%`,
+      );
       Object.assign(row, { ariaPressed: String(chosen), onclick: act });
     }
   }
 
   /** @param {number} pointed */
   #point(pointed) {
-    const [column, { clientWidth: width, clientHeight: height }] = [this.#columns[this.#chosen], this.#sweep];
+    const [column, { clientWidth: width, clientHeight: height }] = [
+      this.#columns[this.#chosen],
+      this.#sweep,
+    ];
     this.#pointed = pointed;
     this.#tip.hide();
     if (!column || height < 30) return;
@@ -181,7 +204,10 @@ export class Ranking {
     const one = column.candidates[pointed];
     if (!one) return;
     const place = column.dated ? date(one.place) : number(one.place, 6);
-    const pairs = [[column.name, place], [this.#spec.measure, number(one.gain)]];
+    const pairs = [
+      [column.name, place],
+      [this.#spec.measure, number(one.gain)],
+    ];
     this.#tip.show(pairs, this.#places[pointed][0], this.#places[pointed][1]);
   }
 
