@@ -1,18 +1,42 @@
-"""Compare under strain: a wide linear fit, many classes, and a sample beside a heavy run."""
+"""How soon Compare answers, and under strain: a wide fit, many classes, a heavy run beside it."""
 
 import multiprocessing
+import re
 import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pandas as pd
+import psutil
 from sklearn.linear_model import LogisticRegression
 
 from algorithms.linear import descent, lbfgs, least_squares
+from benchmarks.scores import TABLES
 from tools import driver
 
 RANDOM = np.random.default_rng(0)
+
+
+def answers_on_bank() -> str:
+    """From the click. On a busy machine, only the workers' processor time means anything."""
+
+    def since(began: float) -> str:
+        every = psutil.Process().children(recursive=True)
+        workers = [each for each in every if "LokyProcess" in " ".join(each.cmdline())]
+        spent = sum(sum(each.cpu_times()[:2]) for each in workers)
+        return f"{time.perf_counter() - began:.1f} s ({spent:.1f} s of the workers' processor time)"
+
+    with driver.server() as app, driver.browser() as browser:
+        (page := browser.new_page()).set_default_timeout(600_000)
+        page.goto(f"{app}/data")
+        driver.upload(page, "bank.csv", (TABLES / "bank.csv").read_bytes())
+        page.get_by_role("link", name="Find the best model").click()
+        began, caption = time.perf_counter(), page.locator(".gl-caption")
+        page.locator(".gl-arithmetic", has_text="ranked: 6 of 6").wait_for()
+        ranking = since(began)
+        caption.filter(has_text=re.compile("^Use ")).wait_for()
+        return f"all six ranked {ranking}; the verdict {since(began)}"
 
 
 def wide() -> str:
@@ -55,6 +79,7 @@ def beside_a_heavy_run() -> str:
 
 
 def main() -> None:
+    print("bank.csv:", answers_on_bank())
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as fresh:
         print("Least squares, 16,000 × 40 of 30 values:", fresh.submit(wide).result())
     print("Logistic, 5,000 × 10, 100 classes:", many_classes())

@@ -13,6 +13,7 @@ CAP = 1_000
 PATIENCE = 80
 SLACK = 1e-4  # of the baseline's loss; a smaller gain does not renew the patience
 STRIDE = 20  # rounds; folds go on by whole strides, so that no turn is spent on a few
+GLANCE = 10  # rounds, for a first ranking; twice as many at a low learning rate
 UNADVISED = 100  # rounds, for a fold with no earlier rows to choose on
 
 
@@ -60,7 +61,8 @@ def goals(
         return {n: Goal(PASSES, final=True) for n, each in enumerate(progress) if not each.result}
     # A first short look at every fold, so that a whole line-up can soon be ranked.
     if new := [n for n in range(len(split.folds)) if progress[n].rounds < 0]:
-        return dict.fromkeys(new, Goal(min(STRIDE, cap)))
+        slow = contender.knobs.get("learning_rate", 1) < 0.1
+        return dict.fromkeys(new, Goal(min(GLANCE * (1 + slow), cap)))
     further, chosen = dict[int, Goal](), {}
     for place in (n for n in kept(split) if not progress[n].result):
         goal = chosen[place] = choose(*advising(split, progress, place), cap)

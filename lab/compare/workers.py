@@ -69,7 +69,11 @@ class Lane:
             raise CancelledError
         if (hand := threading.get_ident()) not in self.processes:
             self.processes[hand] = loky.ProcessPoolExecutor(
-                1, timeout=IDLE, initializer=_serve, initargs=(os.getpid(), self.niceness)
+                1,
+                timeout=IDLE,
+                initializer=_serve,
+                initargs=(os.getpid(), self.niceness),
+                env={"OPENBLAS_NUM_THREADS": "1"},  # each core has a process already
             )
         try:
             future = self.processes[hand].submit(work)

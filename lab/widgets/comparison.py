@@ -12,7 +12,7 @@ def status(running: Outcome) -> None:
     works, desk = running.works, visits.own().desk
     loud = [each for each in works if not each.quiet]
 
-    @st.fragment(run_every=1 if running.live else 0.7)
+    @st.fragment(run_every=0.5)
     def watch(drawn: list[bool]) -> None:
         language.speak()
         # Work also pauses when its page seems closed, and goes on when it is asked for again.

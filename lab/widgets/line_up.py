@@ -54,12 +54,17 @@ def _edit(line_up: Sequence[Contender], place: int) -> None:
         st.caption(
             _("Found by tuning, and scored as that search. A change makes it an ordinary one.")
         )
-    keys = {name: f"knob-{place}-{own.kind}-{name}" for name in shown}
+    # A change from elsewhere, such as Back, makes new widgets: the old could still send old values.
+    code, edition = st.session_state.get(slot := f"knobs-{place}", ("", 0))
+    edition += code != own.code
+    st.session_state[slot] = own.code, edition
+    keys = {name: f"knob-{place}-{edition}-{name}" for name in shown}
 
     def changed() -> None:
         new = contenders.contender(
             own.kind, {name: st.session_state[key] for name, key in keys.items()}
         )
+        st.session_state[slot] = new.code, edition
         _keep([*line_up[:place], new, *line_up[place + 1 :]])
 
     for name, knob in shown.items():

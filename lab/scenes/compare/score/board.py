@@ -93,9 +93,13 @@ def build(data: Dataset, board: Board) -> Scene:
     }
     if boosts := any(each.boosts for each in line_up):
         panels |= learning.plots(runs, measures[0].name)
+    ranked = sum(n < len(jobs) - 1 for n in gaps)
+    said = (
+        verdict.given(standing, entries) if settled else verdict.waiting(standing, leader, ranked)
+    )
     return Scene(
         panels,
-        [verdict.given(standing, entries) if settled else verdict.waiting(standing, leader)],
+        [said],
         ["ranking held", "table trained"] if boosts else ["ranking", "table"],
         widths=(1.9, 1) if boosts else (),
         heights=(1, 0 if len(jobs) > 5 else 0.8),

@@ -1,6 +1,7 @@
 """The contenders in order, each with an interval for its gap to the best."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from lab.stage.scene import Axis, Plot
 from lab.text import _, number, percent, rounded
 
 MARGIN = 0.5  # for the names, as a share of the width that the marks have
+ROOMY = 7  # lines; more than this need smaller type, and the room of the axis's title
 
 
 class Lane(NamedTuple):
@@ -28,9 +30,12 @@ def lanes(title: str, across: Axis, rows: Sequence[Lane], marks: Sequence[Mark])
         [each.name for each in rows],
         align="left",
         room=room,
+        size=13 if len(rows) <= ROOMY else 11,
         colour=[each.colour for each in rows],
         tone=np.arange(len(rows)),
     )
+    if len(rows) > ROOMY:
+        title, across = f"{title}: {across.title}", replace(across, title="")
     x = Axis(across.title, across.low - room, across.high, ticks=across.ticks)
     return Plot(
         title, x, Axis.hidden(0.4 - len(rows), 0.6), [*marks, names], height=60 + 22 * len(rows)
@@ -58,13 +63,16 @@ def plot(title: str, rows: Sequence[Lane], metric: Metric, settled: bool) -> Plo
     near = np.nan_to_num(gaps[[each.colour != "muted" for each in rows]])
     far = max(min(near.max(), 3 * near[:, 0].max() + 0.1), 0.01)
     high, low = 1.3 * far, max(min(near.min(), 0), -far) - 0.05 * far
+    edge = 1.1 * far  # the gaps are written beyond it
     (sizes, starts, ends), y = gaps.T, -np.arange(len(rows))
     look: dict[str, Any] = {"colour": [each.colour for each in rows], "tone": np.arange(len(rows))}
-    known, beyond = ~np.isnan(sizes), sizes > high
+    known, beyond = ~np.isnan(sizes), sizes > edge
     labels = [words(size) if size else "" for size in np.nan_to_num(sizes).tolist()]
     marks: list[Mark] = [
         Rule(x=0, colour="muted"),
-        Segments(starts.clip(low), y, ends.clip(low), y, width=3, opacity=0.45 * ~beyond, **look),
+        Segments(
+            starts.clip(low), y, ends.clip(low, edge), y, width=3, opacity=0.45 * ~beyond, **look
+        ),
         Points(
             sizes,
             y,
@@ -84,7 +92,7 @@ def plot(title: str, rows: Sequence[Lane], metric: Metric, settled: bool) -> Plo
             y,
             [label + " →" * bool(out) for label, out in zip(labels, beyond, strict=True)],
             align="right",
-            size=12,
+            size=12 if len(rows) <= ROOMY else 11,
             bold=False,
         ),
     ]

@@ -7,16 +7,16 @@ from lab.stage.scene import Step
 from lab.text import _, number, percent, rounded
 
 
-def waiting(standing: Standing, leader: str | None) -> Step:
+def waiting(standing: Standing, leader: str | None, ranked: int) -> Step:
     jobs = standing.jobs[:-1]
     caption = _("The verdict waits for the contenders to finish.")
     if leader:
         caption = _("{name} leads so far.").format(name=leader) + " " + caption
-    count = _("finished: {done} of {count}")
+    count = _("ranked: {ranked} of {count}; finished: {done} of {count}")
     return Step(
         _("The verdict"),
         caption,
-        count.format(done=sum(bool(job.results) for job in jobs), count=len(jobs)),
+        count.format(ranked=ranked, done=sum(bool(job.results) for job in jobs), count=len(jobs)),
     )
 
 
@@ -51,7 +51,9 @@ def given(standing: Standing, entries: list[Entry]) -> Step:
         ).format(columns=", ".join(leaks[:4]), verdict=caption)
     gap = scores.gap(found.rival, found.best, baseline, split, deciding)
     shown = percent if metric.lower_is_better else number
-    sums = _("Gap of {rival} by fold: {gaps}; t-test p = {p} (a clear lead needs p < {level})")
+    sums = _(
+        "Lead in each fold over {rival}: {gaps}; t-test p = {p} (a clear lead needs p < {level})"
+    )
     return Step(
         _("The verdict"),
         caption,

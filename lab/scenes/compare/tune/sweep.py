@@ -21,6 +21,7 @@ from lab.text import _, number
 
 ALONG, ACROSS = 8, 5  # values of one setting, and of each of two
 UNSTEADY = 1.1  # a training loss that ends this many times its lowest
+WORSE = 1.01  # a held-out loss this many times the lowest is worth remarking on
 
 
 class End(NamedTuple):
@@ -128,10 +129,11 @@ def build(data: Dataset, sweep: Sweep) -> Scene:
     caption = [_("Held-out loss is lowest at {best}.").format(best=words[best])]
     if not held[~np.isnan(held)].max() > held[best]:
         caption = [_("On this table, the values tried all score the same.")]
-    if overfits := held[closest] > held[best] and trained[closest] < trained[best]:
+    if held[closest] > WORSE * held[best] and trained[closest] < trained[best]:
         over = _("At {setting} it overfits: better on training rows, worse on held-out ones.")
         caption.append(over.format(setting=words[closest]))
-    if unsteady[loosest] == 0 and held[loosest] > held[best] and trained[loosest] > trained[best]:
+    poor = held[loosest] > WORSE * held[best] and trained[loosest] > trained[best]
+    if poor and unsteady[loosest] == 0:
         caption.append(
             _("At {setting} it underfits: worse on both.").format(setting=words[loosest])
         )
@@ -151,7 +153,12 @@ def build(data: Dataset, sweep: Sweep) -> Scene:
         [Step(_("Sweep"), " ".join(caption), said[0])],
         [" ".join(panels)],
         notes=[note.format(name=sweep.name, rounds=sweep.rounds), *sweep.notes],
-        quiz=Quiz(question, [_("Yes"), _("No")], int(overfits), "; ".join(dict.fromkeys(said))),
+        quiz=Quiz(
+            question,
+            [_("Yes"), _("No")],
+            int(held[closest] > held[best]),
+            "; ".join(dict.fromkeys(said)),
+        ),
     )
 
 
@@ -173,7 +180,7 @@ def _lines(title: str, across: Axis, trained: Floats, held: Floats, metric: str)
     marks.append(Points(best, held[best], size=8, hollow=True, colour="held", label=_("lowest")))
     top = 3 * np.nanmedian(held)  # a run that blew up would flatten the rest
     return Plot(
-        title, across, Axis.around(metric, trained.clip(max=top), held.clip(max=top), 0), marks
+        title, across, Axis.around(metric, trained.clip(max=top), held.clip(max=top)), marks
     )
 
 

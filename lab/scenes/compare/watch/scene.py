@@ -84,7 +84,9 @@ def build(data: Dataset, options: Options) -> Scene:
     across = -(-len(field) // 2)
     cells = [f"fit{n}" if n < len(field) else "." for n in range(2 * across)]
     layout = [" ".join([*cells[first : first + across], "curves"]) for first in (0, across)]
+    widths = (1,) * across + (1 + across / 8,)
     if pair and len(field) == 2:
+        widths = ()
         panels["apart"] = disagreement(canvas, field, reached)
         trees, note = parting_trees(canvas, field)
         panels, notes = panels | trees, [note, *notes]
@@ -97,6 +99,7 @@ def build(data: Dataset, options: Options) -> Scene:
         panels,
         steps,
         layout,
+        widths,
         opening=max(len(clock) - 6, 0),
         seconds=0.4,
         notes=notes,
