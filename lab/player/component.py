@@ -55,15 +55,17 @@ def play(
     setting: Setting | None = None,
     listen: Callable[[Event], None] | None = None,
     mode: Mode = "scene",
-) -> bool:
-    """Whether it was just clicked. It keeps its place for as long as `key` stays the same."""
+) -> None:
+    """It keeps its place for as long as `key` stays the same."""
 
     def dispatch() -> None:
         heard = st.session_state[key].get("event") or {}
         shares = tuple(float(share) for share in heard.get("shares", ()))
         if listen and heard and all(map(math.isfinite, shares)):
             item, step = (int(heard.get(each, 0)) for each in ("item", "step"))
-            listen(Event(str(heard.get("name", "")), item, step, shares))
+            listen(
+                Event(str(heard.get("name", "")), item, step, shares, str(heard.get("code", "")))
+            )
 
     # Registered on each run, since every Streamlit runtime keeps its own registry.
     component = st.components.v2.component(
@@ -73,7 +75,7 @@ def play(
         isolate_styles=False,
     )
     data = payload(scene, setting or Setting(), mode)
-    return bool(component(key=key, data=data, on_event_change=dispatch).get("event"))
+    component(key=key, data=data, on_event_change=dispatch)
 
 
 def payload(scene: Mapping[str, Any], setting: Setting, mode: Mode) -> dict[str, Any]:
@@ -102,6 +104,14 @@ def _words() -> dict[str, str]:
         "explore": _("Arrow keys move about this picture. Enter chooses."),
         "scrub": _("Arrow keys move the line. With Shift it moves further."),
         "turn": _("The left and right arrow keys turn this picture."),
+        "climb": _("Arrow keys move from node to node. Enter chooses, F folds, + and − zoom."),
+        "answers": _("yes ↙ ↘ no"),
+        "zoomIn": _("Zoom in"),
+        "zoomOut": _("Zoom out"),
+        "whole": _("Show the whole tree"),
+        "lastRun": _("last run"),
+        "draggedOffline": _("A run from this line needs the app. Press Play for the saved one."),
+        "notSaved": _("The file could not be made. Check that the app is running, and try again."),
         "link": _("Copy link"),
         "copied": _("Link copied."),
         "withoutTable": _("It does not carry your table, so others will see a sample."),
