@@ -58,11 +58,12 @@ SPACES = {
             "max_depth": Span(1, 7),
             "subsample": ROWS,
             "min_samples_leaf": Span(1, 40, log=True),
+            "max_features": COLUMNS,
         },
         (
             {"learning_rate": 0.05, "max_depth": 4, "subsample": 0.6, "min_samples_leaf": 10},
             {"max_depth": 2, "subsample": 0.6, "min_samples_leaf": 5},
-            {"learning_rate": 0.04, "max_depth": 6, "subsample": 0.6, "min_samples_leaf": 4},
+            {"learning_rate": 0.05, "max_depth": 6, "max_features": 0.3, "min_samples_leaf": 4},
         ),
     ),
     "xgboost": Space(
@@ -113,7 +114,7 @@ SPACES = {
             "random_strength": Span(0.3, 5, log=True),
         },
         (
-            {"learning_rate": 0.05, "one_hot_max_size": 16},
+            {"depth": 5, "one_hot_max_size": 16},
             {"learning_rate": 0.06, "depth": 4, "l2_leaf_reg": 1},
             {"learning_rate": 0.05, "depth": 7, "l2_leaf_reg": 1, "random_strength": 2},
         ),

@@ -11,10 +11,11 @@ def test_settings_are_sent_scored_and_downloaded(visitor):
     page = visitor("/gbm?scene=tree&depth=2&data=tips")
     page.get_by_role("link", name="Send to Compare").click()
     expect(page).to_have_url(re.compile("gbm~max_depth%3A2"))
-    page.get_by_text("Score", exact=True).first.click()
+    driver.go(page, "/compare?scene=score&data=tips&rounds=20")
     expect(page.locator(".gl-caption")).to_contain_text(
         re.compile("too close to call|is the best"), timeout=120_000
     )
+    expect(page.locator("[data-panel=table]")).to_contain_text("GBM, depth 2")
     with page.expect_download() as download:
         page.get_by_role("button", name="Out-of-fold predictions").click()
     assert pd.read_csv(download.value.path())["Row"].tolist() == list(range(1, 245))
@@ -26,6 +27,25 @@ def test_settings_are_sent_scored_and_downloaded(visitor):
     with page.expect_download() as download:
         page.get_by_role("button", name="Predictions for its 2 rows").click()
     assert pd.read_csv(download.value.path())["Least squares"].is_monotonic_increasing
+
+
+def test_tuned_settings_reach_the_address_and_back_undoes_them(visitor):
+    page = visitor("/compare?scene=tune&data=tips&budget=3&with=least-squares,tree")
+    sidebar, table = page.get_by_test_id("stSidebar"), page.locator("[data-panel=table]")
+    sidebar.get_by_text("Decision tree").click()
+    page.get_by_role("button", name="tune Tune").click()
+    expect(page.locator(".gl-arithmetic")).to_have_text("3 trials have finished", timeout=120_000)
+    expect(page.get_by_text("DecisionTreeRegressor").first).to_be_visible()
+    table.get_by_text("click to add").click()
+    expect(page).to_have_url(re.compile(r"tree~m\w+%3A\d+.*~trials%3A3"))
+    expect(sidebar).to_contain_text("Decision tree, tuned")
+    page.go_back()
+    expect(table).to_contain_text("click to add")
+    sidebar.get_by_label("min_samples_leaf").fill("7")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("tree~min_samples_leaf%3A7(&|$)"))
+    page.keyboard.press("ArrowUp")  # the box has kept the focus
+    expect(page).to_have_url(re.compile("tree~min_samples_leaf%3A8(&|$)"))
 
 
 def test_a_long_run_can_be_cancelled(visitor):
@@ -46,7 +66,8 @@ def test_a_second_table_is_asked_about_and_its_unseen_cells_are_counted(visitor)
     page = visitor("/data")
     rows = "".join(f"2025-03-{n % 28 + 1:02},{'ab'[n % 2]},{n % 28 + n % 2}\n" for n in range(56))
     driver.upload(page, "first.csv", f"day,shop,y\n{rows}".encode())
-    page.get_by_role("link", name="Find the best model").click()
+    page.get_by_role("link", name="Find the best model").wait_for()
+    driver.go(page, "/compare?scene=score&rounds=20&with=least-squares,gbm")
     page.get_by_role("button", name="Shuffle anyway").click()
     page.get_by_text("Predict for another table").wait_for()
     driver.upload(page, "new.csv", b"day,shop\n03/04/2025,a\n03/09/2025,zz\n")

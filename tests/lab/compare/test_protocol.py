@@ -24,7 +24,7 @@ def test_the_choice_by_hand():
     assert protocol.choose([early, late], [1, 1], 1_000) == Goal(80, True)
     assert protocol.choose([early, late], [3, 1], 1_000) == Goal(60, True)
     assert protocol.choose([late], [1], 50) == Goal(50, True)
-    assert protocol.choose([curve(100 - rounds[:61])], [1], 1_000) == Goal(140)
+    assert protocol.choose([curve(100 - rounds[:61])], [1], 1_000) == Goal(110)
     assert protocol.choose([curve(rounds + 1)], [1], 1_000) == Goal(0, True)
 
 

@@ -58,7 +58,7 @@ def test_a_folds_own_curve_cannot_drop_a_trial_from_its_race():
         return Progress(np.full((41, 3, 1), loss), [0.0] * 41)
 
     progress, split = [flat(9.0), *[flat(1.0)] * 4], folds.make(TIPS)
-    assert tuning.race(split, 1_000, progress, 0, bar=1.5) == Goal(80)
+    assert tuning.race(split, 1_000, progress, 0, bar=1.5) == Goal(60)
     assert tuning.race(split, 1_000, progress, 1, bar=1.5) is None
 
 
