@@ -68,7 +68,7 @@ def _edit(line_up: Sequence[Contender], place: int) -> None:
         _keep([*line_up[:place], new, *line_up[place + 1 :]])
 
     for name, knob in shown.items():
-        st.session_state[keys[name]] = own.knobs[name]
+        st.session_state.setdefault(keys[name], own.knobs[name])
         bound: dict[str, Any] = {
             "key": keys[name],
             "on_change": changed,
