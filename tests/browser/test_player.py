@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import labels
 from tools import driver
 
 PATH = "/gradient-descent?scene=path"
@@ -130,11 +131,15 @@ def test_the_bowl_in_3d_follows_the_step(visitor):
 
 def test_every_scene_draws_and_fits_a_laptop(visitor):
     page = visitor(PATH)
+    page.evaluate(labels.WATCH)
+    found = {}
     for address, scene in [*driver.scenes()[1:], driver.scenes()[0]]:
         driver.open_scene(page, address, scene)
         for step in (0, driver.last_step(page) // 2, driver.last_step(page)):
             driver.scrubber(page).fill(str(step))
             expect(page.locator(".gl-caption")).to_be_in_viewport(ratio=1)
+            found[address, scene, step] = labels.faults(page)
+    assert {place: faults for place, faults in found.items() if faults} == {}
 
 
 def test_the_transport_keeps_its_published_names(visitor):

@@ -10,6 +10,9 @@ from playwright.sync_api import expect
 
 from lab.data import samples
 from lab.stage import bowl
+from lab.stage.scene import Scene, Sheet, Step
+from tests.browser import mounting
+from tests.scenes.playing import play
 from tools import driver
 
 NASTY = ["</script><img src=//127.0.0.1:9/y>", '=1+"1"']
@@ -76,7 +79,11 @@ def test_the_steps_numbers_are_those_of_the_run(visitor, tmp_path):
     on_map = table[table["panel"].str.startswith("Every possible line", na=False)].drop_duplicates(
         ["step", "quantity"]
     )
-    path = on_map.pivot(index="step", columns="quantity", values="value").astype(float)
+    path = (
+        on_map.dropna(subset="step")
+        .pivot(index="step", columns="quantity", values="value")
+        .astype(float)
+    )
     costs = bowl.of(samples.dataset("tips"), 0).cost.values(path[["θ₀", "θ₁"]].to_numpy())
     assert list(path.index) == list(range(11))
     assert path["MSE"].to_numpy() == pytest.approx(costs, rel=1e-5)
@@ -124,10 +131,79 @@ def test_the_png_of_a_solid_has_its_surface(visitor, tmp_path):
     assert (bowl[..., 2] - bowl[..., 1] > 20).mean() > 0.05
 
 
-def test_a_trees_nodes_are_among_its_numbers(visitor, tmp_path):
-    page = visitor("/gbm?scene=tree&depth=1")
+def saved_numbers(browser, scene, folder):
+    page = mounting.show(mounting.blank(browser), scene)
+    table = pd.read_csv(download(page, "CSV", folder), dtype={"value": str})
+    page.close()
+    return table
+
+
+def by_item(table):
+    return table.pivot(index="item", columns="quantity", values="value")
+
+
+def test_a_split_can_be_redone_from_the_rows_in_the_spreadsheet(browser, tmp_path):
+    table = saved_numbers(browser, play("gbm", "tree", depth=1, round=3).sent, tmp_path)
+    rows = by_item(table[table["panel"] == "rows"]).astype(float)
+    nodes = by_item(table[table["panel"].str.startswith("Round 3") & table["step"].isna()])
+    best = by_item(table.query("step == 0 and series == 'total_bill'")).astype(float).iloc[0]
+    sides = rows.groupby(rows["total_bill"] > best["threshold"])["gradient"]
+    gain = (sides.sum() ** 2 / sides.size()).sum() - rows["gradient"].sum() ** 2 / len(rows)
+    assert [best["gain"], float(nodes["Gain"][1])] == pytest.approx([gain, gain], rel=1e-5)
+    assert list(nodes["Rows"].astype(int)) == [244, *sides.size()]
+
+
+def test_a_fit_can_be_redone_from_the_rows_in_the_spreadsheet(browser, tmp_path):
+    table = saved_numbers(browser, play("gradient-descent", "path", steps=10).sent, tmp_path)
+    rows, tips = (
+        by_item(table[table["step"].isna() & table["item"].notna()]),
+        samples.dataset("tips"),
+    )
+    assert list(rows["tip"].astype(float)) == pytest.approx(tips.y)
+    assert list(rows["total_bill"].astype(float)) == pytest.approx(tips.X[:, 0])
+
+
+def test_numbers_written_for_the_screen_are_saved_as_numbers(browser, tmp_path):
+    cells = ["−1,536.5", "3×10¹⁴", "2.1×10⁻⁷", "12.5%", "+0.3", "007", "1,2", "3 rows"]
+    scene = Scene({"a": Sheet("", ["cell"], cells)}, [Step("", "", "")], ["a"])
+    saved = list(saved_numbers(browser, scene, tmp_path).query("quantity == 'cell'")["value"])
+    assert list(map(float, saved[:5])) == [-1536.5, 3e14, 2.1e-7, 0.125, 0.3]
+    assert saved[5:] == cells[5:]
+
+
+def test_files_are_made_when_the_server_is_away_or_the_menu_says_why_not(visitor, tmp_path):
+    page = visitor("/gradient-descent?steps=10")
     driver.player(page)
-    table = pd.read_csv(download(page, "CSV", tmp_path))
-    last = table[(table["step"] == table["step"].max()) & (table["quantity"] == "Rows")]
-    root, left, right = last["value"].astype(float)
-    assert root == left + right == 244
+    page.context.set_offline(True)
+    assert Image.open(download(page, "PNG", tmp_path)).width > 1_000
+    assert "total_bill" in download(page, "HTML", tmp_path).read_text("utf-8")
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    page.get_by_title("Download").click()
+    page.get_by_role("button", name="HTML").click()
+    expect(page.locator(".gl-popup [role=alert]")).to_contain_text("could not be made")
+
+
+def test_a_drag_in_a_saved_page_says_that_it_needs_the_app(browser):
+    page = mounting.show(mounting.blank(browser), play("linear-regression", "fit").sent, "saved")
+    driver.scrubber(page).fill("0")
+    cursor = page.locator("[data-panel=fit] .gl-cursor")
+    cursor.press("ArrowRight")
+    place = "c => ['x', 'y'].map((a) => parseFloat(c.style.getPropertyValue(`--gl-${a}`)))"
+    (x, y), box = cursor.evaluate(place), cursor.bounding_box()
+    page.mouse.move(box["x"] + x, box["y"] + y)
+    page.mouse.down()
+    page.mouse.move(box["x"] + x, box["y"] + 40)
+    expect(page.locator(".gl-caption")).to_contain_text("Let go")
+    page.mouse.up()
+    expect(page.locator(".gl-caption")).to_contain_text("needs the app")
+    page.close()
+
+
+def test_the_menus_stay_within_the_room_that_a_tablets_sidebar_leaves(browser):
+    page = mounting.blank(browser, viewport={"width": 1024, "height": 768})
+    mounting.show(page, play("gbm", "tree", depth=1).sent)
+    for width in (400, 560, 661, 861):
+        page.locator("main").evaluate(f"main => main.style.width = '{width}px'")
+        room, menu = (page.locator(own).last.bounding_box() for own in ("main", ".gl-menu"))
+        assert menu["x"] + menu["width"] <= room["x"] + width
+    page.close()

@@ -81,6 +81,7 @@ function overlap(a, b) {
 
 /**
  * Cut from the middle, since a question's threshold is at its end. An aside after " · " goes first.
+ * If too little would be left to read, nothing is.
  * @param {CanvasRenderingContext2D} pen
  * @param {string} text
  * @param {number} room
@@ -93,5 +94,5 @@ export function shortened(pen, text, room) {
     const cut = `${text.slice(0, head)}…${tail}`;
     if (pen.measureText(cut).width <= room) return cut;
   }
-  return pen.measureText(tail).width <= room ? tail : "…";
+  return "";
 }

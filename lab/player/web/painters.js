@@ -1,4 +1,4 @@
-// One function for each kind of mark in lab/scenes/marks.py.
+// One function for each kind of mark in lab/stage/marks.py.
 /** @import { View } from "./view.js" */
 /** @typedef {(pen: CanvasRenderingContext2D, view: View) => void} Painter */
 import { number } from "./dom.js";
@@ -37,6 +37,7 @@ function Line(pen, view) {
   const [whole, next] = [Math.floor(end), Math.ceil(end)];
   const tip = [x, y].map((along) => along(whole) + (along(next) - along(whole)) * (end - whole));
   pen.lineWidth = view.numbers("width")(0);
+  if (view.options.faint) pen.globalAlpha *= 0.28;
   if (view.options.dashed) pen.setLineDash([5, 4]);
   for (let i = 0; i <= whole; i++) pen.lineTo(x(i), y(i));
   pen.lineTo(tip[0], tip[1]);

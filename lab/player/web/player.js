@@ -2,6 +2,7 @@
 import { Clock } from "./clock.js";
 import { cueing } from "./cue.js";
 import { element, write } from "./dom.js";
+import { withLastRun } from "./earlier.js";
 import { Glossary } from "./glossary.js";
 import { Panel } from "./panel.js";
 import { plotly } from "./plotly.js";
@@ -28,6 +29,9 @@ export class Player {
   #spotlit;
   /** @type {Set<number>} Steps that Python has been told of. */
   #told = new Set();
+  /** @type {Scene["panels"]} With the last run behind them. */
+  #shown = {};
+  #stranded = false; // a drag has ended, with no Python to answer it
   #drawn = "";
   #loaded = "";
   #data;
@@ -80,13 +84,15 @@ export class Player {
     const loading = `${scene.id} ${theme.colour("paper")} ${Boolean(plotly())}`;
     if (loading === this.#loaded) return;
     const fresh = scene.id !== this.#data.scene.id;
+    if (first) this.#shown = scene.panels;
+    else if (fresh) this.#shown = mode === "scene" ? withLastRun(data, this.#data) : scene.panels;
     this.#loaded = loading;
     this.#data = data;
     this.#drawn = "";
     this.#handles = this.#spotlit = undefined;
     write(this.#warning, setting.warning);
     this.#arrange(scene);
-    for (const [place, [name, spec]] of Object.entries(scene.panels).entries()) {
+    for (const [place, [name, spec]] of Object.entries(this.#shown).entries()) {
       const panel = this.#panels.get(name) ?? new Panel(name, spec, theme, this.#host);
       this.#panels.set(name, panel);
       // Moving a node would take the keyboard's focus from it.
@@ -148,6 +154,8 @@ export class Player {
     words: {},
     send: (event) => {
       if (this.#data.mode === "poster") return;
+      this.#stranded = this.#data.mode === "saved";
+      this.#draw();
       this.#told.add(this.#clock.step);
       this.send({ ...event, step: this.#clock.step });
     },
@@ -159,6 +167,7 @@ export class Player {
     drag: (handles) => {
       this.#clock.jump(0);
       this.#handles = handles;
+      this.#stranded = false;
       this.#draw();
     },
   };
@@ -167,13 +176,14 @@ export class Player {
     const { step, playing } = this.#clock;
     if (step > 0) this.#handles = undefined;
     const moment = { ...this.#clock.moment, handles: this.#handles, spotlit: this.#spotlit };
-    const drawing = JSON.stringify([moment, playing]);
+    const drawing = JSON.stringify([moment, playing, this.#stranded]);
     if (drawing === this.#drawn) return;
     this.#drawn = drawing;
     const { label, caption, arithmetic } = this.#data.scene.steps[step];
     this.#transport.show(label);
     this.#caption.ariaBusy = String(playing); // or a screen reader would queue every step
-    const said = this.#handles ? this.#data.words.dragging : caption;
+    const held = this.#data.words[this.#stranded ? "draggedOffline" : "dragging"];
+    const said = this.#handles ? held : caption;
     if (this.#glossary) this.#glossary.write(this.#caption, said);
     else write(this.#caption, said);
     write(this.#arithmetic, this.#handles ? "" : arithmetic);

@@ -52,7 +52,7 @@ export class Plot {
    * @param {Theme} theme
    */
   keys(spec, theme) {
-    return legend(spec.marks, theme);
+    return legend(spec.lastRun ? [...spec.marks, spec.lastRun] : spec.marks, theme);
   }
 
   /**

@@ -10,13 +10,24 @@ const THEME = [
 ];
 
 /**
+ * The browser's own copy will do, since an address never changes its contents, so files can still
+ * be made when the server is away.
+ * @param {string} address
+ */
+export async function fetched(address) {
+  const response = await fetch(address, { cache: "force-cache" });
+  if (!response.ok) throw new Error(`${response.status} for ${address}`);
+  return response;
+}
+
+/**
  * A file's contents as an address that needs no server.
  * @param {string} address
  * @param {(text: string) => string} [rewrite]  For a script.
  * @returns {Promise<string>}
  */
 export async function embed(address, rewrite) {
-  const response = await fetch(address);
+  const response = await fetched(address);
   const contents = rewrite
     ? new Blob([rewrite(await response.text())], { type: "text/javascript" })
     : await response.blob();
@@ -47,6 +58,6 @@ export async function styles(player, assets) {
         await embed(new URL(file, parentStyleSheet?.href ?? location.href).href),
       );
     });
-  const own = await (await fetch(`${assets}/player/player.css`)).text();
+  const own = await (await fetched(`${assets}/player/player.css`)).text();
   return [`:root { ${theme.join(" ")} }`, ...(await Promise.all(faces)), own].join("\n");
 }

@@ -1,6 +1,7 @@
 /** @import { Data } from "./types.js" */
 import { element, icon } from "./dom.js";
 import { offlinePage } from "./offline.js";
+import { fetched } from "./portable.js";
 import { snapshot } from "./snapshot.js";
 import { spreadsheet } from "./spreadsheet.js";
 
@@ -34,6 +35,12 @@ export function share(words, now) {
   };
 
   const caution = element("p", "", words.savedWith);
+  const failure = Object.assign(element("p", "gl-failure"), { role: "alert" });
+  // Streamlit inlines the styles, so this is the one file that the browser would have no copy of.
+  fetched(`${now().data.assets}/player/player.css`).then(
+    (response) => response.text(),
+    () => {},
+  );
   /** @type {Record<string, (at: ReturnType<typeof now>) => Blob | Promise<Blob>>} */
   const makers = {
     png: ({ data, step, player }) => snapshot(player, data, step),
@@ -43,12 +50,18 @@ export function share(words, now) {
   const files = Object.entries(makers).map(([ending, make]) => {
     const button = element("button", "gl-button", words[ending]);
     button.onclick = async () => {
-      download.open = false;
-      save(await make(now()), `${now().data.setting.name}.${ending}`);
+      failure.textContent = "";
+      try {
+        save(await make(now()), `${now().data.setting.name}.${ending}`);
+        download.open = false;
+      } catch {
+        download.open = true;
+        failure.textContent = words.notSaved;
+      }
     };
     return button;
   });
-  const download = menu(DOWNLOAD, words.download, ...files, caution);
+  const download = menu(DOWNLOAD, words.download, ...files, caution, failure);
   download.ontoggle = () => {
     caution.hidden = !now().data.setting.private;
   };

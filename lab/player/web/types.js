@@ -41,6 +41,7 @@
  * @property {number} height
  * @property {string | null} event
  * @property {Mark[]} marks
+ * @property {Mark} [lastRun]  For the legend, if some of the marks are of the run before.
  *
  * @typedef {{points: number[][], upto: Channel, colour: string, key: string}} Trail
  * @typedef {{kind: "solid", title: Channel, figure: Figure, trails: Trail[]}} SolidSpec
