@@ -20,12 +20,11 @@ from lab.widgets import frame, onwards
 from pages import catalogue
 
 BOOSTERS = ("adaboost", "gbm", "xgboost", "lightgbm", "catboost")
-YOURS = ("data", "compare")
+YOURS = ("data", "compare", "model")
 ACROSS = 4  # cards, at most
 
 
 def page() -> None:
-    st.session_state["played"] = False  # the scene that a card leads to starts by itself
     frame.heading(_("Gradient Lens"))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
@@ -70,8 +69,7 @@ def _card(stop: Stop, key: str) -> None:
         query = {"scene": stop.scene} | query
     if stop.page != "data" and stop not in course.HANDS_ON:
         query |= {"play": "1"}
-    if play(_poster(POSTERS[stop].data, stop), key, mode="poster"):
-        st.switch_page(target, query_params=query)
+    play(_poster(POSTERS[stop].data, stop), key, mode="poster")
     onwards.link(target, f"**{title}**", query)
     st.caption(blurb)
 

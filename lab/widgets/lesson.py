@@ -22,7 +22,18 @@ from lab.stage.form import Form, numbers
 from lab.stage.scene import Scene
 from lab.stage.topic import Broken, Script, Topic, folder
 from lab.text import _, literal, shorten
-from lab.widgets import comparison, controls, downloads, frame, onwards, prose, quiz, upload, visits
+from lab.widgets import (
+    comparison,
+    controls,
+    downloads,
+    frame,
+    models,
+    onwards,
+    prose,
+    quiz,
+    upload,
+    visits,
+)
 from lab.widgets.source import GoneError, loaded, pick_table
 
 
@@ -58,7 +69,7 @@ def teach(lesson: Lesson) -> None:
         )
     key = f"{lesson.address}-{name}" + "-broken" * bool(broken)
     more = _("Read more")
-    if quiz.is_open(key):  # the lead may hold the answer
+    if quiz.is_pending(key):  # the lead may hold the answer
         st.markdown(_("Make your prediction under the picture, then press Reveal."))
     else:
         lead = onwards.badge(here, lesson.ways) + glossary.marked(topic.lead)
@@ -106,6 +117,7 @@ def teach(lesson: Lesson) -> None:
     if form and form.comparison and not broken:  # scores that cheat are not offered
         with st.container(horizontal=True):
             controls.draw(form.afterwards)
+        models.offer(form.comparison, lesson.ways.page("model"))
         downloads.offer(form.comparison)
     prose.explain(key, folder(lesson.address, name), code, asked)
     onwards.draw(here, titles, lesson.ways, lesson.carried)
@@ -113,9 +125,9 @@ def teach(lesson: Lesson) -> None:
 
 def _mode() -> Mode:
     """A link's `play` acts once. Taking it out of the address would be one more stop for Back."""
-    starts = st.session_state.get("autoplay", "play" in st.query_params)
-    st.session_state["autoplay"] = False
-    return "autoplay" if starts else "scene"
+    linked = "play" in st.query_params and not st.session_state.get("played")
+    st.session_state["played"] = True
+    return "autoplay" if linked else "scene"
 
 
 def _table(topic: Topic, broken: Broken | None) -> Dataset:

@@ -54,7 +54,7 @@ def test_an_ambiguous_file_asks(visitor):
 def test_home_moves_and_one_click_reaches_a_moving_scene(visitor):
     page = visitor("/")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
-    page.locator(".st-key-card-gradient-descent-path .gl-player").click()
+    page.locator(".st-key-gl-card-gradient-descent-path").click()
     expect(page.get_by_role("heading", name="Gradient descent")).to_be_visible()
     expect(page.locator(".gl-caption")).to_contain_text("converged")
 
