@@ -11,7 +11,7 @@ from tools import driver
 
 TREES = {
     "GBM, depth 10": "/gbm?scene=tree&depth=10",
-    "LightGBM, 255 leaves": "/lightgbm?scene=leaf-wise&leaves=255",
+    "LightGBM, 255 leaves": "/lightgbm?scene=leaf-wise&leaves=255&least=5",
     "CatBoost, depth 10": "/catboost?scene=symmetric&depth=10",
 }
 FRAMES = 90

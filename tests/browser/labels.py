@@ -42,7 +42,8 @@ FAULTS = """() => [...document.querySelectorAll(".gl-panel")].flatMap((panel) =>
   return words.flatMap(({ text, box, room }, place) => {
     const seen = [0, 1].every((n) => shared(box, room, n) > 0);
     const cut = [0, 1].some((n) => shared(box, room, n) < box[n + 2] - box[n] - 1.5);
-    const over = words.slice(0, place).filter((b) => [0, 1].every((n) => shared(box, b.box, n) > 1));
+    const touches = (other) => [0, 1].every((n) => shared(box, other.box, n) > 1);
+    const over = words.slice(0, place).filter(touches);
     const found = seen ? [...(cut ? ["is cut"] : []), ...over.map((b) => `is on ${b.text}`)] : [];
     return found.map((fault) => `${panel.dataset.panel}: ${text} ${fault}`);
   });

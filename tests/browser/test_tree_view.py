@@ -94,16 +94,16 @@ def test_zooming_dragging_and_the_overview_move_one_window(page):
 def test_the_player_stays_with_a_node_whose_split_was_overruled(page):
     address = {"leaves": 12}
     gains = play("lightgbm", "leaf-wise", **address).scene.panels["gains"]
-    own = gains.pages[4]
+    own = gains.pages[2]
     one = min(own.columns[0].candidates, key=lambda each: each.gain)
     code = f"{own.code}.{one.feature}.{one.slot}"
     mounting.show(page, play("lightgbm", "leaf-wise", pick=code, **address).sent)
-    driver.scrubber(page).fill("4")
+    driver.scrubber(page).fill("2")
     page.get_by_role("button", name="Use this split instead").click()
-    assert mounting.heard(page) == [{"name": "overrule", "code": code, "step": 4}]
+    assert mounting.heard(page) == [{"name": "overrule", "code": code, "step": 2}]
     mounting.show(page, play("lightgbm", "leaf-wise", own=code, **address).sent, again=True)
     expect(page.locator(".gl-caption")).to_contain_text("You chose")
-    assert driver.scrubber(page).input_value() != "4"
+    assert driver.scrubber(page).input_value() != "2"
 
 
 def test_the_last_run_stays_as_a_faint_line_unless_the_axes_mean_something_else(page):

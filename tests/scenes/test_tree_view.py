@@ -117,7 +117,7 @@ def test_later_rounds_go_on_from_the_readers_tree():
     for now in range(1, 14):
         state = gbm.step(state, [{"": Split(one.feature, one.place)}] if now == 2 else ())[0]
         by_hand.append(np.mean((state.scores - tips.y) ** 2))
-    theirs, yours, _rings = play("gbm", "tree", own=code, round=3).scene.panels["losses"].marks
+    yours, theirs = play("gbm", "tree", own=code, round=3).scene.panels["losses"].marks
     assert yours.y == pytest.approx(by_hand)
     assert yours.y[0] == theirs.y[0]
     assert yours.y[1] != theirs.y[1]

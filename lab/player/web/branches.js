@@ -18,6 +18,7 @@ import { clamp } from "./outline.js";
  */
 
 export const KNOB = 6; // the radius of the button that folds a node
+const TOOLS = 86; // pixels of the top corner, where a tree with no overview has its buttons
 const [UNBORN, SHOWN, CUT] = [0, 1, 2];
 
 /**
@@ -57,7 +58,8 @@ export function paintTree(pen, sight) {
       if (state[node] === SHOWN) row.push(spot);
     }
     const room = Math.min(tall, 2.5 * Math.min(y, height - y));
-    if (room > LINE) deal(row, says, { width, tall: room, theme, first });
+    const free = level || camera.crowded ? width : width - TOOLS;
+    if (room > LINE) deal(row, says, { width: free, tall: room, theme, first });
   }
   edges(pen, sight, spots, state, outline.way(focus));
   const seen = [...spots.values()].filter(

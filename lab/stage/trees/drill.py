@@ -40,15 +40,15 @@ class Parts:
 
 
 def build(seen: Inspection, choices: Choices, losses: Mapping[str, Plot]) -> Scene:
-    """`losses` has a plot once the reader has overruled a split."""
+    """`losses` has plots once the reader has overruled a split."""
     own = parts(seen, choices)
     title = _("Round {round}'s tree: click a node").format(round=choices.round)
     panels: dict[str, Panel] = {"tree": diagram.draw(title, own.picture), "gains": own.gains}
     return Scene(
         {**panels, **losses},
         own.steps,
-        ["tree gains", *(["losses gains"] if losses else [])],
-        widths=(2.2, 1),
+        ["tree tree gains", *(["losses gap gains"] if losses else [])],
+        widths=(1.1, 1.1, 1),
         heights=(2.1, 1),
         opening=min(2, len(seen.tree.splits())),
         seconds=1.8,

@@ -14,7 +14,7 @@ from lab.data.dataset import Dataset
 from lab.memory import remembered
 from lab.progress import counted
 from lab.stage import scoring
-from lab.stage.marks import Line, Points
+from lab.stage.marks import Line, Points, Rule
 from lab.stage.scene import Axis, Plot
 from lab.stage.trees.offers import Search
 from lab.text import _, apart
@@ -138,21 +138,32 @@ def losses(
     if not taken:
         return {}, notes(places, taken)
     curves = np.vstack([scoring.by_round(end.state.model, [data]) for end in ends])
-    return {"losses": _plot(curves, taken, scoring.cost_name(data))}, notes(places, taken)
+    name, (yours, theirs) = scoring.cost_name(data), apart(*curves[:, -1])
+    end = _(
+        "After round {round}, your model's training loss is {yours}; the algorithm's is {theirs}."
+    )
+    said = end.format(round=last, yours=yours, theirs=theirs)
+    return _plots(curves, taken, name), [said, *notes(places, taken)]
 
 
-def _plot(curves: Floats, taken: Sequence[Place], name: str) -> Plot:
+def _plots(curves: Floats, taken: Sequence[Place], name: str) -> dict[str, Plot]:
+    """One split seldom parts the curves by more than their width, so the gap has its own plot."""
     changed = np.unique([place.round for place in taken])
     rounds = np.arange(changed[0] - 1, curves.shape[1])
-    yours, theirs = curves[:, rounds]
-    words = _("yours"), _("the algorithm's")
+    (yours, theirs), gaps = curves[:, rounds], curves[0] - curves[1]
+    words, across = (_("yours"), _("the algorithm's")), Axis.counting(_("round"), rounds)
     hover = {_("Round"): rounds, words[0]: yours, words[1]: theirs}
-    marks = [
-        Line(rounds, theirs, colour="model", dashed=True, key=words[1], hover=hover),
+    both = [
         Line(rounds, yours, colour="error", key=words[0], hover=hover),
-        Points(changed, curves[0, changed], size=5, hollow=True, colour="error"),
+        Line(rounds, theirs, colour="model", dashed=True, key=words[1], hover=hover),
     ]
-    title = _("Training loss after round {round}: {yours} against {theirs}")
-    ends = dict(zip(("yours", "theirs"), apart(yours[-1], theirs[-1]), strict=True))
-    across, up = Axis.counting(_("round"), rounds), Axis.around(name, yours, theirs)
-    return Plot(title.format(round=rounds[-1], **ends), across, up, marks, height=170)
+    gap = [
+        Rule(y=0, colour="model"),
+        Line(rounds, gaps[rounds], colour="error", hover=hover),
+        Points(changed, gaps[changed], size=5, hollow=True, colour="error"),
+    ]
+    up = Axis.around(name, yours, theirs), Axis.around("", gaps, pad=0.2)
+    return {
+        "losses": Plot(_("Loss"), across, up[0], both, height=150),
+        "gap": Plot(_("Yours − the algorithm's"), across, up[1], gap, height=150),
+    }

@@ -37,11 +37,16 @@ LEAVES = (*range(FEWEST, 17), 20, 24, 31, 48, 63, 96, 127, 192, MOST)
 class Options:
     leaves: int
     choices: Choices
+    least: int  # rows in a leaf
 
 
 def controls(form: Form) -> Options:
     leaves = form.ladder("leaves", _("Leaves"), LEAVES, 6)
-    return Options(leaves, picks.tree(form, leaves))
+    choices = picks.tree(form, leaves)
+    usual = for_table(lightgbm.Settings(), drill.affordable(form.data)).min_data_in_leaf
+    fewer = [rows for rows in (1, 2, 5, 10) if rows < usual]
+    least = form.ladder("least", _("Least rows in a leaf"), [*fewer, usual], usual)
+    return Options(leaves, choices, least)
 
 
 def clicked(options: Options, event: Event) -> Changes:
@@ -49,7 +54,7 @@ def clicked(options: Options, event: Event) -> Changes:
 
 
 def contenders(data: Dataset, options: Options) -> list[Contender]:
-    return [running(LEARNER, _settings(drill.affordable(data), options.leaves))]
+    return [running(LEARNER, _settings(drill.affordable(data), options))]
 
 
 def topic() -> Topic:
@@ -61,9 +66,9 @@ def topic() -> Topic:
     )
 
 
-def _settings(data: Dataset, leaves: int) -> lightgbm.Settings:
-    own = lightgbm.Settings(num_leaves=leaves, min_gain_to_split=1e-9, categorical=data.categorical)
-    return for_table(own, data)
+def _settings(data: Dataset, options: Options) -> lightgbm.Settings:
+    own = lightgbm.Settings(min_gain_to_split=1e-9, categorical=data.categorical)
+    return replace(for_table(own, data), num_leaves=options.leaves, min_data_in_leaf=options.least)
 
 
 def _members(search: BinnedSearch, groupings: Groupings, column: int, slot: int) -> Floats:
@@ -129,7 +134,7 @@ def _both_ways(
 
 def build(data: Dataset, options: Options) -> Scene:
     data, choices = drill.affordable(data), options.choices
-    settings = _settings(data, options.leaves)
+    settings = _settings(data, options)
     run = data, BOOSTER, settings, choices.overrules, choices.round
     turn, (losses, notes) = overrules.turn(*run), overrules.losses(*run)
     rounds, about = _both_ways(turn.state, options.leaves, turn.given), subjects(data)
@@ -160,8 +165,8 @@ def build(data: Dataset, options: Options) -> Scene:
             **losses,
         },
         own.steps,
-        layout=["tree level gains", "losses queue gains" if losses else "tree queue gains"],
-        widths=(1.5, 1.15, 0.95),
+        layout=["tree tree level gains", f"{'losses gap' if losses else 'tree tree'} queue gains"],
+        widths=(0.78, 0.78, 1.1, 0.9),
         heights=(1.75, 1) if losses else (1, 0),
         opening=max(min(len(tree.splits()) - 2, MORE), 0),
         seconds=1.8,
@@ -172,7 +177,7 @@ def build(data: Dataset, options: Options) -> Scene:
 
 
 def _beside(tree: Tree, about: list[Subject], made: Ints, depth: int) -> diagram.Diagram:
-    """Its branches can be as deep as the other tree's, if those are few enough to read."""
+    """Its levels are spaced as the other tree's are, if those are few."""
     splits = tree.splits()
     return replace(
         diagram.whole(tree, asked(about, tree), rows=tree.cover),
