@@ -9,22 +9,26 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
+from algorithms import explain
+from algorithms.trees import grove
 from lab.compare import decisions, exports, fitted, reasons
-from lab.compare.contenders import MEAN
+from lab.compare.contenders import MEAN, Contender
 from lab.compare.decisions import THRESHOLDS, Policy
 from lab.data import second
+from lab.player import wire
 from lab.scenes.compare.asking import Standing
 from lab.scenes.compare.diagnose import threshold
 from lab.scenes.compare.explain import scene
 from lab.stage.form import Form
 from lab.stage.reasons import behind, listing, models, row, script, swarm
+from lab.stage.reasons.paths import Paths
 from lab.stage.topic import Event, Script
 from tests.lab.compare.helpers import made, run
 from tests.scenes import sums
 from tests.scenes.playing import Played, check
 
 ROWS = 100
-TOWNS = np.array(["=1+1", "b", "<i>c</i>", "d", "e", "f"])
+TOWNS = np.array(["=1+1", "b", "<i>c", "d", "e", "f"])
 TARGETS = {
     "number": lambda signal: 1e3 * signal,
     "yes/no": lambda signal: np.where(signal > 2, "churned", "stayed"),
@@ -81,7 +85,7 @@ def test_waterfalls_end_at_the_held_out_prediction(kind):
             assert fall.stops(np.array([2, 0]))[-1] == pytest.approx(wanted, rel=1e-7)
     played = play(kind)
     check(played.sent)
-    assert not sums.faults(played.scene)
+    assert not sums.faults(played.sent)
 
 
 def test_the_model_that_explains_a_row_did_not_train_on_it():
@@ -104,12 +108,42 @@ def test_what_is_behind_a_bar_adds_up_to_it(kind):
     for model in field:
         played = play(kind, row=1, bar=model.code, x=1)
         check(played.sent)
-        assert not sums.faults(played.scene)
+        assert not sums.faults(played.sent)
         look, members = played.options, model.members(0)
         if hasattr(members[0].model, "prepare") and len(members) == 1 and models.is_exact(members):
             size = row.fall(data, model, look).shares[1]
             parts = behind.shares(behind.Bar(data, data.X[0], 1, look.output, size), members[0])
             assert sum(each.amount for each in parts) == pytest.approx(size, abs=1e-8)
+
+
+@pytest.mark.parametrize("kind", ["tree", "xgboost", "lightgbm", "catboost"])
+def test_a_categorys_questions_say_which_levels_go_left(kind):
+    data = compared("number").data
+    *_before, fit = fitted.learn(Contender(kind), data, 4)
+    paths, levels, asked = Paths(data, fit.model.prepare, data.X[0]), data.features[1].levels, 0
+    rows = np.tile(data.X[0], (len(levels), 1))
+    rows[:, 1] = range(len(levels))
+    for tree in map(grove.plain, explain.summands(fit.model)[0][1]):
+        questions = paths.questions(tree)
+        for node in paths.asking(tree, 1):
+            _name, sign, named = questions[node].split(" ", 2)
+            lefts = tree.split(node).sends_left(fit.model.prepare(rows)[:, tree.feature[node]])
+            said = [(level in named.split("/")) == (sign in "=∈") for level in levels]
+            assert said == lefts.tolist(), questions[node]
+            asked += 1
+    assert asked
+
+
+def test_a_click_on_a_split_or_a_dot_shows_that_tree():
+    code = KINDS.index("xgboost")
+    played = play("number", row=1, bar=code, x=1)
+    splits = played.scene.panels["splits"]
+    picked = play(
+        "number", row=1, bar=code, x=1, **played.click(splits.event, len(splits.cells) // 4 - 1)
+    )
+    assert picked.scene.panels["splits"].lit[-1]
+    second = play("number", row=1, bar=code, x=1, **played.click("tree", 1))
+    assert second.scene.panels["tree"].title.startswith("Tree 2")
 
 
 def test_rows_are_found_by_id_by_number_and_from_lists():
@@ -193,7 +227,7 @@ def test_the_download_decides_as_the_picture_does(yes):
     real, caption = (held["y"] == name).sum(), picture.steps[picture.opening].caption
     assert f"catches {caught} of {real}. False alarms: {alarms}." in caption
     assert f"Effect 1 on the chance of {name}" in held
-    assert not sums.faults(picture)
+    assert not sums.faults(wire.encode(picture))
 
 
 @pytest.mark.parametrize("kind", TARGETS)

@@ -9,22 +9,34 @@ import numpy as np
 
 from algorithms import explain
 from algorithms.arrays import Floats
+from algorithms.boosting.ensemble import Ensemble
+from algorithms.boosting.vote import Vote
 from algorithms.linear.model import LinearModel
 from algorithms.trees import grove, shapley
 from algorithms.trees.tree import Tree
-from lab.arithmetic import terms, worked
+from lab.arithmetic import denoised, terms, worked
 from lab.data.dataset import Dataset
-from lab.stage.marks import ByStep, Points, Rule, Segments
+from lab.stage.marks import Points, Rule, Segments
 from lab.stage.reasons import finding, models, row, waterfall, words
 from lab.stage.reasons.models import Member, Members, Named
 from lab.stage.reasons.paths import Paths
 from lab.stage.reasons.row import Row
 from lab.stage.scene import Axis, Panel, Plot, Scene, Sheet, Step
-from lab.text import _, number, percent
+from lab.stage.trees import diagram
+from lab.text import _, number, percent, shorten
 
-TREES, SPLITS, BARS = 20, 30, 8
+SPLITS, BARS = 30, 8
+LAYOUTS = {
+    1: ["fall parts parts"],
+    2: ["fall splits tree"],
+    3: ["fall shares tree", "fall splits tree"],
+}
 
-Told = tuple[dict[str, Panel], list[Step]]
+
+class Told(NamedTuple):
+    panels: dict[str, Panel]
+    step: Step
+    notes: tuple[str, ...] = ()
 
 
 class Bar(NamedTuple):
@@ -45,29 +57,27 @@ def build(data: Dataset, field: Sequence[Named], own: Row) -> Scene:
     fall, members = row.fall(data, model, own), model.members(own.place)
     bar = Bar(data, own.values(data), column, own.output, float(fall.shares[column]))
     if len(members) > 1 or members[0].model is None:
-        panels, steps = _members(bar, members)
+        told = _members(bar, members)
     elif isinstance(members[0].model, LinearModel):
-        panels, steps = _terms(bar, members[0], members[0].model)
+        told = _terms(bar, members[0], members[0].model)
     else:
-        panels, steps = _trees(bar, members[0])
+        told = _trees(bar, members[0], own.tree)
     shown = waterfall.columns([fall], BARS, [column, *dict(own.changes)])
     across = waterfall.axis(data, [fall], shown, own.output)
     picture = waterfall.draw(data, bar.values, fall, shown, across, picked=column)
     title = f"{finding.title(data, own.place)} · {model.name}"
-    layouts = {3: ["fall rounds rounds", "fall splits path"], 2: ["fall splits path"]}
     return Scene(
-        {"fall": replace(picture, title=title)} | panels,
-        steps,
-        layouts.get(len(panels), ["fall parts parts"]),
-        widths=[4, 5, 5],
-        heights=[2, 3] if len(panels) == 3 else [],
+        {"fall": replace(picture, title=title)} | told.panels,
+        [told.step],
+        LAYOUTS[len(told.panels)],
+        widths=[3, 4, 6],
         notes=[
+            *told.notes,
             _("Click the lit bar again to go back."),
             *words.cautions(data, [model.name] * (not models.is_exact(members))),
         ],
         quiz=row.quiz(data, fall, own),
-        timeline=len(steps) > 1,
-        seconds=2.5,
+        timeline=False,
     )
 
 
@@ -88,7 +98,7 @@ def _members(bar: Bar, members: Members) -> Told:
     )
     formula = f"({terms('{}', len(shares))}) ÷ {len(shares)}"
     step = Step(bar.cell, caption.format(cell=bar.cell), worked(formula, *shares, gives=bar.size))
-    return {"parts": Sheet(bar.cell, [_("Model"), _("Effect")], cells)}, [step]
+    return Told({"parts": Sheet(bar.cell, [_("Model"), _("Effect")], cells)}, step)
 
 
 def _terms(bar: Bar, member: Member, model: LinearModel) -> Told:
@@ -110,13 +120,13 @@ def _terms(bar: Bar, member: Member, model: LinearModel) -> Told:
     )
     sum_ = worked("({} − {}) × {}", *sums, gives=bar.size) if sums else "0"
     step = Step(bar.cell, caption.format(cell=bar.cell), sum_)
-    return {"parts": Sheet(bar.cell, header, cells)}, [step]
+    return Told({"parts": Sheet(bar.cell, header, cells)}, step)
 
 
 class Share(NamedTuple):
     """One tree's part in a bar."""
 
-    round: int
+    number: int  # in its run, from 1
     name: str
     tree: Tree
     amount: float  # NaN, if the model is no sum
@@ -124,8 +134,7 @@ class Share(NamedTuple):
 
 def shares(bar: Bar, member: Member) -> list[Share]:
     model = member.model
-    assert model is not None
-    assert not isinstance(model, LinearModel)
+    assert isinstance(model, Ensemble | Vote)
     slopes = models.raw(member, bar.values[None], bar.output)[1][0]
     built, runs, found = model.prepare(bar.values[None])[0], explain.summands(model), []
     for scores, run in runs:
@@ -133,94 +142,121 @@ def shares(bar: Bar, member: Member) -> list[Share]:
         amounts = np.full(len(trees), np.nan)
         if explain.is_exact(model):
             by_score = shapley.by_tree(trees, built, model.prepare.sources, bar.column)
-            amounts = by_score @ slopes[scores]
+            amounts = denoised(by_score @ slopes[scores], bar.size)
         whose = ""
         if len(runs) > 1 and model.classes is not None:
-            whose = f" · {bar.data.classes[int(model.classes[scores.start])]}"
+            whose = f" · {shorten(bar.data.classes[int(model.classes[scores.start])])}"
+        own = model.trees if isinstance(model, Vote) else trees  # before their say is applied
         found += [
-            Share(n, _("Round {number}").format(number=n) + whose, tree, float(amount))
-            for n, (tree, amount) in enumerate(zip(trees, amounts, strict=True), 1)
+            Share(n, _("Tree {number}").format(number=n) + whose, tree, float(amount))
+            for n, (tree, amount) in enumerate(zip(own, amounts, strict=True), 1)
         ]
     return found
 
 
-def _trees(bar: Bar, member: Member) -> Told:
-    assert member.model is not None
-    assert not isinstance(member.model, LinearModel)
-    every, paths = shares(bar, member), Paths(bar.data, member.model.prepare, bar.values)
-    asking = [each for each in every if paths.asks(each.tree, bar.column)]
+def _trees(bar: Bar, member: Member, picked: int | None) -> Told:
+    """It opens on the tree with the largest share."""
+    model = member.model
+    assert isinstance(model, Ensemble | Vote)
+    every, paths = shares(bar, member), Paths(bar.data, model.prepare, bar.values)
+    asking = [n for n, each in enumerate(every) if len(paths.asking(each.tree, bar.column))]
     if not asking:
         caption = _("No tree asks about this column, so {cell} has no effect.")
         sheet = Sheet(bar.cell, [_("Trees"), _("Effect")], ["0", "0"])
-        return {"parts": sheet}, [Step(bar.cell, caption.format(cell=bar.cell), "0")]
-    largest = sorted(asking, key=lambda each: -abs(np.nan_to_num(each.amount)))[:TREES]
-    exact, steps = explain.is_exact(member.model), []
-    facts = {"count": len(asking), "total": len(every), "cell": bar.cell}
-    counted = _("Trees that ask about this column: {count:,} of {total:,}.").format(**facts)
-    for each in largest:
-        caption = (
-            _("The trees' shares add up to {size} for {cell}; {tree} gives {amount} of it.")
-            if exact
-            else _("The effect of {cell} is about {size}; a median gives no tree a share of it.")
+        return Told({"parts": sheet}, Step(bar.cell, caption.format(cell=bar.cell), "0"))
+    asking.sort(key=lambda n: -abs(np.nan_to_num(every[n].amount)))
+    place = picked if picked is not None and picked < len(every) else asking[0]
+    shown, exact = every[place], explain.is_exact(model)
+    caption = (
+        _("The trees' shares add up to {size} for {cell}; {tree} gives {amount} of it.")
+        if exact
+        else _("The effect of {cell} is about {size}; a median gives no tree a share of it.")
+    )
+    size, amount = words.signed(bar.data, bar.size), words.signed(bar.data, shown.amount)
+    counted = _("Trees that ask about this column: {count:,} of {total:,}.")
+    step = Step(
+        shown.name,
+        caption.format(size=size, amount=amount, tree=shown.name, cell=bar.cell),
+        counted.format(count=len(asking), total=len(every)),
+    )
+    panels: dict[str, Panel] = {"shares": _shares(every, shown)} if exact else {}
+    panels["splits"] = _splits(bar, every, asking, place, paths)
+    panels["tree"] = _tree(bar, model, shown, paths)
+    note = (
+        _(
+            "In the tree, questions about this column stand out, and a leaf is that tree's own "
+            "answer."
         )
-        size, amount = words.signed(bar.data, bar.size), words.signed(bar.data, each.amount)
-        said = caption.format(size=size, amount=amount, tree=each.name, **facts)
-        steps.append(Step(each.name, said, counted))
-    panels: dict[str, Panel] = {"rounds": _rounds(bar, every, largest)} if exact else {}
-    return panels | {
-        "splits": _splits(bar, asking, paths),
-        "path": _path(bar, largest, paths),
-    }, steps
+        if isinstance(model, Vote)
+        else _(
+            "In the tree, questions about this column stand out, and a leaf is what it adds to the "
+            "raw score."
+        )
+    )
+    return Told(panels, step, (note,))
 
 
-def _rounds(bar: Bar, every: Sequence[Share], largest: Sequence[Share]) -> Plot:
-    rounds, amounts = np.array([(each.round, each.amount) for each in every]).T
-    x, y = np.array([(each.round, each.amount) for each in largest]).T
-    ways = "low", "high"
+def _shares(every: Sequence[Share], shown: Share) -> Plot:
+    x, y = np.array([(each.number, each.amount) for each in every]).T
+    ways, hover = ("low", "high"), {_("tree"): x, _("Effect"): y}
+    dots = Points(x, y, size=2.5 if len(x) < 200 else 1.5, hover=hover, event="tree")
     marks = [
         Rule(y=0, colour="muted"),
-        Segments(rounds, 0, rounds, amounts, colour=ways, tone=amounts > 0, opacity=0.7),
-        Points(x, y, size=3, colour=ways, tone=y > 0, goto=np.arange(len(x))),
-        Points(ByStep(x), ByStep(y), size=7, hollow=True),
+        Segments(x, 0, x, y, colour=ways, tone=y > 0, opacity=0.6),
+        replace(dots, colour=(*ways, "muted"), tone=np.where(y == 0, 2, y > 0)),
+        Points(shown.number, shown.amount, size=7, hollow=True),
     ]
-    return Plot(
-        _("Each tree's share of {cell}: click a dot").format(cell=bar.cell),
-        Axis.counting(_("round"), rounds),
-        Axis.around("", amounts, 0, pad=0.15),
-        marks,
-        height=160,
+    across, up = Axis.counting(_("tree"), x), Axis.around("", y, 0, pad=0.15)
+    return Plot(_("Each tree's share: click a dot"), across, up, marks, height=160)
+
+
+def _splits(
+    bar: Bar, every: Sequence[Share], asking: Sequence[int], place: int, paths: Paths
+) -> Sheet:
+    """Each tree counts once, under the last question about the column that it asks this row.
+
+    A click on a line leads to the first of its trees, whose places are in the event's name.
+    """
+    groups = defaultdict[tuple[str, str], list[int]](list)
+    for n in asking:
+        said = paths.last_word(every[n].tree, bar.column)
+        groups[said or (_("only on other branches"), "")].append(n)
+
+    def total(places: Sequence[int]) -> float:
+        return sum(every[n].amount for n in places)
+
+    ranked = sorted(
+        groups.items(), key=lambda own: (-abs(np.nan_to_num(total(own[1]))), -len(own[1]))
     )
-
-
-def _splits(bar: Bar, asking: Sequence[Share], paths: Paths) -> Sheet:
-    """Each tree counts once, under the last question about the column that it asks this row."""
-    groups = defaultdict[tuple[str, str], list[float]](list)
-    for each in asking:
-        own = [turn for turn in paths.of(each.tree) if turn.column == bar.column]
-        key = paths.worded(own[-1]) if own else (_("only on other branches"), "")
-        groups[key].append(each.amount)
-    ranked = sorted(groups.items(), key=lambda own: (-abs(np.nansum(own[1])), -len(own[1])))
-    if rest := [amount for _key, own in ranked[SPLITS:] for amount in own]:
+    if rest := [n for _key, own in ranked[SPLITS:] for n in own]:
         ranked[SPLITS:] = [((_("other splits"), ""), rest)]
-    cells = [
-        cell
-        for key, own in ranked
-        for cell in (*key, str(len(own)), words.signed(bar.data, sum(own)))
-    ]
-    return Sheet(_("The splits"), [_("Question"), _("Answer"), _("Trees"), _("Effect")], cells)
-
-
-def _path(bar: Bar, largest: Sequence[Share], paths: Paths) -> Sheet:
-    ways = [paths.of(each.tree) for each in largest]
-    cells = np.full((len(ways), max(map(len, ways)), 3), "", dtype=object)
-    lit = np.zeros(cells.shape, dtype=int)
-    for step, way in enumerate(ways):
-        for line, turn in enumerate(way):
-            cells[step, line] = *paths.worded(turn), percent(turn.followed)
-            lit[step, line] = turn.column == bar.column
+    lines = [(*key, str(len(own)), words.signed(bar.data, total(own))) for key, own in ranked]
     return Sheet(
-        ByStep([_("{tree}: this row's path").format(tree=each.name) for each in largest]),
-        [_("Question"), _("Answer"), _("Training went so")],
-        ByStep(cells.astype(str)),
-        ByStep(lit),
+        _("The splits: click one"),
+        [_("Question"), _("Answer"), _("Trees"), _("Effect")],
+        [cell for line in lines for cell in line],
+        np.repeat([place in own for _key, own in ranked], 4),
+        event="tree" + "".join(f"-{own[0]}" for _key, own in ranked),
     )
+
+
+def _tree(bar: Bar, model: Ensemble | Vote, shown: Share, paths: Paths) -> Panel:
+    tree, data, leaves = shown.tree, bar.data, list[str]()
+    if model.classes is not None and tree.value.ndim == 2:  # only the class that is followed
+        tree = tree.with_values(tree.value @ (model.classes.astype(int) == bar.output))
+        if isinstance(model, Vote):
+            name = shorten(data.classes[bar.output], 12)
+            leaves = [f"{percent(value)} {name}" for value in tree.value]
+    elif isinstance(model, Vote):
+        leaves = [
+            shorten(data.classes[int(model.classes[int(value)])], 12)
+            if model.classes is not None
+            else number(value)
+            for value in tree.value
+        ]
+    picture = replace(
+        diagram.whole(tree, paths.questions(tree), leaves),
+        path=diagram.path_of(tree, paths.built),
+        marked=paths.asking(tree, bar.column).tolist(),
+    )
+    return diagram.draw(_("{tree}: this row's path").format(tree=shown.name), picture)

@@ -1,24 +1,18 @@
-"""A row's way through a tree, in the words of the table's own columns."""
+"""A tree's questions and a row's answers, in the words of the table's own columns."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
 from algorithms.intake import Intake
 from algorithms.trees.tree import LEAF, Split, Tree
 from lab.data.dataset import Dataset
+from lab.stage.trees import diagram
 from lab.stage.trees.questions import Subject
 from lab.text import _
-
-
-class Turn(NamedTuple):
-    column: int  # of the table
-    split: Split
-    left: bool
-    followed: float  # the share of the node's cover that went the same way
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,38 +24,47 @@ class Paths:
 
     @cached_property
     def built(self) -> Floats:
-        return self.prepare(self.values[None])
+        """The row, in the columns that the trees ask about."""
+        return np.asarray(self.prepare(self.values[None])[0])
 
-    def asks(self, tree: Tree, column: int) -> bool:
-        """On any branch."""
-        return column in self.prepare.sources[tree.feature[tree.feature != LEAF]]
-
-    def of(self, tree: Tree) -> list[Turn]:
-        assert tree.cover is not None
-        node, turns = 0, []
-        while tree.feature[node] != LEAF:
-            split = tree.split(node)
-            left = bool(split.sends_left(self.built[:, split.feature])[0])
-            child, column = tree.children(node)[not left], int(self.prepare.sources[split.feature])
-            turns.append(Turn(column, split, left, tree.cover[child] / (tree.cover[node] or 1)))
-            node = child
-        return turns
-
-    def worded(self, turn: Turn) -> tuple[str, str]:
-        """The question, and the row's answer."""
-        feature, yes = self.data.features[turn.column], turn.left
-        if not feature.levels:
-            return Subject(feature).question(turn.split), _("yes") if yes else _("no")
-        codes, built = self._each_level(turn.column)
-        lefts = turn.split.sends_left(built[:, turn.split.feature])
-        if not lefts.any() or len(lefts) > lefts.sum() > len(lefts) / 2:  # name the smaller side
-            lefts, yes = ~lefts, not yes
-        question = (
-            Subject(feature, codes[lefts][0]).name
-            if lefts.sum() == 1
-            else Subject(feature).question(turn.split._replace(members=codes[lefts]))
+    def asking(self, tree: Tree, column: int) -> Ints:
+        """The nodes that ask about this column of the table."""
+        return np.flatnonzero(
+            (tree.feature != LEAF) & (self.prepare.sources[tree.feature] == column)
         )
-        return question, _("yes") if yes else _("no")
+
+    def questions(self, tree: Tree) -> list[str]:
+        """By node, worded so that "yes" is the left branch."""
+        return [
+            "" if feature == LEAF else self._worded(tree.split(node), whole=True)[0]
+            for node, feature in enumerate(tree.feature)
+        ]
+
+    def last_word(self, tree: Tree, column: int) -> tuple[str, str] | None:
+        """The last question about this column on the row's path, and the row's answer."""
+        own = set(self.asking(tree, column).tolist())
+        for node, child in reversed(list(pairwise(diagram.path_of(tree, self.built)))):
+            if node in own:
+                left, right = self._worded(tree.split(node))
+                yes = (child == tree.left[node]) != bool(right)
+                return right or left, _("yes") if yes else _("no")
+        return None
+
+    def _worded(self, split: Split, whole: bool = False) -> tuple[str, str]:
+        """The question for the left branch, and for the right if that one is simpler."""
+        column = int(self.prepare.sources[split.feature])
+        if not (feature := self.data.features[column]).levels:
+            return Subject(feature).question(split, whole), ""
+        codes, built = self._each_level(column)
+        lefts = split.sends_left(built[:, split.feature])
+        flip = not lefts.any() or len(lefts) > lefts.sum() > len(lefts) / 2  # name the smaller side
+        if len(named := codes[lefts != flip]) == 1:
+            one = Subject(feature, named[0])
+            within, outside = one.name, one.question(split, whole)
+        else:
+            within = Subject(feature).question(split._replace(members=named), whole)
+            outside = within.replace(" ∈ ", " ∉ ", 1)
+        return (outside, within) if flip else (within, "")
 
     def _each_level(self, column: int) -> tuple[Floats, Floats]:
         """The row with each level in turn: however a learner encodes them, a split parts them."""

@@ -25,6 +25,7 @@ class Row:
     output: int = 1  # the class whose chance is explained
     changes: tuple[tuple[int, float], ...] = ()  # by column
     bar: tuple[str, int] | None = None  # a model's code and a column, to look behind
+    tree: int | None = None  # which of the trees there to show
 
     def values(self, data: Dataset) -> Floats:
         values = data.X[self.place].copy()

@@ -50,8 +50,10 @@ def _row(form: Form, data: Dataset, field: Sequence[Named]) -> Row:
         changes = finding.ask_changes(form, data, place, column)
     if (code := form.address.get("bar", "")) not in [each.code for each in field]:
         return Row(place, output, tuple(changes.items()))
-    form.controls.append(Button(_("Back to the whole row"), {"bar": None}, "arrow_back"))
-    return Row(place, output, tuple(changes.items()), (code, column))
+    form.controls.append(
+        Button(_("Back to the whole row"), {"bar": None, "tree": None}, "arrow_back")
+    )
+    return Row(place, output, tuple(changes.items()), (code, column), form.item("tree"))
 
 
 def _table(form: Form, data: Dataset, field: Sequence[Named]) -> Swarm:
@@ -79,5 +81,9 @@ def clicked(look: Look, click: Event) -> Changes:
             return {"x": column}
         case Row(bar=bar), ["bar", code, column]:
             again = bar is not None and (bar[0], str(bar[1])) == (code, column)
-            return {"bar": None if again else code, "x": column}
+            return {"bar": None if again else code, "x": column, "tree": None}
+        case Row(), ["tree"]:
+            return {"tree": str(click.item)}
+        case Row(), ["tree", *places] if click.item in range(len(places)):
+            return {"tree": places[click.item]}
     return {}
