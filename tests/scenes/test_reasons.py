@@ -159,6 +159,14 @@ def test_rows_are_found_by_id_by_number_and_from_lists():
     assert play("number", row=ROWS + 1).form.notices
 
 
+def test_a_disputed_row_opens_on_the_class_in_dispute():
+    gaps = np.ptp([each.answers for each in explained("classes")[1]], axis=0)
+    look = play("classes", list="disputed").options
+    assert gaps[look.place, look.output] == gaps.max()
+    assert play("yes/no", yes=0).options.output == 0
+    assert play("yes/no", yes=0, **{"class": 1}).options.output == 1
+
+
 def test_a_changed_value_is_predicted_as_a_new_row_would_be_and_stays_out_of_the_address():
     found, first = compared("number"), play("number", row=3, x=2)
     data, field = explained("number")

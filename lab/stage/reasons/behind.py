@@ -25,7 +25,7 @@ from lab.stage.scene import Axis, Panel, Plot, Scene, Sheet, Step
 from lab.stage.trees import diagram
 from lab.text import _, number, percent, shorten
 
-SPLITS, BARS = 30, 8
+SPLITS, BARS = 14, 8
 LAYOUTS = {
     1: ["fall parts parts"],
     2: ["fall splits tree"],

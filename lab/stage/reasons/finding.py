@@ -72,8 +72,10 @@ def as_number(text: str) -> float:
     return float(numbers.parse(cells, digits, max(fits, key=fits.__getitem__)).iloc[0])
 
 
-def ask_row(form: Form, data: Dataset, field: Sequence[Named], output: int | None) -> int:
-    """Its place in the dataset."""
+def ask_row(
+    form: Form, data: Dataset, field: Sequence[Named], output: int | None
+) -> tuple[int, int]:
+    """Its place in the dataset, and the class for which such a row is listed."""
     kinds = {"highest": _("Highest predictions")}
     kinds |= {"worst": _("Worst errors")} if np.isfinite(data.y).any() else {}
     kinds |= {"disputed": _("Largest disagreements")} if len(field) > 1 else {}
@@ -107,13 +109,18 @@ def ask_row(form: Form, data: Dataset, field: Sequence[Named], output: int | Non
             label = literal(", ".join(shorten(str(column.name)) for column in ids[:3]))
             form.controls.append(Asked(f"id{number}", label, "", by_id))
         form.controls.append(Asked("number", _("Row number"), number, by_number))
-    return place
+    return place, _telling(field, place, kind)
+
+
+def _telling(field: Sequence[Named], place: int, kind: str) -> int:
+    """The class on which the models differ most, or else the predicted one."""
+    own = np.array([each.answers[place] for each in field])
+    return int((np.ptp(own, axis=0) if kind == "disputed" else own[0]).argmax())
 
 
 def _entry(data: Dataset, field: Sequence[Named], place: int, kind: str, output: int | None) -> str:
     own = np.array([each.answers[place] for each in field])
-    if output is None:
-        output = int((np.ptp(own, axis=0) if kind == "disputed" else own[0]).argmax())
+    output = _telling(field, place, kind) if output is None else output
     found = models.pick(own, output)
     said = words.answer(data, found[0])
     if kind == "disputed":

@@ -32,19 +32,26 @@ def controls(form: Form, data: Dataset, field: Sequence[Named]) -> Look:
 
 
 def _output(form: Form, data: Dataset, default: int) -> int:
-    """Of two classes, the one that is followed is the one that a threshold is set to catch."""
     if not data.classes:
         return 1
     classes = {str(code): name for code, name in enumerate(data.classes)}
-    key, default = ("class", default) if len(classes) > 2 else ("yes", 1)
-    return int(form.choice(key, _("Class to follow"), classes, str(default)))
+    return int(form.choice("class", _("Class to follow"), classes, str(default)))
+
+
+def _wanted(form: Form, data: Dataset) -> int | None:
+    """The class in the address. Of two, it is otherwise the one that a threshold is to catch."""
+    if (named := form.item("class")) is not None and named < len(data.classes):
+        return named
+    return None if len(data.classes) > 2 else _caught(form)
+
+
+def _caught(form: Form) -> int:
+    return int(form.item("yes") != 0)
 
 
 def _row(form: Form, data: Dataset, field: Sequence[Named]) -> Row:
-    named = form.item("class") if len(data.classes) > 2 else int(form.item("yes") != 0)
-    known = named if named is not None and named < max(len(data.classes), 2) else None
-    place = finding.ask_row(form, data, field, known)
-    output = _output(form, data, int(field[0].answers[place].argmax()))
+    place, telling = finding.ask_row(form, data, field, _wanted(form, data))
+    output = _output(form, data, telling if len(data.classes) > 2 else _caught(form))
     with form.group(_("Change a value")):
         (column,) = picks.columns(form, 1, by=sampled(data))
         changes = finding.ask_changes(form, data, place, column)
@@ -60,7 +67,7 @@ def _table(form: Form, data: Dataset, field: Sequence[Named]) -> Swarm:
     code = field[0].code
     if len(field) > 1:
         code = form.choice("model", _("Model"), {each.code: each.name for each in field})
-    output = _output(form, data, 0)
+    output = _output(form, data, 0 if len(data.classes) > 2 else _caught(form))
     places, found = swarm.shares(data, models.by_code(field, code), output)
     columns = {str(column): data.features[column].name for column in swarm.ranked(found)}
     column = int(form.choice("x", _("Column"), columns))
@@ -75,8 +82,8 @@ def build(data: Dataset, field: Sequence[Named], look: Look) -> Scene:
 
 def clicked(look: Look, click: Event) -> Changes:
     match look, click.name.split("-"):
-        case Swarm(rows=rows), ["row"] if click.item in range(len(rows)):
-            return {"view": None, "bar": None, "row": str(rows[click.item])}
+        case Swarm(rows=rows, output=output), ["row"] if click.item in range(len(rows)):
+            return {"view": None, "bar": None, "row": str(rows[click.item]), "class": str(output)}
         case Swarm(), ["column", column]:
             return {"x": column}
         case Row(bar=bar), ["bar", code, column]:

@@ -11,7 +11,7 @@ from lab import progress
 from lab.data.dataset import Dataset
 from lab.memory import remembered
 from lab.stage import quizzes, rows
-from lab.stage.marks import Boxes, Mark, Points, Rule
+from lab.stage.marks import Boxes, Mark, Numbers, Points, Rule, Words
 from lab.stage.reasons import models, words
 from lab.stage.reasons.models import Members, Named
 from lab.stage.scene import Axis, Plot, Scene, Step
@@ -108,9 +108,8 @@ def _tones(data: Dataset, column: int) -> Ints:
     third = 3 * (values.rank() - 0.5) // max(values.count(), 1)
     if values.nunique() == 2:  # the commoner would be in the middle
         third = third.where(values.isna(), 2 * (values == values.max()))
-    return (
-        np.full(len(values), 3) if data.features[column].levels else third.fillna(3).to_numpy(int)
-    )
+    third = third.where(values.notna() & (not data.features[column].levels), 3)
+    return np.asarray(third, dtype=np.intp)
 
 
 def _piled(shares: Floats, across: Axis) -> Floats:
@@ -122,7 +121,7 @@ def _piled(shares: Floats, across: Axis) -> Floats:
 
 def _dots(data: Dataset, column: int, x: Floats, y: Floats, shares: Floats) -> Points:
     feature = data.features[column]
-    hover = {
+    hover: dict[str, Numbers | Words] = {
         _("Row"): data.rows,
         feature.shown_name: [feature.show(value) for value in data.X[:, column]],
         _("Effect"): shares,

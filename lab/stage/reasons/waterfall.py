@@ -88,7 +88,6 @@ def draw(
     label = Text(across.at(0.01), lanes + ABOVE, names, align="left", size=11.5, bold=False)
     label = replace(label, room=span * (0.56 if narrow else 0.76))
     figure = Text(across.at(0.99), lanes + ABOVE, figures, align="right", size=11.5)
-    ways = {"colour": ("low", "high"), "tone": amounts > 0}
     marks: list[Mark] = [
         Segments(stops, heights, stops, heights - 1, colour="muted", opacity=0.4),
         Boxes(
@@ -103,8 +102,10 @@ def draw(
         ),
         Points(stops[[0, -1]], rims - BELOW, size=[3.5, 5], colour=fall.model.colour),
         label,
-        replace(figure, **ways),
-        replace(label, y=0 + ABOVE, label=_("Typical row"), colour="muted"),
+        replace(figure, colour=("low", "high"), tone=amounts > 0),
+        replace(
+            label, y=0 + ABOVE, label=_("Typical") if narrow else _("Typical row"), colour="muted"
+        ),
         replace(figure, y=0 + ABOVE, label=ends[0], colour="muted"),
         replace(
             figure,

@@ -190,7 +190,7 @@ def _cost(
     marks: list[Mark] = [
         Line(THRESHOLDS, own, colour=entry.colour, width=1 if n else 2.5, opacity=0.5 if n else 1)
         for n, (entry, own) in enumerate(zip(entries, costs, strict=True))
-    ][::-1]
+    ]
     least = Points(THRESHOLDS[cheapest], costs[0][cheapest], size=5, shape="diamond")
     # The dear end of the curve would flatten the part that matters.
     dearest = min(np.max(costs), max(3 * costs[0][cheapest], 1.2 * np.median(costs[0])))
@@ -198,7 +198,7 @@ def _cost(
         _("Cost"),
         across,
         Axis.around("", 0, dearest),
-        [*marks, rule, replace(least, key=_("cheapest"))],
+        [*marks[::-1], rule, replace(least, key=_("cheapest"))],
         height=180,
     )
 

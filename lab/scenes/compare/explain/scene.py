@@ -1,6 +1,5 @@
 """Explain: why each contender gave a row its answer."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from lab.compare import reasons
@@ -30,10 +29,12 @@ def explained(standing: Standing) -> tuple[Dataset, list[Named]]:
 
 def controls(form: Form) -> Options:
     standing = asking.comparison(form)
-    # A refusal here would keep the page from waiting for the first contender. `build` gives it.
-    with suppress(UnsuitableError), form.ahead_of(0):
-        return Options(standing, script.controls(form, *explained(standing)))
-    return Options(standing, None)
+    try:
+        data, models = explained(standing)
+    except UnsuitableError:  # `build` says so; from here, the page would not wait for a contender
+        return Options(standing, None)
+    with form.ahead_of(0):
+        return Options(standing, script.controls(form, data, models))
 
 
 def build(_data: Dataset, options: Options) -> Scene:
