@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Floats
 from algorithms.boosting import xgboost
 from algorithms.trees.gain import Rule
+from lab.arithmetic import worked
 from lab.data.dataset import Dataset, above_median, sampled
 from lab.stage import canvas as canvases
 from lab.stage import curves, picks
@@ -16,7 +17,7 @@ from lab.stage.form import Form
 from lab.stage.scene import Quiz, Scene, Step
 from lab.stage.scoring import cost_name
 from lab.stage.topic import Broken, Script
-from lab.text import _, apart, number, operand
+from lab.text import _, apart, number
 
 ROWS = 1_000
 SOUND = xgboost.Settings(rounds=30, loss="log_loss", tree_method="exact")
@@ -111,11 +112,11 @@ def _step(broken: Run, sound: Run, n: int) -> Step:
             "The unchecked leaves have done no harm in this round: the held-out loss is {broken}, "
             "against {sound}."
         )
-    sums = _("largest leaf: −{rate} × {G} ÷ ({H} + 0) = {value}; with λ = 1 it would be {held}")
+    sums = _("largest leaf: {sum}; with λ = 1 it would be {held}")
     held = SOUND.learning_rate * SOUND.rule.leaf(G, H)
-    rate = number(BROKEN.learning_rate)
+    leaf = worked("−{} × {} ÷ ({} + 0)", BROKEN.learning_rate, G, H, gives=value)
     return Step(
         _("Round {number} of {count}").format(number=n, count=SOUND.rounds),
         caption.format(broken=number(ours), sound=number(theirs)),
-        sums.format(rate=rate, G=operand(G), H=number(H), value=number(value), held=number(held)),
+        sums.format(sum=leaf, held=number(held)),
     )
