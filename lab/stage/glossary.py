@@ -29,8 +29,9 @@ class Term:
 
 
 def terms() -> dict[str, Term]:
-    """A term that begins with another comes before it."""
-    return _of_lines() | _of_trees() | _of_boosting() | _of_scores()
+    """Longest first, so that "gradient descent" is not taken for "gradient"."""
+    every = _of_lines() | _of_trees() | _of_boosting() | _of_scores()
+    return dict(sorted(every.items(), key=lambda each: -len(each[1].spellings)))
 
 
 def _of_lines() -> dict[str, Term]:
@@ -60,11 +61,6 @@ def _of_lines() -> dict[str, Term]:
         ),
         "descent": Term(
             _("gradient descent"), _("Improving a model by small steps downhill on its loss."), path
-        ),
-        "boosting": Term(
-            _("gradient boosting|boosting"),
-            _("Adding up small trees, each trained to mend the mistakes of those before it."),
-            "trees/forest",
         ),
         "gradient": Term(
             _("gradient"),
@@ -111,6 +107,11 @@ def _of_trees() -> dict[str, Term]:
             _("Learning the luck in the training rows, and so doing worse on new ones."),
             depth,
         ),
+        "boosting": Term(
+            _("gradient boosting|boosting"),
+            _("Adding up small trees, each trained to mend the mistakes of those before it."),
+            "trees/forest",
+        ),
         "forest": Term(
             _("random forest|forest"),
             _("The mean of many deep trees, each grown on a random draw of the rows."),
@@ -141,6 +142,11 @@ def _of_boosting() -> dict[str, Term]:
             _("histogram"),
             _("A column cut into a few ranges, with one bar for the sum of each range's rows."),
             "lightgbm/histograms",
+        ),
+        "statistic": Term(
+            _("target statistic"),
+            _("A category's name replaced by a number: the mean target of its rows."),
+            statistics,
         ),
         "one-hot": Term(
             _("one-hot"), _("A column of 0s and 1s for each value of a category."), statistics

@@ -32,8 +32,8 @@ def test_a_sample_with_another_target_follows_the_visitor(visitor):
     page.get_by_role("combobox", name="Column to predict").click()
     page.get_by_role("option", name="sex").click()
     expect(page.get_by_text("11 rows have no sex")).to_be_visible()
-    page.get_by_test_id("stTopNavSection").filter(has_text="Lines and descent").last.click()
-    page.get_by_role("link", name="Gradient descent").click()
+    page.get_by_role("button", name="Lines and descent").click()
+    page.get_by_role("menuitem", name="Gradient descent").click()
     expect(page.get_by_text("Penguins · predicting sex")).to_be_visible()
 
 

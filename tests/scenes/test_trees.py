@@ -76,7 +76,7 @@ def test_the_sweep_ends_on_scikit_learns_stump(table):
     kind = DecisionTreeClassifier if data.classes else DecisionTreeRegressor
     stump = kind(max_depth=1).fit(data.X, data.y).tree_
     error = stump.impurity[1:] @ stump.n_node_samples[1:] / len(data.y)
-    rule = played.scene.panels["rows"].marks[-1].x
+    rule = played.scene.panels["rows"].marks[-3].x
     assert rule.values[rule.at[-1]] == pytest.approx(stump.threshold[0], 1e-6)
     assert f"with an error of {number(error)}" in played.scene.steps[-1].caption
 

@@ -1,13 +1,15 @@
 """A decision tree on its canvas, and as a diagram."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.trees.tree import LEAF, Tree
+from algorithms.trees.tree import Tree
 from lab.scenes.trees import judging
 from lab.stage.canvas import Canvas
 from lab.stage.marks import Numbers, Segments
-from lab.stage.trees import questions
+from lab.stage.trees import diagram, questions
 from lab.stage.trees.diagram import Diagram
 from lab.text import _
 
@@ -37,5 +39,5 @@ def cards(canvas: Canvas, tree: Tree) -> Diagram:
     data = canvas.train
     answers = [judging.answer(data, value) for value in tree.value]
     asked = questions.asked(questions.subjects(data), tree)
-    asking = np.tile(tree.feature != LEAF, (3, 1))
-    return Diagram(tree, asking, asked, answers, hover={_("Value"): answers})
+    whole = diagram.whole(tree, asked, answers, tree.cover)
+    return replace(whole, hover={**whole.hover, _("Value"): answers})

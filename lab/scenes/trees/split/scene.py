@@ -91,11 +91,6 @@ def build(data: Dataset, options: Options) -> Scene:
     )
 
 
-def _rule(sweep: Sweep, places: Ints, label: ByStep | str = "") -> Rule:
-    count, x = len(sweep.thresholds), ByStep(sweep.thresholds, places)
-    return Rule(x=x, scrubs=count, event="cut", label=label)
-
-
 def _rows(canvas: Canvas, sweep: Sweep, places: Ints) -> Plot:
     data, across, cut = sweep.data, canvas.x, sweep.thresholds
     starts = ByStep(np.column_stack([np.full(len(cut), across.low), cut]), places)
@@ -120,13 +115,15 @@ def _rows(canvas: Canvas, sweep: Sweep, places: Ints) -> Plot:
                 starts, means, ends, means, colour="model", width=3, key=_("each side's mean")
             ),
         ]
+    marks.append(Rule(x=ByStep(cut, places), scrubs=len(cut), event="cut"))
     for side, words in enumerate((_("yes: predict {answer}"), _("no: predict {answer}"))):
         said = [words.format(answer=judging.answer(data, own[side])) for own in sweep.answers]
         x, align = across.at((0.01, 0.99)[side]), ("left", "right")[side]
-        marks.append(Text(x, up.at(0.94), ByStep(said, places), align=align, colour="model"))
+        label, room = ByStep(said, places), (across.high - across.low) / 2
+        marks.append(Text(x, up.at(0.94), label, align=align, colour="model", room=room))
     titles = ByStep([f"{sweep.question(n)}?" for n in range(len(cut))], places)
     untitled = Axis("", across.low, across.high, ticks=across.ticks)
-    return Plot(titles, untitled, up, [*marks, _rule(sweep, places)], gutter=7, height=260)
+    return Plot(titles, untitled, up, marks, gutter=7, height=260)
 
 
 def _errors(across: Axis, sweep: Sweep, places: Ints, mine: int, tried: list[int]) -> Plot:
