@@ -11,6 +11,7 @@ TOKEN = rf"{NUMBER}|ln(?=\()|exp(?=\()|, |[-+−×÷/²^√()]| (?! )"
 LEFT = re.compile(rf"(?:^|(?<=[:;=←] )|(?<=  )|(?<=[a-z] )(?=[\d(−]))(?:{TOKEN})+$")
 RIGHT = re.compile(rf"(?:[a-z]+ )?(−?{NUMBER}(?:/\d+)?|\((?:−?{NUMBER}(?:, )?)+\))(?![\w²/^…])")
 NOISE = re.compile(r"×10⁻(?:¹[³⁴⁵⁶⁷⁸⁹]|[²³][⁰¹²³⁴⁵⁶⁷⁸⁹])")
+VERIFIED = "largest difference"  # Verify reports rounding on purpose
 
 
 def figure(text):
@@ -69,4 +70,6 @@ def faults(scene):
     lines = {step[part] for step in scene["steps"] for part in ("caption", "arithmetic")}
     lines |= {each["because"] for each in (scene["quiz"], *scene["exercises"]) if each}
     wrong = ["".join(each) for line in lines for each in sums(line) if not holds(*each)]
-    return sorted(wrong) + sorted(line for line in lines if NOISE.search(line))
+    return sorted(wrong) + sorted(
+        line for line in lines if NOISE.search(line) and VERIFIED not in line
+    )
