@@ -70,6 +70,9 @@ class Contents(Struct, frozen=True):
     tuned: list[Contender] = []
     deciding: str = ""
     second: File | None = None
+    model: File | None = None
+    held: File | None = None  # rows that the model was not trained on
+    matched: dict[str, str] = {}  # the table's column for the model's, as the user answered
 
 
 class _Head(Struct):

@@ -43,7 +43,8 @@ def _read(served: Served, _language: str) -> Work:
     found = work.read(served.file)
     if not found.table:
         raise TableError("This saved work holds no table.")
-    return replace(found, table=replace(found.table, origin=served))
+    model = found.model and replace(found.model, served=True)
+    return replace(found, table=replace(found.table, origin=served), model=model)
 
 
 def read(code: str) -> Loaded | None:

@@ -12,6 +12,8 @@ from lab.data.roles import Roles
 from lab.data.table import Reading, Table, TableError
 from lab.keeping import archive
 from lab.keeping.archive import Archive
+from lab.models.brought import Brought, bring
+from lab.models.reading import ModelError
 from lab.text import _
 from lab.visit import Answer, Visit
 
@@ -26,18 +28,20 @@ class Work:
     tuned: dict[str, str] = field(default_factory=dict)
     deciding: str = ""
     second: Upload | None = None
+    model: Brought | None = None
 
 
 def of(visit: Visit, table: Loaded | None) -> Work:
     split = visit.splits.get(table.key) if table else None
-    return Work(table, split, visit.line_up, dict(visit.tuned), visit.deciding, visit.second)
+    choices = split, visit.line_up, dict(visit.tuned), visit.deciding
+    return Work(table, *choices, visit.second, visit.model)
 
 
 def restore(visit: Visit, work: Work) -> None:
     """What the work does not hold stays as it is."""
     if work.table:
         visit.load(work.table)
-    visit.second = work.second or visit.second
+    visit.second, visit.model = work.second or visit.second, work.model or visit.model
     choose(visit, work)
 
 
@@ -52,9 +56,13 @@ def choose(visit: Visit, work: Work) -> None:
 def pack(work: Work) -> Archive:
     files = {}
 
-    def put(folder: str, file: Upload, decided: Reading) -> archive.File:
+    def put(
+        folder: str, file: Upload | None, decided: Reading | None = None
+    ) -> archive.File | None:
+        if not file:
+            return None
         files[path := archive.path(folder, file.name)] = file.content
-        return archive.File(file.name, path, file.asked, decided)
+        return archive.File(file.name, path, file.asked, decided or Reading())
 
     table: archive.File | str | None = None
     if own := work.table:
@@ -67,7 +75,10 @@ def pack(work: Work) -> Archive:
         _packed(contenders.named(work.line_up)),
         _packed(contenders.named(",".join(work.tuned.values()))),
         work.deciding,
-        put("second", work.second, Reading()) if work.second else None,
+        put("second", work.second),
+        put("model", work.model.file if work.model else None),
+        put("held", work.model.held if work.model else None),
+        dict(work.model.chosen) if work.model else {},
     )
     return Archive(contents, files)
 
@@ -119,7 +130,17 @@ def _unpack(saved: Archive) -> Work:
         {each.kind: each.code for each in _unpacked(own.tuned)},
         own.deciding,
         upload(own.second) if own.second else None,
+        _model(upload(own.model), upload(own.held) if own.held else None, own.matched)
+        if own.model
+        else None,
     )
+
+
+def _model(file: Upload, held: Upload | None, matched: dict[str, str]) -> Brought:
+    try:
+        return replace(bring(file.content, file.name), held=held, chosen=matched)
+    except ModelError as error:
+        raise TableError(str(error)) from None
 
 
 def _read_as_before(file: Upload, decided: Reading) -> tuple[Upload, Table]:

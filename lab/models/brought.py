@@ -16,6 +16,7 @@ class Brought:
     saved: Saved
     held: Upload | None = None  # a table of rows that it was not trained on
     chosen: Mapping[str, str] = field(default_factory=dict)  # the table's column for the model's
+    served: bool = False  # to every visitor
     # A change to any of the above starts these afresh.
     token: str = field(default_factory=secrets.token_hex, init=False)
     known: dict[Hashable, Any] = field(default_factory=dict, init=False)

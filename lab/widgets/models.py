@@ -12,7 +12,7 @@ from lab.data.loaded import Upload
 from lab.models import formats, ours
 from lab.models.reading import is_model
 from lab.text import _, literal
-from lab.widgets import controls, language, overrules, upload, visits
+from lab.widgets import controls, keeping, language, overrules, source, upload, visits
 
 
 def uploader() -> None:
@@ -63,6 +63,7 @@ def _hold(file: Upload | None) -> None:
 def more() -> None:
     """Under the scene's own controls."""
     if brought := visits.own().model:
+        keeping.offer(source.on_screen())
         if brought.held:
             label = _("Close {name}").format(name=brought.held.name)
             st.button(

@@ -52,7 +52,8 @@ def _adopt(linked: Loaded) -> None:
     st.session_state["adopted"], now = origin, visit.table.origin if visit.table else None
     if isinstance(now, Served) or not (visit.table or visit.lost):
         if now is not origin:
-            work.restore(visit, replace(origin.work, table=linked))
+            model = visit.model if visit.model and not visit.model.served else origin.work.model
+            work.restore(visit, replace(origin.work, table=linked, model=model))
     else:
         work.choose(visit, origin.work)
 

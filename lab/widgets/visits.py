@@ -52,6 +52,7 @@ def tab() -> Tab:
 
 def end(visit: Visit) -> None:
     visit.load(None)
+    visit.model = None
     for key in [key for key, each in list(VISITS.items()) if each is visit]:
         del VISITS[key]
 
@@ -59,7 +60,7 @@ def end(visit: Visit) -> None:
 def cookie_script() -> str:
     """JavaScript that brings the cookie up to date."""
     visit, name = own(), _cookie()
-    if visit.table and visit.table.upload and not visit.table.origin:
+    if (visit.model and not visit.model.served) or (visit.table and not visit.table.origin):
         VISITS[_key(visit.token)] = visit
         secure = "(location.protocol === 'https:' ? '; secure' : '')"
         return f"document.cookie = '{name}={visit.token}; path=/; samesite=lax' + {secure}"

@@ -5,6 +5,7 @@ import json
 import random
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -15,8 +16,10 @@ from lab.data.recipes import Sample
 from lab.data.roles import Roles, Task
 from lab.data.table import Kind, Reading, TableError
 from lab.keeping import archive, served, work
+from lab.models.brought import bring
 from lab.text import language
 from lab.visit import Answer, Visit
+from tests.lab.models.files import stump, xgboost_file
 
 SHOPS = b"shop;day;price;zip;sort\n" + b"".join(
     b"s%d;0%d/0%d/2024;%d,5;%d;%s\n"
@@ -35,6 +38,8 @@ def worked():
     visit.tuned, visit.deciding = {"gbm": "gbm~max_depth:5~trials:10"}, "auc"
     visit.splits["mine"] = Answer("day", frozenset({"day"}))
     visit.second = Upload("../../new.csv", SHOPS[:200], Reading(separator=";"))
+    model = bring(xgboost_file(["cost"], [stump(0, 10)]), "model.json")
+    visit.model = replace(model, held=Upload("held.csv", SHOPS[:300]), chosen={"cost": "price"})
     return visit
 
 
@@ -67,11 +72,30 @@ def test_everything_comes_back(folder):
     for part in ("line_up", "tuned", "deciding", "splits", "second"):
         assert getattr(after, part) == getattr(before, part)
     assert after.table.upload == before.table.upload
+    for part in ("file", "held", "chosen"):
+        assert getattr(after.model, part) == getattr(before.model, part)
+
+
+def test_a_file_of_version_1_opens_whole():
+    """People have files like this one. It is never made again, and this test is never loosened."""
+    visit = opened(Path(__file__).with_name("version-1.zip").read_bytes())
+    frame = visit.table.table.frame
+    assert visit.table.upload == Upload("shops.csv", SHOPS, ASKED) and visit.table.roles == ROLES
+    assert frame.loc[7].tolist() == ["s3", pd.Timestamp("2024-01-08"), 18.5, "1001", "ash"]
+    assert frame["price"].isna().sum() == 2
+    gbm, xgboost, mean = contenders.named(visit.line_up)
+    assert (gbm.kind, gbm.knobs["max_depth"], mean.kind) == ("gbm", 2, "mean")
+    assert (xgboost.knobs["learning_rate"], xgboost.knobs["max_depth"]) == (0.05, 4)
+    assert xgboost.trials == 10 and contenders.named(visit.tuned["gbm"])[0].knobs["max_depth"] == 5
+    assert (visit.deciding, visit.splits) == ("auc", {"mine": Answer("day", frozenset({"day"}))})
+    assert visit.second == Upload("../../new.csv", SHOPS[:200], Reading(separator=";"))
+    assert (visit.model.held.content, visit.model.chosen) == (SHOPS[:300], {"cost": "price"})
+    assert visit.model.saved.columns[0].name == "cost"
 
 
 def test_the_file_holds_the_originals_and_unpacks_inside_its_folder():
     packed = zipfile.ZipFile(io.BytesIO(saved(worked())))
-    assert packed.namelist() == [archive.INDEX, "table/shops.csv", "second/_.._new.csv"]
+    assert packed.namelist()[:3] == [archive.INDEX, "table/shops.csv", "second/_.._new.csv"]
     assert packed.read("table/shops.csv") == SHOPS
 
 
