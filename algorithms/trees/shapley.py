@@ -109,7 +109,7 @@ def _add(total: Floats, trees: Grove, X: Floats, sources: Ints) -> None:
         if slots := leaves.share.shape[1]:
             many = len(X) > max(2**slots, FEW_ROWS)
             for run in _runs(len(leaves.value), CELLS // slots // (2**slots if many else len(X))):
-                some = Leaves(*(part[run] for part in leaves))
+                some = Leaves._make(part[run] for part in leaves)
                 (_look_up if many else _work_out)(total, some, strays)
 
 
