@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from . import categories, histograms, offers
-from .candidates import TIE, Candidates
+from .candidates import Candidates
 from .categories import Groupings, Limits
 from .gain import TINY, Rule
 from .histograms import Pairs
@@ -20,6 +21,8 @@ from .tree import Split
 class BinnedSearch(Search):
     limits: Limits
     counted: bool  # whether every Hessian is 1, and so counts its row
+    # The library takes even those splits, and they matter: one frees a pure group from `cat_l2`.
+    noise: ClassVar[float] = 0.0
 
     @cached_property
     def features(self) -> Ints:
@@ -133,7 +136,7 @@ class BinnedSearch(Search):
         some = bounds[1:] > bounds[:-1]
         tops = np.full(len(some), -np.inf)
         tops[some] = np.maximum.reduceat(found.scores, bounds[:-1][some])
-        bar = unsplit * (1 + TIE) + self.rule.min_gain
+        bar = unsplit + self.rule.min_gain
         return np.asarray(tops.reshape(len(bar), -1) > bar[:, None])
 
     @cached_property

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,6 +85,7 @@ class Search:
     levels: dict[int, Floats]  # for each category column, the code in each of its bins
     max_cat_to_onehot: int = 4
     max_cat_threshold: int = 64
+    noise: ClassVar[float] = TIE  # as a share of a node's score: a gain that is only rounding
 
     def walks_of(self, feature: int, count: int) -> Iterator[tuple[Way, Sequence[int]]]:
         """For a feature with `count` bins of present values. The missing rows' bin comes next."""
@@ -151,7 +152,7 @@ class Search:
         bests = [a + int(scores[a:b].argmax()) if a < b else -1 for a, b in spans]
         gains, least = (scores.take(bests) - unsplit).tolist(), self.rule.min_gain
         for node, whole in enumerate(unsplit.tolist()):
-            if bests[node] >= 0 and (gain := gains[node]) > least and gain > TIE * whole:
+            if bests[node] >= 0 and (gain := gains[node]) > least and gain > self.noise * whole:
                 choices[node] = self.choice(found, node, bests[node], gain)
         return choices, self.promising(found, unsplit) if any(choices) else None
 
