@@ -43,6 +43,7 @@ bench: chromium
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.explaining
 	$(BIN)/python -m benchmarks.comparing
 	$(BIN)/python -m benchmarks.reading
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.models
 	$(BIN)/python -m benchmarks.player
 	$(BIN)/python -m benchmarks.player large
 	$(BIN)/python -m benchmarks.settings

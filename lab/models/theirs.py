@@ -52,6 +52,8 @@ def alone(brought: Brought) -> Inside:
     if saved.parallel > 1:
         note = _("It grew {count:,} trees side by side. Each counts as a round here.")
         notes.append(note.format(count=saved.parallel))
+    if any(each.kind == "statistic" for each in saved.built):
+        notes.append(_("CatBoost scales a category's statistic, usually to run from 0 to 15."))
     categories = {place for place, each in enumerate(saved.columns) if each.is_category}
     hashed = {place for place in categories if saved.columns[place].hashes is not None}
     return Inside(
@@ -68,7 +70,7 @@ def alone(brought: Brought) -> Inside:
         best=saved.best,
         grouped=frozenset(categories - hashed),
         idle=frozenset(hashed),
-        statistics=frozenset(n for n, each in enumerate(saved.built) if each.kind),
+        statistics=frozenset(n for n, each in enumerate(saved.built) if each.kind not in ("", "indicator")),
         missing_high=frozenset(n for n, each in enumerate(saved.built) if each.missing_high),
         hessians=saved.hessians,
         folded=saved.library == "lightgbm",

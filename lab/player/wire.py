@@ -68,6 +68,7 @@ def _panel(panel: Panel, only: int | None) -> Json:
             "colours": list(panel.colours),
             "matrix": panel.matrix,
             "roomy": panel.roomy,
+            "prose": panel.prose,
             "event": panel.event,
         }
     if isinstance(panel, Plot):

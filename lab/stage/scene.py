@@ -95,6 +95,7 @@ class Sheet:
     roomy: bool = False  # spread the rows over the panel's height
     width: int = 0
     event: str | None = None  # what Python hears when a row is clicked
+    prose: bool = False  # the cells are sentences, which wrap
 
 
 Panel = Plot | Solid | Sheet | Branches | Ranking

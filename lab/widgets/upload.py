@@ -1,5 +1,7 @@
 """The uploader, and the questions that a file can raise."""
 
+from dataclasses import replace
+
 import streamlit as st
 from streamlit.navigation.page import Page
 
@@ -52,12 +54,14 @@ def read(file: Upload | None) -> None:
 
 
 def _open_model(file: Upload) -> None:
-    """The table stays as it is."""
+    """The tables stay as they are."""
     try:
-        visits.own().model = bring(file.content, file.name)
+        new = bring(file.content, file.name)
     except ModelError as error:
         st.session_state["problem"] = Problem(file, TableError(str(error)))
     else:
+        visit = visits.own()
+        visit.model = replace(new, held=visit.model.held) if visit.model else new
         st.session_state["model-arrived"] = True
         drop()
 

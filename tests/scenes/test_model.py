@@ -173,15 +173,16 @@ def test_the_best_rival_is_what_exact_search_took():
     own = redone(visit, 4)
     for node, rows in own.tree.route(own.X).items():
         if node in own.tree.splits():
-            found = rivals.search(own, rivals.columns(own), node, rows)
-            assert found.gains[:, :-1].max() == pytest.approx(own.tree.gain[node], rel=1e-3)
+            found, slot = rivals.search(own, rivals.columns(own), node, rows)
+            assert np.delete(found.gains, slot, 1).max() == pytest.approx(own.tree.gain[node], rel=1e-3)
 
 
 def test_a_rival_that_groups_categories_gains_what_it_says():
     own = redone(visiting(*trained("xgboost", "two")[1:]), 2)
-    found = rivals.search(own, rivals.columns(own), 0, np.arange(len(own.X)))
+    found, slot = rivals.search(own, rivals.columns(own), 0, np.arange(len(own.X)))
     for column in own.inside.grouped:
-        split = found.split(column, int(found.gains[column, :-1].argmax()))
+        found.gains[:, slot] = -np.inf
+        split = found.split(column, int(found.gains[column].argmax()))
         left = split.sends_left(own.X[:, column])
         parts = [own.g[rows].sum() ** 2 / (own.h[rows].sum() + 1) for rows in (left, ~left, ...)]
         assert split.gain == pytest.approx(parts[0] + parts[1] - parts[2])

@@ -49,6 +49,7 @@ export class Sheet {
     const head = element("thead", "", element("tr", "", ...names));
     const look = spec.matrix ? "gl-matrix" : colours.length ? "gl-coloured" : "";
     this.node.classList.toggle("gl-roomy", spec.roomy);
+    this.node.classList.toggle("gl-prose", spec.prose);
     head.hidden = header?.every((text) => !text) ?? false;
     const focused = [...this.node.querySelectorAll("tbody tr")].findIndex((row) =>
       row.matches(":focus"),

@@ -55,6 +55,7 @@
  * @property {string[]} colours
  * @property {boolean} matrix
  * @property {boolean} roomy
+ * @property {boolean} prose
  * @property {string | null} event
  *
  * @typedef {object} TreeSpec  Channels are by node: see lab/stage/trees/panels.py.

@@ -76,7 +76,7 @@ def build(_data: Dataset, lanes: Lanes) -> Scene:
 def _up(lanes: Lanes, with_shares: bool) -> Axis:
     own = lanes.ranked.shares[lanes.first :]
     ticks = {
-        -float(lane): shorten(name, 16) + f" {own[lane]:.0%}" * with_shares
+        -float(lane): f"{shorten(name, 12)} {own[lane]:.0%}" if with_shares else shorten(name, 16)
         for lane, name in enumerate(lanes.names)
     }
     return Axis("", 0.4 - len(ticks), 0.6, ticks=ticks)
@@ -144,7 +144,7 @@ def _thresholds(lanes: Lanes) -> Plot:
         for end in lanes.ends
     )
     values = inside.splits.threshold[cells.strongest]
-    across = Axis(_("from its lowest threshold to its highest"), -MARGIN, 1 + MARGIN, ticks={})
+    across = Axis(_("threshold"), -MARGIN, 1 + MARGIN, ticks={0: _("lowest"), 1: _("highest")})
     words: dict[str, Any] = {"size": 11, "bold": False, "colour": "muted"}
     marks: list[Mark] = [
         Segments(0, y - 0.4, 1, y - 0.4, colour="muted", opacity=0.4 * scaled),

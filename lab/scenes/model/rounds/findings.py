@@ -32,9 +32,10 @@ def overfits(training: Floats, held: Floats) -> bool:
 
 def fit(inside: Inside, training: Floats, held: Floats | None) -> Finding:
     if held is None:
+        where = _("See Compare.") if inside.trained_here else _("Add a held-out table.")
         return Finding(
             _("Whether it overfits is not known"),
-            _("That takes rows that it was not trained on, and none were given."),
+            _("That takes rows that it was not trained on.") + f" {where}",
         )
     best, last = int(held.argmin()), len(held) - 1
     lowest, end = apart(held[best], held[-1])
@@ -94,8 +95,10 @@ def column(inside: Inside) -> Finding | None:
 
 
 def training_table(inside: Inside, run: Replay) -> Finding | None:
-    """Only a model from a file raises the question."""
-    if inside.trained_here or run.data.sampled_from or not audit.possible(inside, run.data):
+    """Only a file raises the question. CatBoost's statistics were not the same in training."""
+    if inside.trained_here or inside.statistics:
+        return None
+    if run.data.sampled_from or not audit.possible(inside, run.data):
         return None
     own = audit.of(inside, run, last := len(inside.rounds), 0)
     agree = int(own.sums_agree[own.nodes].sum())

@@ -1,6 +1,7 @@
 """The model round by round: both losses, the predictions as they form, and plain findings."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -69,9 +70,7 @@ def build(_data: Dataset, options: Options) -> Scene:
         {
             "losses": _losses(inside, errors, shown),
             "truth": _against_truth(inside, runs, shown),
-            "findings": Sheet(
-                _("Findings"), [_("What"), _("Evidence")], [cell for own in found for cell in own]
-            ),
+            "findings": Sheet(_("Findings, and their evidence"), ["", ""], [*chain(*found)], prose=True),
         },
         [_step(inside, errors, each, best) for each in shown],
         ["losses truth", "findings findings"],

@@ -1,5 +1,6 @@
 """The splits that a node could have taken instead, searched again on its rows."""
 
+from bisect import bisect
 from dataclasses import replace
 
 import numpy as np
@@ -32,8 +33,8 @@ def taken(audit: Audit, node: int) -> Cut:
     )
 
 
-def search(audit: Audit, X: Floats, node: int, rows: Ints) -> Offers:
-    """Every threshold of every column. The last slot holds the split that the node did take."""
+def search(audit: Audit, X: Floats, node: int, rows: Ints) -> tuple[Offers, int]:
+    """Every threshold of every column, and a slot put in for the split that the node did take."""
     own, g, h, orders = X[rows], audit.g[rows], audit.h_split[rows], {}
     for column in audit.inside.grouped:  # the best group is a run of the levels, by their G / H
         levels, level_of = np.unique(np.nan_to_num(own[:, column], nan=np.inf), return_inverse=True)
@@ -46,12 +47,11 @@ def search(audit: Audit, X: Floats, node: int, rows: Ints) -> Offers:
         g, h, rule, learns_missing=True, min_samples_leaf=max(int(least), 1)
     )
     found = offers.read(finder.candidates(exact.sort(own)), rule, own.shape[1])
-    gains, last = (
-        np.pad(found.gains, ((0, 0), (0, 1)), constant_values=-np.inf),
-        found.gains.shape[1],
-    )
-    if audit.tree.feature[node] != LEAF:
-        gains[audit.tree.feature[node], last] = audit.gains[node]
+    made = audit.tree.split(node)
+    place = _place(found, made)
+    gains = np.insert(found.gains, place, -np.inf, axis=1)
+    if made.feature != LEAF:
+        gains[made.feature, place] = audit.gains[node]
 
     def named(split: Split) -> Split:
         if split.feature not in orders:
@@ -60,11 +60,20 @@ def search(audit: Audit, X: Floats, node: int, rows: Ints) -> Offers:
         return split._replace(members=np.sort(levels[levels >= 0]))
 
     def cut(feature: int, slot: int) -> Cut:
-        if slot == last:
+        if slot == place:
             return taken(audit, node)
-        return (own := found.cut(feature, slot))._replace(split=named(own.split))
+        return (own := found.cut(feature, slot - (slot > place)))._replace(split=named(own.split))
 
     def split(feature: int, slot: int) -> Split:
-        return taken(audit, node).split if slot == last else named(found.split(feature, slot))
+        if slot == place:
+            return taken(audit, node).split
+        return named(found.split(feature, slot - (slot > place)))
 
-    return Offers(gains, split, cut)
+    return Offers(gains, split, cut), place
+
+
+def _place(found: Offers, made: Split) -> int:
+    """Where a split belongs among the others of its column."""
+    slots = np.flatnonzero(found.gains[made.feature] > -np.inf).tolist() * (made.feature != LEAF)
+    before = bisect(slots, made.threshold, key=lambda own: found.split(made.feature, own).threshold)
+    return slots[before - 1] + 1 if before else 0

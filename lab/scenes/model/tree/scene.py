@@ -189,9 +189,9 @@ def _pages(
             action = Action(_("Find the runners-up"), "node", str(node))
             pages.append(Page(diagram.count(len(rows[node])), action=action))
             continue
-        found, rings = rivals.search(own, X, node, rows[node]), []
+        (found, slot), rings = rivals.search(own, X, node, rows[node]), []
         if (feature := int(own.tree.feature[node])) != LEAF:
-            rings.append(Ring(feature, found.gains.shape[1] - 1, _("taken")))
+            rings.append(Ring(feature, slot, _("taken")))
         if pick and node == chosen and found.has(*pick):
             rings.append(Ring(*pick, _("your pick"), "error"))
             cut = found.cut(*pick)

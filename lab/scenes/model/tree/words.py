@@ -8,14 +8,15 @@ from lab.models.audit import Audit
 from lab.models.inside import Inside
 from lab.scenes.model.tree import rivals
 from lab.stage.scene import Step
-from lab.stage.trees import cuts
+from lab.stage.trees import cuts, diagram
 from lab.stage.trees.questions import ask
 from lab.text import _, apart, number
 
 
 def cover(inside: Inside, value: float) -> str:
-    words = _("{count} rows") if inside.counts_rows and value != 1 else _("cover {count}")
-    return words.format(count=number(value, 4))
+    if inside.counts_rows and value % 1 == 0:
+        return diagram.count(int(value))
+    return _("cover {cover}").format(cover=number(value))
 
 
 def value(inside: Inside, tree: Tree, node: int) -> str:
