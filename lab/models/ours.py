@@ -19,7 +19,7 @@ from lab.models.objectives import Objective
 from lab.stage.trees.questions import Subject
 from lab.text import _, language
 
-EAGER = contender("xgboost", {"learning_rate": 0.2, "max_depth": 4})
+EAGER = contender("xgboost", {"learning_rate": 0.5, "max_depth": 4})
 ROUNDS, ROWS = 40, 600
 
 

@@ -70,7 +70,9 @@ def alone(brought: Brought) -> Inside:
         best=saved.best,
         grouped=frozenset(categories - hashed),
         idle=frozenset(hashed),
-        statistics=frozenset(n for n, each in enumerate(saved.built) if each.kind not in ("", "indicator")),
+        statistics=frozenset(
+            n for n, each in enumerate(saved.built) if each.kind not in ("", "indicator")
+        ),
         missing_high=frozenset(n for n, each in enumerate(saved.built) if each.missing_high),
         hessians=saved.hessians,
         folded=saved.library == "lightgbm",

@@ -30,7 +30,7 @@ def refusal(page, name, table, broken=False, redo=False):
 class TestScene:
     def test_on_its_sample(self, page, name):
         check(scene := play(page, name).sent)
-        assert len(scene["steps"]) > 1
+        assert len(scene["steps"]) > 1 or name == "explain"  # which has a step for each model
         assert not sums.faults(scene)
 
     @pytest.mark.parametrize("kind", USABLE)

@@ -174,7 +174,9 @@ def test_the_best_rival_is_what_exact_search_took():
     for node, rows in own.tree.route(own.X).items():
         if node in own.tree.splits():
             found, slot = rivals.search(own, rivals.columns(own), node, rows)
-            assert np.delete(found.gains, slot, 1).max() == pytest.approx(own.tree.gain[node], rel=1e-3)
+            assert np.delete(found.gains, slot, 1).max() == pytest.approx(
+                own.tree.gain[node], rel=1e-3
+            )
 
 
 def test_a_rival_that_groups_categories_gains_what_it_says():

@@ -44,9 +44,7 @@ def clicked(lanes: Lanes, click: Event) -> Changes:
 def topic() -> Topic:
     return Topic(
         _("Forest"),
-        _(
-            "Every tree at once: what it asks about, when and where. Click through to a tree."
-        ),
+        _("Every tree at once: what it asks about, when and where. Click through to a tree."),
         asking.SAMPLE,
         Script(controls, build, (shares.of, Lanes.gathered), clicked, asking.sent),
         every_row=True,

@@ -70,7 +70,9 @@ def build(_data: Dataset, options: Options) -> Scene:
         {
             "losses": _losses(inside, errors, shown),
             "truth": _against_truth(inside, runs, shown),
-            "findings": Sheet(_("Findings, and their evidence"), ["", ""], [*chain(*found)], prose=True),
+            "findings": Sheet(
+                _("Findings, and their evidence"), ["", ""], [*chain(*found)], prose=True
+            ),
         },
         [_step(inside, errors, each, best) for each in shown],
         ["losses truth", "findings findings"],
