@@ -1,7 +1,7 @@
 """What one browser has brought and computed. It outlasts a reload, and all its tabs share it."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lab.compare.jobs import Desk
@@ -37,6 +37,13 @@ class Visit:
     results: Memory = field(default_factory=lambda: Memory(MEGABYTES))
     desk: Desk = field(default_factory=Desk)
 
+    def open(self, model: Brought | None) -> None:
+        """Results keep their model alive, so they go with it. A held-out table stays."""
+        if self.model:
+            self.results = Memory(MEGABYTES)
+            model = model and replace(model, held=model.held or self.model.held)
+        self.model = model
+
     def load(self, table: Loaded | None) -> None:
         """What came of another file goes with it."""
         old, new = (each.upload if each else None for each in (self.table, table))
@@ -44,4 +51,5 @@ class Visit:
             self.second, self.splits, self.results = None, {}, Memory(MEGABYTES)
             self.tuned, self.trials, self.typed = {}, {}, {}
             self.desk.clear()
+            self.model = self.model and replace(self.model)  # without what it knew of that table
         self.table, self.lost = table, False

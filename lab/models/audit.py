@@ -71,7 +71,7 @@ class Audit:
     def rules(self) -> dict[int, Rule]:
         """By child. LightGBM adds `cat_l2` to λ below a split that groups several categories."""
         extra = replace(self.rule, reg_lambda=self.rule.reg_lambda + knob(self.inside, "cat_l2"))
-        found = {}
+        found: dict[int, Rule] = {}
         for node in self.tree.members if extra != self.rule else ():
             misses = [
                 abs(self.gain(node, own) - self.tree.gain[node]) for own in (self.rule, extra)

@@ -64,14 +64,14 @@ def read(document: Json) -> Saved:
         _objective(info["params"]["loss_function"]),
         document["scale_and_bias"],
     )
-    first = np.array(bias, dtype=np.float64).reshape(-1)
+    first: Floats = np.array(bias, dtype=np.float64).reshape(-1)
     first = first if len(first) > 1 else first.reshape(())
     symmetric = "oblivious_trees" in document
     saved = document["oblivious_trees" if symmetric else "trees"]
     check_size(len(saved), classes=first.size)
     trees = (_symmetric if symmetric else _uneven)(saved, features, float(scale), first.shape)
     width = len(features.columns)
-    groups = [(place,) for place in range(width)]
+    groups: list[tuple[int, ...]] = [(place,) for place in range(width)]
     groups += dict.fromkeys(each.columns for each in features.built if len(each.columns) > 1)
     place_of = {group: place for place, group in enumerate(groups)}
     sources = np.array([place_of[each.columns] for each in features.built])
@@ -213,7 +213,7 @@ def _uneven(
     saved: Sequence[Json], features: Features, scale: float, shape: tuple[int, ...]
 ) -> Sequence[SymmetricTree | Tree]:
     """Trees grown depthwise or by loss are nested, and only their leaves have weights."""
-    sizes, lefts, asked, values, covers = [], [], [], [], []
+    sizes, lefts, asked, values, covers = [], list[int](), [], [], []
     for root in saved:
         flat, first = [root], len(lefts)
         for node in flat:

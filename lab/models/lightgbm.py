@@ -131,7 +131,7 @@ def _nodes(trees: Sequence[Fields]) -> tuple[nodes.Nodes, Floats, Ints]:
     asks = np.arange(len(splits)) - roots.repeat(sizes) < splits
 
     def joined(of_splits: str, of_leaves: str = "", kind: type = np.float64) -> Any:
-        values = np.zeros(len(asks), dtype=kind)
+        values: Any = np.zeros(len(asks), dtype=kind)
         for name, where, counts in ((of_splits, asks, leaves - 1), (of_leaves, ~asks, leaves)):
             if name:  # a tree with no split may leave its one leaf's weight out
                 own = [each.get(name) or "0" * int(n == 1) for each, n in zip(trees, counts)]  # noqa: B905

@@ -187,7 +187,7 @@ def _feed(column: Column, source: Source, levels: Sequence[str], gaps: bool) -> 
     if source.level is not None:
         own = _is_level(levels, source.level)
         own = np.append(own, not own.any() and source.level.strip("_ ") in spellings)
-        return Feed(name, own * 1.0, absent=not own.any())
+        return Feed(name, own.astype(np.float64), absent=not own.any())
     if column.hashes is not None:
         return _hashed(name, levels, column.hashes, spellings)
     if not levels:  # numbers, or nothing but gaps

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +44,7 @@ def trees(nodes: Nodes, width: int) -> tuple[list[Tree], list[Ints]]:
     old[starts], (old[lefts], old[lefts + 1]) = roots, children[splits].T
     left[splits] = lefts - starts[tree_of[splits]]
     asks = left != LEAF
-    arrays = [
+    arrays: list[Any] = [
         own[old]
         for own in (
             np.where(asks, nodes.feature, LEAF),
@@ -85,7 +86,7 @@ def _splits_in_order(roots: Ints, children: Ints, asks: Bools) -> Ints:
     """Those that a root leads to: in the library's order, except that none precedes its parent."""
     if np.bincount(np.append(roots, children[asks])).max() > 1:
         raise ModelError(_("The file is damaged: a tree leads back into itself."))
-    level, latest, found, keys = roots, roots, [], []
+    level, latest, found, keys = roots, roots, list[Ints](), []
     while len(level):
         check_size(depth=len(found))
         found.append(level[own := asks[level]])

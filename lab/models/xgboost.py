@@ -136,7 +136,7 @@ def _nodes(trees: Sequence[dict[str, Any]], columns: Sequence[Column]) -> nodes.
 
     def joined(name: str, kind: type = np.float64) -> Any:
         sound([len(each[name]) for each in trees] == sizes)
-        values = np.fromiter(chain.from_iterable(each[name] for each in trees), kind, sum(sizes))
+        values: Any = np.fromiter(chain.from_iterable(each[name] for each in trees), kind, sum(sizes))
         return single(values) if kind is np.float64 else values
 
     left, right = joined("left_children", np.intp), joined("right_children", np.intp)
@@ -180,4 +180,4 @@ def _rounds(
     """Trees that were grown side by side are stored class by class."""
     order = np.arange(len(trees)).reshape(-1, outputs, parallel).transpose(0, 2, 1).ravel()
     sound((np.array(classes)[order] == np.arange(len(trees)) % outputs).all())
-    return nodes.by_round([trees[place] for place in order], outputs)
+    return nodes.by_round([trees[place] for place in order.tolist()], outputs)

@@ -92,7 +92,7 @@ def more() -> None:
 
 
 def _close() -> None:
-    visits.own().model = None
+    visits.own().open(None)
     controls.open_scene(st.query_params.get("scene", ""), ("lang", "data"))
 
 

@@ -1,7 +1,5 @@
 """The uploader, and the questions that a file can raise."""
 
-from dataclasses import replace
-
 import streamlit as st
 from streamlit.navigation.page import Page
 
@@ -56,12 +54,10 @@ def read(file: Upload | None) -> None:
 def _open_model(file: Upload) -> None:
     """The tables stay as they are."""
     try:
-        new = bring(file.content, file.name)
+        visits.own().open(bring(file.content, file.name))
     except ModelError as error:
         st.session_state["problem"] = Problem(file, TableError(str(error)))
     else:
-        visit = visits.own()
-        visit.model = replace(new, held=visit.model.held) if visit.model else new
         st.session_state["model-arrived"] = True
         drop()
 

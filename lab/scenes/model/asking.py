@@ -37,7 +37,7 @@ def model(form: Form, needs_table: bool = False, needs_trees: bool = True) -> In
     if brought and code == "mine":
         inside = _brought(form, brought, needs_table)
     else:
-        inside = handed if code == "compare" else ours.example(form.data)
+        inside = handed if handed and code == "compare" else ours.example(form.data)
     form.data = inside.data or replace(form.data, private=True)
     table = shorten(inside.data.name, 30) if inside.data else _("no table")
     form.about = f"{shorten(inside.name, 30)} · {table}"
@@ -75,7 +75,7 @@ def _brought(form: Form, brought: Brought, needs_table: bool) -> Inside:
         _columns(form, brought, table, found)
         return _known(brought, (table, target), lambda: theirs.bound(brought, table, found, target))
     form.about = f"{shorten(brought.file.name, 30)} · " + _("no table")
-    reason, answers = _("Load the table that this model was trained on, to replay it."), []
+    reason, answers = _("Load the table that this model was trained on, to replay it."), list[Button]()
     if meant and not found.complete:
         reason, answers = _mismatch(form, brought, table, found)
         _columns(form, brought, table, found)

@@ -82,5 +82,5 @@ class Lanes:
         np.maximum.at(tops, cell, gains)
         strongest[cell[gains == tops[cell]]] = own[gains == tops[cell]]
         filled = np.flatnonzero(strongest >= 0)
-        totals = np.bincount(cell, gains, len(tops))[filled]
+        totals = np.bincount(cell, gains, len(tops))[filled].astype(np.float64)
         return Cells(filled // places, filled % places, totals, strongest[filled])

@@ -11,7 +11,7 @@ from lab.scenes.model import asking, shares
 from lab.scenes.model.forest.lanes import LANES, PLACES, Lanes
 from lab.stage.controls import Changes
 from lab.stage.form import Form
-from lab.stage.marks import Boxes, ByStep, Mark, Segments, Text
+from lab.stage.marks import Boxes, ByStep, Mark, Numbers, Segments, Text, Words
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Event, Script, Topic
 from lab.stage.trees.questions import ask
@@ -151,7 +151,7 @@ def _thresholds(lanes: Lanes) -> Plot:
         Text(0.5, y, np.where(scaled, "", _("categories or gaps: no scale")).tolist(), **words),
     ]
     if len(x):
-        hover = {
+        hover: dict[str, Numbers | Words] = {
             _("Threshold"): list(map(_shown, features, values)),
             _("Round"): inside.splits.round[cells.strongest],
             shares.measure(inside): cells.gain,

@@ -21,7 +21,7 @@ class Finding(NamedTuple):
 
 
 def of(inside: Inside, run: Replay, held: Replay | None) -> list[Finding]:
-    found = [fit(inside, run.errors, held and held.errors), leaves(run), column(inside)]
+    found = [fit(inside, run.errors, held.errors if held else None), leaves(run), column(inside)]
     return [each for each in (*found, training_table(inside, run)) if each]
 
 

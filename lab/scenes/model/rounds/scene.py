@@ -15,7 +15,7 @@ from lab.scenes.model import asking, shares
 from lab.scenes.model.rounds import findings
 from lab.stage import curves
 from lab.stage.form import Form
-from lab.stage.marks import ByStep, Line, Mark, Points, Rule
+from lab.stage.marks import ByStep, Line, Mark, Numbers, Points, Rule
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.topic import Broken, Script, Topic
 from lab.text import _, number, percent, shorten
@@ -113,7 +113,7 @@ def _against_truth(inside: Inside, runs: list[Replay], shown: list[int]) -> Plot
             said = said[:, np.arange(len(rows)), y.astype(int) if data.outputs > 1 else 1]
             x = y + 0.72 * ((side + random.uniform(0.06, 0.94, len(rows))) / len(runs) - 0.5)
         every += [x, said[int(inside.folded) :]]
-        hover = {_("Row"): run.data.rows[rows], _("Prediction"): ByStep(said)}
+        hover: dict[str, Numbers] = {_("Row"): run.data.rows[rows], _("Prediction"): ByStep(said)}
         key = name if len(runs) > 1 else ""
         dots = Points(x, ByStep(said), size=2.6, opacity=0.6, shape=shape, colour=colour, key=key)
         marks.append(replace(dots, hover=hover, pinned=True))

@@ -149,7 +149,7 @@ def _picture(
     gappy = np.ones(len(inside.subjects), dtype=bool)
     path, notes = [], []
     if (data := inside.data) and inside.model:
-        gappy = np.isnan(data.X).any(axis=0)[inside.model.prepare.sources]
+        gappy = np.asarray(np.isnan(data.X).any(axis=0))[inside.model.prepare.sources]
         if row in data.rows:
             path = diagram.path_of(tree, inside.model.prepare(data.X[data.rows == row])[0])
         elif row is not None:
