@@ -99,7 +99,7 @@ def test_an_overruled_split_is_made_and_can_be_given_back(page, name, table):
     question = play(page, name, table, pick=code).scene.steps[0].caption.split("“")[1].split("”")[0]
     own = play(page, name, table, own=usual.click("overrule", code=code)["own"])
     check(own.sent)
-    assert not sums.faults(own.scene)
+    assert not sums.faults(own.sent)
     assert own.scene.steps[0].caption.startswith(f"You chose “{question}”")
     assert "yours" in [mark.key for mark in own.scene.panels["losses"].marks]
     _label, event, sent = page_at(own.scene, 0).action

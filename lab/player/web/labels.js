@@ -1,6 +1,7 @@
 /** @import { Theme } from "./types.js" */
 /** @typedef {{text: string, x: number, y: number, gap: number, colour: string}} Label */
 /** @typedef {{left: number, top: number, width: number, height: number}} Area */
+import { clamp } from "./outline.js";
 
 const HEIGHT = 14;
 /** Places to try, as sides of the mark: (right or left, lines up or down). */
@@ -22,6 +23,23 @@ export function outlined(pen, theme, text, x, y) {
   pen.lineWidth = 3;
   pen.strokeText(text, x, y);
   pen.fillText(text, x, y);
+}
+
+/**
+ * Where to write a text so that the plot's edge does not cut it, if its place is on the plot.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ * @param {Area} area
+ */
+export function inside(pen, text, x, y, area) {
+  if (!within({ left: x, top: y, width: 0, height: 0 }, area, 1)) return [x, y];
+  const [ink, { left, top, width, height }] = [pen.measureText(text), area];
+  return [
+    clamp(x, left + ink.actualBoundingBoxLeft, left + width - ink.actualBoundingBoxRight),
+    clamp(y, top + ink.actualBoundingBoxAscent, top + height - ink.actualBoundingBoxDescent),
+  ];
 }
 
 /**

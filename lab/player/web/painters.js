@@ -3,7 +3,7 @@
 /** @typedef {(pen: CanvasRenderingContext2D, view: View) => void} Painter */
 import { number } from "./dom.js";
 import { picture } from "./fields.js";
-import { outlined, shortened } from "./labels.js";
+import { inside, outlined, shortened } from "./labels.js";
 import { trace } from "./shapes.js";
 import { share } from "./view.js";
 
@@ -163,8 +163,9 @@ function Text(pen, view) {
     if (!view.dip(pen, i)) continue;
     const text = value ? view.text(i).replace("{value}", number(value(i))) : view.text(i);
     const fitted = shortened(pen, text, room(i) * unit);
-    if (view.options.rim) outlined(pen, theme, fitted, x(i), y(i));
-    else pen.fillText(fitted, x(i), y(i));
+    const [across, down] = inside(pen, fitted, x(i), y(i), area);
+    if (view.options.rim) outlined(pen, theme, fitted, across, down);
+    else pen.fillText(fitted, across, down);
   }
 }
 

@@ -30,8 +30,8 @@ def _level(seen: Grown, level: int, found: Verdict) -> Step:
     leaves = 2 * (seen.tree.apply(seen.state.X) >> (depth - level)) + (
         seen.state.X[:, split.feature] > split.threshold
     )
-    G, n = np.bincount(leaves, seen.residuals), np.bincount(leaves)
-    G = denoised(G, np.bincount(leaves, np.abs(seen.residuals)))
+    n = np.bincount(leaves)
+    G = denoised(np.bincount(leaves, seen.residuals), np.bincount(leaves, np.abs(seen.residuals)))
     v = G / (n + SETTINGS.l2_leaf_reg)
     if found.picked:
         words = _("Your pick, “{question}”, has a cosine of {cosine}; the winner's is {best}.")

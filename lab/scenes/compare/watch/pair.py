@@ -88,7 +88,7 @@ def parting_trees(canvas: Canvas, pair: list[Runner]) -> tuple[dict[str, Panel],
         questions = [
             ask(subjects(canvas.train), tree.split(k))
             if tree.feature[k] != LEAF
-            else "…"
+            else _("more below")
             if tree.value[k]
             else _("leaf")
             for k in range(len(tree.value))
