@@ -39,7 +39,7 @@ POSTERS = {
     Stop("xgboost", "curvature"): Poster("ten", "row", 3),
     Stop("xgboost", "gain"): Poster("wave", "rows", -1),
     Stop("lightgbm", "histograms"): Poster("flats", "rows", 3),
-    Stop("catboost", "statistics"): Poster("gapminder", "way3", 0, scene="leakage"),
+    Stop("catboost", "statistics"): Poster("gapminder", "way3", -1, scene="leakage"),
     Stop("data", ""): Poster("penguins", "rows", 0),
     Stop("compare", ""): Poster("wave", "curves", -1, scene="watch"),
     Stop("model", ""): Poster("tips", "rounds", 0, scene="forest"),

@@ -19,7 +19,18 @@ from lab.stage import picks
 from lab.stage.canvas import Canvas
 from lab.stage.controls import Changes, at
 from lab.stage.form import Form
-from lab.stage.marks import CLASS_COLOURS, Boxes, ByStep, Mark, Points, Rule, Segments, Text
+from lab.stage.marks import (
+    CLASS_COLOURS,
+    Boxes,
+    ByStep,
+    Mark,
+    Numbers,
+    Points,
+    Rule,
+    Segments,
+    Text,
+    Words,
+)
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Event, Script, Topic
 from lab.text import _, apart, number
@@ -134,7 +145,10 @@ def _errors(across: Axis, sweep: Sweep, places: Ints, mine: int, tried: list[int
     traced = (np.arange(len(x)) >= low[:, None]) & (np.arange(len(x)) <= high[:, None])
     name = _("impurity") if sweep.data.classes else _("MSE")
     joined = ByStep(traced & np.roll(traced, -1, axis=1) & (x < x[-1]), smooth=False)
-    hover = {_("Question"): [sweep.question(n) for n in range(len(x))], name: y}
+    hover: dict[str, Numbers | Words] = {
+        _("Question"): [sweep.question(n) for n in range(len(x))],
+        name: y,
+    }
 
     def ring(place: int, shown: np.ndarray, label: str, colour: str) -> Points:
         words, seen = ByStep(np.where(shown, label, "")), ByStep(shown)
