@@ -52,9 +52,9 @@ def read(file: Upload | None) -> None:
 
 
 def _open_model(file: Upload) -> None:
-    """The table stays as it is."""
+    """The tables stay as they are."""
     try:
-        visits.own().model = bring(file.content, file.name)
+        visits.own().open(bring(file.content, file.name))
     except ModelError as error:
         st.session_state["problem"] = Problem(file, TableError(str(error)))
     else:

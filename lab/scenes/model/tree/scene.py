@@ -149,7 +149,7 @@ def _picture(
     gappy = np.ones(len(inside.subjects), dtype=bool)
     path, notes = [], []
     if (data := inside.data) and inside.model:
-        gappy = np.isnan(data.X).any(axis=0)[inside.model.prepare.sources]
+        gappy = np.asarray(np.isnan(data.X).any(axis=0))[inside.model.prepare.sources]
         if row in data.rows:
             path = diagram.path_of(tree, inside.model.prepare(data.X[data.rows == row])[0])
         elif row is not None:
@@ -189,9 +189,9 @@ def _pages(
             action = Action(_("Find the runners-up"), "node", str(node))
             pages.append(Page(diagram.count(len(rows[node])), action=action))
             continue
-        found, rings = rivals.search(own, X, node, rows[node]), []
+        (found, slot), rings = rivals.search(own, X, node, rows[node]), []
         if (feature := int(own.tree.feature[node])) != LEAF:
-            rings.append(Ring(feature, found.gains.shape[1] - 1, _("taken")))
+            rings.append(Ring(feature, slot, _("taken")))
         if pick and node == chosen and found.has(*pick):
             rings.append(Ring(*pick, _("your pick"), "error"))
             cut = found.cut(*pick)
