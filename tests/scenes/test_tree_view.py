@@ -99,7 +99,7 @@ def test_an_overruled_split_is_made_and_can_be_given_back(page, name, table):
     question = play(page, name, table, pick=code).scene.steps[0].caption.split("“")[1].split("”")[0]
     own = play(page, name, table, own=usual.click("overrule", code=code)["own"])
     check(own.sent)
-    assert not sums.faults(own.scene)
+    assert not sums.faults(own.sent)
     assert own.scene.steps[0].caption.startswith(f"You chose “{question}”")
     assert "yours" in [mark.key for mark in own.scene.panels["losses"].marks]
     _label, event, sent = page_at(own.scene, 0).action
@@ -117,7 +117,7 @@ def test_later_rounds_go_on_from_the_readers_tree():
     for now in range(1, 14):
         state = gbm.step(state, [{"": Split(one.feature, one.place)}] if now == 2 else ())[0]
         by_hand.append(np.mean((state.scores - tips.y) ** 2))
-    theirs, yours, _rings = play("gbm", "tree", own=code, round=3).scene.panels["losses"].marks
+    yours, theirs = play("gbm", "tree", own=code, round=3).scene.panels["losses"].marks
     assert yours.y == pytest.approx(by_hand)
     assert yours.y[0] == theirs.y[0]
     assert yours.y[1] != theirs.y[1]

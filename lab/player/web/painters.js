@@ -1,9 +1,9 @@
-// One function for each kind of mark in lab/scenes/marks.py.
+// One function for each kind of mark in lab/stage/marks.py.
 /** @import { View } from "./view.js" */
 /** @typedef {(pen: CanvasRenderingContext2D, view: View) => void} Painter */
 import { number } from "./dom.js";
 import { picture } from "./fields.js";
-import { outlined, shortened } from "./labels.js";
+import { inside, outlined, shortened } from "./labels.js";
 import { trace } from "./shapes.js";
 import { share } from "./view.js";
 
@@ -37,6 +37,7 @@ function Line(pen, view) {
   const [whole, next] = [Math.floor(end), Math.ceil(end)];
   const tip = [x, y].map((along) => along(whole) + (along(next) - along(whole)) * (end - whole));
   pen.lineWidth = view.numbers("width")(0);
+  if (view.options.faint) pen.globalAlpha *= 0.28;
   if (view.options.dashed) pen.setLineDash([5, 4]);
   for (let i = 0; i <= whole; i++) pen.lineTo(x(i), y(i));
   pen.lineTo(tip[0], tip[1]);
@@ -162,8 +163,9 @@ function Text(pen, view) {
     if (!view.dip(pen, i)) continue;
     const text = value ? view.text(i).replace("{value}", number(value(i))) : view.text(i);
     const fitted = shortened(pen, text, room(i) * unit);
-    if (view.options.rim) outlined(pen, theme, fitted, x(i), y(i));
-    else pen.fillText(fitted, x(i), y(i));
+    const [across, down] = inside(pen, fitted, x(i), y(i), area);
+    if (view.options.rim) outlined(pen, theme, fitted, across, down);
+    else pen.fillText(fitted, across, down);
   }
 }
 

@@ -47,7 +47,7 @@ def chain(depth):
 def test_limits():
     deepest = read_model(xgboost_file(["a"], [chain(saved.MAX_DEPTH)]), "m")
     assert deepest.scores(pd.DataFrame({"a": [5]})).tolist() == [1.5]
-    with pytest.raises(ModelError, match="200 levels"):
+    with pytest.raises(ModelError, match="256 levels"):
         read_model(xgboost_file(["a"], [chain(saved.MAX_DEPTH + 1)]), "m")
     with pytest.raises(ModelError, match="200 MB"):
         read_model(bytes(saved.MAX_BYTES + 1), "m")
