@@ -32,7 +32,8 @@ class Runs:
 def runs(columns: Columns) -> Runs | None:
     """Runs are shortest at the ends of a column, where one row changes the gain most."""
     features, rows = columns.order.shape
-    if rows <= MANY_ROWS or features <= MANY_COLUMNS or rows * features <= MANY_CELLS:
+    scanned = features - len(columns.flags[0])
+    if rows <= MANY_ROWS or scanned <= MANY_COLUMNS or rows * scanned <= MANY_CELLS:
         return None
     squares = np.arange(math.isqrt(rows // 2) + 1) ** 2
     starts = np.union1d(squares, rows - squares)
