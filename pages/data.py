@@ -13,6 +13,7 @@ from lab.keeping import work
 from lab.keeping.served import SERVED
 from lab.text import _, literal
 from lab.widgets import (
+    drawing,
     frame,
     keeping,
     language,
@@ -34,15 +35,20 @@ def page() -> None:
         st.switch_page(catalogue.page("model"), query_params={"scene": scene} | onwards.language())
     frame.heading(_("Your data"))
     left, right = st.columns(2, gap="medium")
+    with st.container(key="gl-notices"):
+        drawn = drawing.current()
     with left:
         upload.uploader()
     with right:
         _sample()
+        drawing.choose(drawn)
+    if drawn:
+        drawing.surface(drawn, catalogue.page)
     if loaded := source.loaded():
         _show(loaded)
     elif visits.own().lost:
         upload.ask_again()
-    else:
+    elif not drawn:
         st.info(
             _("Until you load a table, each scene runs on a sample chosen to show its idea."),
             icon=":material/lightbulb:",

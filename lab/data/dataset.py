@@ -95,6 +95,7 @@ class Dataset:
     target_column: str = ""  # its name there
     leaks: tuple[str, ...] = ()  # columns that give the target away, and were switched back on
     unit: float = 1.0  # what one of y is worth in the table
+    unedited: "Dataset | None" = None  # if points were edited: what rows are still picked by
 
     def __repr__(self) -> str:
         """It shows none of the contents in a log."""
@@ -114,6 +115,8 @@ class Dataset:
         digest = hashlib.sha256(words)
         for part in (self.X, self.y, self.rows, *(each.values for each in self.markers)):
             digest.update(part.tobytes())
+        if self.unedited:
+            digest.update(self.unedited.digest.encode())
         return digest.hexdigest()
 
     @property
@@ -204,6 +207,10 @@ def _spread_evenly(data: Dataset, count: int, seed: int) -> tuple[Ints, Ints]:
 
 
 def sampled(data: Dataset, limit: int = SCENE_ROWS, seed: int = 0) -> Dataset:
+    if data.unedited:  # the same rows as before the edits, and those that were added
+        before = sampled(data.unedited, limit, seed)
+        dropped = np.setdiff1d(data.unedited.rows, before.rows)
+        return replace(data.take(~np.isin(data.rows, dropped)), unedited=before)
     limit = min(limit, SCENE_CELLS // data.encoded_width)
     if len(data.y) <= limit:
         return data
@@ -225,7 +232,11 @@ def held_out(data: Dataset, share: float = 0.25, seed: int = 0) -> Bools:
     """Which rows to keep from training. Every class keeps a row to train on."""
     held = np.zeros(len(data.y), dtype=bool)
     chosen, one_of_each = _spread_evenly(data, max(round(share * len(held)), 1), seed)
-    held[chosen] = True
+    if before := data.unedited:  # an edit must not deal the rows afresh
+        held = np.isin(data.rows, before.rows[held_out(before, share, seed)])
+        one_of_each = one_of_each[~np.isin(data.y[one_of_each], data.y[~held])]
+    else:
+        held[chosen] = True
     held[one_of_each] = False
     if not held.any() or len(held) < 4:
         raise UnsuitableError(

@@ -1,14 +1,16 @@
-"""A sample with its size, noise, seed and roles, as one code for the address.
+"""A sample or a drawing with its roles, as one code for the address.
 
 `moons~500~0.3~7~2~binary~~0.1` is 500 rows at noise 0.3 from seed 7, predicting column 2 as yes/no
-with no class named as the yes, and leaving out columns 0 and 1.
+with no class named as the yes, and leaving out columns 0 and 1. A drawing's own code is followed by
+its roles in the same way.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lab.data import samples
+from lab.data import drawing, samples
+from lab.data.drawing import Drawing
 from lab.data.loaded import Loaded
 from lab.data.roles import Roles, Task, tasks
 from lab.data.table import Table
@@ -36,8 +38,23 @@ def _load(sample: Sample, _language: str) -> tuple[Table, Roles]:
     return samples.load(sample.code, sample.rows, sample.noise, sample.seed)
 
 
+@dataclass(frozen=True)
+class Drawn:
+    drawing: Drawing
+
+    def load(self) -> tuple[Table, Roles]:
+        return self.drawing.load()
+
+    def write(self, table: Table, roles: Roles) -> str:
+        return f"{self.drawing.code}~{write_roles(table, roles)}"
+
+
 def read(recipe: str) -> Loaded | None:
     """None if it is no recipe. Its numbers are held to the ranges of the data page's controls."""
+    code, *parts = recipe.rsplit("~", ROLES)
+    if (drawn := drawing.read(code)) and not drawn.lack:
+        table, _usual = drawn.load()
+        return Loaded(table, roles, Drawn(drawn)) if (roles := read_roles(table, parts)) else None
     try:
         code, rows, noise, seed, *parts = recipe.split("~")
         size = min(samples.SIZES, key=lambda each: abs(each - int(rows)))

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from lab.compare.outcome import Outcome
 from lab.data.dataset import Dataset
+from lab.data.edits import Editing
 from lab.stage.controls import Choice, Control, Group, Several, Switch, Whole
 from lab.text import _, number
 from lab.visit import Visit
@@ -35,6 +36,8 @@ class Form:
     comparison: Outcome | None = None  # whose progress and downloads to show
     actions: list[Control] = field(default_factory=list)  # in the header
     afterwards: list[Control] = field(default_factory=list)  # under the scene
+    editable: bool = False  # the table is a sample or a drawing
+    editing: Editing | None = None  # if the scene lets its points be edited
 
     def choice(
         self, key: str, label: str, options: Mapping[str, str], default: str | None = None

@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from lab.data import axes
-from lab.data.dataset import Dataset, one_against_rest
+from lab.data.dataset import SCENE_ROWS, Dataset, one_against_rest
 from lab.memory import remembered
+from lab.stage import pad
 from lab.stage.controls import Button, Changes
 from lab.stage.form import Form
 from lab.stage.topic import Event
@@ -41,8 +42,12 @@ def columns(
     prefer: Collection[int] = (),
     labels: Sequence[str] = (),
     by: Dataset | None = None,
+    edit: int = SCENE_ROWS,
 ) -> tuple[int, ...]:
-    """Up to `count` to draw, ranked on the rows of `by`. The address holds places, never names."""
+    """Up to `count` to draw, ranked on the rows of `by`. The address holds places, never names.
+
+    Their points can be edited. `edit` is the most rows that the scene takes, or 0 for no editing.
+    """
     features = form.data.features
     free = sorted(_ranked(by or form.data), key=lambda place: place not in prefer)
     labels = labels or ([_("Column")] if count == 1 else [_("Column across"), _("Column up")])
@@ -52,18 +57,20 @@ def columns(
     for key, label in zip(("x", "y"), labels[: len(free)], strict=False):
         options = {str(place): features[place].name for place in free if place not in chosen}
         chosen.append(int(form.choice(key, label, options)))
+    if edit and not by:
+        pad.offer(form, chosen, edit)
     return tuple(chosen)
 
 
-def column(form: Form) -> int:
+def column(form: Form, edit: int = SCENE_ROWS) -> int:
     """One column, and no more than two classes."""
     two_classes(form)
-    return columns(form, 1)[0]
+    return columns(form, 1, edit=edit)[0]
 
 
-def canvas(form: Form) -> tuple[int, ...]:
+def canvas(form: Form, edit: int = SCENE_ROWS) -> tuple[int, ...]:
     """Two columns for a map of classes, or one for a curve."""
-    return columns(form, 2 if form.data.classes else 1)
+    return columns(form, 2 if form.data.classes else 1, edit=edit)
 
 
 def output(form: Form) -> int:

@@ -27,7 +27,7 @@ def column_axis(data: Dataset, column: int) -> Axis:
         -len(feature.levels) // (MOST_TICKS * (2 if max(map(len, feature.levels)) < 4 else 1))
     )
     ticks = {float(n): level for n, level in enumerate(feature.levels) if n % every == 0}
-    return Axis(feature.name, -0.5, len(feature.levels) - 0.5, ticks=ticks)
+    return Axis(feature.name, -0.5, len(feature.levels) - 0.5, ticks=ticks, levels=feature.levels)
 
 
 def target_axis(data: Dataset, *also: ArrayLike) -> Axis:

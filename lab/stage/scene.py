@@ -18,6 +18,7 @@ class Axis:
     high: float
     log: bool = False
     ticks: Mapping[float, str] | None = None  # None lets the player choose; {} hides the axis
+    levels: tuple[str, ...] = ()  # the category at 0, 1, 2…, if it is an axis of categories
 
     @classmethod
     def around(cls, title: str, *values: ArrayLike, log: bool = False, pad: float = 0.06) -> "Axis":

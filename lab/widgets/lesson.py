@@ -13,19 +13,21 @@ from lab.compare.contenders import Contender
 from lab.course import Stop
 from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
+from lab.data.edits import Editing
 from lab.memory import remembered
-from lab.player import wire
+from lab.player import pads, wire
 from lab.player.component import Mode, Setting, play
-from lab.stage import glossary
-from lab.stage.controls import UndecidedError
+from lab.stage import glossary, pad
+from lab.stage.controls import Changes, UndecidedError
 from lab.stage.form import Form, numbers
 from lab.stage.scene import Scene
-from lab.stage.topic import Broken, Script, Topic, folder
+from lab.stage.topic import Broken, Event, Script, Topic, folder
 from lab.text import _, literal, shorten
 from lab.widgets import (
     comparison,
     controls,
     downloads,
+    drawing,
     frame,
     models,
     onwards,
@@ -34,7 +36,7 @@ from lab.widgets import (
     upload,
     visits,
 )
-from lab.widgets.source import GoneError, loaded, pick_table
+from lab.widgets.source import GoneError, is_damaged_drawing, is_editable, loaded, pick_table
 
 
 @dataclass(frozen=True)
@@ -80,15 +82,15 @@ def teach(lesson: Lesson) -> None:
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
-                form = Form(
-                    _table(topic, broken), st.query_params.to_dict(), visits.own(), visits.tab()
-                )
+                data = _table(topic, broken)
+                form = Form(data, st.query_params.to_dict(), visits.own(), visits.tab())
+                form.editable = is_editable(data)
                 options = _ask(form, script)
                 if not broken:
                     _offers(lesson, name, script.contenders(form.data, options))
             _notices(notices, form)
             about = _about(header, form)
-            scene = _encoded(form.data, script.build, options)
+            scene = _encoded(form.data, script.build, options, form.editing)
             setting = Setting(
                 key,
                 f"{lesson.title} · {topic.title}",
@@ -103,16 +105,14 @@ def teach(lesson: Lesson) -> None:
                 scene,
                 key,
                 setting,
-                lambda click: controls.change(script.clicked(options, click)),
+                lambda click: controls.change(_clicked(script, options, click)),
                 _mode(),
             )
             asked, code = scene, script.shown(form.data, options)
         except GoneError:
             upload.ask_again(lesson.ways.page("data"))
         except UnsuitableError as reason:
-            st.info(literal(str(reason)), icon=":material/info:")
-            with st.container(horizontal=True):
-                controls.draw(reason.answers if isinstance(reason, UndecidedError) else ())
+            _refuse(reason, key, form.editing if form else None, here)
     bar.empty()
     if form and form.comparison and not broken:  # scores that cheat are not offered
         with st.container(horizontal=True):
@@ -121,6 +121,21 @@ def teach(lesson: Lesson) -> None:
         downloads.offer(form.comparison)
     prose.explain(key, folder(lesson.address, name), code, asked)
     onwards.draw(here, titles, lesson.ways, lesson.carried)
+
+
+def _clicked(script: Script[Any], options: Any, click: Event) -> Changes:
+    return pad.changes(click) if click.name == pad.NAME else script.clicked(options, click)
+
+
+def _refuse(reason: UnsuitableError, key: str, editing: Editing | None, here: Stop) -> None:
+    if editing and editing.edits:  # the player stays, so that they can be undone
+        scene = pads.encode(*pad.refused(editing, str(reason)))
+        setting = Setting(key, terms=glossary.for_player(here))
+        play(scene, key, setting, lambda click: controls.change(pad.changes(click)))
+        return
+    st.info(literal(str(reason)), icon=":material/info:")
+    with st.container(horizontal=True):
+        controls.draw(reason.answers if isinstance(reason, UndecidedError) else ())
 
 
 def _mode() -> Mode:
@@ -150,8 +165,14 @@ def _ask(form: Form, script: Script[Any]) -> Any:
 
 
 @remembered
-def _encoded(data: Dataset, build: Callable[[Dataset, Any], Scene], options: Hashable) -> wire.Json:
-    return wire.encode(build(data, options))
+def _encoded(
+    data: Dataset,
+    build: Callable[[Dataset, Any], Scene],
+    options: Hashable,
+    editing: Editing | None,
+) -> wire.Json:
+    scene = build(data, options)
+    return pads.encode(scene, pad.over(scene, editing)) if editing else wire.encode(scene)
 
 
 def _notices(place: DeltaGenerator, form: Form) -> None:
@@ -161,6 +182,8 @@ def _notices(place: DeltaGenerator, form: Form) -> None:
             "instead."
         )
         place.info(elsewhere, icon=":material/link:")
+    if is_damaged_drawing():
+        place.warning(drawing.damaged())
     for notice in form.notices:
         place.info(literal(notice), icon=":material/info:")
 

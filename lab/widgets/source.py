@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import streamlit as st
 
-from lab.data import recipes, roles, samples
+from lab.data import drawing, recipes, roles, samples
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.data.loaded import Loaded
 from lab.data.reading import read_table
@@ -64,6 +64,17 @@ def on_screen() -> Loaded | None:
     if wanted in samples.titles():
         return Loaded(*Sample(wanted).load(), Sample(wanted))
     return _linked(wanted, language.get()) or loaded()
+
+
+def is_damaged_drawing() -> bool:
+    wanted = st.query_params.get("data", "")
+    return wanted.partition("~")[0] in drawing.COLUMNS and not _linked(wanted, language.get())
+
+
+def is_editable(data: Dataset) -> bool:
+    """A file is never changed, be it an upload or a served one."""
+    own = None if data.private else on_screen()
+    return not (data.private or (own and isinstance(own.origin, Served)))
 
 
 def pick_table(sample: str, rows: int, every_row: bool, always_named: bool) -> Dataset:

@@ -10,8 +10,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from lab.data import samples
-from lab.player import wire
-from lab.stage import topic
+from lab.player import pads, wire
+from lab.stage import pad, topic
 from lab.stage.controls import Group
 from lab.stage.form import Form
 from lab.stage.topic import Event, Script
@@ -36,7 +36,9 @@ class Played:
     @cached_property
     def sent(self):
         """As the browser gets it."""
-        return json.loads(json.dumps(wire.encode(self.scene), allow_nan=False))
+        scene, editing = self.scene, self.form.editing
+        sent = pads.encode(scene, pad.over(scene, editing)) if editing else wire.encode(scene)
+        return json.loads(json.dumps(sent, allow_nan=False))
 
     @property
     def controls(self):
@@ -63,6 +65,7 @@ def play(page, scene, table=None, broken=False, **address):
     if page == "compare":
         address = {"rounds": 20, "split": f"{data.stamp}shuffle"} | address
     form = Form(data, {key: str(value) for key, value in address.items()})
+    form.editable = not data.private
     options = script.controls(form)
     hash(options)
     return Played(script, form, options)

@@ -3,6 +3,7 @@ import { Clock } from "./clock.js";
 import { cueing } from "./cue.js";
 import { element, write } from "./dom.js";
 import { withLastRun } from "./earlier.js";
+import { Editor } from "./editor.js";
 import { Glossary } from "./glossary.js";
 import { Panel } from "./panel.js";
 import { plotly } from "./plotly.js";
@@ -38,6 +39,8 @@ export class Player {
   #transport;
   /** @type {Glossary | undefined} */
   #glossary;
+  /** @type {Editor | undefined} */
+  #editor;
 
   /** @param {Data} data */
   constructor(data) {
@@ -81,7 +84,7 @@ export class Player {
     const theme = readTheme(this.node);
     const { scene, mode, setting } = data;
     const first = !this.#loaded;
-    const loading = `${scene.id} ${theme.colour("paper")} ${Boolean(plotly())}`;
+    const loading = [scene.id, theme.colour("paper"), !plotly(), !this.#editor?.on].join();
     if (loading === this.#loaded) return;
     const fresh = scene.id !== this.#data.scene.id;
     if (first) this.#shown = scene.panels;
@@ -91,8 +94,14 @@ export class Player {
     this.#drawn = "";
     this.#handles = this.#spotlit = undefined;
     write(this.#warning, setting.warning);
-    this.#arrange(scene);
-    for (const [place, [name, spec]] of Object.entries(this.#shown).entries()) {
+    if (scene.pad && mode !== "saved" && !this.#editor) {
+      this.#editor = new Editor(scene.pad, this.#host, () => this.reload());
+      this.#transport.node.querySelector(".gl-menu")?.before(this.#editor.button);
+    }
+    const whole = { ...scene, panels: this.#shown };
+    const arranged = this.#editor?.arrange(whole) ?? whole;
+    this.#arrange(arranged);
+    for (const [place, [name, spec]] of Object.entries(arranged.panels).entries()) {
       const panel = this.#panels.get(name) ?? new Panel(name, spec, theme, this.#host);
       this.#panels.set(name, panel);
       // Moving a node would take the keyboard's focus from it.
@@ -111,7 +120,9 @@ export class Player {
     const stays = scene.timeline || !fresh || this.#told.has(scene.opening);
     if (scene.opening === this.#clock.step || !stays) this.#told.clear();
     const step = first ? opening : stays ? this.#clock.step : scene.opening;
-    this.#clock.load(scene.steps.length - 1, step);
+    const resumed = this.#editor?.resume(scene, step, this.#clock.step) ?? step;
+    this.#editor?.load(arranged, this.#stage, theme);
+    this.#clock.load(scene.steps.length - 1, resumed);
     // A sheet's text has only now taken up its room.
     for (const panel of this.#panels.values()) panel.fit();
     if (autoplay) this.#clock.toggle();
@@ -193,6 +204,7 @@ export class Player {
   remove() {
     this.#clock.stop();
     this.#glossary?.remove();
+    this.#editor?.remove();
     document.removeEventListener("keydown", this.#transport.press);
     for (const panel of this.#panels.values()) panel.remove();
     this.node.remove();

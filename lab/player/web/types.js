@@ -27,6 +27,7 @@
  * @property {[string, Channel][]} hover
  * @property {Record<string, Channel>} channels
  * @property {Record<string, any>} options
+ * @property {Channel} [underPad]  Its opacity while points are edited.
  *
  * @typedef {{title: string, range: number[], log: boolean, bare: boolean, ticks: [number, string][] | null, gutter: number}} Scale
  * @typedef {{data: object[], layout: Record<string, any>}} Figure
@@ -116,6 +117,7 @@
  * @property {boolean} timeline
  * @property {string[]} notes
  * @property {[string, Channel][]} rows
+ * @property {import("./edits.js").PadSpec} [pad]  If its points can be edited.
  *
  * @typedef {{id: string, start: number, to: number}} Cue
  * @typedef {{key: string, pattern: string, meaning: string, address: string, invitation: string}} Term

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from algorithms.boosting import adaboost
 from lab.compare.contenders import Contender, running
-from lab.data.dataset import Dataset
+from lab.data.dataset import SCENE_ROWS, Dataset
 from lab.learners.adaboost import LEARNER
 from lab.scenes.adaboost.run import boost
 from lab.stage import picks
@@ -23,8 +23,10 @@ class Setup:
     settings: adaboost.Settings
 
 
-def setup(form: Form, rounds: int, most: int, *, seeded: bool = False) -> Setup:
-    columns = picks.canvas(form)
+def setup(
+    form: Form, rounds: int, most: int, rows: int = SCENE_ROWS, *, seeded: bool = False
+) -> Setup:
+    columns = picks.canvas(form, rows)
     rounds = form.whole("rounds", _("Rounds"), 1, most, rounds)
     depth = form.whole("depth", _("Tree depth (1 is a stump)"), 1, 4, 1 if form.data.classes else 2)
     with form.group(_("More")):

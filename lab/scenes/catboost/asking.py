@@ -10,7 +10,7 @@ def category(form: Form, label: str) -> int:
     """By default, a column with more than two categories."""
     data = picks.two_classes(form)
     several = [column for column in data.categorical if len(data.features[column].levels) > 2]
-    return picks.columns(form, 1, prefer=several or data.categorical, labels=[label])[0]
+    return picks.columns(form, 1, prefer=several or data.categorical, labels=[label], edit=0)[0]
 
 
 def shuffle(form: Form) -> int:

@@ -32,7 +32,7 @@ class Options(asking.Setup):
 
 
 def controls(form: Form) -> Options:
-    setup, flips = asking.setup(form, 40, 80), form.items("flip", MOST_FLIPS)
+    setup, flips = asking.setup(form, 40, 80, ROWS), form.items("flip", MOST_FLIPS)
     flips = easiest(form.data, setup.columns) if flips is None else flips
     form.controls.append(Button(_("Undo all flips"), at("flip", [-1]), disabled=not flips))
     return Options(setup.columns, setup.settings, flips)

@@ -24,7 +24,7 @@ ROWS = 400  # slices that can still be told apart
 
 
 def controls(form: Form) -> asking.Setup:
-    return asking.setup(form, 10, 20, seeded=True)
+    return asking.setup(form, 10, 20, ROWS, seeded=True)
 
 
 def contenders(_data: Dataset, options: asking.Setup) -> list[Contender]:

@@ -37,7 +37,7 @@ def controls(form: Form) -> Options:
         "doubling": _("Doubling lengths (the library)"),
     }
     return Options(
-        picks.columns(form, 2),
+        picks.columns(form, 2, edit=ROWS),
         form.whole("round", _("Round"), 1, 5, 2),
         form.choice("prefixes", _("Prefix models"), kinds) == "doubling",
         asking.shuffle(form),

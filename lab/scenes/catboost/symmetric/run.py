@@ -37,7 +37,7 @@ class Shape:
 
 def shape(form: Form, mapped: bool = True) -> Shape:
     picks.two_classes(form)
-    columns = picks.columns(form, 2) if mapped else ()
+    columns = picks.columns(form, 2, edit=ROWS) if mapped else ()
     return Shape(columns, form.whole("depth", _("Depth"), 1, picks.DEEPEST, 3))
 
 

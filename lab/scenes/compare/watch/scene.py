@@ -10,7 +10,7 @@ from lab.compare.contenders import Contender
 from lab.data.dataset import Dataset
 from lab.scenes.compare import asking
 from lab.scenes.compare.watch.pair import disagreement, parting_trees
-from lab.scenes.compare.watch.runners import Runner, race
+from lab.scenes.compare.watch.runners import ROWS, Runner, race
 from lab.stage import picks, quizzes
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Mark
@@ -41,7 +41,7 @@ def controls(form: Form) -> Options:
         others = {code: name for code, name in names.items() if code != first}
         pair = int(first), int(form.choice("b", _("Against"), others, list(others)[-1]))
     with form.group(_("Columns to draw")):
-        return Options(chosen, clock == "seconds", pair, picks.canvas(form))
+        return Options(chosen, clock == "seconds", pair, picks.canvas(form, ROWS))
 
 
 def topic() -> Topic:

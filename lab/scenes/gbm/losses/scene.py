@@ -12,7 +12,7 @@ from lab.data.dataset import Dataset, above_median, as_number, sampled
 from lab.learners.gbm import FOR_NUMBERS, LEARNER
 from lab.scenes.gbm.losses import words
 from lab.scenes.gbm.losses.run import Fit, train, with_outlier
-from lab.stage import picks
+from lab.stage import pad, picks
 from lab.stage.canvas import Canvas
 from lab.stage.controls import Changes, at
 from lab.stage.form import Form
@@ -35,9 +35,12 @@ class Options:
 
 
 def controls(form: Form) -> Options:
-    column, alpha = picks.column(form), SETTINGS.alpha
+    column, alpha = picks.column(form, edit=0), SETTINGS.alpha
     loss = form.choice("loss", _("Loss to look at"), words.names(), form.data.loss)
-    form.data = (above_median if loss == "log_loss" else as_number)(sampled(form.data, ROWS))
+    form.data = sampled(form.data, ROWS)
+    form.data = above_median(form.data) if loss == "log_loss" else form.data
+    pad.offer(form, [column], ROWS)
+    form.data = form.data if loss == "log_loss" else as_number(form.data)
     if loss in ("huber", "quantile"):
         label = _("Quantile to predict") if loss == "quantile" else _("Share of residuals within δ")
         alpha = form.ladder("alpha", label, (0.1, 0.25, 0.5, 0.75, 0.9), alpha)

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.boosting import gbm
 from lab.data.dataset import Dataset, as_number
 from lab.scenes.gbm.residuals.panels import draw
-from lab.scenes.gbm.residuals.story import tell
+from lab.scenes.gbm.residuals.story import ROWS, tell
 from lab.stage import picks, scoring
 from lab.stage.scene import Quiz, Scene
 from lab.stage.topic import Broken, Script
@@ -18,7 +18,7 @@ SETTINGS = gbm.Settings(rounds=5, learning_rate=2.3, max_depth=2)
 
 def preset() -> Broken:
     fault = _("the rate is {rate}, so each tree overshoots by more than it corrects.")
-    script = Script(picks.column, build, (gbm.step, gbm.newton_step))
+    script = Script(lambda form: picks.column(form, ROWS), build, (gbm.step, gbm.newton_step))
     return Broken(_("rate above 2"), fault.format(rate=SETTINGS.learning_rate), script)
 
 

@@ -10,8 +10,8 @@ from lab.learners.gbm import LEARNER
 from lab.scenes.gbm import rates
 from lab.scenes.gbm.residuals import overshoot
 from lab.scenes.gbm.residuals.panels import draw
-from lab.scenes.gbm.residuals.story import tell
-from lab.stage import fresh, picks
+from lab.scenes.gbm.residuals.story import ROWS, tell
+from lab.stage import fresh, pad, picks
 from lab.stage.form import Form
 from lab.stage.scene import Quiz, Scene
 from lab.stage.topic import Script, Topic
@@ -33,9 +33,10 @@ def controls(form: Form) -> Options:
     if len(form.data.features) > 1:
         usual = "2" if form.data.classes else "1"
         count = form.buttons("columns", _("How many columns"), counts, usual)
-    columns = picks.columns(form, int(count))
+    columns = picks.columns(form, int(count), edit=0)
     if len(columns) == 1:
         picks.two_classes(form)
+    pad.offer(form, columns, ROWS)
     output, rate = picks.output(form), rates.ask(form, 0.5)
     with form.group(_("More")):
         depth = form.whole("depth", _("Tree depth"), 1, 4, 2)

@@ -35,7 +35,7 @@ class Options:
 
 
 def controls(form: Form) -> Options:
-    columns = picks.canvas(form)
+    columns = picks.canvas(form, ROWS)
     a, b = _side(form, "a", _("Setting A"), 0.8), _side(form, "b", _("Setting B"), 0.05)
     return Options(columns, (a, b))
 

@@ -36,7 +36,7 @@ class Options:
 def controls(form: Form) -> Options:
     picks.two_classes(form)
     return Options(
-        picks.columns(form, 2, labels=(_("Column to split"), _("Column to subtract"))),
+        picks.columns(form, 2, labels=(_("Column to split"), _("Column to subtract")), edit=ROWS),
         form.ladder("bins", _("Most bins"), (5, 8, 12, 16, 24, 32), 12),
     )
 

@@ -34,7 +34,7 @@ class Options:
 
 def controls(form: Form) -> Options:
     form.data = above_median(form.data)
-    return Options(picks.column(form), form.numbers("curve", START), form.item("row"))
+    return Options(picks.column(form, ROWS), form.numbers("curve", START), form.item("row"))
 
 
 def clicked(_options: Options, event: Event) -> Changes:

@@ -34,7 +34,7 @@ def controls(form: Form) -> Options:
     picks.two_classes(form)
     shapes = {"one": _("One column"), "two": _("Two columns"), "copy": _("One column, duplicated")}
     shape = form.choice("matrix", _("Put in X"), shapes)
-    return Options(picks.columns(form, 2 if shape == "two" else 1), shape == "copy")
+    return Options(picks.columns(form, 2 if shape == "two" else 1, edit=0), shape == "copy")
 
 
 def topic() -> Topic:
@@ -47,7 +47,9 @@ def topic() -> Topic:
         broken=Broken(
             _("a duplicated column"),
             _("X holds the same column twice, so XᵀX has no inverse."),
-            replace(script, controls=lambda form: Options((picks.column(form),), repeat=True)),
+            replace(
+                script, controls=lambda form: Options((picks.column(form, edit=0),), repeat=True)
+            ),
         ),
     )
 

@@ -13,7 +13,7 @@ from lab.arithmetic import denoised
 from lab.compare.contenders import Contender, contender
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, as_number, held_out, sampled
-from lab.stage import curves, picks, rows
+from lab.stage import curves, pad, picks, rows
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Mark, Points
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
@@ -33,12 +33,14 @@ class Options:
 
 
 def controls(form: Form) -> Options:
-    return Options(
-        picks.column(form),
+    options = Options(
+        picks.column(form, edit=0),
         form.ladder("ridge", _("Ridge penalty"), (0.0, 1e-6, 1e-4, 0.001, 0.01, 0.1, 1.0), 0.0),
         form.ladder("rows", _("Most rows to use"), (20, 30, 50, 100, 200, 1_000, 5_000), 50),
         form.seed(),
     )
+    pad.offer(form, [options.column], options.most_rows)
+    return options
 
 
 def contenders(_data: Dataset, options: Options) -> list[Contender]:

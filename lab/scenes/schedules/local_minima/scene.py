@@ -27,7 +27,7 @@ class Options:
 
 
 def controls(form: Form) -> Options:
-    column = picks.column(form)
+    column = picks.column(form, runs.ROWS)
     size = form.ladder("batch", _("Rows in a mini-batch"), (2, 3, 4, 6, 10, 20, 40), 3)
     rate = form.ladder("rate", _("Starting rate"), (0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0), 0.8)
     start, _height = form.numbers("start", (-1, -1))

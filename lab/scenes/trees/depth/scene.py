@@ -30,7 +30,7 @@ class Options:
 
 
 def controls(form: Form) -> Options:
-    columns = picks.canvas(form)
+    columns = picks.canvas(form, judging.ROWS)
     least = form.ladder("leaf", _("Fewest rows in a leaf"), LEAF_SIZES, 1)
     return Options(columns, decision_tree.Settings(form.data.loss, DEEPEST, min_samples_leaf=least))
 

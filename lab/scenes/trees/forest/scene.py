@@ -45,7 +45,7 @@ class Run(NamedTuple):
 
 
 def controls(form: Form) -> Options:
-    columns, loss = picks.canvas(form), form.data.loss
+    columns, loss = picks.canvas(form, judging.ROWS), form.data.loss
     depth = form.whole("depth", _("Depth of the boosted trees"), 1, 4, 2)
     rounds = max(ROUNDS // max(len(form.data.classes) // 3, 1), 10)  # each class has its own trees
     return Options(

@@ -35,7 +35,7 @@ class Options:
 
 
 def controls(form: Form) -> Options:
-    columns, way = picks.canvas(form), UPRIGHT
+    columns, way = picks.canvas(form, judging.ROWS), UPRIGHT
     if len(columns) > 1:
         ways = {BETTER: _("Whichever gains more"), UPRIGHT: _("Upright"), LEVEL: _("Level")}
         way = int(form.choice("way", _("The next cut"), {str(n): ways[n] for n in ways}))

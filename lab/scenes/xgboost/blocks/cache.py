@@ -26,7 +26,7 @@ class Options:
 
 def controls(form: Form) -> Options:
     return Options(
-        picks.columns(form, 1)[0],
+        picks.columns(form, 1, edit=0)[0],
         Machine(form.ladder("lines", _("Lines that the cache holds"), (2, 4, 8, 16), 4)),
         form.ladder("buffer", _("Rows to prefetch at once"), (2, 4, 8, 16), 8),
     )

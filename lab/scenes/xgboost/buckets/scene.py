@@ -38,7 +38,7 @@ class Options:
 def controls(form: Form) -> Options:
     later = _("Under log loss, the Hessians differ from the second round on.")
     return Options(
-        picks.column(form),
+        picks.column(form, ROWS),
         form.whole("buckets", _("Buckets"), 2, 20, 10),
         form.whole("round", _("Round"), 1, 6, 1, later),
     )

@@ -30,7 +30,7 @@ class Options:
 
 
 def controls(form: Form) -> Options:
-    column, reg_lambda = picks.column(form), penalties.reg_lambda(form)
+    column, reg_lambda = picks.column(form, leaves.ROWS), penalties.reg_lambda(form)
     which = form.whole("round", _("Round"), 1, 6, 1)
     return Options(column, which, replace(SETTINGS, max_depth=1, reg_lambda=reg_lambda))
 

@@ -34,7 +34,7 @@ class Options:
 
 def controls(form: Form) -> Options:
     fresh.rows(form, BY_HAND)
-    column, reg_lambda = picks.column(form), penalties.reg_lambda(form)
+    column, reg_lambda = picks.column(form, ROWS), penalties.reg_lambda(form)
     which = form.whole("round", _("Round"), 1, 6, 1)
     gamma = penalties.gamma(form, _top_gain(form.data, column, which), (0, 0.3, 0.6, 0.9, 1.2), 0)
     return Options(column, which, replace(SETTINGS, reg_lambda=reg_lambda, gamma=gamma))

@@ -37,7 +37,9 @@ class Options:
 
 def controls(form: Form) -> Options:
     gaps = np.isnan(picks.two_classes(form).X).mean(axis=0)
-    (column,) = picks.columns(form, 1, np.flatnonzero((gaps > 0.05) & (gaps < 0.9)).tolist())
+    (column,) = picks.columns(
+        form, 1, np.flatnonzero((gaps > 0.05) & (gaps < 0.9)).tolist(), edit=ROWS
+    )
     shares, usual = (0.0, 0.1, 0.25, 0.5, 0.75), 0.0 if gaps[column] > 0.05 else 0.25
     return Options(column, form.ladder("blank", _("Share of its cells to blank"), shares, usual))
 

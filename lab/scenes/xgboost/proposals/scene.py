@@ -38,7 +38,9 @@ class Options:
 
 
 def controls(form: Form) -> Options:
-    return Options(picks.column(form), form.ladder("buckets", _("Buckets (1 ÷ ε)"), BUCKETS, 8))
+    return Options(
+        picks.column(form, ROWS), form.ladder("buckets", _("Buckets (1 ÷ ε)"), BUCKETS, 8)
+    )
 
 
 def contenders(_data: Dataset, options: Options) -> list[Contender]:

@@ -11,7 +11,7 @@ from algorithms.trees.gain import Rule
 from lab.arithmetic import worked
 from lab.data.dataset import Dataset, above_median, sampled
 from lab.stage import canvas as canvases
-from lab.stage import curves, picks
+from lab.stage import curves, pad, picks
 from lab.stage.canvas import Canvas
 from lab.stage.form import Form
 from lab.stage.scene import Quiz, Scene, Step
@@ -26,7 +26,10 @@ BROKEN = replace(SOUND, reg_lambda=0, min_child_weight=0)
 
 def controls(form: Form) -> tuple[int, ...]:
     picks.two_classes(form)
-    return picks.columns(form, 2)
+    columns = picks.columns(form, 2, edit=0)
+    form.data = above_median(sampled(form.data, ROWS))
+    pad.offer(form, columns, ROWS)
+    return columns
 
 
 def preset() -> Broken:
@@ -58,7 +61,6 @@ def train(canvas: Canvas, settings: xgboost.Settings) -> Run:
 
 
 def build(data: Dataset, columns: tuple[int, ...]) -> Scene:
-    data = above_median(sampled(data, ROWS))
     canvas = canvases.of(data, columns, hold_out=True)
     broken, sound = train(canvas, BROKEN), train(canvas, SOUND)
     maps = {
