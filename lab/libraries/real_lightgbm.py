@@ -3,12 +3,10 @@
 from importlib import import_module
 from typing import Any
 
-import numpy as np
-
 from algorithms.arrays import Floats
 from algorithms.boosting import lightgbm
-from algorithms.trees.tree import Split
-from lab.libraries.twin import Twin, by_round, converted, count_classes, shared
+from lab.libraries.twin import Twin, count_classes, shared
+from lab.models import lightgbm as reader
 
 
 def lightgbm_options(settings: lightgbm.Settings, classes: int) -> dict[str, Any]:
@@ -27,21 +25,5 @@ def train_lightgbm(
     library, classes = import_module("lightgbm"), count_classes(settings, y)
     data = library.Dataset(X, y, weight=weights, categorical_feature=list(settings.categorical))
     model = library.train(lightgbm_options(settings, classes), data, settings.rounds)
-
-    def read(node: dict[str, Any]) -> tuple[Split, Any, Any] | float:
-        if "leaf_value" in node:
-            return float(node["leaf_value"])
-        if node["decision_type"] == "==":
-            members = np.array(str(node["threshold"]).split("||"), dtype=np.float64)
-            split = Split(node["split_feature"], np.nan, node["split_gain"], False, members)
-        else:
-            missing_left = (
-                node["default_left"] if node["missing_type"] == "NaN" else node["threshold"] >= 0
-            )
-            split = Split(
-                node["split_feature"], node["threshold"], node["split_gain"], missing_left
-            )
-        return split, node["left_child"], node["right_child"]
-
-    trees = [converted(each["tree_structure"], read) for each in model.dump_model()["tree_info"]]
-    return Twin(lambda new: model.predict(new, raw_score=True), by_round(trees, classes))
+    saved = reader.read(model.model_to_string())
+    return Twin(lambda new: model.predict(new, raw_score=True), saved.trees)
