@@ -10,8 +10,9 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.boosting import xgboost
 from algorithms.trees.categories import every_level
-from algorithms.trees.tree import Split, Tree
-from lab.libraries.twin import Twin, by_round, converted, count_classes, shared
+from algorithms.trees.tree import LEAF, Split, Tree
+from lab.libraries.twin import Twin, converted, count_classes, shared
+from lab.models import xgboost as reader
 
 NEVER_REACHED = 1_000  # levels
 
@@ -39,31 +40,9 @@ def train_xgboost(
     matrix = partial(library.DMatrix, feature_types=kinds, enable_categorical=True, nthread=1)
     data = matrix(X, y, weight=weights)
     model = library.train(xgboost_options(settings, classes), data, settings.rounds)
-
-    def tree(saved: dict[str, Any]) -> Tree:
-        def read(node: int) -> tuple[Split, int, int] | float:
-            number = float(np.float32(saved["split_conditions"][node]))
-            if saved["left_children"][node] < 0:
-                return number
-            left, right = saved["left_children"][node], saved["right_children"][node]
-            if saved["split_type"][node]:
-                split, swapped = _grouping(saved, node, X)
-                return (split, right, left) if swapped else (split, left, right)
-            split = Split(
-                saved["split_indices"][node],
-                np.nextafter(number, -np.inf),
-                saved["loss_changes"][node],
-                bool(saved["default_left"][node]),
-            )
-            return split, left, right
-
-        return converted(0, read)
-
-    saved = json.loads(model.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
-    twin = Twin(
-        lambda new: model.predict(matrix(new), output_margin=True),
-        by_round(list(map(tree, saved)), classes),
-    )
+    saved = reader.read(json.loads(model.save_raw("json")))
+    rounds = [[_as_ours(tree, X) for tree in trees] for trees in saved.trees]
+    twin = Twin(lambda new: model.predict(matrix(new), output_margin=True), rounds)
     if settings.tree_method != "hist":
         return twin, None
     starts, cuts = data.get_quantile_cut()
@@ -71,11 +50,16 @@ def train_xgboost(
     return twin, [np.nextafter(each[1:], -np.inf) for each in own]
 
 
-def _grouping(saved: dict[str, Any], node: int, X: Floats) -> tuple[Split, bool]:
-    """Our members are the side without the missing values. Also whether that is its right side."""
-    place, feature = saved["categories_nodes"].index(node), saved["split_indices"][node]
-    first = saved["categories_segments"][place]
-    right = np.array(saved["categories"][first : first + saved["categories_sizes"][place]], float)
-    swapped = bool(saved["default_left"][node])
-    members = right if swapped else np.setdiff1d(every_level(X[:, feature]), right)
-    return Split(feature, np.nan, saved["loss_changes"][node], False, members), swapped
+def _as_ours(tree: Tree, X: Floats) -> Tree:
+    """Our learner's members are the side without the missing values, which have no code in X."""
+
+    def read(node: int) -> tuple[Split, int, int] | float:
+        if tree.feature[node] == LEAF:
+            return float(tree.value[node])
+        split, (left, right) = tree.split(node), tree.children(node)
+        if split.members is None or not split.missing_left:
+            return split, left, right
+        others = np.setdiff1d(every_level(X[:, split.feature]), split.members)
+        return split._replace(members=others, missing_left=False), right, left
+
+    return converted(0, read) if tree.members else tree

@@ -1,6 +1,7 @@
 """The model round by round: both losses, the predictions as they form, and plain findings."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from lab.scenes.model import asking, shares
 from lab.scenes.model.rounds import findings
 from lab.stage import curves
 from lab.stage.form import Form
-from lab.stage.marks import ByStep, Line, Mark, Points, Rule
+from lab.stage.marks import ByStep, Line, Mark, Numbers, Points, Rule
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.topic import Broken, Script, Topic
 from lab.text import _, number, percent, shorten
@@ -70,7 +71,7 @@ def build(_data: Dataset, options: Options) -> Scene:
             "losses": _losses(inside, errors, shown),
             "truth": _against_truth(inside, runs, shown),
             "findings": Sheet(
-                _("Findings"), [_("What"), _("Evidence")], [cell for own in found for cell in own]
+                _("Findings, and their evidence"), ["", ""], [*chain(*found)], prose=True
             ),
         },
         [_step(inside, errors, each, best) for each in shown],
@@ -112,7 +113,7 @@ def _against_truth(inside: Inside, runs: list[Replay], shown: list[int]) -> Plot
             said = said[:, np.arange(len(rows)), y.astype(int) if data.outputs > 1 else 1]
             x = y + 0.72 * ((side + random.uniform(0.06, 0.94, len(rows))) / len(runs) - 0.5)
         every += [x, said[int(inside.folded) :]]
-        hover = {_("Row"): run.data.rows[rows], _("Prediction"): ByStep(said)}
+        hover: dict[str, Numbers] = {_("Row"): run.data.rows[rows], _("Prediction"): ByStep(said)}
         key = name if len(runs) > 1 else ""
         dots = Points(x, ByStep(said), size=2.6, opacity=0.6, shape=shape, colour=colour, key=key)
         marks.append(replace(dots, hover=hover, pinned=True))
