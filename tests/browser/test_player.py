@@ -135,8 +135,10 @@ def test_every_scene_draws_and_fits_a_laptop(visitor):
     found = {}
     for address, scene in [*driver.scenes()[1:], driver.scenes()[0]]:
         driver.open_scene(page, address, scene)
-        for step in (0, driver.last_step(page) // 2, driver.last_step(page)):
-            driver.scrubber(page).fill(str(step))
+        last = driver.last_step(page) if driver.scrubber(page).count() else 0
+        for step in sorted({0, last // 2, last}):
+            if last:
+                driver.scrubber(page).fill(str(step))
             expect(page.locator(".gl-caption")).to_be_in_viewport(ratio=1)
             found[address, scene, step] = labels.faults(page)
     assert {place: faults for place, faults in found.items() if faults} == {}

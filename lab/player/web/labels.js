@@ -26,7 +26,7 @@ export function outlined(pen, theme, text, x, y) {
 }
 
 /**
- * Where to write a text so that the plot's edge does not cut it, if its place is on the plot.
+ * Where to write a text so that the plot's edge does not cut it, and the box that it then fills.
  * @param {CanvasRenderingContext2D} pen
  * @param {string} text
  * @param {number} x
@@ -34,12 +34,14 @@ export function outlined(pen, theme, text, x, y) {
  * @param {Area} area
  */
 export function inside(pen, text, x, y, area) {
-  if (!within({ left: x, top: y, width: 0, height: 0 }, area, 1)) return [x, y];
   const [ink, { left, top, width, height }] = [pen.measureText(text), area];
-  return [
-    clamp(x, left + ink.actualBoundingBoxLeft, left + width - ink.actualBoundingBoxRight),
-    clamp(y, top + ink.actualBoundingBoxAscent, top + height - ink.actualBoundingBoxDescent),
-  ];
+  const [before, after] = [ink.actualBoundingBoxLeft, ink.actualBoundingBoxRight];
+  const [above, below] = [ink.actualBoundingBoxAscent, ink.actualBoundingBoxDescent];
+  if (within({ left: x, top: y, width: 0, height: 0 }, area, 1)) {
+    x = clamp(x, left + before, left + width - after);
+    y = clamp(y, top + above, top + height - below);
+  }
+  return { x, y, left: x - before, top: y - above, width: before + after, height: above + below };
 }
 
 /**
@@ -92,7 +94,7 @@ export function within(box, area, slack) {
  * @param {Area} a
  * @param {Area} b
  */
-function overlap(a, b) {
+export function overlap(a, b) {
   const apart = a.left + a.width < b.left || b.left + b.width < a.left;
   return !apart && a.top < b.top + b.height && b.top < a.top + a.height;
 }
@@ -110,6 +112,11 @@ export function shortened(pen, text, room) {
   const tail = text.slice(Math.max(text.search(/ [^ ]+ [^ ]+$/), 0));
   for (let head = text.length - tail.length - 1; head > 1; head--) {
     const cut = `${text.slice(0, head)}…${tail}`;
+    if (pen.measureText(cut).width <= room) return cut;
+  }
+  // A name may lose its end, but a question or a number would then mislead.
+  for (let head = /[≤<≠∈]|^[−+]?\d/.test(text) ? 0 : text.length - 1; head > 3; head--) {
+    const cut = `${text.slice(0, head)}…`;
     if (pen.measureText(cut).width <= room) return cut;
   }
   return "";

@@ -3,7 +3,7 @@
 /** @typedef {(pen: CanvasRenderingContext2D, view: View) => void} Painter */
 import { number } from "./dom.js";
 import { picture } from "./fields.js";
-import { inside, outlined, shortened } from "./labels.js";
+import { inside, outlined, overlap, shortened } from "./labels.js";
 import { trace } from "./shapes.js";
 import { share } from "./view.js";
 
@@ -159,13 +159,18 @@ function Text(pen, view) {
   const unit = area.width / Math.abs(view.stage.x.range[1] - view.stage.x.range[0]);
   const font = `${view.options.bold ? 600 : 400} ${view.numbers("size")(0)}px ${theme.font}`;
   Object.assign(pen, { font, textAlign: view.options.align, textBaseline: "middle" });
+  /** @type {ReturnType<typeof inside>[]} */
+  const written = [];
   for (let i = 0; i < view.count; i++) {
     if (!view.dip(pen, i)) continue;
     const text = value ? view.text(i).replace("{value}", number(value(i))) : view.text(i);
     const fitted = shortened(pen, text, room(i) * unit);
-    const [across, down] = inside(pen, fitted, x(i), y(i), area);
-    if (view.options.rim) outlined(pen, theme, fitted, across, down);
-    else pen.fillText(fitted, across, down);
+    const box = inside(pen, fitted, x(i), y(i), area);
+    // Two texts on one spot could both be misread, so the later one is left out.
+    if (!fitted || written.some((other) => overlap(box, other))) continue;
+    if (pen.globalAlpha > 0.1) written.push(box);
+    if (view.options.rim) outlined(pen, theme, fitted, box.x, box.y);
+    else pen.fillText(fitted, box.x, box.y);
   }
 }
 
