@@ -39,12 +39,14 @@ export function axes({ x, y, aspect }, theme, width, height) {
       size: wide(t),
     }));
     const placed = lanes(labels, width, lines, 6);
-    return { area, below, ticks, placed, shown: placed.filter((line) => line >= 0).length };
+    const juts = labels.some(({ middle, size }, n) => !placed[n] && middle - size / 2 < area.left);
+    return { area, below, ticks, placed, juts, shown: placed.filter((line) => line >= 0).length };
   };
   const tries = (x.ticks && !x.log ? (height > 150 ? [1, 2, 3] : [1, 2]) : [1]).map(laid);
-  const { area, below, ticks, placed } = tries.reduce((a, b) => (b.shown > a.shown ? b : a));
+  const { area, below, ticks, placed, juts } = tries.reduce((a, b) => (b.shown > a.shown ? b : a));
 
-  const rising = inOrder(y, ups);
+  // The corner has room for one label, and the bottom's has it first.
+  const rising = inOrder(y, ups).filter(({ at }) => !juts || area.height * share(y, at) > 5);
   const rows = rising.map(({ at }) => ({ middle: 7 + area.height * share(y, at), size: 11 }));
   return {
     area,
