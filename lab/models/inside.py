@@ -12,6 +12,7 @@ from algorithms.boosting.ensemble import Ensemble
 from algorithms.boosting.vote import Vote
 from algorithms.trees.symmetric import SymmetricTree
 from algorithms.trees.tree import LEAF, Tree
+from lab.arithmetic import denoised
 from lab.compare.contenders import Contender
 from lab.data.dataset import Dataset
 from lab.models.objectives import Objective
@@ -118,7 +119,8 @@ class Inside:
         elif tree.value.ndim == 2:
             tree = tree.with_values(tree.value[:, output])
         high = np.isin(tree.feature, list(self.missing_high))
-        return replace(tree, missing_left=tree.missing_left & ~high)
+        gain = denoised(tree.gain, np.nanmax(tree.gain))
+        return replace(tree, gain=gain, missing_left=tree.missing_left & ~high)
 
     @cached_property
     def splits(self) -> Splits:

@@ -28,6 +28,7 @@ class Replay:
     kept: dict[int, Floats]  # the scores after these rounds
     leaves: int
     small: int  # of those, that hold fewer than FEW rows
+    sampled: bool  # for the replay's own sake
 
 
 def affordable(data: Dataset, inside: Inside) -> Dataset:
@@ -49,6 +50,7 @@ def marks(inside: Inside) -> list[int]:
 
 @remembered
 def replayed(data: Dataset, inside: Inside) -> Replay:
+    before = data.sampled_from
     data, wanted, sizes = affordable(data, inside), set(marks(inside)), list[Ints]()
     errors, kept, known = np.full(len(inside.rounds) + 1, np.nan), {}, np.isfinite(data.y).all()
     for number, scores in enumerate(staged(inside, data, sizes)):
@@ -58,7 +60,9 @@ def replayed(data: Dataset, inside: Inside) -> Replay:
             kept[number] = scores
             progress.listener.get()(number / len(errors))
     held = np.concatenate(sizes)
-    return Replay(data, errors, kept, len(held), int((held < FEW).sum()))
+    return Replay(
+        data, errors, kept, len(held), int((held < FEW).sum()), data.sampled_from != before
+    )
 
 
 def staged(inside: Inside, data: Dataset, sizes: list[Ints]) -> Iterator[Floats]:

@@ -19,7 +19,7 @@ from lab.models.brought import Brought
 from lab.models.hashing import code_of
 from lab.models.inside import Inside, Measure
 from lab.models.matching import Inputs, Match, listed
-from lab.models.saved import Built, Saved
+from lab.models.saved import Built, Column, Saved
 from lab.stage.reasons.models import Member
 from lab.stage.trees.questions import Subject
 from lab.text import _, language
@@ -61,7 +61,7 @@ def alone(brought: Brought) -> Inside:
         brought.file.name,
         saved.whole,
         (Member(saved.ensemble, objective.answers),),
-        [_subject(saved, each) for each in saved.built],
+        [_subject(saved.columns, each) for each in saved.built],
         objective,
         Measure(measure, objective.error),
         contender(saved.library, knobs),
@@ -81,13 +81,13 @@ def alone(brought: Brought) -> Inside:
     )
 
 
-def _together(saved: Saved, columns: Sequence[int]) -> str:
-    return " × ".join(saved.columns[place].name for place in columns)
+def _together(columns: Sequence[Column], places: Sequence[int]) -> str:
+    return " × ".join(columns[place].name for place in places)
 
 
-def _subject(saved: Saved, built: Built, levels: Sequence[str] = ()) -> Subject:
+def _subject(columns: Sequence[Column], built: Built, levels: Sequence[str] = ()) -> Subject:
     """`levels` are the table's, for a category that the file does not spell out."""
-    column, name = saved.columns[built.columns[0]], _together(saved, built.columns)
+    column, name = columns[built.columns[0]], _together(columns, built.columns)
     if built.kind == "indicator":
         spelt = (each for each in levels if code_of(each) == built.code)
         return Subject(Feature(name, (next(spelt, f"#{built.code % 2**32:x}"),)), 0)
@@ -95,7 +95,7 @@ def _subject(saved: Saved, built: Built, levels: Sequence[str] = ()) -> Subject:
         words = (
             _("statistic of {column}") if built.kind == "statistic" else _("frequency of {column}")
         )
-        whole = _together(saved, [*built.columns, *built.within])
+        whole = _together(columns, [*built.columns, *built.within])
         return Subject(Feature(words.format(column=whole), column=name))
     if column.is_category:
         return Subject(Coded(name, column.levels or tuple(levels) or ("#0",)))
@@ -117,7 +117,9 @@ def bound(brought: Brought, table: Table, found: Match, target: str | None) -> I
         scores = replace(whole, rounds=whole.rounds[: GLANCE[1]]).scores(X[rows])
         known = truth.of(saved, frame, target, saved.objective.answers(scores), rows)
     features = [Feature(name, levels) for name, levels in inputs.levels.items()]
-    features += [Feature(_together(saved, own), (_("together"),)) for own in saved.combinations]
+    features += [
+        Feature(_together(saved.columns, own), (_("together"),)) for own in saved.combinations
+    ]
     places, count = np.arange(len(X)), len(table.frame)
     data = Dataset(
         table.name,
@@ -189,16 +191,18 @@ def _taking(saved: Saved, inputs: Inputs) -> Ensemble:
 def _subjects(saved: Saved, found: Match, inputs: Inputs, plain: Inside) -> list[Subject]:
     """An indicator is asked about by its level, if all its splits do part 0 from 1."""
     splits, subjects = plain.splits, []
+    columns = [  # under the table's names
+        column._replace(name=own.column) if own and own.level is None else column
+        for column, own in zip(saved.columns, found.sources, strict=True)
+    ]
     odd = set(splits.feature[~((splits.threshold >= 0) & (splits.threshold < 1))].tolist())
     for place, built in enumerate(saved.built):
         source, feed = found.sources[built.columns[0]], inputs.feeds[built.columns[0]]
         if source and source.level is not None and not built.kind and place not in odd:
             subjects.append(Subject(Feature(source.column, (source.level,)), 0))
         else:
-            named = feed and (feed.numbered or built.kind)
-            subjects.append(
-                _subject(saved, built, inputs.levels[feed.source] if feed and named else ())
-            )
+            levels = inputs.levels[feed.source] if feed and (feed.numbered or built.kind) else ()
+            subjects.append(_subject(columns, built, levels))
     return subjects
 
 

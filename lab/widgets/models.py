@@ -74,7 +74,7 @@ def more() -> None:
                 icon=":material/close:",
                 type="tertiary",
             )
-        else:
+        elif st.query_params.get("of", "mine") == "mine":
             key = f"held-{brought.token}"
             label = _("A held-out table, with the same columns")
             st.file_uploader(label, key=key, on_change=lambda: _hold(upload.arrived(key)))

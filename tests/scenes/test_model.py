@@ -234,6 +234,16 @@ def test_columns_go_by_position_only_after_asking():
     assert "alphabetical" in " ".join(played.scene.notes)
 
 
+def test_a_sample_of_the_table_is_not_held_against_it(monkeypatch):
+    monkeypatch.setattr(replay, "FEWEST", 100)
+    monkeypatch.setattr(replay, "MOST", 100)
+    visit = visiting(*trained("xgboost", "number")[1:])
+    assert "sample" in play("tree", visit).scene.panels["tree"].title
+    scene = play("rounds", visit).scene
+    assert "100 of the 600 rows" in " ".join(scene.notes)
+    assert not any("leaves" in cell or "cover" in cell for cell in scene.panels["findings"].cells)
+
+
 def test_compare_is_sent_the_files_settings():
     for library, options in (
         ("xgboost", {"learning_rate": 0.25, "reg_lambda": 4}),

@@ -68,7 +68,7 @@ def fit(inside: Inside, training: Floats, held: Floats | None) -> Finding:
 
 
 def leaves(run: Replay) -> Finding | None:
-    if not run.small or run.data.sampled_from:  # a sample would thin every leaf
+    if not run.small or run.sampled:  # a sample would thin every leaf
         return None
     evidence = _("{small:,} of {leaves:,} leaves, counted on the {rows:,} rows of this table.")
     return Finding(
@@ -98,7 +98,7 @@ def training_table(inside: Inside, run: Replay) -> Finding | None:
     """Only a file raises the question. CatBoost's statistics were not the same in training."""
     if inside.trained_here or inside.statistics:
         return None
-    if run.data.sampled_from or not audit.possible(inside, run.data):
+    if run.sampled or not audit.possible(inside, run.data):
         return None
     own = audit.of(inside, run, last := len(inside.rounds), 0)
     agree = int(own.sums_agree[own.nodes].sum())

@@ -63,9 +63,9 @@ def build(_data: Dataset, options: Options) -> Scene:
     runs = [replay.replayed(each, inside) for each in (data, inside.held) if each]
     errors, held = np.array([run.errors for run in runs]), runs[1] if inside.held else None
     best = int(errors[1].argmin()) if held else None
-    shown = sorted({*runs[0].kept, best or 0})
+    shown = sorted(each for each in {*runs[0].kept, best or 0} if each >= _first(inside))
     found = findings.of(inside, runs[0], held)
-    sampled = [each for run in runs for each in run.data.notes if run.data.sampled_from]
+    sampled = [each for run in runs for each in run.data.notes if run.sampled]
     return Scene(
         {
             "losses": _losses(inside, errors, shown),
@@ -84,16 +84,20 @@ def build(_data: Dataset, options: Options) -> Scene:
     )
 
 
+def _first(inside: Inside) -> int:
+    """A vote and LightGBM's file have no first score, so a loss at round 0 would mean nothing."""
+    return int(inside.folded or not inside.adds)
+
+
 def _losses(inside: Inside, errors: Floats, shown: list[int]) -> Plot:
-    """LightGBM has no first score of its own, and a loss at a score of 0 would dwarf the rest."""
-    first = int(inside.folded)
+    first = _first(inside)
     plot = curves.learning(
         _("The loss after each round"),
         _("round"),
         inside.measure.name,
         np.arange(first, errors.shape[1]),
         errors[:, first:],
-        np.maximum(np.array(shown) - first, 0),
+        np.array(shown) - first,
     )
     if not inside.best:
         return plot
@@ -112,7 +116,7 @@ def _against_truth(inside: Inside, runs: list[Replay], shown: list[int]) -> Plot
         if data.classes:
             said = said[:, np.arange(len(rows)), y.astype(int) if data.outputs > 1 else 1]
             x = y + 0.72 * ((side + random.uniform(0.06, 0.94, len(rows))) / len(runs) - 0.5)
-        every += [x, said[int(inside.folded) :]]
+        every += [x, said]
         hover: dict[str, Numbers] = {_("Row"): run.data.rows[rows], _("Prediction"): ByStep(said)}
         key = name if len(runs) > 1 else ""
         dots = Points(x, ByStep(said), size=2.6, opacity=0.6, shape=shape, colour=colour, key=key)
@@ -141,14 +145,9 @@ def _against_truth(inside: Inside, runs: list[Replay], shown: list[int]) -> Plot
 def _step(inside: Inside, errors: Floats, done: int, best: int | None) -> Step:
     label = _("Round {number:,} of {count:,}").format(number=done, count=errors.shape[1] - 1)
     facts = {"measure": inside.measure.name, "training": number(errors[0, done], 4), "best": best}
-    if not done and inside.folded:
-        caption = _(
-            "LightGBM keeps its first score inside its first tree, so every score starts at 0."
-        )
-        return Step(label, caption, f"{inside.measure.name} = {facts['training']}")
     if best is None:
         caption = _("The {measure} on this table is {training}.").format(**facts)
-        if done <= inside.folded:
+        if done == _first(inside):
             return Step(label, caption, f"{inside.measure.name} = {facts['training']}")
         before, now = errors[0, done - 1 : done + 1]
         change = worked("{} − {}", now, before, gives=now - before)
@@ -173,5 +172,4 @@ def _quiz(inside: Inside, errors: Floats) -> Quiz:
         [_("Yes"), _("No")],
         int(errors[1, -1] <= errors[1].min() * (1 + findings.WORSE)),
         findings.fit(inside, *errors).evidence,
-        before=1,
     )

@@ -27,7 +27,7 @@ from lab.stage.trees.ranking import Ranker
 from lab.text import _, number
 
 STEPS = 63  # nodes; a click on any other adds it
-CELLS = 300_000  # searched for rivals unasked
+CELLS = 500_000  # searched for rivals unasked
 
 
 @dataclass(frozen=True)
@@ -96,11 +96,12 @@ def build(_data: Dataset, options: Options) -> Scene:
         steps = [words.redone(own, node, label) for node, label in zip(nodes, labels, strict=True)]
         rows = tree.route(own.X)
         pages, picked = _pages(own, rows, nodes, chosen, options.pick)
+        whole &= not any(page.action for page in pages)  # or a click goes to the server for them
         if picked:
             steps[nodes.index(chosen)] = replace(picked, label=labels[nodes.index(chosen)])
         heading = _("What else could it have asked?")
         panels["rivals"] = Ranking(heading, pages, ByStep(np.arange(len(nodes))), _("gain"), "pick")
-        short, full = words.verdict(own)
+        short, full = words.verdict(own, run.sampled)
         hover = {**picture.hover, _("Rows"): tree.totals(own.ends), "G": own.G, "H": own.H}
         picture = replace(picture, hover=hover, spreads=diagram.spreads(-own.g, _all(tree, rows)))
         title, quiz = f"{title}: {short}", _quiz(own)

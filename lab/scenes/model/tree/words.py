@@ -77,8 +77,11 @@ def arithmetic(audit: Audit, node: int) -> str:
     return _("−rate × G ÷ (H + λ) = {sums}").format(sums=sums)
 
 
-def verdict(audit: Audit) -> tuple[str, str]:
+def verdict(audit: Audit, sampled: bool) -> tuple[str, str]:
     """In a few words, and in full."""
+    if sampled:
+        full = _("The table is too large to replay whole, so the stored sums cannot be checked.")
+        return _("sums of a sample"), full
     nodes = audit.nodes
     facts = {"nodes": len(nodes), "sums": audit.sums_agree[nodes].sum()}
     facts["results"] = audit.results_agree[nodes].sum()
