@@ -23,6 +23,7 @@ def encode(scene: Scene) -> Json:
         "heights": list(scene.heights),
         "opening": min(int(scene.opening), len(scene.steps) - 1),
         "timeline": scene.timeline and len(scene.steps) > 1,
+        "subject": str(scene.subject),
         "playsFrom": scene.plays_from,
         "seconds": scene.seconds,
         "notes": list(scene.notes),

@@ -149,5 +149,6 @@ class Scene:
     quiz: Quiz | None = None
     plays_from: int = 0  # the steps before this one are for a dragged rule, and Play skips them
     timeline: bool = True  # or the steps are choices: no transport, and each run shows `opening`
+    subject: int = 0  # a run on another subject than the last also shows `opening`
     # For the CSV download, by column: what the steps were worked from, if no mark shows it.
     rows: Mapping[str, ArrayLike] = field(default_factory=dict)

@@ -28,3 +28,8 @@ def test_a_model_dropped_on_the_data_page_opens_on_its_own(visitor):
     driver.upload(page, "table.csv", TABLE)
     expect(caption).to_contain_text("a cover of 30, not the stored 4")
     assert "x" not in page.url.partition("?")[2]
+
+    driver.open_scene(page, "model", "rounds")
+    with driver.new_run(page):
+        driver.upload(page, "longer.json", xgboost_file([NAME], [stump(0, 3.0)] * 5))
+    expect(driver.scrubber(page)).to_have_value("5")

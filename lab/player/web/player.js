@@ -87,6 +87,7 @@ export class Player {
     const loading = [scene.id, theme.colour("paper"), !plotly(), !this.#editor?.on].join();
     if (loading === this.#loaded) return;
     const fresh = scene.id !== this.#data.scene.id;
+    const goesOn = scene.timeline && scene.subject === this.#data.scene.subject;
     if (first) this.#shown = scene.panels;
     else if (fresh) this.#shown = mode === "scene" ? withLastRun(data, this.#data) : scene.panels;
     this.#loaded = loading;
@@ -117,7 +118,7 @@ export class Player {
     const { seconds, playsFrom } = scene;
     Object.assign(this.#clock, { seconds, playsFrom, looping: mode === "loop" });
     // The answer to an earlier drag must not pull back a rule that has moved on since.
-    const stays = scene.timeline || !fresh || this.#told.has(scene.opening);
+    const stays = goesOn || !fresh || this.#told.has(scene.opening);
     if (scene.opening === this.#clock.step || !stays) this.#told.clear();
     const step = first ? opening : stays ? this.#clock.step : scene.opening;
     const resumed = this.#editor?.resume(scene, step, this.#clock.step) ?? step;

@@ -116,6 +116,7 @@
  * @property {number} playsFrom
  * @property {number} seconds
  * @property {boolean} timeline
+ * @property {string} subject
  * @property {string[]} notes
  * @property {[string, Channel][]} rows
  * @property {import("./edits.js").PadSpec} [pad]  If its points can be edited.

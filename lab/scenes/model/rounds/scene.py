@@ -79,6 +79,7 @@ def build(_data: Dataset, options: Options) -> Scene:
         heights=(1, 0),
         opening=len(shown) - 1,
         seconds=0.25,
+        subject=hash(inside),
         notes=list(dict.fromkeys([*inside.notes, *sampled, *shares.notes(inside)])),
         quiz=_quiz(inside, errors) if held else None,
     )

@@ -119,6 +119,7 @@ def build(_data: Dataset, options: Options) -> Scene:
         widths=(2.2, 1)[: len(panels)],
         opening=nodes.index(chosen),
         seconds=1.8,
+        subject=chosen,
         notes=list(dict.fromkeys([*notes, *inside.notes])),
         quiz=quiz,
     )
