@@ -29,8 +29,9 @@ async def lifespan(server: object) -> AsyncIterator[None]:
     for address in catalogue.entries():
         for name in getattr(catalogue.module(address), "SCENES", ()):
             topic.load(address, name)
-    # Streamlit collects garbage after every run, and all visitors wait while it walks the imports.
-    gc.freeze()
+    gc.freeze()  # or all visitors would wait while each collection walks the imports
+    # The thread that sends pages waits this long after every message, while another computes.
+    sys.setswitchinterval(0.001)
     async with privacy.lifespan(server):
         yield
     workers.LIGHT.close()

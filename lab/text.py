@@ -4,13 +4,16 @@ import gettext
 import io
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
-from typing import SupportsFloat
+from typing import ParamSpec, SupportsFloat, TypeVar
 
 from babel.messages import mofile, pofile
+
+Given = ParamSpec("Given")
+Words = TypeVar("Words")
 
 LANGUAGES = {"en": "English", "ko": "한국어"}
 CATALOGUES = Path(__file__).with_name("locale")
@@ -67,6 +70,12 @@ def _(message: str) -> str:
     """Every visible string passes through here as it is shown, never at import."""
     words = _translations(language.get()).gettext(message)
     return Counting(words) if COUNT.search(words) else words
+
+
+def once_a_language(write: Callable[Given, Words]) -> Callable[Given, Words]:
+    """Keeps what is made of the app's own words. Never for a user's, which must be forgotten."""
+    kept = cache(lambda _code, *given, **named: write(*given, **named))
+    return wraps(write)(lambda *given, **named: kept(language.get(), *given, **named))
 
 
 def ngettext(one: str, many: str, count: int) -> str:

@@ -136,7 +136,9 @@ def _nodes(trees: Sequence[dict[str, Any]], columns: Sequence[Column]) -> nodes.
 
     def joined(name: str, kind: type = np.float64) -> Any:
         sound([len(each[name]) for each in trees] == sizes)
-        values: Any = np.fromiter(chain.from_iterable(each[name] for each in trees), kind, sum(sizes))
+        values: Any = np.fromiter(
+            chain.from_iterable(each[name] for each in trees), kind, sum(sizes)
+        )
         return single(values) if kind is np.float64 else values
 
     left, right = joined("left_children", np.intp), joined("right_children", np.intp)

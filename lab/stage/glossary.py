@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lab.course import Stop
 from lab.stage import topic
-from lab.text import _
+from lab.text import _, once_a_language
 
 # Formulas, code, links, quoted words and italics stay as they are. Bold words are taken whole.
 KEPT = r"\$\$.*?\$\$|\$.*?\$|`.*?`|\[.*?\]\(.*?\)|“.*?”|\*\*(?P<bold>.+?)\*\*|\*\S.*?\*"
@@ -28,6 +28,7 @@ class Term:
         return f"(?<![a-z가-힣_-])(?:{words})s?(?![a-z_-])"
 
 
+@once_a_language
 def terms() -> dict[str, Term]:
     """Longest first, so that "gradient descent" is not taken for "gradient"."""
     every = _of_lines() | _of_trees() | _of_boosting() | _of_scores()
@@ -177,6 +178,7 @@ def _of_scores() -> dict[str, Term]:
     }
 
 
+@once_a_language
 def marked(markdown: str) -> str:
     """The first use of each term as a link to `#term-<key>`, which the player explains."""
     known, seen = terms(), set()
@@ -192,6 +194,7 @@ def marked(markdown: str) -> str:
     return re.sub(f"{KEPT}|{anywhere.pattern}", link, markdown, flags=re.I | re.S)
 
 
+@once_a_language
 def for_player(here: Stop) -> list[dict[str, str]]:
     """On its own scene, a term has no link."""
     return [

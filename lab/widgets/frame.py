@@ -4,12 +4,13 @@ import json
 import logging
 import traceback
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lab import text
+from lab import progress, text
 from lab.text import _
 from lab.widgets import language
 
@@ -40,11 +41,27 @@ def heading(title: str) -> DeltaGenerator:
     return room
 
 
+def progress_bar(place: DeltaGenerator) -> progress.Listener:
+    """It also ends a run whose visitor has left, or has asked for another."""
+
+    @progress.paced
+    def hear(share: float) -> None:
+        st.session_state.get("language")  # Streamlit stops such a script here, and sends nothing
+        draw(round(share, 2))
+
+    @lru_cache(maxsize=1)  # only a change is sent, or a long queue would make itself longer
+    def draw(share: float) -> None:
+        place.progress(float(share), _("Running the experiment…"))
+
+    return hear
+
+
 def guarded(run: Callable[[], None]) -> None:
     try:
         run()
     except Exception as error:
         # An error's message can quote a user's cells, so only its type and its place are logged.
         place = "".join(traceback.format_tb(error.__traceback__))
+        place += getattr(error, "place", "")  # in a worker
         logging.getLogger(__name__).error("%s at:\n%s", type(error).__name__, place)
         st.error(_("Something went wrong here. Your table is still loaded: try other settings."))

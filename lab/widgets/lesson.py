@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lab import progress
+from lab import crowd, progress
 from lab.compare import contenders
 from lab.compare.contenders import Contender
 from lab.course import Stop
@@ -77,7 +77,8 @@ def teach(lesson: Lesson) -> None:
         lead = onwards.badge(here, lesson.ways) + glossary.marked(topic.lead)
         st.markdown(f"{lead} [{more}&nbsp;↓](#more)")
     bar = st.container(key="gl-progress").empty()
-    progress.listener.set(lambda share: bar.progress(share, _("Running the experiment…")))
+    progress.listener.set(frame.progress_bar(bar))
+    crowd.may_travel.set(here in lesson.ways.scenes)  # the others lean on what their visit holds
     notices, form, asked, code = st.container(key="gl-notices"), None, None, None
     with st.container(key="gl-scene"):
         try:
@@ -165,6 +166,7 @@ def _ask(form: Form, script: Script[Any]) -> Any:
 
 
 @remembered
+@crowd.shared_out
 def _encoded(
     data: Dataset,
     build: Callable[[Dataset, Any], Scene],

@@ -42,6 +42,7 @@ async def _sweep() -> None:
                 VISITORS[session].seen = time.monotonic()
             elif time.monotonic() - VISITORS[session].seen > GRACE:
                 _forget(VISITORS.pop(session))
+        gc.collect()  # a cycle may hold a table that has been replaced
 
 
 def _forget(visitor: Visitor) -> None:

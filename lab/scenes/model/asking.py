@@ -75,7 +75,10 @@ def _brought(form: Form, brought: Brought, needs_table: bool) -> Inside:
         _columns(form, brought, table, found)
         return _known(brought, (table, target), lambda: theirs.bound(brought, table, found, target))
     form.about = f"{shorten(brought.file.name, 30)} · " + _("no table")
-    reason, answers = _("Load the table that this model was trained on, to replay it."), list[Button]()
+    reason, answers = (
+        _("Load the table that this model was trained on, to replay it."),
+        list[Button](),
+    )
     if meant and not found.complete:
         reason, answers = _mismatch(form, brought, table, found)
         _columns(form, brought, table, found)
