@@ -119,12 +119,13 @@ def remembered(
 
     Results on samples are shared between visitors. Results on uploads stay with their owner.
     """
+    name = object()  # keys are weighed, and a function would bring its globals to the scales
 
     @wraps(compute)
     def recall(data: Dataset, /, *rest: Rest.args, **named: Rest.kwargs) -> Result:
         if not (memory := own.get() if data.private else SHARED):
             return compute(data, *rest, **named)
-        key = compute, data.digest, rest, tuple(named.items()), language.get()
+        key = name, data.digest, rest, tuple(named.items()), language.get()
         return memory.get(key, lambda: compute(data, *rest, **named))
 
     return recall

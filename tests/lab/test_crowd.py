@@ -190,7 +190,7 @@ def test_a_worker_builds_the_same_scene_in_the_visitors_language(visitor, hall):
         def run(data):
             return wire.encode(script.build(data, options)) | {"id": _("Play")}
 
-        return run(form.data), hall(run, form.data)
+        return run(form.data), remembered(crowd.shared_out(run))(form.data)
 
     here, there = visitor(both, spoken="ko").result(LONG)
     assert here == there
