@@ -63,7 +63,14 @@ export class Pad {
    */
   load(plot, theme) {
     const { area } = axes(plot, theme, this.node.clientWidth, this.node.clientHeight);
-    this.#now = { plot, theme, chart: new Chart(plot, area, this.#edits.spec) };
+    const chart = new Chart(plot, area, this.#edits.spec);
+    // The keyboard's ring stays on its values when the axes move.
+    if (this.#byKeys && this.#at && this.#now) {
+      const ring = this.#under ?? { id: 0, held: false, values: this.#now.chart.values(this.#at) };
+      const pixel = chart.inside(chart.pixel(ring));
+      if (!pixel.some(Number.isNaN)) this.#at = pixel;
+    }
+    this.#now = { plot, theme, chart };
     this.draw();
   }
 

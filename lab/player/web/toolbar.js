@@ -152,7 +152,7 @@ export class Toolbar {
     };
     const label = element("label", "gl-value", spread, input);
     this.#updates.push(() => {
-      label.style.visibility = this.choice.tool === "paint" ? "" : "hidden";
+      label.hidden = this.choice.tool !== "paint";
     });
     return label;
   }
