@@ -78,7 +78,8 @@ def over(scene: Scene, editing: Editing) -> Pad:
             and plot.y.title in ups
             and (drawn := list(filter(_are_rows, plot.marks)))
         ):
-            trained = np.hstack([mark.hover[_("Row")] for mark in drawn if not _is_hollow(mark)])
+            filled = (mark.hover[_("Row")] for mark in drawn if not _is_hollow(mark))
+            trained = np.hstack(list(map(np.asarray, filled)))
             deleted = [row for row, values in editing.edits if not values]
             pad = _pad(editing, plot, np.append(trained, deleted), fills=True)
             return replace(pad, over=name)

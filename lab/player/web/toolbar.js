@@ -129,6 +129,10 @@ export class Toolbar {
       return this.#option(legend([mark], theme)[0], "label", code);
     });
     const group = element("div", "gl-options", ...buttons);
+    // With one column, a new point's height gives its class.
+    this.#updates.push(() => {
+      group.hidden = dimensions.length === 2 && this.choice.tool !== "relabel";
+    });
     return Object.assign(group, { role: "group", ariaLabel: title });
   }
 
