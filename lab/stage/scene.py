@@ -18,6 +18,7 @@ class Axis:
     high: float
     log: bool = False
     ticks: Mapping[float, str] | None = None  # None lets the player choose; {} hides the axis
+    levels: tuple[str, ...] = ()  # the category at 0, 1, 2…, if it is an axis of categories
 
     @classmethod
     def around(cls, title: str, *values: ArrayLike, log: bool = False, pad: float = 0.06) -> "Axis":
@@ -148,5 +149,6 @@ class Scene:
     quiz: Quiz | None = None
     plays_from: int = 0  # the steps before this one are for a dragged rule, and Play skips them
     timeline: bool = True  # or the steps are choices: no transport, and each run shows `opening`
+    subject: int = 0  # a run on another subject than the last also shows `opening`
     # For the CSV download, by column: what the steps were worked from, if no mark shows it.
     rows: Mapping[str, ArrayLike] = field(default_factory=dict)
