@@ -1,13 +1,11 @@
 """The whole job, from a file to predictions."""
 
 import io
-from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from lab.compare import outcome
 from lab.compare.outcome import compare
 from lab.data.dataset import UnsuitableError
 from tests.lab.compare.helpers import run, shared
@@ -52,8 +50,7 @@ def test_what_cannot_be_done_is_refused():
 
 
 @needs_shared
-def test_bike_rentals_by_time_and_the_two_months_after(monkeypatch):
-    monkeypatch.setattr(outcome, "run", partial(outcome.run, cap=60))
+def test_bike_rentals_by_time_and_the_two_months_after():
     header, *lines = (TABLES / "bike_day.csv").read_bytes().splitlines(keepends=True)
     found = compare(header + b"".join(lines[:-61]), "bike.csv", "cnt", "dteday")
     assert not {"instant", "casual", "registered"} & {each.name for each in found.data.features}
