@@ -10,7 +10,7 @@ import streamlit as st
 from lab.compare import workers
 from lab.keeping import served
 from lab.player import assets
-from lab.stage import topic
+from lab.stage import glossary, topic
 from lab.widgets import frame, language, privacy, source, visits
 from pages import catalogue
 
@@ -29,6 +29,7 @@ async def lifespan(server: object) -> AsyncIterator[None]:
     for address in catalogue.entries():
         for name in getattr(catalogue.module(address), "SCENES", ()):
             topic.load(address, name)
+    glossary.marked("")  # or each of the first visitors would compile its patterns
     gc.freeze()  # or all visitors would wait while each collection walks the imports
     # The thread that sends pages waits this long after every message, while another computes.
     sys.setswitchinterval(0.001)

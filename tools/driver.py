@@ -27,15 +27,19 @@ def scenes() -> list[tuple[str, str]]:
     ]
 
 
-@contextmanager
-def server(command: Sequence[str] = FROM_SOURCE, folder: Path = ROOT) -> Iterator[str]:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def server(command: Sequence[str] = FROM_SOURCE, folder: Path = ROOT) -> Iterator[str]:
+    port = free_port()
     options = ["--server.port", str(port), "--server.headless", "true"]
     with subprocess.Popen([*command, *options], cwd=folder, stdout=subprocess.DEVNULL) as process:
         try:
-            _wait_for(port, process)
+            wait_for_port(port, process)
             yield f"http://127.0.0.1:{port}"
         finally:
             process.terminate()
@@ -44,14 +48,14 @@ def server(command: Sequence[str] = FROM_SOURCE, folder: Path = ROOT) -> Iterato
             process.kill()
 
 
-def _wait_for(port: int, process: subprocess.Popen[bytes]) -> None:
+def wait_for_port(port: int, process: subprocess.Popen[bytes]) -> None:
     deadline = time.monotonic() + 120
     while process.poll() is None and time.monotonic() < deadline:
         with socket.socket() as probe:
             if probe.connect_ex(("127.0.0.1", port)) == 0:
                 return
         time.sleep(0.1)
-    raise RuntimeError("the app did not start")
+    raise RuntimeError("the server did not start")
 
 
 @contextmanager

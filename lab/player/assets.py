@@ -1,11 +1,16 @@
 """Serve the player's files, and Plotly from its installed package, so that no network is needed."""
 
+import gzip
 import hashlib
+import threading
 from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
-from starlette.routing import BaseRoute, Mount
+from cachetools import cached
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 WEB = Path(__file__).parent / "web"
@@ -25,5 +30,19 @@ def address() -> str:
 def routes() -> list[BaseRoute]:
     return [
         Mount(f"{address()}/player", StaticFiles(directory=WEB)),
-        Mount(f"{address()}/plotly", StaticFiles(directory=PLOTLY)),
+        Route(f"{address()}/plotly/plotly.min.js", _plotly),
     ]
+
+
+def _plotly(request: Request) -> Response:
+    """Streamlit would compress these megabytes again for each visitor, while all others wait."""
+    file = PLOTLY / "plotly.min.js"
+    headers = {"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return FileResponse(file, headers=headers)
+    return Response(_packed(file), 200, headers | {"Content-Encoding": "gzip"}, "text/javascript")
+
+
+@cached({}, condition=threading.Condition())
+def _packed(file: Path) -> bytes:
+    return gzip.compress(file.read_bytes(), 5)

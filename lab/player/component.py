@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 import streamlit as st
@@ -81,7 +81,7 @@ def play(
 def payload(scene: Mapping[str, Any], setting: Setting, mode: Mode) -> dict[str, Any]:
     return {
         "scene": scene,
-        "setting": asdict(setting),
+        "setting": asdict(replace(setting, terms=())) | {"terms": setting.terms},  # not copied
         "mode": mode,
         "language": language.get(),
         "assets": assets.address(),
