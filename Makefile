@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test oldest check format screenshots animation bench chromium
+.PHONY: run site test oldest check format screenshots animation bench chromium
 
 run: .venv/run.done
 	$(BIN)/streamlit run app.py $(ARGS)
+
+site: .venv/run.done
+	$(BIN)/python -m tools.site $(ARGS)
 
 test: chromium
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from lab.compare.jobs import Desk
 from lab.data.loaded import Loaded, Upload
+from lab.deck.slide import Slide
 from lab.memory import Memory
 from lab.models.brought import Brought
 from lab.timing import Timing
@@ -34,6 +35,7 @@ class Visit:
     typed: dict[str, Any] = field(default_factory=dict)  # what must stay out of the address
     splits: dict[str, Answer] = field(default_factory=dict)  # by table
     timings: dict[tuple[int, int], Timing] = field(default_factory=dict)  # by rows and columns
+    deck: tuple[Slide, ...] = ()
     results: Memory = field(default_factory=lambda: Memory(MEGABYTES))
     desk: Desk = field(default_factory=Desk)
 

@@ -30,6 +30,7 @@ def entries() -> dict[str, Entry]:
         "data": Entry(
             _("Your data"), _("Drop in a CSV, Excel or Parquet file. Every scene then runs on it.")
         ),
+        "deck": Entry(_("Deck")),
         "linear-regression": Entry(_("Linear regression")),
         "gradient-descent": Entry(_("Gradient descent")),
         "schedules": Entry(_("Schedules")),
@@ -48,10 +49,14 @@ def entries() -> dict[str, Entry]:
     }
 
 
+def headings() -> dict[str, str]:
+    return {address: entry.heading or entry.title for address, entry in entries().items()}
+
+
 def groups() -> dict[str, list[str]]:
     """The navigation's menus. Pages under "" stand alone, and any page not named comes last."""
     named = {
-        "": ["home", "data"],
+        "": ["home", "data", "deck"],
         _("Lines and descent"): ["linear-regression", "gradient-descent", "schedules"],
         _("Trees and boosting"): ["trees", "adaboost", "gbm", "xgboost", "lightgbm", "catboost"],
     }
@@ -88,9 +93,9 @@ def teach(
 
     An address that names no scene `opens` this one, or else the first.
     """
-    order, entry = list(entries()), entries()[address]
+    order = list(entries())
     after = [*order, "data"][order.index(address) + 1]
-    title, carried = entry.heading or entry.title, (*CARRIED, *shared)
+    title, carried = headings()[address], (*CARRIED, *shared)
     topics = {name: topic.load(address, name) for name in scenes}
     ways = Ways(page, taught(), after)
     lesson.teach(lesson.Lesson(address, title, topics, opens or scenes[0], ways, kind, carried))

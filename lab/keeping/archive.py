@@ -16,6 +16,7 @@ from msgspec import Struct
 from lab.data import decoding, separators, unpacking
 from lab.data.roles import Task
 from lab.data.table import MAX_BYTES, MAX_ROWS, Reading, TableError, check_bytes
+from lab.deck.slide import Slide
 from lab.text import _
 
 VERSION = 1
@@ -73,6 +74,7 @@ class Contents(Struct, frozen=True):
     model: File | None = None
     held: File | None = None  # rows that the model was not trained on
     matched: dict[str, str] = {}  # the table's column for the model's, as the user answered
+    deck: list[Slide] = []
 
 
 class _Head(Struct):

@@ -10,11 +10,13 @@ from lab.data import recipes, samples, unpacking
 from lab.data.loaded import Loaded, Upload
 from lab.data.roles import Roles
 from lab.data.table import AmbiguityError, Table, TableError, check_bytes
+from lab.deck.slide import Slide
 from lab.keeping import work
 from lab.keeping.work import Work
 from lab.text import language
 
 SERVED: dict[str, "Served"] = {}  # by file name. They are read once, so no address reaches a disk.
+DECKS: dict[str, "Served"] = {}  # those with a deck, which need no table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,7 +25,12 @@ class Served:
 
     @property
     def work(self) -> Work:
-        return _read(self, language.get())
+        """Without its deck, which must not oust a visitor's own."""
+        return replace(_read(self, language.get()), deck=())
+
+    @property
+    def deck(self) -> tuple[Slide, ...]:
+        return _read(self, language.get()).deck
 
     @property
     def loaded(self) -> Loaded:
@@ -41,10 +48,10 @@ class Served:
 @cache
 def _read(served: Served, _language: str) -> Work:
     found = work.read(served.file)
-    if not found.table:
+    if not (found.table or found.deck):
         raise TableError("This saved work holds no table.")
     model = found.model and replace(found.model, served=True)
-    return replace(found, table=replace(found.table, origin=served), model=model)
+    return replace(found, table=found.table and replace(found.table, origin=served), model=model)
 
 
 def read(code: str) -> Loaded | None:
@@ -60,20 +67,25 @@ def read(code: str) -> Loaded | None:
 def serve(paths: Iterable[str]) -> str:
     """Returns what to tell whoever started the server, or stops with the reason."""
     for path in dict.fromkeys(each.absolute() for each in _files(map(Path, paths))):
-        if path.name in (*SERVED, *samples.titles(), "mine"):
+        if path.name in (*SERVED, *DECKS, *samples.titles(), "mine"):
             raise SystemExit(f"Cannot serve {path}: another table has that name. Rename the file.")
         try:
             check_bytes(path.stat().st_size)
-            (own := Served(Upload(path.name, path.read_bytes()))).load()
+            table = (own := Served(Upload(path.name, path.read_bytes()))).work.table
         except OSError as error:
             raise SystemExit(f"Cannot serve {path}: {error.strerror}.") from None
         except TableError as error:
             advice = " Answer that on the data page, save your work, and serve the saved file."
             advice *= isinstance(error, AmbiguityError)
             raise SystemExit(f"Cannot serve {path}: {error}{advice}") from None
-        SERVED[path.name] = own
+        if table:
+            SERVED[path.name] = own
+        if own.deck:
+            DECKS[path.name] = own
     heading = "Every visitor can see and download these files, with all that they hold:"
-    return "\n".join([heading, *map(_described, SERVED.values())]) if SERVED else ""
+    decks = [f"  {name}: a deck, on the Deck page" for name in DECKS]
+    lines = [*map(_described, SERVED.values()), *decks]
+    return "\n".join([heading, *lines]) if lines else ""
 
 
 def _files(paths: Iterable[Path]) -> Iterator[Path]:

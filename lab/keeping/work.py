@@ -10,10 +10,12 @@ from lab.data.loaded import Loaded, Upload
 from lab.data.reading import read_table
 from lab.data.roles import Roles
 from lab.data.table import Reading, Table, TableError
+from lab.deck.slide import MOST, Slide
 from lab.keeping import archive
 from lab.keeping.archive import Archive
 from lab.models.brought import Brought, bring
 from lab.models.reading import ModelError
+from lab.stage import topic
 from lab.text import _
 from lab.visit import Answer, Visit
 
@@ -29,12 +31,13 @@ class Work:
     deciding: str = ""
     second: Upload | None = None
     model: Brought | None = None
+    deck: tuple[Slide, ...] = ()
 
 
 def of(visit: Visit, table: Loaded | None) -> Work:
     split = visit.splits.get(table.key) if table else None
     choices = split, visit.line_up, dict(visit.tuned), visit.deciding
-    return Work(table, *choices, visit.second, visit.model)
+    return Work(table, *choices, visit.second, visit.model, visit.deck)
 
 
 def restore(visit: Visit, work: Work) -> None:
@@ -42,6 +45,7 @@ def restore(visit: Visit, work: Work) -> None:
     if work.table:
         visit.load(work.table)
     visit.second, visit.model = work.second or visit.second, work.model or visit.model
+    visit.deck = work.deck or visit.deck
     choose(visit, work)
 
 
@@ -79,6 +83,7 @@ def pack(work: Work) -> Archive:
         put("model", work.model.file if work.model else None),
         put("held", work.model.held if work.model else None),
         dict(work.model.chosen) if work.model else {},
+        list(work.deck),
     )
     return Archive(contents, files)
 
@@ -133,7 +138,17 @@ def _unpack(saved: Archive) -> Work:
         _model(upload(own.model), upload(own.held) if own.held else None, own.matched)
         if own.model
         else None,
+        _deck(own.deck),
     )
+
+
+def _deck(slides: list[Slide]) -> tuple[Slide, ...]:
+    if len(slides) > MOST:
+        raise archive.damaged()
+    if not all(topic.exists(*each.stop) for each in slides):
+        message = _("This work holds a scene that this Gradient Lens lacks. Update the app.")
+        raise TableError(message)
+    return tuple(slides)
 
 
 def _model(file: Upload, held: Upload | None, matched: dict[str, str]) -> Brought:

@@ -22,6 +22,10 @@ def address() -> str:
     return f"/{base}/lens/{VERSION}" if base else f"/lens/{VERSION}"
 
 
+def styles() -> str:
+    return "".join((WEB / name).read_text(encoding="utf-8") for name in ("player.css", "show.css"))
+
+
 def routes() -> list[BaseRoute]:
     return [
         Mount(f"{address()}/player", StaticFiles(directory=WEB)),

@@ -33,6 +33,18 @@ class Cue:
 
 
 @dataclass(frozen=True)
+class Show:
+    """Where a scene stands in a talk."""
+
+    on: bool = False
+    before: str = ""  # the address of the scene before it, if there is one
+    after: str = ""
+    place: str = ""
+    notices: Sequence[str] = ()  # which the page would have shown
+    exit: str = ""  # where Escape leads, if not to this scene's page
+
+
+@dataclass(frozen=True)
 class Setting:
     """Where a scene stands on its page. Links and saved copies say the same."""
 
@@ -44,9 +56,10 @@ class Setting:
     step: int = -1  # to open on, in place of the scene's own choice
     cue: Cue | None = None
     terms: Sequence[Mapping[str, str]] = ()  # of the glossary, to explain wherever they stand
+    show: Show | None = None  # if it can be presented
 
 
-Mode = Literal["scene", "autoplay", "loop", "poster"]
+Mode = Literal["scene", "autoplay", "loop", "poster", "saved"]
 
 
 def play(
@@ -71,7 +84,7 @@ def play(
     component = st.components.v2.component(
         "gradient_lens_player",
         js=LOADER,
-        css=(assets.WEB / "player.css").read_text(encoding="utf-8"),
+        css=assets.styles(),
         isolate_styles=False,
     )
     data = payload(scene, setting or Setting(), mode)
@@ -112,6 +125,16 @@ def _words() -> dict[str, str]:
         "lastRun": _("last run"),
         "draggedOffline": _("A run from this line needs the app. Press Play for the saved one."),
         "notSaved": _("The file could not be made. Check that the app is running, and try again."),
+        "present": _("Present"),
+        "collect": _("Add to the deck"),
+        "before": _("Previous scene"),
+        "after": _("Next scene"),
+        "fill": _("Full screen"),
+        "leave": _("Stop presenting"),
+        "question": _("Try this"),
+        "reveal": _("Reveal"),
+        "right": _("Right. {because}"),
+        "answer": _("The answer: {answer}. {because}"),
         "link": _("Copy link"),
         "copied": _("Link copied."),
         "withoutTable": _("It does not carry your table, so others will see a sample."),

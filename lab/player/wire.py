@@ -1,14 +1,17 @@
 """A Scene as JSON for the browser. `web/types.js` describes the other end."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import asdict, fields
+from typing import Any
 
+from lab.data.dataset import Dataset
+from lab.memory import remembered
 from lab.player import figures, trees
 from lab.player.channels import Json as Json
 from lab.player.channels import channel
 from lab.stage.marks import Mark
-from lab.stage.scene import Panel, Plot, Quiz, Scene, Sheet
+from lab.stage.scene import Panel, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.trees.panels import Branches, Ranking
 
 
@@ -29,6 +32,16 @@ def encode(scene: Scene) -> Json:
         "rows": [[name, channel(values, None)] for name, values in scene.rows.items()],
         "quiz": scene.quiz and _quiz(scene.quiz, len(scene.steps)),
     }
+
+
+@remembered
+def run(data: Dataset, build: Callable[[Dataset, Any], Scene], options: Hashable) -> Json:
+    return encode(build(data, options))
+
+
+def blank() -> Json:
+    """For a player that has only a warning to show."""
+    return encode(Scene({}, [Step("", "", "")], ["."]))
 
 
 def _quiz(quiz: Quiz, steps: int) -> Json:

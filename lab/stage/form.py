@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from lab.compare.outcome import Outcome
 from lab.data.dataset import Dataset
 from lab.stage.controls import Choice, Control, Group, Several, Switch, Whole
-from lab.text import _, number
+from lab.text import _, number, shorten
 from lab.visit import Visit
 
 Value = TypeVar("Value", int, float)
@@ -35,6 +35,13 @@ class Form:
     comparison: Outcome | None = None  # whose progress and downloads to show
     actions: list[Control] = field(default_factory=list)  # in the header
     afterwards: list[Control] = field(default_factory=list)  # under the scene
+
+    @property
+    def subject(self) -> str:
+        """What the scene runs on, in words."""
+        return self.about or _("{table} · predicting {target}").format(
+            table=shorten(self.data.name, 40), target=shorten(self.data.target, 40)
+        )
 
     def choice(
         self, key: str, label: str, options: Mapping[str, str], default: str | None = None

@@ -63,7 +63,7 @@ def strip(
             -0.17,
             ByStep(np.array(labels)[terms]),
             opacity=ByStep(shown),
-            size=10.5,
+            size=11,
             room=1.05,
         ),
     ]

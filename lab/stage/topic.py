@@ -1,6 +1,7 @@
 """A scene as one thing: a folder whose `scene.py` has a `topic()`, with `en.md` and `ko.md`."""
 
-from collections.abc import Callable, Hashable, Sequence
+import re
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +13,7 @@ from lab.data.dataset import Dataset
 from lab.stage.controls import Changes
 from lab.stage.form import Form
 from lab.stage.scene import Scene
+from lab.text import _, language
 
 Options = TypeVar("Options", bound=Hashable)
 Code = Sequence[Callable[..., object]]
@@ -54,6 +56,10 @@ class Broken:
     script: Script[Any]
     sample: str = ""  # if the scene's own would not show it
 
+    @property
+    def warning(self) -> str:
+        return _("Broken on purpose: {fault}").format(fault=self.fault)
+
 
 @dataclass(frozen=True)
 class Topic:
@@ -67,10 +73,28 @@ class Topic:
     opens_on_formula: bool = False  # until a table is chosen, even if that is its sample
     broken: Broken | None = None
 
+    def broken_by(self, address: Mapping[str, str]) -> Broken | None:
+        return self.broken if address.get("broken") == "1" else None
+
+    def sample_for(self, address: Mapping[str, str]) -> str:
+        broken = self.broken_by(address)
+        return (broken and broken.sample) or self.sample
+
 
 def folder(page: str, scene: str) -> Path:
     """Both are named as in the address."""
     return SCENES / page.replace("-", "_") / scene.replace("-", "_")
+
+
+def exists(page: str, scene: str) -> bool:
+    named = all(re.fullmatch("[a-z0-9-]{1,40}", each) for each in (page, scene))
+    return named and (folder(page, scene) / "scene.py").exists()
+
+
+def sections(folder: Path) -> list[list[str]]:
+    """The title and the Markdown of the idea, and of the maths."""
+    lesson = (folder / f"{language.get()}.md").read_text(encoding="utf-8")
+    return [section.split("\n", 1) for section in lesson.split("## ")[1:]]
 
 
 def load(page: str, scene: str) -> Topic:

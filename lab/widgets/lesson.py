@@ -1,7 +1,8 @@
 """The frame of every algorithm page: a row of scenes, the player, and the prose beneath."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -13,15 +14,13 @@ from lab.compare.contenders import Contender
 from lab.course import Stop
 from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
-from lab.memory import remembered
 from lab.player import wire
 from lab.player.component import Mode, Setting, play
 from lab.stage import glossary
 from lab.stage.controls import UndecidedError
 from lab.stage.form import Form, numbers
-from lab.stage.scene import Scene
-from lab.stage.topic import Broken, Script, Topic, folder
-from lab.text import _, literal, shorten
+from lab.stage.topic import Event, Script, Topic, folder
+from lab.text import _, literal
 from lab.widgets import (
     comparison,
     controls,
@@ -29,6 +28,7 @@ from lab.widgets import (
     frame,
     models,
     onwards,
+    presenting,
     prose,
     quiz,
     upload,
@@ -56,7 +56,7 @@ def teach(lesson: Lesson) -> None:
     }
     name = controls.scene(titles, lesson.opens, lesson.carried)
     topic, here = lesson.topics[name], Stop(lesson.address, name)
-    broken = topic.broken if st.query_params.get("broken") == "1" else None
+    broken = topic.broken_by(st.query_params.to_dict())
     script = broken.script if broken else topic.script
     if broken:
         header.button(
@@ -77,42 +77,41 @@ def teach(lesson: Lesson) -> None:
     bar = st.container(key="gl-progress").empty()
     progress.listener.set(lambda share: bar.progress(share, _("Running the experiment…")))
     notices, form, asked, code = st.container(key="gl-notices"), None, None, None
+    setting = Setting(key, f"{lesson.title} · {topic.title}")
+    show = partial(presenting.show, here, list(titles), lesson.carried)
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
-                form = Form(
-                    _table(topic, broken), st.query_params.to_dict(), visits.own(), visits.tab()
-                )
+                data = _table(topic)
+                presenting.check(here)
+                form = Form(data, st.query_params.to_dict(), visits.own(), visits.tab())
                 options = _ask(form, script)
                 if not broken:
                     _offers(lesson, name, script.contenders(form.data, options))
-            _notices(notices, form)
-            about = _about(header, form)
-            scene = _encoded(form.data, script.build, options)
-            setting = Setting(
-                key,
-                f"{lesson.title} · {topic.title}",
-                about,
-                form.data.private,
-                _("Broken on purpose: {fault}").format(fault=broken.fault) if broken else "",
-                round(numbers(st.query_params.get("step", ""), (-1,), -1, 1e6)[0]),
-                quiz.cue(key, scene),
-                glossary.for_player(here),
-            )
-            play(
-                scene,
-                key,
+            said = _notices(notices, form)
+            _about(header, form)
+            scene = wire.run(form.data, script.build, options)
+            setting = replace(
                 setting,
-                lambda click: controls.change(script.clicked(options, click)),
-                _mode(),
+                about=form.subject,
+                private=form.data.private,
+                warning=broken.warning if broken else "",
+                step=round(numbers(st.query_params.get("step", ""), (-1,), -1, 1e6)[0]),
+                cue=quiz.cue(key, scene),
+                terms=glossary.for_player(here),
+                show=show(said),
             )
+            heard = partial(_heard, here, form, script, options)
+            play(scene, presenting.key(key), setting, heard, _mode())
             asked, code = scene, script.shown(form.data, options)
         except GoneError:
             upload.ask_again(lesson.ways.page("data"))
+            presenting.excuse(setting, show(()), _("Your table is gone. Please upload it again."))
         except UnsuitableError as reason:
             st.info(literal(str(reason)), icon=":material/info:")
             with st.container(horizontal=True):
                 controls.draw(reason.answers if isinstance(reason, UndecidedError) else ())
+            presenting.excuse(setting, show(()), str(reason))
     bar.empty()
     if form and form.comparison and not broken:  # scores that cheat are not offered
         with st.container(horizontal=True):
@@ -123,6 +122,13 @@ def teach(lesson: Lesson) -> None:
     onwards.draw(here, titles, lesson.ways, lesson.carried)
 
 
+def _heard(here: Stop, form: Form, script: Script[Any], options: Hashable, event: Event) -> None:
+    if event.name == "deck":
+        presenting.add(here, form, event.step)
+    else:
+        controls.change(script.clicked(options, event))
+
+
 def _mode() -> Mode:
     """A link's `play` acts once. Taking it out of the address would be one more stop for Back."""
     linked = "play" in st.query_params and not st.session_state.get("played")
@@ -130,10 +136,10 @@ def _mode() -> Mode:
     return "autoplay" if linked else "scene"
 
 
-def _table(topic: Topic, broken: Broken | None) -> Dataset:
+def _table(topic: Topic) -> Dataset:
     if not topic.any_table:
         return samples.dataset(topic.sample, topic.rows)
-    sample = (broken and broken.sample) or topic.sample
+    sample = topic.sample_for(st.query_params.to_dict())
     return pick_table(sample, topic.rows, topic.every_row, topic.opens_on_formula)
 
 
@@ -149,20 +155,18 @@ def _ask(form: Form, script: Script[Any]) -> Any:
     return options
 
 
-@remembered
-def _encoded(data: Dataset, build: Callable[[Dataset, Any], Scene], options: Hashable) -> wire.Json:
-    return wire.encode(build(data, options))
-
-
-def _notices(place: DeltaGenerator, form: Form) -> None:
+def _notices(place: DeltaGenerator, form: Form) -> list[str]:
+    said = []
     if st.query_params.get("made-on") == "upload" and not loaded():
         elsewhere = _(
             "This link was made on an uploaded table, which links never carry. It shows a sample "
             "instead."
         )
         place.info(elsewhere, icon=":material/link:")
+        said.append(elsewhere)
     for notice in form.notices:
         place.info(literal(notice), icon=":material/info:")
+    return [*said, *form.notices]
 
 
 def _offers(lesson: Lesson, name: str, sent: Sequence[Contender]) -> None:
@@ -199,7 +203,7 @@ def _mend(lesson: Lesson, scene: str) -> None:
     controls.open_scene("", lesson.carried, **own)
 
 
-def _about(header: DeltaGenerator, form: Form) -> str:
+def _about(header: DeltaGenerator, form: Form) -> None:
     if form.comparison:
         with header.container():
             comparison.status(form.comparison)
@@ -209,8 +213,4 @@ def _about(header: DeltaGenerator, form: Form) -> str:
             controls.draw(form.actions)
     else:
         header.empty()  # the caption keeps its place, or its stale twin would show during a run
-    words = form.about or _("{table} · predicting {target}").format(
-        table=shorten(form.data.name, 40), target=shorten(form.data.target, 40)
-    )
-    header.caption(literal(words), text_alignment="right")
-    return words
+    header.caption(literal(form.subject), text_alignment="right")

@@ -7,8 +7,8 @@ from pathlib import Path
 import streamlit as st
 
 from lab.stage import glossary
-from lab.stage.topic import Code
-from lab.text import _, language
+from lab.stage.topic import Code, sections
+from lab.text import _
 from lab.widgets import quiz
 
 
@@ -16,8 +16,7 @@ def explain(scene: str, folder: Path, code: Code | None, asked: quiz.Asked | Non
     if asked:
         quiz.offer(scene, asked, {f"idea-{scene}": True, "maths": False, "code": False})
     st.subheader(_("How it works"), anchor="more")
-    lesson = (folder / f"{language.get()}.md").read_text(encoding="utf-8")
-    idea, maths = (section.split("\n", 1) for section in lesson.split("## ")[1:])
+    idea, maths = sections(folder)
     if code:  # the player is there to explain the terms
         idea[1], maths[1] = glossary.marked(idea[1]), glossary.marked(maths[1])
     st.expander(idea[0], True, key=f"idea-{scene}", on_change="rerun").markdown(idea[1])

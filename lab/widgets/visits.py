@@ -1,7 +1,7 @@
 """Which visit a page belongs to.
 
-The browser holds only a random token, in a cookie that is set once there is an upload. So a
-token that the server does not know means that a table has gone.
+The browser holds only a random token, in a cookie that is set once there is an upload or a
+deck. So a token that the server does not know means that a table has gone, unless it is marked.
 """
 
 import re
@@ -16,6 +16,7 @@ from lab.stage.form import Tab
 from lab.visit import Visit
 
 VISITS: dict[tuple[str, str], Visit] = {}
+NO_TABLE = ".deck"  # after the token
 
 
 def _cookie() -> str:
@@ -31,13 +32,14 @@ def _key(token: str) -> tuple[str, str]:
 
 def _brought() -> str:
     """The token in the cookie, as it was when this page opened."""
-    token = str(st.context.cookies.get(_cookie()))
+    token = str(st.context.cookies.get(_cookie())).removesuffix(NO_TABLE)
     return token if re.fullmatch(r"[\w-]{43}", token, re.ASCII) else ""
 
 
 def own() -> Visit:
     if "visit" not in st.session_state:
-        st.session_state["visit"] = VISITS.get(_key(_brought())) or Visit(lost=bool(_brought()))
+        had_table = st.context.cookies.get(_cookie()) == _brought() != ""
+        st.session_state["visit"] = VISITS.get(_key(_brought())) or Visit(lost=had_table)
     memory.own.set((visit := st.session_state["visit"]).results)
     return visit
 
@@ -52,7 +54,7 @@ def tab() -> Tab:
 
 def end(visit: Visit) -> None:
     visit.load(None)
-    visit.model = None
+    visit.model, visit.deck = None, ()
     for key in [key for key, each in list(VISITS.items()) if each is visit]:
         del VISITS[key]
 
@@ -60,10 +62,12 @@ def end(visit: Visit) -> None:
 def cookie_script() -> str:
     """JavaScript that brings the cookie up to date."""
     visit, name = own(), _cookie()
-    if (visit.model and not visit.model.served) or (visit.table and not visit.table.origin):
+    files = (visit.model and not visit.model.served) or (visit.table and not visit.table.origin)
+    if files or visit.deck:
+        value = visit.token + NO_TABLE * (not files)
         VISITS[_key(visit.token)] = visit
         secure = "(location.protocol === 'https:' ? '; secure' : '')"
-        return f"document.cookie = '{name}={visit.token}; path=/; samesite=lax' + {secure}"
+        return f"document.cookie = '{name}={value}; path=/; samesite=lax' + {secure}"
     # Only our own token is removed: a tab that was opened earlier may since have set another.
     ours = "|".join(filter(None, [visit.token, _brought()]))
     remove = f"if (/{ours}/.test(document.cookie)) document.cookie = '{name}=; path=/; max-age=0'"

@@ -98,5 +98,8 @@ def check(scene):
     for panel in scene["panels"].values():
         go.Figure(panel.get("figure"))
         for mark in panel.get("marks", ()):
+            if mark["kind"] == "Text":  # or it would be under 20 px when presented
+                size = mark["channels"]["size"]
+                assert np.frombuffer(base64.b64decode(size["data"]), size["type"]).min() >= 11
             assert len({channel["size"] for channel in channels(mark)} - {1}) <= 1, mark["kind"]
     assert len(json.dumps(scene)) < 3e6

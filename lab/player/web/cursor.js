@@ -1,7 +1,9 @@
 /** @import { Host, PlotSpec } from "./types.js" */
 /** @import { Stage } from "./view.js" */
+
 import { element } from "./dom.js";
 import { answers } from "./pointer.js";
+import { onScreen } from "./scale.js";
 import { Scrub } from "./scrub.js";
 import { share, View } from "./view.js";
 
@@ -101,9 +103,7 @@ export class Cursor {
 
   /** @param {string} type */
   #send(type) {
-    const { left, top } = this.#surface.getBoundingClientRect();
-    const [clientX, clientY] = [left + this.#at[0], top + this.#at[1]];
-    this.#surface.dispatchEvent(new PointerEvent(type, { clientX, clientY }));
+    this.#surface.dispatchEvent(new PointerEvent(type, onScreen(this.#surface, this.#at)));
   }
 }
 

@@ -1,3 +1,5 @@
+import { scaleOf } from "./scale.js";
+
 /**
  * Text goes in as text and never as markup, which is what keeps a user's words harmless.
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -45,14 +47,26 @@ export function iconButton(shape, name, act) {
  * @param {number} height
  */
 export function cleared(canvas, width, height) {
-  const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+  const dots = devicePixelRatio * scaleOf(canvas);
+  const [across, down] = [width, height].map((length) => Math.round(length * dots));
   if (canvas.width !== across || canvas.height !== down)
     Object.assign(canvas, { width: across, height: down });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.reset();
-  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.scale(dots, dots);
   pen.lineJoin = "round";
   return pen;
+}
+
+/**
+ * Move as the Back button does, so that the visit goes on and nothing is loaded again.
+ * @param {string} address
+ */
+export function navigate(address) {
+  if (address.startsWith("#")) return location.assign(address);
+  if (new URL(address, location.href).href === location.href) return;
+  history.pushState({}, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
 }
 
 export const SUPERSCRIPT = "⁰¹²³⁴⁵⁶⁷⁸⁹";

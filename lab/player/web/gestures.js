@@ -1,3 +1,5 @@
+import { pointed } from "./scale.js";
+
 /**
  * @typedef {object} Gestures  Places are pixels within the surface.
  * @property {(across: number, down: number) => void} pan
@@ -17,11 +19,7 @@ export function listen(surface, on) {
   /** @type {Map<number, number[]>} */
   const down = new Map();
   let moved = 0;
-  /** @type {(event: MouseEvent) => [number, number]} */
-  const place = ({ clientX, clientY }) => {
-    const { left, top } = surface.getBoundingClientRect();
-    return [clientX - left, clientY - top];
-  };
+  const place = (/** @type {MouseEvent} */ event) => pointed(surface, event);
   surface.onpointerdown = (event) => {
     if (event.button) return;
     moved = down.size ? Infinity : 0;

@@ -1,6 +1,7 @@
 // A term's meaning, on hover, tap or focus. A term is any link to "#term-<key>" on the page.
 /** @import { Term } from "./types.js" */
-import { element } from "./dom.js";
+import { element, navigate } from "./dom.js";
+import { scaleOf } from "./scale.js";
 
 const PREFIX = "#term-";
 const QUOTED = "“[^”]*”"; // a user's own words, such as “residual sugar ≤ 2”
@@ -90,9 +91,7 @@ export class Glossary {
     if (link && term && (event.detail || link !== this.#open)) this.#show(link, term);
     else if (onward) {
       this.#hide();
-      // As the Back button moves, so that the visit goes on and nothing is loaded again.
-      history.pushState({}, "", onward.href);
-      dispatchEvent(new PopStateEvent("popstate"));
+      navigate(onward.href);
     }
   };
 
@@ -113,10 +112,19 @@ export class Glossary {
 
   #place() {
     if (!this.#open) return;
-    const { left, top, bottom } = this.#open.getBoundingClientRect();
+    const scale = scaleOf(this.card);
+    // The card is scaled with the player, and a term may stand outside that.
+    const box = this.#open.getBoundingClientRect();
+    const [left, top, bottom, across, down] = [
+      box.left,
+      box.top,
+      box.bottom,
+      innerWidth,
+      innerHeight,
+    ].map((length) => length / scale);
     const { offsetWidth: width, offsetHeight: height, style } = this.card;
-    style.left = `${Math.max(8, Math.min(left, innerWidth - width - 8))}px`;
-    style.top = `${bottom + height + 12 < innerHeight ? bottom + 4 : top - height - 4}px`;
+    style.left = `${Math.max(8, Math.min(left, across - width - 8))}px`;
+    style.top = `${bottom + height + 12 < down ? bottom + 4 : top - height - 4}px`;
   }
 
   #hide() {

@@ -23,7 +23,8 @@ export function mount({ data, parentElement, setTriggerValue }) {
   if (!player.node.isConnected) parentElement.append(player.node);
   player.send = (event) => setTriggerValue("event", event);
   player.load(data);
-  if (data.mode !== "saved") player.cue(data.setting.cue);
+  player.presenter?.follow(data);
+  player.cue(data.setting.cue);
   // Plotly takes a second to start, so the marks go first and their axes follow.
   if (!plotly()) loadPlotly(data.assets).then(() => player.node.isConnected && player.reload());
   return () => {

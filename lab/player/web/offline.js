@@ -1,14 +1,11 @@
 /** @import { Data } from "./types.js" */
 import { element } from "./dom.js";
 import { embed, styles } from "./portable.js";
-import { heading } from "./snapshot.js";
 
-const START = `import { mount } from "main.js";
-const data = JSON.parse(document.querySelector("#data").textContent);
-mount({ data, parentElement: document.querySelector("main"), setTriggerValue() {} });`;
+const START = 'import { start } from "show.js"; start();';
 
 /**
- * One HTML file that holds the run, the player and Plotly.
+ * A deck of one slide, as lab/player/standalone.py makes them, but with no need of the server.
  * @param {HTMLElement} player
  * @param {Data} data
  * @param {number} step
@@ -20,7 +17,11 @@ export async function offlinePage(player, data, step) {
   const imports = await Promise.all(
     modules.map(async (name) => [name, await embed(`${assets}/player/${name}`, byName)]),
   );
-  const saved = { ...data, mode: "saved", setting: { ...setting, step } };
+  const saved = {
+    ...data,
+    mode: "saved",
+    setting: { ...setting, step, show: { notices: setting.show?.notices } },
+  };
   const page = document.implementation.createHTMLDocument(setting.title);
   page.documentElement.lang = data.language;
   page.head.insertAdjacentHTML(
@@ -30,9 +31,9 @@ export async function offlinePage(player, data, step) {
   page.head.append(element("style", "", await styles(player, assets)));
   page.body.className = "gl-saved";
   page.body.append(
-    element("main", "", heading(setting)),
+    element("main", ""),
     script({ type: "importmap", text: json({ imports: Object.fromEntries(imports) }) }),
-    script({ type: "application/json", id: "data", text: json(saved) }),
+    script({ type: "application/json", id: "data", text: json({ slides: [saved], links: {} }) }),
     script({ src: await embed(`${assets}/plotly/plotly.min.js`) }),
     script({ type: "module", text: START }),
   );

@@ -1,6 +1,8 @@
 /** @import { Camera, Frame } from "./outline.js" */
 /** @import { Theme } from "./types.js" */
+
 import { cleared, element } from "./dom.js";
+import { pointed } from "./scale.js";
 
 export const OVERVIEW = 34; // pixels high
 
@@ -13,10 +15,10 @@ export class Overview {
   /** @param {(shares: number[]) => void} centre */
   constructor(centre) {
     const { node } = this;
-    node.onpointermove = ({ clientX, clientY, pointerId }) => {
-      if (!node.hasPointerCapture(pointerId)) return;
-      const { left, top, width, height } = node.getBoundingClientRect();
-      centre([(clientX - left) / width, (clientY - top) / height]);
+    node.onpointermove = (event) => {
+      if (!node.hasPointerCapture(event.pointerId)) return;
+      const [x, y] = pointed(node, event);
+      centre([x / node.clientWidth, y / node.clientHeight]);
     };
     node.onpointerdown = (event) => {
       node.setPointerCapture(event.pointerId);

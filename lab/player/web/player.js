@@ -6,6 +6,7 @@ import { withLastRun } from "./earlier.js";
 import { Glossary } from "./glossary.js";
 import { Panel } from "./panel.js";
 import { plotly } from "./plotly.js";
+import { Presenter } from "./presenter.js";
 import { share } from "./share.js";
 import { readTheme } from "./theme.js";
 import { Transport } from "./transport.js";
@@ -38,6 +39,8 @@ export class Player {
   #transport;
   /** @type {Glossary | undefined} */
   #glossary;
+  /** @type {Presenter | undefined} */
+  presenter;
 
   /** @param {Data} data */
   constructor(data) {
@@ -58,6 +61,10 @@ export class Player {
     if (data.setting.terms.length) {
       this.#glossary = new Glossary(data.setting.terms, data.mode !== "saved");
       this.node.append(this.#glossary.card);
+    }
+    if (data.setting.show) {
+      this.presenter = new Presenter(data, this.node, this.#clock, (event) => this.send(event));
+      this.#transport.node.append(this.presenter.buttons);
     }
     const now = () => ({ data: this.#data, step: this.#clock.step, player: this.node });
     if (data.mode === "scene" || data.mode === "autoplay")

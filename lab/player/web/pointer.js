@@ -1,8 +1,10 @@
 /** @import { Host, Mark, PlotSpec } from "./types.js" */
 /** @import { Stage } from "./view.js" */
+
 import { numbers, words } from "./channels.js";
 import { number } from "./dom.js";
 import { within } from "./labels.js";
+import { pointed } from "./scale.js";
 import { Scrub } from "./scrub.js";
 import { Tip } from "./tip.js";
 import { share, View } from "./view.js";
@@ -63,8 +65,7 @@ export class Pointer {
   #under(event) {
     const now = this.#current();
     if (!now) return undefined;
-    const box = this.#surface.getBoundingClientRect();
-    const [x, y] = [event.clientX - box.left, event.clientY - box.top];
+    const [x, y] = pointed(this.#surface, event);
     const { area } = now.stage;
     const inside = within({ left: x, top: y, width: 0, height: 0 }, area, 0);
     const shares = [(x - area.left) / area.width, 1 - (y - area.top) / area.height];

@@ -14,7 +14,7 @@ const THEME = [
  * be made when the server is away.
  * @param {string} address
  */
-export async function fetched(address) {
+async function fetched(address) {
   const response = await fetch(address, { cache: "force-cache" });
   if (!response.ok) throw new Error(`${response.status} for ${address}`);
   return response;
@@ -38,6 +38,13 @@ export async function embed(address, rewrite) {
   });
 }
 
+/** @param {string} assets */
+export function sheets(assets) {
+  const text = async (/** @type {string} */ name) =>
+    (await fetched(`${assets}/player/${name}`)).text();
+  return Promise.all(["player.css", "show.css"].map(text));
+}
+
 /**
  * The player's own rules, with the app's present theme and its font.
  * @param {HTMLElement} player
@@ -58,6 +65,6 @@ export async function styles(player, assets) {
         await embed(new URL(file, parentStyleSheet?.href ?? location.href).href),
       );
     });
-  const own = await (await fetched(`${assets}/player/player.css`)).text();
-  return [`:root { ${theme.join(" ")} }`, ...(await Promise.all(faces)), own].join("\n");
+  const own = await sheets(assets);
+  return [`:root { ${theme.join(" ")} }`, ...(await Promise.all(faces)), ...own].join("\n");
 }

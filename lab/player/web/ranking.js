@@ -3,8 +3,10 @@
  * @typedef {{place: number, gain: number, words: string, code: string, ring?: {label: string, colour: string}}} Candidate
  * @typedef {{name: string, low: number, high: number, dated: boolean, bars: number[], best: number, candidates: Candidate[]}} Column
  */
+
 import { frame, words } from "./channels.js";
 import { cleared, element, number, write } from "./dom.js";
+import { pointed } from "./scale.js";
 import { date, paintSweep } from "./sweep.js";
 import { Tip } from "./tip.js";
 
@@ -70,8 +72,9 @@ export class Ranking {
   constructor(host) {
     this.#host = host;
     this.node.append(this.#says, this.#list, this.#about, this.#named, this.#sweep, this.#action);
-    this.#canvas.onpointermove = this.#canvas.onpointerdown = ({ offsetX, offsetY }) => {
-      const away = this.#places.map(([x, y]) => Math.hypot(x - offsetX, (y - offsetY) / 8));
+    this.#canvas.onpointermove = this.#canvas.onpointerdown = (event) => {
+      const [across, down] = pointed(this.#canvas, event);
+      const away = this.#places.map(([x, y]) => Math.hypot(x - across, (y - down) / 8));
       this.#point(away.indexOf(Math.min(...away)));
     };
     this.#canvas.onpointerleave = ({ pointerType }) => pointerType === "touch" || this.#point(-1);

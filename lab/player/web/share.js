@@ -1,7 +1,7 @@
 /** @import { Data } from "./types.js" */
 import { element, icon } from "./dom.js";
 import { offlinePage } from "./offline.js";
-import { fetched } from "./portable.js";
+import { sheets } from "./portable.js";
 import { snapshot } from "./snapshot.js";
 import { spreadsheet } from "./spreadsheet.js";
 
@@ -36,11 +36,8 @@ export function share(words, now) {
 
   const caution = element("p", "", words.savedWith);
   const failure = Object.assign(element("p", "gl-failure"), { role: "alert" });
-  // Streamlit inlines the styles, so this is the one file that the browser would have no copy of.
-  fetched(`${now().data.assets}/player/player.css`).then(
-    (response) => response.text(),
-    () => {},
-  );
+  // Streamlit inlines the styles, so these are the only files that the browser has no copy of.
+  sheets(now().data.assets).catch(() => {});
   /** @type {Record<string, (at: ReturnType<typeof now>) => Blob | Promise<Blob>>} */
   const makers = {
     png: ({ data, step, player }) => snapshot(player, data, step),
@@ -75,7 +72,7 @@ export function share(words, now) {
 function link({ language, setting }, step) {
   const address = new URL(location.pathname + location.search, location.origin);
   address.searchParams.set("lang", language);
-  for (const key of ["step", "made-on", "play"]) address.searchParams.delete(key);
+  for (const key of ["step", "made-on", "play", "slide", "deck"]) address.searchParams.delete(key);
   // On a sample, the same step would be another moment.
   if (setting.private) address.searchParams.set("made-on", "upload");
   else address.searchParams.set("step", String(step));

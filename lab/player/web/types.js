@@ -116,10 +116,13 @@
  * @property {boolean} timeline
  * @property {string[]} notes
  * @property {[string, Channel][]} rows
+ * @property {Quiz | null} quiz
  *
+ * @typedef {{question: string, options: string[], answer: number, because: string, before: number, shown: number}} Quiz
+ * @typedef {{on: boolean, before: string, after: string, place: string, notices: string[], exit: string}} Show
  * @typedef {{id: string, start: number, to: number}} Cue
  * @typedef {{key: string, pattern: string, meaning: string, address: string, invitation: string}} Term
- * @typedef {{name: string, title: string, about: string, private: boolean, warning: string, step: number, cue: Cue | null, terms: Term[]}} Setting
+ * @typedef {{name: string, title: string, about: string, private: boolean, warning: string, step: number, cue: Cue | null, terms: Term[], show: Show | null}} Setting
  *
  * @typedef {object} Data
  * @property {Scene} scene
@@ -128,6 +131,7 @@
  * @property {string} language
  * @property {string[]} modules
  * @property {string} assets
+ * @property {{lead: string, sections: string[][]}} [lesson]  As HTML, in a downloaded deck.
  * @property {Record<string, string>} words
  *
  * @typedef {{name: string, item?: number, step?: number, shares?: number[], code?: string}} PlayerEvent

@@ -51,7 +51,7 @@ def non_zeros(table: Sparse, homes: Ints, edges: Ints) -> Plot:
                 np.arange(width) + 0.5,
                 0.03 * height,
                 [str(n + 1) for n in range(width)],
-                size=10,
+                size=11,
                 colour="muted",
                 room=1.3,
             ),

@@ -1,0 +1,1 @@
+"""Scenes collected as they were set up, to present in order or to take away as one file."""
