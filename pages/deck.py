@@ -90,12 +90,13 @@ def _slide(deck: Deck, place: int) -> None:
             label=f"**{place + 1} · {document.title(slide, catalogue.headings())}**",
             query_params=deck.query(place),
         )
-        step = _("step {number}").format(number=slide.step) if slide.step >= 0 else ""
-        if about := " · ".join(filter(None, [slide.about, step])):
+        if about := " · ".join(filter(None, [slide.about, slide.label])):
             st.caption(literal(about))
 
+    buttons = row.container(horizontal=True, width="content")
+
     def button(label: str, icon: str, then: tuple[Slide, ...], possible: bool = True) -> None:
-        row.button(
+        buttons.button(
             label,
             f"gl-{icon}-{place}",
             on_click=partial(_keep, then),

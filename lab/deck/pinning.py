@@ -25,7 +25,7 @@ PASSING = ("scene", "step", "lang", "play", "made-on", "present", "slide", "deck
 HABITS = ("on", "of", "score", "split")  # choices whose default follows the visit
 
 
-def pin(stop: Stop, form: Form, loaded: Loaded | None, step: int) -> Slide:
+def pin(stop: Stop, form: Form, loaded: Loaded | None, step: int, label: str = "") -> Slide:
     """The scene of this form, with all that the visit would otherwise decide written down."""
     own = topic.load(*stop)
     address = {key: code for key, code in form.address.items() if key not in PASSING}
@@ -43,7 +43,7 @@ def pin(stop: Stop, form: Form, loaded: Loaded | None, step: int) -> Slide:
     else:
         address["data"] = loaded.code if loaded else own.sample_for(address)
     model = _model(stop, address, form.visit)
-    return Slide(*stop, address, step, form.subject, _filed(loaded), model)
+    return Slide(*stop, address, step, form.subject, label, _filed(loaded), model)
 
 
 def renewed(slide: Slide, loaded: Loaded) -> Slide:

@@ -13,6 +13,7 @@ class Slide(Struct, frozen=True):
     address: dict[str, str] = {}  # its settings, as in a link
     step: int = -1  # or it starts at the beginning
     about: str = ""  # what it ran on, in words
+    label: str = ""  # and its step
     table: str = ""  # a fingerprint, if the address cannot make the table again
     model: str = ""  # likewise
 

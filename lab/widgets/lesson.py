@@ -124,7 +124,7 @@ def teach(lesson: Lesson) -> None:
 
 def _heard(here: Stop, form: Form, script: Script[Any], options: Hashable, event: Event) -> None:
     if event.name == "deck":
-        presenting.add(here, form, event.step)
+        presenting.add(here, form, event.step, event.code)
     else:
         controls.change(script.clicked(options, event))
 

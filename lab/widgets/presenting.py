@@ -83,10 +83,10 @@ def show(here: Stop, scenes: Sequence[str], carried: Sequence[str], notices: Seq
     deck, place = _slide(here)
     if in_deck := place is not None:
         stops = [each.stop for each in deck.visit.deck]
+    elif here in course.PATH:
+        stops = [*course.PATH]
     else:
-        stops = (
-            [*course.PATH] if here in course.PATH else [Stop(here.page, each) for each in scenes]
-        )
+        stops = [Stop(here.page, each) for each in scenes]
     at = stops.index(here) if place is None else place
 
     def address(to: int) -> str:
@@ -109,13 +109,13 @@ def excuse(setting: Setting, show: Show, reason: str) -> None:
     play(wire.blank(), f"{key(setting.name)}-excuse", replace(setting, warning=reason, show=show))
 
 
-def add(here: Stop, form: Form, step: int) -> None:
+def add(here: Stop, form: Form, step: int, label: str) -> None:
     language.speak()
     visit = visits.own()
     if len(visit.deck) >= MOST:
         st.toast(_("A deck holds {count} slides at most.").format(count=MOST))
         return
-    slide = pinning.pin(here, form, source.on_screen(), step)
+    slide = pinning.pin(here, form, source.on_screen(), step, label)
     visit.deck += (slide,)
     words = _("Added as slide {number}. The Deck page has them all.")
     st.toast(words.format(number=len(visit.deck)), icon=":material/library_add:")

@@ -120,3 +120,10 @@ def test_every_formula_becomes_mathml(language):
         assert made.count("<math") == len(re.findall(r"\$\$?[^$]+\$\$?", source)), stop
         assert not re.search(r"[$\\]|\*\*", made), stop
     text.language.reset(before)
+
+
+def test_a_comparison_keeps_its_line_up_and_its_download_changes_no_choice():
+    said = add(before := visiting(), "compare", "score", **{"with": "gbm"})
+    (later := visiting()).line_up = "xgboost"
+    assert captions(downloaded(before.deck, later)[0]) == said
+    assert later.line_up == "xgboost"

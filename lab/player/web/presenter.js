@@ -30,14 +30,16 @@ export class Presenter {
   static #backwards = false;
 
   static {
-    const latest = () => Presenter.#latest;
-    addEventListener("keydown", (event) => latest()?.#press(event), { capture: true });
-    addEventListener("resize", () => latest()?.#fit());
-    addEventListener("popstate", () => latest()?.#moved());
-    // In full screen, the browser keeps Escape for itself.
-    document.addEventListener("fullscreenchange", () => {
-      if (!document.fullscreenElement) latest()?.#leave();
-    });
+    /** @type {(act: (own: Presenter, event: any) => void) => (event: Event) => void} */
+    const latest = (act) => (event) => Presenter.#latest && act(Presenter.#latest, event);
+    const heard = {
+      keydown: latest((own, event) => own.#press(event)),
+      resize: latest((own) => own.#fit()),
+      popstate: latest((own) => own.#moved()),
+      // In full screen, the browser keeps Escape for itself.
+      fullscreenchange: latest((own) => document.fullscreenElement || own.#leave()),
+    };
+    for (const [name, act] of Object.entries(heard)) addEventListener(name, act, { capture: true });
   }
 
   #bar = element("div", "gl-bar");
@@ -70,9 +72,10 @@ export class Presenter {
     };
     const present = button("present", () => this.#enter());
     present.append(element("span", "", data.words.present));
-    const collect = button("collect", () =>
-      send({ name: "deck", step: this.#data.scene.timeline ? clock.step : -1 }),
-    );
+    const collect = button("collect", () => {
+      const [{ timeline, steps }, { step }] = [this.#data.scene, clock];
+      send({ name: "deck", ...(timeline ? { step, code: steps[step].label } : { step: -1 }) });
+    });
     this.buttons = element("div", "gl-menu gl-talk", present, ...(this.#saved ? [] : [collect]));
     this.#before = button("before", () => this.#pass(-1));
     this.#after = button("after", () => this.#pass(1));
