@@ -7,7 +7,7 @@ from lab.data import samples
 from lab.data.dataset import UnsuitableError
 from lab.deck import lessons, pinning
 from lab.deck.slide import Slide
-from lab.player import standalone, wire
+from lab.player import pads, standalone, wire
 from lab.player.component import Setting, Show, payload
 from lab.stage import glossary, topic
 from lab.stage.form import Form
@@ -37,7 +37,7 @@ def _run(slide: Slide, visit: Visit, title: str) -> wire.Json:
     try:
         form = _form(slide, own, visit)
         options = script.controls(form)
-        scene = wire.run(form.data, script.build, options)
+        scene = pads.run(form.data, script.build, options, None)
         warning, show = broken.warning if broken else "", Show(notices=form.notices)
         setting = replace(setting, about=form.subject, warning=warning, show=show)
     except UnsuitableError as reason:
@@ -54,4 +54,5 @@ def _form(slide: Slide, own: topic.Topic, visit: Visit) -> Form:
         data = samples.dataset(slide.address["data"] if own.any_table else own.sample, own.rows)
     # Scenes note their choices in the visit, and a download must change nothing.
     notes = {name: dict(getattr(visit, name)) for name in ("splits", "tuned", "trials", "typed")}
-    return Form(data, pinning.address(slide, visit), replace(visit, **notes))  # type: ignore[arg-type]
+    spare = replace(visit, **notes)  # type: ignore[arg-type]
+    return Form(data, pinning.address(slide, visit), spare, editable=not slide.table)

@@ -81,8 +81,3 @@ def shared(settings: Any) -> dict[str, Any]:
 
 def count_classes(settings: Any, y: Floats) -> int:
     return len(np.unique(y)) if settings.loss in adaboost.FOR_CLASSES else 0
-
-
-def by_round(trees: list[Tree], classes: int) -> list[list[Tree]]:
-    size = classes if classes > 2 else 1
-    return [trees[first : first + size] for first in range(0, len(trees), size)]

@@ -9,13 +9,14 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.boosting.ensemble import Ensemble
 from algorithms.checks import MAX_CLASSES
+from algorithms.trees.tree import Tree
 from lab.models.objectives import Objective
 from lab.text import _, shorten
 
 MAX_BYTES = 200 * 2**20
 MAX_TREES = 100_000
 MAX_NODES = 10_000_000
-MAX_DEPTH = 200
+MAX_DEPTH = 256
 MAX_COLUMNS = 20_000
 MAX_VALUE = 1e100  # past this, sums and squares of leaves would overflow
 
@@ -72,6 +73,11 @@ class Saved:
     def ensemble(self) -> Ensemble:
         """The model as it predicts: up to its best round, if it has one."""
         return replace(self.whole, rounds=self.whole.rounds[: self.best])
+
+    @property
+    def trees(self) -> list[list[Tree]]:
+        """By round. CatBoost's symmetric ones are not among them."""
+        return [[own for own in trees if isinstance(own, Tree)] for trees in self.whole.rounds]
 
     def padded(self, X: Floats) -> Floats:
         return np.pad(X, ((0, 0), (0, len(self.combinations)))) if self.combinations else X

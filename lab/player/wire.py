@@ -1,12 +1,9 @@
 """A Scene as JSON for the browser. `web/types.js` describes the other end."""
 
 import uuid
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, fields
-from typing import Any
 
-from lab.data.dataset import Dataset
-from lab.memory import remembered
 from lab.player import figures, trees
 from lab.player.channels import Json as Json
 from lab.player.channels import channel
@@ -32,11 +29,6 @@ def encode(scene: Scene) -> Json:
         "rows": [[name, channel(values, None)] for name, values in scene.rows.items()],
         "quiz": scene.quiz and _quiz(scene.quiz, len(scene.steps)),
     }
-
-
-@remembered
-def run(data: Dataset, build: Callable[[Dataset, Any], Scene], options: Hashable) -> Json:
-    return encode(build(data, options))
 
 
 def blank() -> Json:
@@ -81,6 +73,7 @@ def _panel(panel: Panel, only: int | None) -> Json:
             "colours": list(panel.colours),
             "matrix": panel.matrix,
             "roomy": panel.roomy,
+            "prose": panel.prose,
             "event": panel.event,
         }
     if isinstance(panel, Plot):

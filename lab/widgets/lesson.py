@@ -14,9 +14,10 @@ from lab.compare.contenders import Contender
 from lab.course import Stop
 from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
-from lab.player import wire
+from lab.data.edits import Editing
+from lab.player import pads
 from lab.player.component import Mode, Setting, play
-from lab.stage import glossary
+from lab.stage import glossary, pad
 from lab.stage.controls import UndecidedError
 from lab.stage.form import Form, numbers
 from lab.stage.topic import Event, Script, Topic, folder
@@ -25,6 +26,7 @@ from lab.widgets import (
     comparison,
     controls,
     downloads,
+    drawing,
     frame,
     models,
     onwards,
@@ -34,7 +36,7 @@ from lab.widgets import (
     upload,
     visits,
 )
-from lab.widgets.source import GoneError, loaded, pick_table
+from lab.widgets.source import GoneError, is_damaged_drawing, is_editable, loaded, pick_table
 
 
 @dataclass(frozen=True)
@@ -85,12 +87,13 @@ def teach(lesson: Lesson) -> None:
                 data = _table(topic)
                 presenting.check(here)
                 form = Form(data, st.query_params.to_dict(), visits.own(), visits.tab())
+                form.editable = is_editable(data)
                 options = _ask(form, script)
                 if not broken:
                     _offers(lesson, name, script.contenders(form.data, options))
             said = _notices(notices, form)
             _about(header, form)
-            scene = wire.run(form.data, script.build, options)
+            scene = pads.run(form.data, script.build, options, form.editing)
             setting = replace(
                 setting,
                 about=form.subject,
@@ -106,12 +109,11 @@ def teach(lesson: Lesson) -> None:
             asked, code = scene, script.shown(form.data, options)
         except GoneError:
             upload.ask_again(lesson.ways.page("data"))
-            presenting.excuse(setting, show(()), _("Your table is gone. Please upload it again."))
+            presenting.excuse(
+                replace(setting, show=show(())), _("Your table is gone. Please upload it again.")
+            )
         except UnsuitableError as reason:
-            st.info(literal(str(reason)), icon=":material/info:")
-            with st.container(horizontal=True):
-                controls.draw(reason.answers if isinstance(reason, UndecidedError) else ())
-            presenting.excuse(setting, show(()), str(reason))
+            _refuse(reason, replace(setting, show=show(())), form.editing if form else None, here)
     bar.empty()
     if form and form.comparison and not broken:  # scores that cheat are not offered
         with st.container(horizontal=True):
@@ -125,8 +127,26 @@ def teach(lesson: Lesson) -> None:
 def _heard(here: Stop, form: Form, script: Script[Any], options: Hashable, event: Event) -> None:
     if event.name == "deck":
         presenting.add(here, form, event.step, event.code)
+    elif event.name == pad.NAME:
+        controls.change(pad.changes(event))
     else:
         controls.change(script.clicked(options, event))
+
+
+def _refuse(reason: UnsuitableError, setting: Setting, editing: Editing | None, here: Stop) -> None:
+    if editing and editing.edits:  # the player stays, so that they can be undone
+        scene = pads.encode(*pad.refused(editing, str(reason)))
+        setting = replace(setting, terms=glossary.for_player(here))
+
+        def heard(click: Event) -> None:
+            controls.change(pad.changes(click) if click.name == pad.NAME else {})
+
+        play(scene, presenting.key(setting.name), setting, heard)
+        return
+    st.info(literal(str(reason)), icon=":material/info:")
+    with st.container(horizontal=True):
+        controls.draw(reason.answers if isinstance(reason, UndecidedError) else ())
+    presenting.excuse(setting, str(reason))
 
 
 def _mode() -> Mode:
@@ -164,6 +184,9 @@ def _notices(place: DeltaGenerator, form: Form) -> list[str]:
         )
         place.info(elsewhere, icon=":material/link:")
         said.append(elsewhere)
+    if is_damaged_drawing():
+        place.warning(drawing.damaged())
+        said.append(drawing.damaged())
     for notice in form.notices:
         place.info(literal(notice), icon=":material/info:")
     return [*said, *form.notices]

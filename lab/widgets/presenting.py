@@ -100,9 +100,9 @@ def show(here: Stop, scenes: Sequence[str], carried: Sequence[str], notices: Seq
     return Show(is_on(), address(at - 1), address(at + 1), f"{at + 1} / {len(stops)}", notices)
 
 
-def excuse(setting: Setting, show: Show, reason: str) -> None:
+def excuse(setting: Setting, reason: str) -> None:
     """In place of a scene that cannot be shown, so that the talk can go on past it."""
-    if not show.on:
+    if not ((show := setting.show) and show.on):
         return
     if "slide" in st.query_params:  # or leaving would show the scene on whatever table is loaded
         show = replace(show, exit=f"deck?{urlencode(onwards.language())}")

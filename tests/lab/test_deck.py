@@ -5,12 +5,14 @@ import pytest
 
 from lab import course, text
 from lab.course import Stop
+from lab.data import samples
 from lab.data.loaded import Upload
 from lab.data.table import TableError
 from lab.deck import document, lessons, pinning
 from lab.deck.slide import Slide
 from lab.keeping import archive, served, work
 from lab.stage import topic
+from lab.stage.form import Form
 from lab.visit import Visit
 from pages import catalogue
 from tests.scenes.playing import play
@@ -75,6 +77,15 @@ def test_a_slide_on_a_sample_or_a_formula_stays_there_once_a_table_is_loaded():
     before = Visit()
     said = [add(before, "trees", "split"), add(before, "schedules", "optimisers")]
     assert list(map(captions, downloaded(before.deck, visiting()))) == said
+
+
+def test_a_slide_keeps_the_points_that_were_edited():
+    form = Form(samples.dataset("tips"), {"data": "tips"}, editable=True)
+    topic.load("linear-regression", "fit").script.controls(form)
+    whole = Slide("linear-regression", "fit", {"data": "tips"})
+    fewer = Slide(*whole.stop, whole.address | {"points": f"{form.editing.stamp}_1"})
+    before, after = (each["scene"] for each in downloaded([whole, fewer], Visit()))
+    assert before["steps"] != after["steps"]
 
 
 def test_a_slide_whose_table_has_changed_says_so_until_it_is_renewed():

@@ -17,7 +17,7 @@ const ROOM = { presenting: [1050, 515], reading: [1536, 760] };
 /** @type {Record<string, number>} */
 const WAYS = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1 };
 const PLAY = ["F5", "b", "."]; // what a clicker's other buttons send
-const OWN_ARROWS = ".gl-cursor, select, input:not([type=range])";
+const OWN_ARROWS = ".gl-cursor, .gl-pad, select, input:not([type=range])";
 const MEASURED = 6; // of the longest captions
 
 const root = document.documentElement;

@@ -27,6 +27,7 @@
  * @property {[string, Channel][]} hover
  * @property {Record<string, Channel>} channels
  * @property {Record<string, any>} options
+ * @property {Channel} [underPad]  Its opacity while points are edited.
  *
  * @typedef {{title: string, range: number[], log: boolean, bare: boolean, ticks: [number, string][] | null, gutter: number}} Scale
  * @typedef {{data: object[], layout: Record<string, any>}} Figure
@@ -56,6 +57,7 @@
  * @property {string[]} colours
  * @property {boolean} matrix
  * @property {boolean} roomy
+ * @property {boolean} prose
  * @property {string | null} event
  *
  * @typedef {object} TreeSpec  Channels are by node: see lab/stage/trees/panels.py.
@@ -117,6 +119,7 @@
  * @property {string[]} notes
  * @property {[string, Channel][]} rows
  * @property {Quiz | null} quiz
+ * @property {import("./edits.js").PadSpec} [pad]  If its points can be edited.
  *
  * @typedef {{question: string, options: string[], answer: number, because: string, before: number, shown: number}} Quiz
  * @typedef {{on: boolean, before: string, after: string, place: string, notices: string[], exit: string}} Show

@@ -11,7 +11,7 @@ from lab.scenes.model import asking, shares
 from lab.scenes.model.forest.lanes import LANES, PLACES, Lanes
 from lab.stage.controls import Changes
 from lab.stage.form import Form
-from lab.stage.marks import Boxes, ByStep, Mark, Segments, Text
+from lab.stage.marks import Boxes, ByStep, Mark, Numbers, Segments, Text, Words
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Event, Script, Topic
 from lab.stage.trees.questions import ask
@@ -43,10 +43,8 @@ def clicked(lanes: Lanes, click: Event) -> Changes:
 
 def topic() -> Topic:
     return Topic(
-        _("Forest"),
-        _(
-            "Every tree at once: what it asks about, when and where. Click through to a tree."
-        ),
+        _("All trees"),
+        _("Every tree at once: what it asks about, when and where. Click through to a tree."),
         asking.SAMPLE,
         Script(controls, build, (shares.of, Lanes.gathered), clicked, asking.sent),
         every_row=True,
@@ -76,7 +74,7 @@ def build(_data: Dataset, lanes: Lanes) -> Scene:
 def _up(lanes: Lanes, with_shares: bool) -> Axis:
     own = lanes.ranked.shares[lanes.first :]
     ticks = {
-        -float(lane): shorten(name, 16) + f" {own[lane]:.0%}" * with_shares
+        -float(lane): f"{shorten(name, 12)} {own[lane]:.0%}" if with_shares else shorten(name, 16)
         for lane, name in enumerate(lanes.names)
     }
     return Axis("", 0.4 - len(ticks), 0.6, ticks=ticks)
@@ -144,7 +142,7 @@ def _thresholds(lanes: Lanes) -> Plot:
         for end in lanes.ends
     )
     values = inside.splits.threshold[cells.strongest]
-    across = Axis(_("from its lowest threshold to its highest"), -MARGIN, 1 + MARGIN, ticks={})
+    across = Axis(_("threshold"), -MARGIN, 1 + MARGIN, ticks={0: _("lowest"), 1: _("highest")})
     words: dict[str, Any] = {"size": 11, "bold": False, "colour": "muted"}
     marks: list[Mark] = [
         Segments(0, y - 0.4, 1, y - 0.4, colour="muted", opacity=0.4 * scaled),
@@ -153,7 +151,7 @@ def _thresholds(lanes: Lanes) -> Plot:
         Text(0.5, y, np.where(scaled, "", _("categories or gaps: no scale")).tolist(), **words),
     ]
     if len(x):
-        hover = {
+        hover: dict[str, Numbers | Words] = {
             _("Threshold"): list(map(_shown, features, values)),
             _("Round"): inside.splits.round[cells.strongest],
             shares.measure(inside): cells.gain,
