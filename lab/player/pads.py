@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
+from lab import crowd
 from lab.data import edits
 from lab.data.dataset import Dataset
 from lab.data.edits import Editing
@@ -16,6 +17,7 @@ from lab.text import _
 
 
 @remembered
+@crowd.shared_out
 def run(
     data: Dataset,
     build: Callable[[Dataset, Any], Scene],
