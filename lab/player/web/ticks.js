@@ -40,7 +40,9 @@ export function roundTicks(range, most) {
   const size = Math.max(-low, high);
   const digits = Math.max(Math.floor(Math.log10(size)) - Math.floor(Math.log10(step)), 0) + 2;
   const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => {
+  const length = Math.floor(high / step) - first + 1;
+  if (length < 2) return roundTicks(range, 1.5 * Math.max(most, 2.5)); // one tick gives no scale
+  return Array.from({ length }, (_, n) => {
     const at = (first + n) * step;
     const year = low > 1000 && high < 3000; // written as years are
     return { at, text: year ? number(at, digits).replace(",", "") : number(at, digits) };
