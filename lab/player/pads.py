@@ -1,12 +1,31 @@
 """A scene with its editing surface, as JSON. `web/edits.js` describes the other end."""
 
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from lab import crowd
 from lab.data import edits
+from lab.data.dataset import Dataset
+from lab.data.edits import Editing
+from lab.memory import remembered
 from lab.player import wire
 from lab.player.channels import Json, channel
 from lab.stage import pad as stage
 from lab.stage.pad import Pad
 from lab.stage.scene import Plot, Scene
 from lab.text import _
+
+
+@remembered
+@crowd.shared_out
+def run(
+    data: Dataset,
+    build: Callable[[Dataset, Any], Scene],
+    options: Hashable,
+    editing: Editing | None,
+) -> Json:
+    scene = build(data, options)
+    return encode(scene, stage.over(scene, editing)) if editing else wire.encode(scene)
 
 
 def encode(scene: Scene, pad: Pad) -> Json:

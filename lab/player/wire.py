@@ -8,7 +8,7 @@ from lab.player import figures, trees
 from lab.player.channels import Json as Json
 from lab.player.channels import channel
 from lab.stage.marks import Mark
-from lab.stage.scene import Panel, Plot, Quiz, Scene, Sheet
+from lab.stage.scene import Panel, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.trees.panels import Branches, Ranking
 
 
@@ -30,6 +30,11 @@ def encode(scene: Scene) -> Json:
         "rows": [[name, channel(values, None)] for name, values in scene.rows.items()],
         "quiz": scene.quiz and _quiz(scene.quiz, len(scene.steps)),
     }
+
+
+def blank() -> Json:
+    """For a player that has only a warning to show."""
+    return encode(Scene({}, [Step("", "", "")], ["."]))
 
 
 def _quiz(quiz: Quiz, steps: int) -> Json:

@@ -1,7 +1,8 @@
 """The frame of every algorithm page: a row of scenes, the player, and the prose beneath."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,15 +15,13 @@ from lab.course import Stop
 from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.data.edits import Editing
-from lab.memory import remembered
-from lab.player import pads, wire
+from lab.player import pads
 from lab.player.component import Mode, Setting, play
 from lab.stage import glossary, pad
-from lab.stage.controls import Changes, UndecidedError
+from lab.stage.controls import UndecidedError
 from lab.stage.form import Form, numbers
-from lab.stage.scene import Scene
-from lab.stage.topic import Broken, Event, Script, Topic, folder
-from lab.text import _, literal, shorten
+from lab.stage.topic import Event, Script, Topic, folder
+from lab.text import _, literal
 from lab.widgets import (
     comparison,
     controls,
@@ -31,6 +30,7 @@ from lab.widgets import (
     frame,
     models,
     onwards,
+    presenting,
     prose,
     quiz,
     upload,
@@ -58,7 +58,7 @@ def teach(lesson: Lesson) -> None:
     }
     name = controls.scene(titles, lesson.opens, lesson.carried)
     topic, here = lesson.topics[name], Stop(lesson.address, name)
-    broken = topic.broken if st.query_params.get("broken") == "1" else None
+    broken = topic.broken_by(st.query_params.to_dict())
     script = broken.script if broken else topic.script
     if broken:
         header.button(
@@ -80,40 +80,41 @@ def teach(lesson: Lesson) -> None:
     progress.listener.set(frame.progress_bar(bar))
     crowd.may_travel.set(here in lesson.ways.scenes)  # the others lean on what their visit holds
     notices, form, asked, code = st.container(key="gl-notices"), None, None, None
+    setting = Setting(key, f"{lesson.title} · {topic.title}")
+    show = partial(presenting.show, here, list(titles), lesson.carried)
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
-                data = _table(topic, broken)
+                data = _table(topic)
+                presenting.check(here)
                 form = Form(data, st.query_params.to_dict(), visits.own(), visits.tab())
                 form.editable = is_editable(data)
                 options = _ask(form, script)
                 if not broken:
                     _offers(lesson, name, script.contenders(form.data, options))
-            _notices(notices, form)
-            about = _about(header, form)
-            scene = _encoded(form.data, script.build, options, form.editing)
-            setting = Setting(
-                key,
-                f"{lesson.title} · {topic.title}",
-                about,
-                form.data.private,
-                _("Broken on purpose: {fault}").format(fault=broken.fault) if broken else "",
-                round(numbers(st.query_params.get("step", ""), (-1,), -1, 1e6)[0]),
-                quiz.cue(key, scene),
-                glossary.for_player(here),
-            )
-            play(
-                scene,
-                key,
+            said = _notices(notices, form)
+            _about(header, form)
+            scene = pads.run(form.data, script.build, options, form.editing)
+            setting = replace(
                 setting,
-                lambda click: controls.change(_clicked(script, options, click)),
-                _mode(),
+                about=form.subject,
+                private=form.data.private,
+                warning=broken.warning if broken else "",
+                step=round(numbers(st.query_params.get("step", ""), (-1,), -1, 1e6)[0]),
+                cue=quiz.cue(key, scene),
+                terms=glossary.for_player(here),
+                show=show(said),
             )
+            heard = partial(_heard, here, form, script, options)
+            play(scene, presenting.key(key), setting, heard, _mode())
             asked, code = scene, script.shown(form.data, options)
         except GoneError:
             upload.ask_again(lesson.ways.page("data"))
+            presenting.excuse(
+                replace(setting, show=show(())), _("Your table is gone. Please upload it again.")
+            )
         except UnsuitableError as reason:
-            _refuse(reason, key, form.editing if form else None, here)
+            _refuse(reason, replace(setting, show=show(())), form.editing if form else None, here)
     bar.empty()
     if form and form.comparison and not broken:  # scores that cheat are not offered
         with st.container(horizontal=True):
@@ -124,19 +125,29 @@ def teach(lesson: Lesson) -> None:
     onwards.draw(here, titles, lesson.ways, lesson.carried)
 
 
-def _clicked(script: Script[Any], options: Any, click: Event) -> Changes:
-    return pad.changes(click) if click.name == pad.NAME else script.clicked(options, click)
+def _heard(here: Stop, form: Form, script: Script[Any], options: Hashable, event: Event) -> None:
+    if event.name == "deck":
+        presenting.add(here, form, event.step, event.code)
+    elif event.name == pad.NAME:
+        controls.change(pad.changes(event))
+    else:
+        controls.change(script.clicked(options, event))
 
 
-def _refuse(reason: UnsuitableError, key: str, editing: Editing | None, here: Stop) -> None:
+def _refuse(reason: UnsuitableError, setting: Setting, editing: Editing | None, here: Stop) -> None:
     if editing and editing.edits:  # the player stays, so that they can be undone
         scene = pads.encode(*pad.refused(editing, str(reason)))
-        setting = Setting(key, terms=glossary.for_player(here))
-        play(scene, key, setting, lambda click: controls.change(pad.changes(click)))
+        setting = replace(setting, terms=glossary.for_player(here))
+
+        def heard(click: Event) -> None:
+            controls.change(pad.changes(click) if click.name == pad.NAME else {})
+
+        play(scene, presenting.key(setting.name), setting, heard)
         return
     st.info(literal(str(reason)), icon=":material/info:")
     with st.container(horizontal=True):
         controls.draw(reason.answers if isinstance(reason, UndecidedError) else ())
+    presenting.excuse(setting, str(reason))
 
 
 def _mode() -> Mode:
@@ -146,10 +157,10 @@ def _mode() -> Mode:
     return "autoplay" if linked else "scene"
 
 
-def _table(topic: Topic, broken: Broken | None) -> Dataset:
+def _table(topic: Topic) -> Dataset:
     if not topic.any_table:
         return samples.dataset(topic.sample, topic.rows)
-    sample = (broken and broken.sample) or topic.sample
+    sample = topic.sample_for(st.query_params.to_dict())
     return pick_table(sample, topic.rows, topic.every_row, topic.opens_on_formula)
 
 
@@ -165,29 +176,21 @@ def _ask(form: Form, script: Script[Any]) -> Any:
     return options
 
 
-@remembered
-@crowd.shared_out
-def _encoded(
-    data: Dataset,
-    build: Callable[[Dataset, Any], Scene],
-    options: Hashable,
-    editing: Editing | None,
-) -> wire.Json:
-    scene = build(data, options)
-    return pads.encode(scene, pad.over(scene, editing)) if editing else wire.encode(scene)
-
-
-def _notices(place: DeltaGenerator, form: Form) -> None:
+def _notices(place: DeltaGenerator, form: Form) -> list[str]:
+    said = []
     if st.query_params.get("made-on") == "upload" and not loaded():
         elsewhere = _(
             "This link was made on an uploaded table, which links never carry. It shows a sample "
             "instead."
         )
         place.info(elsewhere, icon=":material/link:")
+        said.append(elsewhere)
     if is_damaged_drawing():
         place.warning(drawing.damaged())
+        said.append(drawing.damaged())
     for notice in form.notices:
         place.info(literal(notice), icon=":material/info:")
+    return [*said, *form.notices]
 
 
 def _offers(lesson: Lesson, name: str, sent: Sequence[Contender]) -> None:
@@ -224,7 +227,7 @@ def _mend(lesson: Lesson, scene: str) -> None:
     controls.open_scene("", lesson.carried, **own)
 
 
-def _about(header: DeltaGenerator, form: Form) -> str:
+def _about(header: DeltaGenerator, form: Form) -> None:
     if form.comparison:
         with header.container():
             comparison.status(form.comparison)
@@ -234,8 +237,4 @@ def _about(header: DeltaGenerator, form: Form) -> str:
             controls.draw(form.actions)
     else:
         header.empty()  # the caption keeps its place, or its stale twin would show during a run
-    words = form.about or _("{table} · predicting {target}").format(
-        table=shorten(form.data.name, 40), target=shorten(form.data.target, 40)
-    )
-    header.caption(literal(words), text_alignment="right")
-    return words
+    header.caption(literal(form.subject), text_alignment="right")
