@@ -1,10 +1,12 @@
 /** @import { Choice } from "./brush.js" */
 /** @import { Edits, Point } from "./edits.js" */
 /** @import { PlotSpec, Theme } from "./types.js" */
+
 import { axes } from "./axes.js";
 import { Brush, near } from "./brush.js";
 import { Chart } from "./chart.js";
 import { cleared, element } from "./dom.js";
+import { pointed } from "./scale.js";
 import { trace } from "./shapes.js";
 import { lookOf } from "./toolbar.js";
 
@@ -86,12 +88,11 @@ export class Pad {
   }
 
   /** @param {PointerEvent} event */
-  #point({ clientX, clientY, pointerType }) {
+  #point(event) {
     if (this.#byKeys && this.#brush) return;
-    const { left, top } = this.node.getBoundingClientRect();
     this.#byKeys = false;
-    this.#reach = pointerType === "touch" ? FINGER : REACH;
-    this.#go([clientX - left, clientY - top]);
+    this.#reach = event.pointerType === "touch" ? FINGER : REACH;
+    this.#go(pointed(this.node, event));
   }
 
   #begin() {
