@@ -48,7 +48,7 @@ def worked(
     places, sign, answer = _solve(formula, operands, gives, digits, as_percent)
     pieces = formula.split("{}")
     shown = [
-        written(each, places, bracketed=not _stands_alone(before, after))
+        written(each, places, bracketed=not _stands_alone(each, before, after))
         for each, before, after in zip(operands, pieces, pieces[1:], strict=False)
     ]
     return f"{formula.format(*shown)} {sign} {answer}"
@@ -105,15 +105,20 @@ def _solve(
     return places, "≈" if long else "=", answer
 
 
-def _stands_alone(before: str, after: str) -> bool:
-    """Whether a minus sign here could not be misread."""
-    return (not before or before.endswith("(")) and not after.startswith(("²", "^"))
+def _stands_alone(value: Operand, before: str, after: str) -> bool:
+    """Whether a minus sign, or a fraction's stroke, could not be misread here."""
+    if after.startswith(("²", "^")):
+        return False
+    if isinstance(value, Fraction) and value >= 0:
+        return not before.rstrip().endswith(("÷", "/", "^"))
+    return not before or before.endswith("(")
 
 
 def written(value: Operand, digits: int, bracketed: bool = False) -> str:
     """An operand, as `worked` prints it."""
     if isinstance(value, Fraction):
-        return str(value)
+        plain = value >= 0 and value.denominator == 1
+        return f"({value})" if bracketed and not plain else str(value)
     values = np.asarray(value, dtype=float)
     if values.ndim:
         return vector(values, digits)

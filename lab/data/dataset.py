@@ -218,7 +218,7 @@ def sampled(data: Dataset, limit: int = SCENE_ROWS, seed: int = 0) -> Dataset:
     absent = one_of_each[~np.isin(data.y[one_of_each], data.y[spread])]
     repeated = np.flatnonzero(np.diff(data.y[spread]) == 0)[: len(absent)]  # these make room
     chosen = np.union1d(np.delete(spread, repeated), absent)
-    note = _("Uses a stratified random sample of {count:,} of the {total:,} rows.")
+    note = _("Uses a random {count:,} of the {total:,} rows, drawn evenly across the target.")
     total = data.sampled_from or len(data.y)
     others = tuple(
         each for each in data.notes if each != note.format(count=len(data.y), total=total)

@@ -81,7 +81,9 @@ class Bowl:
         )
         first, second = number(theta[0], places), operand(theta[1], places)
         drawn = f"{first} + {second} × {shifted} ÷ {number(self.unit)}"
-        return f"ŷ = θ₀ + θ₁ × … = {drawn} = {number(height)} + {operand(slope)} × {name}"
+        plain = f"{number(height)} + {operand(slope)} × {name}"
+        words = _("prediction = {plain}      on the map, θ₀ and θ₁ write it as {drawn}")
+        return words.format(plain=plain, drawn=drawn)
 
     def costing(self, theta: Floats) -> str:
         """The cost, with the penalty shown apart from the loss."""

@@ -56,8 +56,12 @@ def teach(lesson: Lesson) -> None:
         code: onwards.numbered(Stop(lesson.address, code), topic.title)
         for code, topic in lesson.topics.items()
     }
-    name = controls.scene(titles, lesson.opens, lesson.carried)
+    row = st.container(horizontal=True, vertical_alignment="center", key="gl-scenes")
+    with row:
+        name = controls.scene(titles, lesson.opens, lesson.carried)
     topic, here = lesson.topics[name], Stop(lesson.address, name)
+    with row:
+        onwards.ahead(here, lesson.ways)
     broken = topic.broken_by(st.query_params.to_dict())
     script = broken.script if broken else topic.script
     if broken:
@@ -70,7 +74,7 @@ def teach(lesson: Lesson) -> None:
             key="gl-mend",
         )
     key = f"{lesson.address}-{name}" + "-broken" * bool(broken)
-    more = _("Read more")
+    more = _("Read more").replace(" ", "&nbsp;")
     if quiz.is_pending(key):  # the lead may hold the answer
         st.markdown(_("Make your prediction under the picture, then press Reveal."))
     else:

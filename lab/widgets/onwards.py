@@ -47,11 +47,29 @@ def badge(here: Stop, ways: Ways) -> str:
     return ":gray-badge[{}] ".format(_("Going deeper")) if here in ways.scenes else ""
 
 
+def _following(here: Stop, ways: Ways) -> Stop | None:
+    """The path's first stop after this scene."""
+    later = ways.scenes[ways.scenes.index(here) + 1 :] if here in ways.scenes else ()
+    return next((each for each in later if each in course.PATH), None)
+
+
+def _link_on(here: Stop, stop: Stop, ways: Ways, label: str) -> None:
+    kept = st.query_params.to_dict() if stop.page == here.page else {}
+    table = {key: code for key, code in kept.items() if key == "data"}
+    link(ways.page(stop.page), label, course.query(stop) | table)
+
+
+def ahead(here: Stop, ways: Ways) -> None:
+    """For the top of the page: the foot is out of sight when a scene ends."""
+    if here in course.PATH and (stop := _following(here, ways)):
+        with st.container(key="gl-ahead", width="content"):
+            _link_on(here, stop, ways, _("Next"))
+
+
 def draw(here: Stop, titles: Mapping[str, str], ways: Ways, carried: Sequence[str]) -> None:
     """`titles` are those of this page's scenes."""
     names, on_path = list(titles), here in course.PATH
-    later = ways.scenes[ways.scenes.index(here) + 1 :] if here in ways.scenes else ()
-    stop = next((each for each in later if each in course.PATH), None)
+    stop = _following(here, ways)
     others = [Stop(here.page, name) for name in names[names.index(here.scene) + 1 :]]
     others = [each for each in others if not (on_path and each in course.PATH)]
 
@@ -70,9 +88,7 @@ def draw(here: Stop, titles: Mapping[str, str], ways: Ways, carried: Sequence[st
         with st.container(key="gl-next", width="content"):
             if stop:
                 words = _("Next: {title}") if on_path else _("Back to the short path: {title}")
-                kept = st.query_params.to_dict() if stop.page == here.page else {}
-                table = {key: code for key, code in kept.items() if key == "data"}
                 title = numbered(stop, topic.load(*stop).title)
-                link(ways.page(stop.page), words.format(title=title), course.query(stop) | table)
+                _link_on(here, stop, ways, words.format(title=title))
             elif on_path:
                 link(ways.page("data"), _("That was the short path. Now bring your own table"), {})

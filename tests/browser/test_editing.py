@@ -82,3 +82,12 @@ def test_editing_keeps_the_step_and_can_be_undone_from_a_refusal(visitor):
     expect(driver.scrubber(page)).to_have_value("5")
     button(page, "Done").click()
     expect(page.locator(".gl-pad")).to_have_count(0)
+
+
+def test_a_finger_paints_on_a_canvas_that_comes_into_view(visitor):
+    page = visitor("/data", viewport=driver.PHONE, has_touch=True, is_mobile=True)
+    page.get_by_role("radio", name="Paint classes").tap()
+    canvas = driver.player(page).get_by_role("application")
+    expect(canvas).to_be_in_viewport(ratio=0.99)
+    canvas.tap()
+    expect(driver.player(page)).to_contain_text("1 point of")

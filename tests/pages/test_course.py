@@ -88,3 +88,9 @@ def test_next_follows_the_path(visit, here, label, scene):
     assert (link.label, dict(parse_qsl(link.query_string))["scene"]) == (label, scene)
     deeper = any("Going deeper" in each.value for each in app.markdown)
     assert deeper == (here not in course.PATH)
+
+
+def test_next_is_above_the_scene_too(visit):
+    app, _ = visit("trees", scene="split")
+    top, foot = (app.main.get("page_link")[n].proto for n in (0, -1))
+    assert (top.label, top.query_string) == ("Next", foot.query_string)

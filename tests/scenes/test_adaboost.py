@@ -27,7 +27,7 @@ def answer(scene):
 def test_the_opening_round_can_be_checked_by_hand():
     told = words(play("adaboost", "reweighting"))
     assert "e = 1/10 + 1/10 + 1/10 = 3/10" in told
-    assert "ln((1 − 3/10) ÷ 3/10) = 0.847" in told
+    assert "ln((1 − 3/10) ÷ (3/10)) = 0.847" in told
     assert "1/10 × exp(0.847) ÷ 1.4 = 1/6" in told
 
 

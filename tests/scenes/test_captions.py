@@ -12,10 +12,12 @@ from lab.scenes.lightgbm import sparse
 from lab.scenes.xgboost import column
 from lab.scenes.xgboost.buckets import scene as buckets
 from lab.stage import bowl as bowls
+from lab.stage import glossary
 from lab.stage.marks import Line
 from lab.text import number
+from tests.scenes import sums
 from tests.scenes.playing import play
-from tests.scenes.tables import loaded
+from tests.scenes.tables import loaded, small
 from tests.shared import TABLES, needs_shared
 
 pytestmark = needs_shared
@@ -201,3 +203,195 @@ def test_leakage_gives_a_verdict_only_on_rows_enough(file):
 def test_with_no_flips_there_is_nothing_to_ask():
     assert play("adaboost", "noise").scene.quiz
     assert not play("adaboost", "noise", flip=-1).scene.quiz
+
+
+def figures(words):
+    """The plain numbers in a line, in order."""
+    found = re.findall(r"−?\d[\d,]*\.?\d*(?:×10\S+?(?=[\s,.;]|$))?", words)
+    return [float(sums.figure(each.rstrip(",."))) for each in found]
+
+
+@on_real_tables
+def test_fitting_by_hand(file):
+    scene = play("linear-regression", "fit", real(file)).scene
+    cost = scene.panels["fit"].marks[-1].value.values
+    claims = {
+        "falls to": lambda n: cost[n] < cost[n - 1],
+        "none has an MSE below": lambda n: cost[n] == cost.min(),
+    }
+    hold(scene, claims)
+
+
+def test_solving_or_descending():
+    scene = play("linear-regression", "cost").scene
+    exact, descent = curves(scene, "totals")
+    claims = {
+        "equation wins": lambda n: exact[n] < descent[n],
+        "descent wins": lambda n: descent[n] < exact[n],
+    }
+    hold(scene, claims)
+
+
+@on_real_tables
+def test_scaling(file):
+    scene = play("gradient-descent", "scaling", real(file)).scene
+    raw, scaled = curves(scene, "curve")
+    claims = {
+        "same model": lambda _n: raw[0] == pytest.approx(scaled[0]),
+        "reach the same minimum": lambda n: (
+            figures(scene.steps[n].caption) == [len(raw) - 1, len(scaled) - 1]
+        ),
+        "held back": lambda _n: len(raw) > len(scaled),
+    }
+    hold(scene, claims)
+
+
+def test_optimisers_name_the_lowest_and_the_highest():
+    scene = play("schedules", "optimisers").scene
+    tables = scene.panels["table"].cells.values
+
+    def named(n):
+        costs = {row[0]: figures(row[-1])[0] for row in tables[n]}
+        low, high = (
+            names.split(", ") for names in re.findall(r"\((.*?)\)", scene.steps[n].caption)
+        )
+        return min(costs, key=costs.get) in low and max(costs, key=costs.get) in high
+
+    hold(scene, {"the highest is": named})
+
+
+@pytest.mark.parametrize("file", [None, *FILES, "bank.csv"])
+@pytest.mark.parametrize("leaf", [1, 10])
+def test_depth(file, leaf):
+    scene = play("trees", "depth", file and real(file), leaf=leaf).scene
+    train, test = curves(scene, "errors")
+    best = test.argmin()
+    claims = {
+        "no question": lambda n: n == 0,
+        "at its lowest": lambda n: n == best,
+        "error falls": lambda n: test[n] < test[n - 1],
+        "does not fall": lambda n: test[n] >= test[n - 1],
+        "does worse": lambda n: test[n] > test[best],
+        "overfitting": lambda n: train[n] < train[best],
+        "no better": lambda n: train[n] >= train[best],
+        "by heart": lambda n: train[n] == 0,
+    }
+    hold(scene, claims)
+
+
+@on_real_tables
+def test_many_trees(file):
+    scene = play("trees", "forest", real(file)).scene
+    ends = np.array(curves(scene, "test"))[:, -1]
+    winner = ("One deep tree", "Forest", "Boosting")[ends.argmin()]
+    assert winner in scene.steps[-1].caption.partition("Lowest here")[2]
+    assert scene.steps[-1].arithmetic.startswith("Error on training rows")
+
+
+@on_real_tables
+def test_growing_a_tree(file):
+    scene = play("trees", "grow", real(file)).scene
+    mine, greedy = figures(scene.steps[-1].arithmetic)[-2:]
+    claims = {
+        "Yours does better": lambda _n: mine < greedy,
+        "greedy tree does better": lambda _n: greedy < mine,
+        "equally well": lambda _n: mine == greedy,
+    }
+    hold(scene, claims)
+
+
+@on_real_tables
+def test_the_vote(file):
+    played = play("adaboost", "vote", real(file), rounds=8)
+    train, _test = curves(played.scene, "errors")
+    said = [figures(step.caption) for step in played.scene.steps]
+    claims = {
+        "One weak tree": lambda n: said[n] == figures(number(train[n])),
+        "added little": lambda n: train[n] > 0.94 * said[n][1],
+        "each aimed": lambda n: said[n][1] == figures(number(train[n]))[0],
+    }
+    hold(played.scene, claims)
+
+
+def test_unnormalised_weights_make_errors_read_too_high():
+    scene = play("adaboost", "vote", real("penguins.csv"), broken=True).scene
+
+    def too_high(n):
+        error, read = figures(scene.steps[n].caption)[-2:]
+        return read > error
+
+    hold(scene, {"reads as": too_high})
+
+
+def test_reweighting_ends_on_what_the_vote_achieved():
+    last = play("adaboost", "reweighting").scene.steps[-1].caption
+    assert last.endswith("gets 0 of 10 rows wrong; the first tree alone got 3.")
+
+
+def test_the_unpenalised_run():
+    scene = play("xgboost", "tree", broken=True).scene
+    said = [figures(step.caption) for step in scene.steps]
+    claims = {
+        "does worse": lambda n: said[n][0] > said[n][1],
+        "no harm": lambda n: said[n][0] <= said[n][1],
+    }
+    hold(scene, claims)
+
+
+@pytest.mark.parametrize("file", [None, *FILES])
+def test_missing_values(file):
+    table = real(file) if file else small(x=[1.5, 2, np.nan, 4], y=[1, 2, 9, 3.5])
+    scene = play("xgboost", "missing", table).scene
+    left, right = (own.max() for own in curves(scene, "gains"))
+    said = [figures(step.arithmetic) for step in scene.steps]
+    claims = {
+        "left becomes": lambda _n: left > right,
+        "right becomes": lambda _n: right > left,
+        "either will do": lambda _n: left == pytest.approx(right),
+        "is more work": lambda n: said[n][-2] > said[n][-1],
+        "saves just": lambda n: said[n][-2] == said[n][-1],
+        "saves more": lambda n: said[n][-2] < said[n][-1],
+    }
+    hold(scene, claims)
+
+
+@on_real_tables
+@pytest.mark.parametrize(("lines", "buffer"), [(2, 16), (16, 2)])
+def test_prefetching(file, lines, buffer):
+    scene = play("xgboost", "blocks", real(file), part="cache", lines=lines, buffer=buffer).scene
+    plain, ahead, _in_order = (
+        figures(" ".join(row[1:])) for row in scene.panels["table"].cells.values[-1]
+    )
+    claims = {
+        "Prefetching has the same": lambda _n: plain[1] == ahead[1],
+        "waits overlap": lambda _n: ahead[-1] < plain[-1],
+        "no waits to overlap": lambda _n: ahead[-1] == plain[-1],
+    }
+    hold(scene, claims)
+
+
+@on_real_tables
+def test_the_gain_and_the_step(file):
+    scene = play("xgboost", "gain", real(file)).scene
+    (gains,) = curves(scene, "curve")
+    gain, gamma = figures(scene.steps[-2].arithmetic)
+    claims = {
+        "gains the most": lambda _n: gain == figures(number(gains.max()))[0] >= gamma,
+        "is rejected": lambda _n: gain <= gamma,
+    }
+    hold(scene, claims)
+    scene = play("xgboost", "curvature", real(file)).scene
+    said = np.abs(figures(scene.steps[-2].caption))
+    hold(scene, {"step shrinks": lambda _n: said[1] < said[0], "cancel": lambda _n: not said.any()})
+
+
+def test_ordered_boosting_takes_the_largest_cosine():
+    steps = play("catboost", "ordered", real("penguins.csv")).scene.steps
+    cosines = [figures(step.arithmetic)[-1] for step in steps if step.label == "Cosines"]
+    assert figures(steps[-1].arithmetic)[-1] == max(cosines)
+
+
+def test_a_frame_is_not_taken_for_a_cover():
+    notes = play("gradient-descent", "race").scene.notes
+    assert any("late frame" in note for note in notes)
+    assert "term-cover" not in glossary.marked(" ".join(notes))

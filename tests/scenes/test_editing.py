@@ -10,6 +10,7 @@ import pytest
 from lab.data import edits, recipes, samples
 from lab.data.dataset import UnsuitableError, held_out, sampled
 from lab.data.edits import Edit, Editing
+from lab.scenes.adaboost.noise import scene as noise
 from lab.stage import pad
 from lab.text import number
 from tests.scenes.playing import check, play
@@ -150,3 +151,16 @@ def test_an_upload_is_never_changed():
     played = play("trees", "split", table, points=f"{stamp}_1")
     assert played.form.data == table.for_scenes
     assert "pad" not in played.sent
+
+
+@pytest.mark.parametrize("address", [{}, {"flip": "20,40"}])
+def test_deleting_a_point_leaves_the_same_labels_flipped(address):
+    def training_rows(played):
+        return noise._canvas(played.form.data, played.options.columns).train.rows
+
+    before = play("adaboost", "noise", **address)
+    rows = training_rows(before)
+    after = edited("adaboost", "noise", str(rows[0]), **address)
+    flipped = rows[before.options.flipped].tolist()
+    assert training_rows(after)[after.options.flipped].tolist() == flipped != []
+    assert after.click("flip", 4) == before.click("flip", 5)

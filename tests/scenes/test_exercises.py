@@ -43,7 +43,7 @@ def test_a_seed_gives_fresh_rows_and_the_same_ones_again(place):
 def test_the_textbooks_first_round():
     say, weight, *_ = play("adaboost", "reweighting").scene.exercises
     assert "e is 3/10" in say.question
-    assert say.because == "α = ln((1 − e) ÷ e) = ln((1 − 3/10) ÷ 3/10) = 0.847"
+    assert say.because == "α = ln((1 − e) ÷ e) = ln((1 − 3/10) ÷ (3/10)) = 0.847"
     assert weight.answer == pytest.approx(1 / 6)
 
 

@@ -105,7 +105,7 @@ def test_a_reader_who_looks_ahead_beats_the_greedy_tree_on_xor():
     test = canvas.test
     quadrant = (test.X[:, 0] > canvas.x.at(0.5)) != (test.X[:, 1] > canvas.y.at(0.5))
     wrong = judging.written(test, 100 * np.mean(quadrant != test.y))
-    assert f"on held-out rows, rows wrong: yours {wrong}," in played.scene.steps[-1].arithmetic
+    assert f"on held-out rows, yours gets {wrong} wrong," in played.scene.steps[-1].arithmetic
     assert "Yours does better" in played.scene.steps[-1].caption
     assert "held-out" not in played.scene.steps[0].arithmetic
 
@@ -148,3 +148,9 @@ def test_the_forests_curves_are_those_of_what_compare_is_sent():
 def test_a_forest_on_the_same_rows_is_one_tree():
     alone, averaged, _boosted = lines(play("trees", "forest", broken=True).scene.panels["test"])
     assert averaged.y == pytest.approx(alone.y)
+
+
+def test_the_first_cut_stays_put_once_it_is_in_the_address():
+    played = play("trees", "grow")
+    after = play("trees", "grow", **played.click("cut", shares=(0.3, 0.5)))
+    assert after.options.clicks[0] == played.options.clicks[0]

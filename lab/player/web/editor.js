@@ -104,7 +104,12 @@ export class Editor {
     }
     this.#toolbar.load(theme);
     bar.dataset.role = pad.role;
-    if (!bar.isConnected) stage.before(bar);
+    if (!bar.isConnected) {
+      stage.before(bar);
+      // On a phone, a new drawing opens below the screen.
+      if (pad.role === "drawing" && !(/** @type {PlotSpec} */ (panels[pad.over]).marks.length))
+        requestAnimationFrame(() => bar.parentElement?.scrollIntoView({ block: "nearest" }));
+    }
     const plot = stage.querySelector(`[data-panel="${pad.over}"] .gl-plot`);
     if (surface.parentElement !== plot) {
       // The panel that it lay over may have gone, and taken the focus along.

@@ -28,23 +28,36 @@ FIRST_FLIPS = (0.15, 0.45, 0.8)  # far apart, as shares of the way across
 
 @dataclass(frozen=True)
 class Options(asking.Setup):
-    flips: tuple[int, ...]  # places among the training rows
+    flips: tuple[int, ...]  # places among the training rows, before any point was edited
+    places: tuple[int, ...]  # those of the training rows now
+
+    @property
+    def flipped(self) -> Bools:
+        return np.isin(self.places, self.flips)
 
 
 def controls(form: Form) -> Options:
     setup, flips = asking.setup(form, 40, 80, ROWS), form.items("flip", MOST_FLIPS)
-    flips = easiest(form.data, setup.columns) if flips is None else flips
+    flips = easiest(form.data.unedited or form.data, setup.columns) if flips is None else flips
     form.controls.append(Button(_("Undo all flips"), at("flip", [-1]), disabled=not flips))
-    return Options(setup.columns, setup.settings, flips)
+    return Options(setup.columns, setup.settings, flips, _places(form.data, setup.columns))
+
+
+def _places(data: Dataset, columns: tuple[int, ...]) -> tuple[int, ...]:
+    """A row keeps its place when another is deleted. Rows that join come after the rest."""
+    before, now = (_canvas(each, columns).train.rows for each in (data.unedited or data, data))
+    places = {row: n for n, row in enumerate(dict.fromkeys([*before, *now]))}
+    return tuple(places[row] for row in now)
 
 
 def clicked(options: Options, click: Event) -> Changes:
     """-1 stands for no flips, since an address without any gets the first ones."""
-    return at("flip", sorted(set(options.flips) ^ {click.item}) or [-1])
+    chosen = options.places[click.item : click.item + 1]
+    return at("flip", sorted(set(options.flips) ^ set(chosen)) or [-1])
 
 
 def code(data: Dataset, options: Options) -> Code:
-    canvas = flip(_canvas(data, options.columns), options.flips)
+    canvas = flip(_canvas(data, options.columns), options.flipped)
     return asking.code(canvas, options, adaboost.step, adaboost.normalise)
 
 
@@ -74,20 +87,20 @@ def easiest(data: Dataset, columns: tuple[int, ...]) -> tuple[int, ...]:
     return tuple({int(across[int(share * len(across))]) for share in FIRST_FLIPS})
 
 
-def flip(canvas: Canvas, rows: tuple[int, ...]) -> Canvas:
+def flip(canvas: Canvas, flipped: Bools) -> Canvas:
     """To the next class or, for a number, the far end of the range."""
     y, classes = canvas.train.y, canvas.train.classes
-    flipped = np.isin(np.arange(len(y)), rows)
     if classes:
         wrong = (y + 1) % len(classes)
-        flipped &= np.isin(y, y[~flipped])  # a class's last rows keep their label, or it would go
+        # A class's last rows keep their label, or it would go.
+        flipped = flipped & np.isin(y, y[~flipped])
     else:
         wrong = np.where(y > (y.min() + y.max()) / 2, y.min(), y.max())
     return replace(canvas, train=replace(canvas.train, y=np.where(flipped, wrong, y)))
 
 
 def build(data: Dataset, options: Options) -> Scene:
-    canvas = flip(honest := _canvas(data, options.columns), options.flips)
+    canvas = flip(honest := _canvas(data, options.columns), options.flipped)
     flipped = canvas.train.y != honest.train.y
     run, clean = boost(canvas, options.settings), boost(honest, options.settings)
     rounds, sizes = np.arange(len(run.states)), run.sizes(run.weights)

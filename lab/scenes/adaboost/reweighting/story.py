@@ -74,6 +74,18 @@ def _say(run: Boosting, n: int) -> tuple[str, str]:
     return run.ending(n) or caption.format(say=number(run.rounds[n].say)), run.say_arithmetic(n)
 
 
+def _outcome(run: Boosting) -> str:
+    """The whole vote against the first tree alone."""
+    data = run.canvas.train
+    first, last = run.errors(data)[0, [1, -1]]
+    if not data.classes:
+        words = _("The vote has a training MSE of {last}; the first tree alone had {first}.")
+        return words.format(first=number(first), last=number(last))
+    words = _("The vote gets {last:,} of {rows:,} rows wrong; the first tree alone got {first:,}.")
+    rows = len(data.y)
+    return words.format(first=round(first * rows / 100), last=round(last * rows / 100), rows=rows)
+
+
 def _pose_say(reel: Reel, run: Boosting, n: int) -> None:
     formula = run.say_formula("{e}")
     reel.pose(
@@ -114,6 +126,9 @@ def _new_weights(run: Boosting, n: int) -> tuple[str, str]:
     worst, total = _growth(run, n)
     caption = _("The missed rows' weights grow, and then all are scaled to add up to 1 again.")
     after = _("On the new weights, this tree's error would be {error}.")
+    after = after.format(error=fraction(run.weights[n + 1] @ misses))
+    if 0 < n == len(run.rounds) - 1:
+        after = _outcome(run)
 
     def change(row: int) -> str:
         old, new = exactly(weights[row]), exactly(run.weights[n + 1, row])
@@ -124,6 +139,6 @@ def _new_weights(run: Boosting, n: int) -> tuple[str, str]:
         return _("row {row}: {sum}").format(row=run.canvas.train.rows[row], sum=sums)
 
     return (
-        f"{caption} {after.format(error=fraction(run.weights[n + 1] @ misses))}",
+        f"{caption} {after}",
         "      ".join(change(int(row)) for row in (worst, misses.argmin())),
     )

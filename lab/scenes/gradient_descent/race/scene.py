@@ -91,7 +91,7 @@ def build(data: Dataset, options: Options) -> Scene:
     lit = [_batch(bowl.data, runner) for runner in field[1:]]
     notes = [*bowl.data.notes, _("Each runs at a constant rate that suits its batch size.")]
     if options.by_rows:
-        notes.append(_("The clock speeds up, so a late frame covers many steps."))
+        notes.append(_("The clock speeds up, so a late frame spans many steps."))
     return Scene(
         {
             "bowl": bowl.surface.plot(_("Click to move the start"), paths[::-1], "start"),

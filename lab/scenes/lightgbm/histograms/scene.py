@@ -170,7 +170,7 @@ def _bin(reel: Reel, x: Floats, g: Floats, codes: Ints, edges: Floats, sums: Flo
     scale, stacked, first = round(len(g) / bins), np.zeros(len(g)), g[codes == 0]
     for code in range(bins):
         stacked[codes == code] = g[codes == code].cumsum()
-    title = _("The histogram: each bar is G ÷ {scale}").format(scale=scale)
+    title = _("The histogram: each bin's G, drawn at 1/{scale}").format(scale=scale)
     reel.set(title=title, y=stacked / scale, bars=sums / scale)
     total = denoised(first.sum(), np.abs(first).sum())
     reel.say(
@@ -217,8 +217,8 @@ def _subtract(reel: Reel, data: Dataset, best: Cut, family: Floats, visited: int
     reel.say(
         _("The larger child"),
         _(
-            "The larger child's is the parent's less its sibling's, bar by bar, so {rows} rows "
-            "are never read."
+            "Take the smaller child's bars from the parent's, and the larger child's are left. Its "
+            "{rows} rows are never read."
         ).format(rows=len(data.y) - visited),
         _("one bar: {sum}").format(sum=worked("{} − {}", whole, small, gives=large)),
     )
@@ -253,7 +253,7 @@ def _quiz(data: Dataset, best: Cut, tried: int, frame: int) -> Quiz:
 
 def _family(family: Floats, name: str, lanes: Ints) -> Plot:
     x, scale = np.arange(family.shape[1]), 0.36 / (np.abs(family).max() or 1)
-    labels = [_("Parent"), _("− smaller child, from its rows"), _("= larger child, from no rows")]
+    labels = [_("Parent"), _("− smaller child, from its rows"), _("= larger child, by subtraction")]
     marks: list[Mark] = []
     for lane, (sums, label) in enumerate(zip(family, labels, strict=True)):
         seen = lanes > lane

@@ -170,7 +170,7 @@ def _step(methods: list[Method], frame: int, seed: int) -> Step:
     else:
         words = _(
             "The rate has died away: {sgd} of SGD's runs, {mini} of mini-batch's and {batch} of "
-            "batch's end at the global minimum."
+            "batch's end in the deepest valley."
         )
     sums = []
     for method in methods:

@@ -96,6 +96,11 @@ def _step(data: Dataset, tree: Tree, errors: Floats, depth: int) -> Step:
         words = _("Another level makes {leaves} leaves, and the held-out error falls.")
     elif unharmed:
         words = _("Another level makes {leaves} leaves, but the held-out error does not fall.")
+    elif train >= errors[0, best]:
+        words = _(
+            "With {leaves} leaves the tree does worse on held-out rows than at depth {best}, and "
+            "no better on its training rows."
+        )
     elif train == 0:
         words = _(
             "The tree now knows every training row by heart, yet does worse on held-out rows than "

@@ -183,11 +183,15 @@ def _step(data: Dataset, names: list[str], errors: Floats, n: int, options: Opti
             "Each round, the forest averages in another deep tree, with other mistakes. Boosting "
             "adds a small tree, trained on what is still wrong."
         )
+    title = _("Error on held-out rows")
+    if n == rounds - 1:  # the caption has those
+        title = _("Error on training rows")
+        shown = [judging.written(data, each) for each in errors[:, 0, n]]
     sums = "      ".join(f"{name}: {own}" for name, own in zip(names, shown, strict=True))
     return Step(
         _("Round {number} of {count}").format(number=n + 1, count=rounds),
         words,
-        _("Error on held-out rows") + f"      {sums}",
+        f"{title}      {sums}",
     )
 
 

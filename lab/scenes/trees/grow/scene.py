@@ -22,7 +22,7 @@ from lab.stage.trees import diagram
 from lab.text import _
 
 MOST = 23  # splits
-FIRST = Click(UPRIGHT, 0.5, 0.5)
+FIRST = Click.read(Click(UPRIGHT, 0.5, 0.5).code)  # as the address will hold it
 REVEALED = (False, False, True)  # by step: whether the held-out rows show
 
 
@@ -116,9 +116,9 @@ def _leader(data: Dataset, errors: Floats) -> int:
 def _against(data: Dataset, errors: Floats) -> str:
     mine, greedy = (judging.written(data, each) for each in errors)
     words = (
-        _("rows wrong: yours {mine}, greedy {greedy}")
+        _("yours gets {mine} wrong, and the greedy tree {greedy}")
         if data.classes
-        else _("MSE: yours {mine}, greedy {greedy}")
+        else _("yours has an MSE of {mine}, and the greedy tree {greedy}")
     )
     return words.format(mine=mine, greedy=greedy)
 

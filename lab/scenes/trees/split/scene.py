@@ -213,15 +213,19 @@ def _swept(sweep: Sweep, place: int) -> Step:
 def _verdict(sweep: Sweep, mine: int) -> Step:
     yours, least = sweep.errors[[mine, sweep.best]]
     if np.isclose(yours, least, rtol=1e-9, atol=0):
-        words = _("It keeps “{question}”, with an error of {least}. Yours is just as good.")
+        words = _("The best is “{question}”, with an error of {least}. Yours is just as good.")
         shown = (number(least),) * 2
     else:
-        words = _("It keeps “{question}”, with an error of {least}. Yours has {yours}.")
+        words = _("The best is “{question}”, with an error of {least}. Yours has {yours}.")
         shown = apart(yours, least)
     said = words.format(question=sweep.question(sweep.best), yours=shown[0], least=shown[1])
     gain = worked("{} − {}", sweep.unsplit, least, gives=sweep.unsplit - least)
     more = _("The error that a split removes is its gain.")
-    return Step(_("The verdict"), f"{said} {more}", _("gain for each row: {sum}").format(sum=gain))
+    return Step(
+        _("The verdict"),
+        f"{said} {more}",
+        _("gain = error with no split − error with it = {sum}").format(sum=gain),
+    )
 
 
 def _quiz(sweep: Sweep, mine: int) -> Quiz:

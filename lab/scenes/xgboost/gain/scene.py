@@ -69,7 +69,7 @@ def build(data: Dataset, options: Options) -> Scene:
     _decide(reel, seen, options.settings)
 
     across = Axis(seen.data.features[0].name, 0.3, len(seen.x) + 0.7, ticks=_ticks(seen))
-    note = _("This is the library's gain. The paper halves it and subtracts γ.")
+    note = _("The XGBoost library reports this gain. Its authors' paper halves it and subtracts γ.")
     return Scene(
         {
             "rows": _rows(seen, across, reel.each("left")),

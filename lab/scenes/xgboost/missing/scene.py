@@ -139,7 +139,12 @@ def _sweep(reel: Reel, data: Dataset, tries: list[list[Cut]]) -> None:
 def _choose(reel: Reel, data: Dataset, tries: list[list[Cut]]) -> Cut:
     left, right = (max(own, key=lambda cut: cut.split.gain) for own in tries)
     best = left if left.split.gain > right.split.gain else right
-    if best is left:
+    if np.isclose(left.split.gain, right.split.gain, rtol=1e-9, atol=0):
+        caption = _(
+            "Both directions reach the same best gain, so either will do as this node's default. "
+            "The picture shows “{question}”."
+        )
+    elif best is left:
         caption = _(
             "“{question}” with the missing rows on the left gains most, so left becomes this "
             "node's default."

@@ -51,6 +51,10 @@ def _step(share: float, count: int, rows: int) -> Step:
             "With {share} missing, reading the present entries twice is more work than one dense "
             "scan, and buys the default."
         )
+    elif count == rows:
+        caption = _(
+            "With {share} missing, skipping the gaps saves just what the second direction costs."
+        )
     else:
         caption = _(
             "With {share} missing, skipping the gaps saves more than the second direction costs."
