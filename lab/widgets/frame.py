@@ -2,7 +2,6 @@
 
 import json
 import logging
-import traceback
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lab import progress, text
+from lab import logs, progress, text
 from lab.text import _
 from lab.widgets import language
 
@@ -60,8 +59,5 @@ def guarded(run: Callable[[], None]) -> None:
     try:
         run()
     except Exception as error:
-        # An error's message can quote a user's cells, so only its type and its place are logged.
-        place = "".join(traceback.format_tb(error.__traceback__))
-        place += getattr(error, "place", "")  # in a worker
-        logging.getLogger(__name__).error("%s at:\n%s", type(error).__name__, place)
+        logging.getLogger(__name__).error(logs.described(error))
         st.error(_("Something went wrong here. Your table is still loaded: try other settings."))

@@ -1,7 +1,8 @@
-"""Keep uploads off the disk, and forget a visitor who has left."""
+"""Keep uploads off the disk and out of the log, and forget a visitor who has left."""
 
 import asyncio
 import gc
+import logging
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,6 +13,7 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
+from lab import logs
 from lab.visit import Visit
 from lab.widgets import visits
 
@@ -64,6 +66,7 @@ def _forget(visitor: Visitor) -> None:
 async def lifespan(_app: object) -> AsyncIterator[None]:
     # Starlette moves an upload of over 1 MB into a temporary file as it arrives. 0 means never.
     MultiPartParser.spool_max_size = 0
+    logging.setLogRecordFactory(logs.Record)
     sweeper = asyncio.create_task(_sweep())
     try:
         yield
