@@ -44,8 +44,10 @@ def restore(visit: Visit, work: Work) -> None:
     """What the work does not hold stays as it is."""
     if work.table:
         visit.load(work.table)
-    visit.second, visit.model = work.second or visit.second, work.model or visit.model
-    visit.deck = work.deck or visit.deck
+    if work.model and work.model is not visit.model:
+        visit.open(None)
+        visit.open(replace(work.model))  # a served one is everyone's, and must not learn a table
+    visit.second, visit.deck = work.second or visit.second, work.deck or visit.deck
     choose(visit, work)
 
 
@@ -124,22 +126,22 @@ def _unpack(saved: Archive) -> Work:
         loaded = Loaded(table, _roles(own.roles, names, table), upload=file)
     elif own.table:
         raise archive.damaged()
-    split = own.split and Answer(
-        own.split.column and names.get(own.split.column, own.split.column),
-        frozenset(names.get(each, each) for each in own.split.suspects),
-    )
+    held = upload(own.held) if own.held else None
     return Work(
         loaded,
-        split,
+        _answer(own.split, names) if own.split else None,
         contenders.write(_unpacked(own.line_up)),
         {each.kind: each.code for each in _unpacked(own.tuned)},
         own.deciding,
         upload(own.second) if own.second else None,
-        _model(upload(own.model), upload(own.held) if own.held else None, own.matched)
-        if own.model
-        else None,
+        _model(upload(own.model), held, own.matched) if own.model else None,
         _deck(own.deck),
     )
+
+
+def _answer(split: archive.Split, names: dict[str, str]) -> Answer:
+    column = split.column and names.get(split.column, split.column)
+    return Answer(column, frozenset(names.get(each, each) for each in split.suspects))
 
 
 def _deck(slides: list[Slide]) -> tuple[Slide, ...]:

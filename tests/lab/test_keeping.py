@@ -209,3 +209,14 @@ def test_a_file_that_cannot_be_served_stops_the_start(course, name, content, wor
         (course / name).write_bytes(content)
     with pytest.raises(SystemExit, match=words):
         served.serve([str(course / "inner"), str(course / name)])
+
+
+def test_a_served_model_is_never_told_of_a_visitors_table(course):
+    sample, lecturer = Sample("moons"), worked()
+    lecturer.load(Loaded(*sample.load(), sample))
+    (course / "week2.zip").write_bytes(saved(lecturer))
+    served.serve([str(course / "week2.zip")])
+    work.restore(visit := Visit(), everyones := served.SERVED["week2.zip"].work)
+    work.restore(visit, work.read(Upload("shops.csv", SHOPS, ASKED)))
+    visit.model.known["table"] = visit.table.table
+    assert visit.model.served and not everyones.model.known
