@@ -5,7 +5,8 @@
 
 table.csv holds the features, the target, and each row's part in each fold. comparison.json holds
 each contender's settings, and the number of rounds that it got in each fold: the best on the other
-folds or, by time, on the earlier ones. "rounds_on_all_rows" is for a final model.
+folds or, by time, on the earlier ones. "rounds_on_all_rows" is for a final model. A mean lists
+its "members" for each fold, and last for a final model.
 
 Where a library breaks ties, makes bins or samples rows in its own way, a score differs a little
 from the one on screen. One deep tree on a small table can differ by a fifth, as it does from itself
@@ -192,9 +193,9 @@ def at_a_handy_size(
     return np.asarray(origin + unit * answers.astype(float))
 
 
-def loss(fold: Fold, learner: str, options: Options, rounds: int) -> float:
-    """RMSE or log loss on the fold's test rows."""
-    answers, truth = fold.baseline(), fold.y[fold.test]
+def predict(fold: Fold, learner: str, options: Options, rounds: int) -> Array:
+    """For the fold's test rows: numbers, or a column of chances for each class."""
+    answers = fold.baseline()
     if rounds and np.ptp(fold.y[fold.train]):
         own = at_a_handy_size(fold, LEARNERS[learner], dict(options), rounds)
         if fold.classes:
@@ -202,6 +203,12 @@ def loss(fold: Fold, learner: str, options: Options, rounds: int) -> float:
             answers[:, seen] = own * answers[0, seen].sum()
         else:
             answers = own
+    return answers
+
+
+def loss(fold: Fold, answers: Array) -> float:
+    """RMSE or log loss."""
+    truth = fold.y[fold.test]
     if not fold.classes:
         return float(np.sqrt(np.mean((truth - answers) ** 2)))
     return float(-np.log(answers[np.arange(len(truth)), truth].clip(1e-15)).mean())
@@ -245,11 +252,17 @@ def main() -> None:
     folder = Path(__file__).parent
     plan = json.loads((folder / "comparison.json").read_text(encoding="utf-8"))
     folds, score = read_folds(folder, plan), "log loss" if plan["classes"] else "RMSE"
-    for name, own in plan["contenders"].items():
-        losses = [
-            loss(fold, each["learner"], each["options"], each["rounds"])
-            for fold, each in zip(folds, own["folds"], strict=True)
-        ]
+    answers: dict[str, list[Array]] = {}
+    for name, own in (plan["contenders"] | plan["means"]).items():
+        if "members" in own:
+            answers[name] = [
+                np.mean([answers[member][n] for member in members], axis=0)
+                for n, members in enumerate(own["members"][:-1])
+            ]
+        else:
+            pairs = zip(folds, own["folds"], strict=True)
+            answers[name] = [predict(fold, **each) for fold, each in pairs]
+        losses = list(map(loss, folds, answers[name]))
         mean = np.average(losses, weights=[fold.test.sum() for fold in folds])
         print(f"{name}: {score} {mean:.6g}, on screen {own['on_screen']:.6g}")
     for name in plan["unfinished"]:

@@ -59,8 +59,8 @@ def test_the_script_keeps_changed_settings_and_copes_with_groups():
         contender("xgboost", {"max_depth": 2, "reg_lambda": 300, "tree_method": "exact"}),
         contender("lightgbm", {"num_leaves": 3}),
     ]
-    found = run(samples.dataset("gapminder"), *line_up, by="country", cap=20)
-    assert list(theirs(found).values()) == pytest.approx(found.scores["RMSE"].tolist(), rel=1e-3)
+    found = run(samples.dataset("gapminder"), *line_up, contender("mean"), by="country", cap=20)
+    assert theirs(found) == pytest.approx(found.scores["RMSE"].to_dict(), rel=1e-3)
 
 
 def test_the_script_ignores_a_column_that_is_constant_in_the_past():
