@@ -49,6 +49,7 @@ bench: chromium
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.models
 	$(BIN)/python -m benchmarks.player
 	$(BIN)/python -m benchmarks.player large
+	$(BIN)/python -m benchmarks.tree
 	$(BIN)/python -m benchmarks.settings
 	$(BIN)/python -m benchmarks.settings large
 	$(BIN)/python -m benchmarks.classroom

@@ -36,6 +36,10 @@ def main(wanted: list[str]) -> None:
 
 
 def _steps(page: Page, name: str) -> None:
+    if driver.player(page).locator(".gl-still").count():  # a result, with no steps to go through
+        page.wait_for_timeout(SETTLE)
+        page.screenshot(path=FOLDER / f"{name}.png")
+        return
     last = driver.last_step(page)
     for moment, step in (("first", 0), ("middle", last // 2), ("last", last)):
         driver.scrubber(page).fill(str(step))
