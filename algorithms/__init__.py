@@ -1,1 +1,1 @@
-"""Gradient descent and boosting in plain numpy, one step at a time."""
+"""Gradient descent, trees and boosting in plain numpy, one step at a time."""

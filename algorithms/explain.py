@@ -64,8 +64,7 @@ def summands(model: Ensemble | Vote) -> list[tuple[slice, list[Tree | SymmetricT
 def _first(model: Ensemble | Vote) -> Floats:
     if isinstance(model, Ensemble):
         return np.asarray(model.first)
-    guess = model.guess if model.classes is None else np.arange(len(model.classes)) == model.guess
-    return np.asarray(guess) * float(not model.trees)
+    return np.asarray(model.guesses(1)[0] * float(not model.trees))
 
 
 def effort(model: Model, crowded: bool = False) -> int:

@@ -22,10 +22,6 @@ def mae(y: Floats, predicted: Floats) -> float:
     return float(np.mean(np.abs(y - predicted)))
 
 
-def r_squared(y: Floats, predicted: Floats) -> float:
-    return float(1 - np.mean((y - predicted) ** 2) / y.var()) if np.ptp(y) else np.nan
-
-
 def surprise(y: Floats, chances: Floats) -> Floats:
     """Each row's log loss. y holds class codes, and `chances` has a column for each class."""
     return -np.log(chances[np.arange(len(y)), y.astype(int)].clip(1e-15))

@@ -12,7 +12,7 @@ import psutil
 from sklearn.linear_model import LogisticRegression
 
 from algorithms.linear import descent, lbfgs, least_squares
-from benchmarks.scores import TABLES
+from benchmarks.tables import SHARED
 from tools import driver
 
 RANDOM = np.random.default_rng(0)
@@ -30,7 +30,7 @@ def answers_on_bank() -> str:
     with driver.server() as app, driver.browser() as browser:
         (page := browser.new_page()).set_default_timeout(600_000)
         page.goto(f"{app}/data")
-        driver.upload(page, "bank.csv", (TABLES / "bank.csv").read_bytes())
+        driver.upload(page, "bank.csv", (SHARED / "bank.csv").read_bytes())
         page.get_by_role("link", name="Find the best model").click()
         began, caption = time.perf_counter(), page.locator(".gl-caption")
         page.locator(".gl-arithmetic", has_text="ranked: 6 of 6").wait_for()

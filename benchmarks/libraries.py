@@ -83,8 +83,8 @@ def _fitted(job: Job, model: Any) -> Answers:
 
 
 def _estimator(job: Job, name: str, options: dict[str, Any]) -> Any:
-    name += "Classifier" if job.classes else "Regressor"
-    return getattr(import_module("sklearn.ensemble"), name)(n_estimators=job.rounds, **options)
+    estimator = real_sklearn.estimator_for("ensemble", name, job.classes)
+    return estimator(n_estimators=job.rounds, **options)
 
 
 def gbm(job: Job) -> Answers:

@@ -1,7 +1,6 @@
 """A saved model of 1,000 trees of depth 8, with a table of 20,000 rows: from bytes to pictures."""
 
 import json
-import time
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -11,6 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from benchmarks.training import timed
 from lab import memory
 from lab.data import roles
 from lab.data.loaded import Loaded, Upload
@@ -56,9 +56,7 @@ def show(visit: Visit, scene: str, **address: object) -> None:
 
 
 def seconds(work: Callable[[], object]) -> float:
-    began = time.process_time()
-    work()
-    return time.process_time() - began
+    return timed(work)[1]
 
 
 def measure(content: bytes) -> dict[str, float]:

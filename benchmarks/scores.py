@@ -14,6 +14,7 @@ import numpy as np
 
 from algorithms import metrics
 from algorithms.arrays import Floats
+from benchmarks.tables import SHARED
 from lab.compare import contenders, exports, folds, outcome
 from lab.compare.contenders import USUAL
 from lab.data import samples, second
@@ -21,7 +22,6 @@ from lab.data.dataset import Dataset
 from lab.data.reading import read_table
 from lab.libraries.real_catboost import catboost_pool
 
-TABLES = Path(__file__).parents[2] / "shared" / "tables"
 REAL = (
     "penguins.csv",
     "ecoli.csv",
@@ -40,8 +40,8 @@ SEEN = 0.7
 
 def divided(name: str, seed: int) -> tuple[bytes, bytes, str]:
     """A file of rows to compare on, a file of the rest, and the target."""
-    frame = read_table((TABLES / name).read_bytes(), name).frame
-    about = json.loads((TABLES / "manifest.json").read_text("utf-8"))[name]
+    frame = read_table((SHARED / name).read_bytes(), name).frame
+    about = json.loads((SHARED / "manifest.json").read_text("utf-8"))[name]
     target = about.get("target", frame.columns[-1])
     frame = frame.dropna(subset=target)
     seen = np.random.default_rng(seed).permutation(len(frame)) < SEEN * len(frame)
@@ -55,7 +55,8 @@ def loss(data: Dataset, rest: bytes, target: str, answers: Floats) -> float:
     if not data.classes:
         return metrics.rmse(truth.to_numpy(float), answers)
     codes = truth.map({name: n for n, name in enumerate(data.classes)}).to_numpy(float)
-    return metrics.log_loss(codes[known := ~np.isnan(codes)], answers[known])
+    known = ~np.isnan(codes)
+    return metrics.log_loss(np.asarray(codes[known], np.float64), answers[known])
 
 
 def real_catboost(data: Dataset, rest: bytes) -> Floats:
@@ -112,7 +113,7 @@ def beside_the_script() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", default=REAL, help=f"files in {TABLES}")
+    parser.add_argument("tables", nargs="*", default=REAL, help=f"files in {SHARED}")
     parser.add_argument("--trials", type=int, default=0, help="of tuning, for each booster")
     parser.add_argument("--seed", type=int, default=0, help="for dividing each table")
     parser.add_argument("--script", action="store_true", help="our scores beside the libraries'")

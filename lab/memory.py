@@ -117,7 +117,7 @@ def remembered(
 ) -> Callable[Concatenate[Dataset, Rest], Result]:
     """For a pure function of a table and hashable values.
 
-    Results on samples are shared between visitors. Results on uploads stay with their owner.
+    Results on samples and served files are shared. Results on uploads stay with their owner.
     """
     name = object()  # keys are weighed, and a function would bring its globals to the scales
 

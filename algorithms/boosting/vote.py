@@ -1,4 +1,4 @@
-"""AdaBoost's model: trees that vote, each with its own amount of say."""
+"""AdaBoost's model, which a forest builds on: trees that vote, each with its own amount of say."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -81,10 +81,8 @@ def grow(
             break
         places = np.arange(len(level.rows))
         rows, lefts = orders[level.spread(slots), places], size + 2 * (splits.cumsum() - 1)
-        nodes, chosen = (
-            ends[rows[level.starts[splits]]],
-            drawn[slots, np.arange(len(slots))][splits],
-        )
+        nodes = ends[rows[level.starts[splits]]]
+        chosen = drawn[slots, np.arange(len(slots))][splits]
         below, above = (table.X[rows[cuts[splits] + side], chosen] for side in (0, 1))
         feature[nodes], threshold[nodes] = chosen, below / 2 + above / 2
         left[nodes], gain[nodes] = lefts[splits], gains[splits]

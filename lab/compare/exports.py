@@ -23,11 +23,10 @@ from lab.data import idle, numbers
 from lab.data.dataset import Dataset
 from lab.data.layout import unique_names
 from lab.data.second import NewRows
+from lab.stage.reasons.listing import Column
 from lab.text import _
 
 SCRIPT = Path(__file__).with_name("script") / "compare.py"
-
-Column = tuple[str, Any]
 
 
 def as_text(cell: object) -> object:
@@ -105,10 +104,7 @@ def _answers(outcome: Outcome, answers: Sequence[Floats]) -> list[Column]:
 def out_of_fold(outcome: Outcome, policy: Policy = EVEN) -> bytes:
     data, split = outcome.data, outcome.split
     order = split.scored.argsort()
-    rows, folds = (
-        split.scored[order],
-        np.arange(1, len(split.folds) + 1).repeat(split.weights.astype(int)),
-    )
+    rows = split.scored[order]
     ids = (
         data.table.frame[idle.identifiers(data.table)].iloc[data.rows[rows] - 1]
         if data.table
@@ -118,7 +114,7 @@ def out_of_fold(outcome: Outcome, policy: Policy = EVEN) -> bytes:
         [
             (_("Row"), data.rows[rows]),
             *_ids(ids),
-            (_("Fold"), folds[order]),
+            (_("Fold"), split.scoring[order] + 1),
             (data.target, _truth(data)[rows]),
             *_answers(outcome, [entry.answers[order] for entry in outcome.entries]),
             *reasons.out_of_fold(outcome, policy),

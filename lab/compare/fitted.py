@@ -70,9 +70,8 @@ class Fitted:
             )
         else:
             known = probabilities(scores)
-        chances = np.tile(
-            self.baseline, (len(scores), 1)
-        )  # a class that training lacked keeps a sliver
+        # A class that training lacked keeps a sliver.
+        chances = np.tile(self.baseline, (len(scores), 1))
         chances[:, seen] = known * self.baseline[seen].sum()
         return chances
 

@@ -31,13 +31,17 @@ class Split:
     @cached_property
     def digest(self) -> str:
         """Of all that training sees. Names are left out, as they change with the language."""
-        data, parts = self.data, [*self.folds, *filter(None, [self.pilot])]
-        rows = [own for part in parts for own in (part.train, part.test)]
+        data, rows = self.data, [own for part in self.judged for own in (part.train, part.test)]
         shape = [len(each.levels) for each in data.features], len(data.classes), self.by_time
         digest = hashlib.sha256(repr((shape, [len(own) for own in rows])).encode())
         for part in (data.X, data.y, *rows):
             digest.update(part.tobytes())
         return digest.hexdigest()
+
+    @property
+    def judged(self) -> list[Fold]:
+        """All that hold rows out: the folds, and then any pilot."""
+        return [*self.folds, *filter(None, [self.pilot])]
 
     @property
     def weights(self) -> Floats:
@@ -47,6 +51,11 @@ class Split:
     @property
     def scored(self) -> Ints:
         return np.concatenate([fold.test for fold in self.folds])
+
+    @property
+    def scoring(self) -> Ints:
+        """For each of the `scored` rows, the place of its fold."""
+        return np.arange(len(self.folds)).repeat(self.weights.astype(int))
 
 
 def make(data: Dataset, by: Marker | None = None, seed: int = 0) -> Split:

@@ -18,7 +18,7 @@ from lab.compare.training import Result
 from lab.compare.tuning import Search
 from lab.compare.work import Take, Work, alike
 
-KEPT, SHARED_KEPT = 24, 64  # jobs: a visitor's, and everyone's finished ones on the samples
+KEPT, SHARED_KEPT = 24, 64  # jobs: a visitor's, and everyone's finished ones on public tables
 
 Key = tuple[Contender, str, int]
 

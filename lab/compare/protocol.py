@@ -19,13 +19,12 @@ UNADVISED = 100  # rounds, for a fold with no earlier rows to choose on
 
 def parts(split: Split) -> list[Fold]:
     """What is trained: the scored folds, the pilot if one is needed, and last all the rows."""
-    pilot = [split.pilot] if split.pilot else []
-    return [*split.folds, *pilot, Fold(np.arange(len(split.data.y)), np.arange(0))]
+    return [*split.judged, Fold(np.arange(len(split.data.y)), np.arange(0))]
 
 
 def kept(split: Split) -> list[int]:
     """The places in `parts` whose models are kept: all but the pilot's."""
-    return [*range(len(split.folds)), len(split.folds) + bool(split.pilot)]
+    return [*range(len(split.folds)), len(split.judged)]
 
 
 def advisers(split: Split, place: int) -> list[int]:
@@ -42,7 +41,7 @@ def advising(
     split: Split, progress: Sequence[Progress], place: int
 ) -> tuple[list[Progress], list[int]]:
     """The advisers' runs, and how many rows each is scored on."""
-    others, own = advisers(split, place), [*split.folds, *filter(None, [split.pilot])]
+    others, own = advisers(split, place), split.judged
     return [progress[n] for n in others], [len(own[n].test) for n in others]
 
 

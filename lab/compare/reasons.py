@@ -35,11 +35,9 @@ def scored(split: Split) -> Dataset:
 def named(split: Split, entry: Entry) -> Named:
     """For the `scored` rows: each is answered by the model of the fold that held it out."""
     order = split.scored.argsort()
-    folds = np.arange(len(split.folds)).repeat(split.weights.astype(int))
     versions = tuple(members(result.fitted) for result in entry.results)
-    return Named(
-        entry.name, entry.colour, entry.answers[order], versions, folds[order], str(entry.place)
-    )
+    answers, folds = entry.answers[order], split.scoring[order]
+    return Named(entry.name, entry.colour, answers, versions, folds, str(entry.place))
 
 
 def out_of_fold(outcome: Outcome, policy: Policy) -> list[Column]:

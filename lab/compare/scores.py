@@ -71,10 +71,8 @@ class Entry:
 def entries(split: Split, jobs: Sequence[Status]) -> list[Entry]:
     """Those that have finished."""
     line_up = [job.contender for job in jobs]
-    names, colours = (
-        contenders.names(line_up, bool(split.data.classes)),
-        contenders.colours(line_up),
-    )
+    names = contenders.names(line_up, bool(split.data.classes))
+    colours = contenders.colours(line_up)
     return [
         _entry(split, name, place, results, job.final, colours[place])
         for place, (name, job) in enumerate(zip(names, jobs, strict=True))

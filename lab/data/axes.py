@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
+from algorithms.encoding import MAX_LEVELS
 from lab.data.dataset import Dataset, Feature, UnsuitableError
 from lab.text import _, ngettext
 
@@ -53,7 +54,7 @@ def _unexplained(groups: Ints, targets: Floats) -> Floats:
 
 def narrowed(data: Dataset, width: int) -> Dataset:
     """The most informative columns that fit in this width, once categories are one-hot."""
-    widths = np.array([min(max(len(feature.levels), 1), 32) for feature in data.features])
+    widths = np.array([min(max(len(feature.levels), 1), MAX_LEVELS) for feature in data.features])
     if widths.sum() <= width:
         return data
     order = np.array(ranked(data))

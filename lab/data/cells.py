@@ -67,10 +67,8 @@ def _split(text: str, separator: str) -> tuple[pd.DataFrame, frozenset[int]]:
     widths = [len(row) for row in _rows(text[:2_000_000], separator, 1_000) if row]
     if not widths:
         raise TableError(_("The file is empty."))
-    usual, content = (
-        int(np.bincount(widths).argmax()),
-        (text if text.endswith("\n") else text + "\n").encode(),
-    )
+    usual = int(np.bincount(widths).argmax())
+    content = (text if text.endswith("\n") else text + "\n").encode()
     check_size(max(_count_rows(text, content, separator, max(widths)) - MARGIN, 0), max(widths))
     uneven: dict[int, str] = {}
 

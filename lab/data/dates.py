@@ -26,10 +26,7 @@ SHORT_YEAR = (
 PAIRS = r"^(\d\d)([-/.])(\d\d)[-/.](\d\d)\b"  # 24/01/06, in which any part could be the year
 AHEAD = 5  # years
 FEW = 8  # dates, too few to tell by their spread
-ONLY = {
-    "day": r"(1[3-9]|[23]\d)\D",
-    "month": r"\d+\D(1[3-9]|[23]\d)\D",
-}  # what fits one order alone
+ONLY = {"day": r"(1[3-9]|[23]\d)\D", "month": r"\d+\D(1[3-9]|[23]\d)\D"}  # fits one order alone
 
 
 def look_like(cells: pd.Series) -> pd.Series:
@@ -77,10 +74,8 @@ def parse(cells: pd.Series, order: str | None, before: pd.Series | None = None) 
         order == "year"
         and (pairs := spellings.str.match(PAIRS))[spellings.str.fullmatch(YEAR_LAST)].all()
     ):
-        spellings, order = (
-            spellings.mask(pairs, spellings.str.replace(PAIRS, r"\4/\3/\1", regex=True)),
-            "day",
-        )
+        spellings = spellings.mask(pairs, spellings.str.replace(PAIRS, r"\4/\3/\1", regex=True))
+        order = "day"
     spellings = _with_centuries(spellings, before, names.says(names.AHEAD, cells.name))
     year_last = spellings.str.fullmatch(YEAR_LAST)
     if year_last.any() and order not in ONLY:

@@ -45,9 +45,8 @@ def _evidence(head: Look, row: int) -> float:
         return float(words.any())
     if not (figures := head.figure_columns(row + 1)).any():
         same = below == head.text[row]
-        same = (
-            same[~same.all(axis=1)] if same.all(axis=1).mean() < 0.05 else same
-        )  # it may come again
+        if (again := same.all(axis=1)).mean() < 0.05:  # a header may come again
+            same = same[~again]
         recurs = same.any(axis=0) & head.filled[row]
         return float(recurs.mean() < 0.2 and words.any()) / 2
     if _numbered(head.text[row, figures].tolist(), below[0, figures].tolist()):

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from lab.data import asides, headers
 from lab.data.look import HEAD, Look
-from lab.data.table import Grid, Table, TableError
+from lab.data.table import Grid, Table, TableError, no_rows
 from lab.text import _, ngettext
 
 
@@ -43,7 +43,7 @@ def find_table(grid: Grid, like: Table | None) -> tuple[pd.DataFrame, int, list[
         body, left_out = asides.without(below, cells.iloc[:start], has_header)
         notes += left_out
     if body.empty:
-        raise TableError(_("The file has column names but no rows of data."))
+        raise no_rows()
     row = int(cells.index[titles + first]) + 1 if has_header else 0
     by_place = dict(zip(map(int, body.columns), header, strict=True))
     return _named(body, by_place, grid.cells.shape[1], like).reset_index(drop=True), row, notes

@@ -61,7 +61,7 @@ class Loaded:
 
     @property
     def code(self) -> str:
-        """For the address. A sample can be made again from it; an upload cannot."""
+        """For the address. It names a sample, a drawing or a served file, and never an upload."""
         return self.origin.write(self.table, self.roles) if self.origin else "mine"
 
     @property
@@ -71,10 +71,8 @@ class Loaded:
 
     @cached_property
     def dataset(self) -> Dataset:
-        data, target = (
-            from_table(self.table, self.roles, private=self.origin is None),
-            self.roles.target,
-        )
+        data = from_table(self.table, self.roles, private=self.origin is None)
+        target = self.roles.target
         off = {name for name, (off, _why) in self.advice(target).items() if off}
         if not (back_on := off - self.roles.left_out):
             return data

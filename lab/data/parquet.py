@@ -6,7 +6,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lab.data.table import TableError, check_size, check_unpacked
+from lab.data.table import TableError, check_size, check_unpacked, no_rows
 from lab.text import _
 
 MARK = b"PAR1"
@@ -48,5 +48,5 @@ def from_parquet(content: bytes) -> pd.DataFrame:
     except (pa.ArrowException, OSError, ValueError, KeyError):
         raise TableError(_("This Parquet file cannot be opened. It may be damaged.")) from None
     if frame.empty:
-        raise TableError(_("The file has column names but no rows of data."))
+        raise no_rows()
     return frame

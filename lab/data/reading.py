@@ -7,8 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from lab.data import cells, columns, decoding, layout, parquet, records, stored, unpacking, workbook
-from lab.data.table import Grid, Kind, Reading, Table, TableError, check_bytes, check_size
-from lab.text import _
+from lab.data.table import Grid, Kind, Reading, Table, TableError, check_bytes, check_size, no_rows
 
 __all__ = ["Reading", "Table", "TableError", "read_table"]
 
@@ -60,10 +59,8 @@ def _read(file: unpacking.File, asked: Reading, like: Table | None) -> Table:
     text, encoding = decoding.decode(
         content, asked.encoding, like.reading.encoding if like else None
     )
-    reading, doubt = (
-        replace(asked, encoding=encoding),
-        () if asked.encoding else decoding.doubt(text, encoding),
-    )
+    reading = replace(asked, encoding=encoding)
+    doubt = () if asked.encoding else decoding.doubt(text, encoding)
     if records.is_json(text, name):
         table = _from_records(records.from_json(text, one_will_do=bool(like)), {}, reading, like)
     elif records.is_arff(text):
@@ -87,7 +84,7 @@ def _from_records(
     body: pd.DataFrame, declared: dict[int, Kind], reading: Reading, like: Table | None
 ) -> Table:
     if body.empty:
-        raise TableError(_("The file has column names but no rows of data."))
+        raise no_rows()
     names = layout.unique_names(body.columns, like)
     kinds = {} if like else {names[place]: kind for place, kind in declared.items()}
     reading = replace(reading, kinds=kinds | dict(reading.kinds))

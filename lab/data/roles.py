@@ -25,9 +25,8 @@ class Roles:
     task: Task
     left_out: frozenset[str] = frozenset()
     positive: str | None = None  # the class that is "yes", when there are more than two
-    guessed: bool = field(
-        default=False, compare=False
-    )  # no name marks the target, nor has the user
+    # No name marks the target, nor has the user chosen it.
+    guessed: bool = field(default=False, compare=False)
 
 
 def suggest(table: Table) -> Roles:

@@ -98,6 +98,10 @@ def kind_of(column: pd.Series) -> Kind:
     return Kind.DATE if pd.api.types.is_datetime64_any_dtype(column) else Kind.NUMBER
 
 
+def no_rows() -> TableError:
+    return TableError(_("The file has column names but no rows of data."))
+
+
 def check_bytes(size: int, most: int = MAX_BYTES) -> None:
     if size > most:
         message = _("The file is larger than {limit} MB, which is the limit.")

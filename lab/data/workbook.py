@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,7 +12,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from lab.data.numbers import spelt
 from lab.data.table import MARGIN, Grid, Reading, TableError, check_size, check_unpacked
-from lab.data.unpacking import ZIP_MARK
+from lab.data.unpacking import DAMAGE, ZIP_MARK
 from lab.text import _, ngettext
 
 OLD_MARK = b"\xd0\xcf\x11\xe0"
@@ -38,16 +37,7 @@ def from_workbook(content: bytes, asked: Reading) -> Grid:
         check_size(max(sheet.height - MARGIN, 0), sheet.width)
         rows = np.array([list(map(spelt, row)) for row in sheet.to_python()], object, ndmin=2)
         filled = _unmerged(rows, sheet)
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        ValueError,
-        OSError,
-        EOFError,
-        RuntimeError,
-        OverflowError,
-    ):
+    except (CalamineError, OverflowError, *DAMAGE):
         raise TableError(
             _(
                 "This workbook cannot be opened. It may be damaged or have a password; save it as "

@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from algorithms import encoding
 from algorithms.boosting import adaboost
 from lab.data.dataset import Dataset
-from lab.learners.gbm import depth_knob
+from lab.learners.gbm import depth_knob, encoded_subjects
 from lab.learners.learner import RATE, Knob, Learner, Pace, Pairing, Stepper, every_knob, of_trees
 from lab.libraries import real_sklearn
 from lab.libraries.twin import shared
-from lab.stage.trees.questions import subjects
 from lab.text import _
 
 RESAMPLE = {"auto": None, "yes": True, "no": False}
@@ -38,7 +36,7 @@ def _twin(settings: adaboost.Settings, data: Dataset, _share_bins: bool) -> Pair
         ours,
         twin.scores(ours.first.X),
         twin.rounds,
-        subjects(data, encoding.learn(data.X, data.categorical, baseline=False).terms),
+        encoded_subjects(data),
         lambda state: (state.model.predict_proba if data.classes else state.model.predict)(data.X),
         lambda record: [record.tree],
         lambda state: adaboost.resamples(state) or not data.classes,  # the library then draws

@@ -18,7 +18,7 @@ from lab.learners.learner import (
     of_trees,
 )
 from lab.libraries import real_sklearn
-from lab.stage.trees.questions import subjects
+from lab.stage.trees.questions import Subject, subjects
 from lab.text import _
 
 FOR_NUMBERS = tuple(loss for loss in gbm.LOSSES if loss != "log_loss")
@@ -48,6 +48,11 @@ def limits_undone(settings: Any) -> dict[str, Any]:
     return vars(settings) | {"max_depth": settings.max_depth or 0}
 
 
+def encoded_subjects(data: Dataset) -> list[Subject]:
+    """What trees ask about once categories have become indicators."""
+    return subjects(data, encoding.learn(data.X, data.categorical, baseline=False).terms)
+
+
 def _settings(knobs: Mapping[str, Any], data: Dataset, rounds: int) -> gbm.Settings:
     own = {**limits(knobs), "loss": data.loss if data.classes else knobs["loss"]}
     return gbm.Settings(rounds=rounds, categorical=data.categorical, **own)
@@ -64,7 +69,7 @@ def _twin(settings: gbm.Settings, data: Dataset, _share_bins: bool) -> Pairing:
         ours,
         twin.scores(ours.first.X),
         twin.rounds,
-        subjects(data, encoding.learn(data.X, data.categorical, baseline=False).terms),
+        encoded_subjects(data),
         draws=lambda _state: settings.subsample < 1 or settings.max_features is not None,
     )
 

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from algorithms import decision_tree, encoding, forest
+from algorithms import decision_tree, forest
 from algorithms.arrays import Floats
 from lab.data.dataset import Dataset
-from lab.learners.gbm import limit_knobs, limits, limits_undone
+from lab.learners.gbm import encoded_subjects, limit_knobs, limits, limits_undone
 from lab.learners.learner import Footprint, Knob, Learner, Pace, Pairing, Stepper, every_knob
 from lab.libraries import real_sklearn
 from lab.libraries.twin import Twin
-from lab.stage.trees.questions import subjects
 from lab.text import _
 
 TREES = forest.Settings().rounds  # more never overfit, so nothing else would end a run
@@ -60,7 +59,7 @@ def _pairing(
         ours,
         twin.scores(ours.first.X),
         twin.rounds,
-        subjects(data, encoding.learn(data.X, data.categorical, baseline=False).terms),
+        encoded_subjects(data),
         lambda state: state.model.scores(data.X),
         lambda record: [record.tree],
         lambda _state: draws,

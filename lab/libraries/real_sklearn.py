@@ -11,16 +11,19 @@ from algorithms.trees.tree import Split, Tree
 from lab.libraries.twin import Twin, converted, count_classes, shared
 
 
+def estimator_for(module: str, family: str, classes: int) -> Any:
+    name = family + ("Classifier" if classes else "Regressor")
+    return getattr(import_module(f"sklearn.{module}"), name)
+
+
 def sklearn_tree(estimator: Any, scale: float = 1.0) -> Tree:
     tree = estimator.tree_
     impurity = tree.impurity * tree.weighted_n_node_samples
 
     def read(node: int) -> tuple[Split, int, int] | float:
-        left, right, value = (
-            tree.children_left[node],
-            tree.children_right[node],
-            tree.value[node, 0],
-        )
+        left = tree.children_left[node]
+        right = tree.children_right[node]
+        value = tree.value[node, 0]
         if left < 0:
             return float(
                 estimator.classes_[value.argmax()]
@@ -63,8 +66,7 @@ def gbm_options(settings: gbm.Settings) -> dict[str, Any]:
 
 
 def train_gbm(X: Floats, y: Floats, settings: gbm.Settings, weights: Floats | None = None) -> Twin:
-    name = "GradientBoosting" + ("Classifier" if count_classes(settings, y) else "Regressor")
-    estimator = getattr(import_module("sklearn.ensemble"), name)
+    estimator = estimator_for("ensemble", "GradientBoosting", count_classes(settings, y))
     model = estimator(n_estimators=settings.rounds, **gbm_options(settings)).fit(X, y, weights)
     rounds = [
         [sklearn_tree(each, settings.learning_rate) for each in row] for row in model.estimators_
@@ -93,15 +95,13 @@ def forest_options(settings: forest.Settings) -> dict[str, Any]:
 
 def train_tree(X: Floats, y: Floats, settings: decision_tree.Settings) -> Twin:
     classes = count_classes(settings, y)
-    name = "DecisionTree" + ("Classifier" if classes else "Regressor")
-    model = getattr(import_module("sklearn.tree"), name)(**tree_options(settings)).fit(X, y)
+    model = estimator_for("tree", "DecisionTree", classes)(**tree_options(settings)).fit(X, y)
     return Twin(model.predict_proba if classes else model.predict, [[with_shares(model)]])
 
 
 def train_forest(X: Floats, y: Floats, settings: forest.Settings) -> Twin:
     classes = count_classes(settings, y)
-    name = "RandomForest" + ("Classifier" if classes else "Regressor")
-    estimator = getattr(import_module("sklearn.ensemble"), name)
+    estimator = estimator_for("ensemble", "RandomForest", classes)
     model = estimator(settings.rounds, **forest_options(settings)).fit(X, y)
     rounds = [[with_shares(each)] for each in model.estimators_]
     return Twin(model.predict_proba if classes else model.predict, rounds)

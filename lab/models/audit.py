@@ -138,10 +138,8 @@ def of(inside: Inside, run: Replay, number: int, output: int) -> Audit:
     assert isinstance(inside.model, Ensemble)
     habits, tree = HABITS[inside.contender.kind], inside.tree(number, output)
     loss, y = _loss(inside, run.data.y)
-    scores, offset = (
-        replay.after(run, inside, (number - 1) // inside.parallel * inside.parallel),
-        0.0,
-    )
+    before = (number - 1) // inside.parallel * inside.parallel
+    scores, offset = replay.after(run, inside, before), 0.0
     if inside.folded and number == 1 and knob(inside, "boost_from_average", 1):
         first = np.log(y.mean(axis=0).clip(1e-15)) if y.ndim == 2 else loss.best_constant(y)
         scores, offset = scores + first, float(first.reshape(-1)[output])

@@ -60,10 +60,8 @@ class Features:
 
 def read(document: Json) -> Saved:
     info, features = document["model_info"], _features(document)
-    objective, (scale, bias) = (
-        _objective(info["params"]["loss_function"]),
-        document["scale_and_bias"],
-    )
+    objective = _objective(info["params"]["loss_function"])
+    scale, bias = document["scale_and_bias"]
     first: Floats = np.array(bias, dtype=np.float64).reshape(-1)
     first = first if len(first) > 1 else first.reshape(())
     symmetric = "oblivious_trees" in document

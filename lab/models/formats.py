@@ -17,7 +17,7 @@ SAVING = {
     "LightGBM": 'model.booster_.save_model("model.txt")',
     "CatBoost": 'model.save_model("model.json", format="json")',
 }
-GLANCE = 2**16  # bytes at each end of a file
+GLANCE = 2**16  # bytes, at the start of a file
 MARKS = {
     "pickle": rb"\x80[\x02-\x05]",
     "cbm": rb"CBM1",

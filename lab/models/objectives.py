@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms import losses
+from algorithms import losses, metrics
 from algorithms.arrays import Floats
 
 
@@ -39,5 +39,5 @@ class Objective:
         if self.loss == "quantile":
             return float(losses.Quantile(self.alpha).value(y, answers).mean())
         if self.loss == "absolute_error":
-            return float(np.abs(y - answers).mean())
-        return float(np.sqrt(np.mean((y - answers) ** 2)))
+            return metrics.mae(y, answers)
+        return metrics.rmse(y, answers)

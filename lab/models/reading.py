@@ -43,10 +43,8 @@ class Model:
 
     def contributions(self, frame: pd.DataFrame) -> Floats:
         """SHAP values, with the base value last. Columns that are asked about at once share."""
-        shares, width = (
-            explain.contributions(self.saved.ensemble, self._table(frame)),
-            len(self.columns),
-        )
+        shares = explain.contributions(self.saved.ensemble, self._table(frame))
+        width = len(self.columns)
         for place, group in enumerate(self.saved.combinations, width):
             shares[..., list(group)] += shares[..., place, None] / len(group)
         return np.concatenate([shares[..., :width], shares[..., -1:]], axis=-1)

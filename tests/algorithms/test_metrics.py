@@ -15,7 +15,6 @@ def test_metrics_match_scikit_learn():
     )
     assert metrics.rmse(y, numbers) == pytest.approx(oracle.root_mean_squared_error(y, numbers))
     assert metrics.mae(y, numbers) == pytest.approx(oracle.mean_absolute_error(y, numbers))
-    assert metrics.r_squared(y, numbers) == pytest.approx(oracle.r2_score(y, numbers))
     assert metrics.log_loss(y, chances) == pytest.approx(oracle.log_loss(y, chances))
     assert metrics.balanced_accuracy(y, chances) == pytest.approx(
         oracle.balanced_accuracy_score(y, chances.argmax(axis=1))
