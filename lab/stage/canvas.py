@@ -1,6 +1,6 @@
 """Rows and a model in one picture: a curve over one column, or colours over two."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,12 +8,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Bools, Floats
 from algorithms.boosting.ensemble import Ensemble
+from algorithms.trees.tree import Tree
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, held_out
 from lab.stage import rows, scoring
-from lab.stage.marks import CLASS_COLOURS, ByStep, Field, Line, Mark, Numbers, Points, Words
+from lab.stage.marks import (
+    CLASS_COLOURS,
+    ByStep,
+    Field,
+    Line,
+    Mark,
+    Numbers,
+    Points,
+    Segments,
+    Words,
+)
 from lab.stage.scene import Axis, Plot
 from lab.text import _
 
@@ -73,6 +84,18 @@ class Canvas:
             Points(*self.places, size=size, opacity=shown, hollow=True, colour="error"), **changes
         )
 
+    def cuts(self, tree: Tree, **changes: Any) -> Segments:
+        """Each split as a line across its own region, in the order of `tree.splits()`."""
+        boxes, lines = {0: np.array([[self.x.low, self.y.low], [self.x.high, self.y.high]])}, []
+        for node in tree.splits():
+            axis, (left, right) = tree.feature[node], tree.children(node)
+            # A symmetric tree asks its question even of a region that lies to one side of it.
+            at = np.clip(tree.threshold[node], *boxes[node][:, axis])
+            line, boxes[left], boxes[right] = (boxes[node].copy() for _copy in range(3))
+            line[:, axis] = boxes[left][1, axis] = boxes[right][0, axis] = at
+            lines.append(line.ravel())
+        return replace(Segments(*np.reshape(lines, (-1, 4)).T, dashed=self.curve), **changes)
+
     def model(self, answers: Sequence[Floats], at: ArrayLike | None = None, **changes: Any) -> Mark:
         """Answers on the grid: numbers, or a column of chances or shares for each class."""
         return self.show([self.picture(each) for each in answers], at, **changes)
@@ -93,16 +116,23 @@ class Canvas:
             )
         return self.field(pictures, CLASS_COLOURS if self.train.classes else SIGNS, at, **changes)
 
+    @property
+    def parts(self) -> list[Dataset]:
+        """The training rows, and any that are held out."""
+        return [part for part in (self.train, self.test) if part]
+
+    def staged(self, stages: Callable[[Floats], Iterator[Floats]]) -> Iterator[list[Floats]]:
+        """Each stage's scores for each part, and last for the grid. One walk serves them all."""
+        ends = np.cumsum([len(part.y) for part in self.parts])
+        for scores in stages(np.vstack([*(part.X for part in self.parts), self.grid])):
+            yield np.split(scores, ends)
+
     def replay(self, model: Ensemble) -> tuple[list[ArrayLike], Floats]:
         """A booster's picture before each round and after the last, and its losses by part."""
-        parts = [part for part in (self.train, self.test) if part]
-        ends = np.cumsum([len(part.y) for part in parts])
         pictures, losses = [], []
-        # One walk down each tree serves the rows and the grid together.
-        for scores in model.staged_scores(np.vstack([*(part.X for part in parts), self.grid])):
-            *own, on_grid = np.split(scores, ends)
+        for *own, on_grid in self.staged(model.staged_scores):
             pictures.append(self.picture(scoring.answers(model, on_grid)))
-            losses.append([scoring.loss(*each) for each in zip(parts, own, strict=True)])
+            losses.append([scoring.loss(*each) for each in zip(self.parts, own, strict=True)])
         return pictures, np.array(losses).T
 
     def field(
@@ -144,17 +174,15 @@ def of(
         up = Axis(_("rows spread out at random"), -0.05, 1.05, ticks={})
     if any(feature.levels for feature in data.features):
         data = data.noting(_("Rows are scattered around their category, so that all show."))
-    if hold_out:
-        data = data.noting(
-            _("{held:,} of {rows:,} rows are held out.").format(held=held.sum(), rows=len(held))
-        )
-    return Canvas(
-        data.take(~held),
-        data.take(held) if hold_out else None,
-        rows.column_axis(data, 0),
-        up,
-        curve,
-    )
+    train, test = parted(data, held) if hold_out else (data.take(~held), None)
+    return Canvas(train, test, rows.column_axis(data, 0), up, curve)
+
+
+def parted(data: Dataset, held: Bools) -> tuple[Dataset, Dataset]:
+    """The training rows and those held out, with a note that says so."""
+    note = _("{held:,} of {rows:,} rows are held out.")
+    data = data.noting(note.format(held=held.sum(), rows=len(held)))
+    return data.take(~held), data.take(held)
 
 
 def by_class(shares: Floats) -> ArrayLike:

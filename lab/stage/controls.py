@@ -1,14 +1,14 @@
 """Controls as data. Each value lives in the address, under a key and a code in no language."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from lab.compare.contenders import Contender
 from lab.data.dataset import UnsuitableError
-from lab.stage.asked import Asked
 
 Changes = Mapping[str, str | None]  # to the address; None removes a key
+Look = Literal["list", "buttons", "steps"]
 
 
 def at(key: str, values: Sequence[float]) -> Changes:
@@ -21,6 +21,11 @@ def toggled(key: str, item: int, now: int | None) -> Changes:
     return at(key, [-1 if item == now else item])
 
 
+def by_place(names: Iterable[str]) -> dict[str, str]:
+    """Options whose codes are their places, so that the address holds none of a user's words."""
+    return {str(place): name for place, name in enumerate(names)}
+
+
 @dataclass(frozen=True)
 class Choice:
     key: str
@@ -28,8 +33,7 @@ class Choice:
     options: Mapping[str, str] | Mapping[float, str]  # words for each code
     value: str | float
     default: str | float | None  # which stays out of the address
-    look: Literal["list", "buttons", "steps"] = "list"
-    help: str | None = None
+    look: Look = "list"
     gauge: Mapping[str, str] = field(default_factory=dict)  # words under two of the steps
 
 
@@ -69,6 +73,21 @@ class Button:
     icon: str | None = None
     primary: bool = False
     disabled: bool = False
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A box to type in, or a list if there are `options`.
+
+    `does` may keep the answer on the visit, and returns the changes that the address may show.
+    """
+
+    key: str
+    label: str
+    value: str
+    does: Callable[[str], Changes]
+    options: Mapping[str, str] = field(default_factory=dict)
+    help: str | None = None
 
 
 class UndecidedError(UnsuitableError):

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from lab.compare.outcome import Outcome
 from lab.data.dataset import Dataset
 from lab.data.edits import Editing
-from lab.stage.controls import Choice, Control, Group, Several, Switch, Whole
+from lab.stage.controls import Choice, Control, Group, Look, Several, Switch, Whole
 from lab.text import _, number, shorten
 from lab.visit import Visit
 
@@ -47,46 +47,32 @@ class Form:
         )
 
     def choice(
-        self, key: str, label: str, options: Mapping[str, str], default: str | None = None
-    ) -> str:
-        self.controls.append(
-            Choice(key, label, options, *(both := self._code(key, options, default)))
-        )
-        return both[0]
-
-    def buttons(
-        self, key: str, label: str, options: Mapping[str, str], default: str | None = None
-    ) -> str:
-        self.controls.append(
-            Choice(key, label, options, *(both := self._code(key, options, default)), "buttons")
-        )
-        return both[0]
-
-    def steps(
         self,
         key: str,
         label: str,
         options: Mapping[str, str],
-        default: str,
+        default: str | None = None,
+        look: Look = "list",
         gauge: Mapping[str, str] | None = None,
     ) -> str:
-        code, default = self._code(key, options, default)
-        self.controls.append(Choice(key, label, options, code, default, "steps", gauge=gauge or {}))
+        """With no `default`, it is the first."""
+        default = next(iter(options)) if default is None else default
+        code = wanted if (wanted := self.address.get(key, default)) in options else default
+        self.controls.append(Choice(key, label, options, code, default, look, gauge or {}))
         return code
 
-    def _code(self, key: str, options: Mapping[str, str], default: str | None) -> tuple[str, str]:
-        default = next(iter(options)) if default is None else default
-        return (code if (code := self.address.get(key, default)) in options else default), default
+    def buttons(
+        self, key: str, label: str, options: Mapping[str, str], default: str | None = None
+    ) -> str:
+        return self.choice(key, label, options, default, "buttons")
 
-    def ladder(
-        self, key: str, label: str, values: Sequence[Value], default: Value, help: str | None = None
-    ) -> Value:
+    def ladder(self, key: str, label: str, values: Sequence[Value], default: Value) -> Value:
         """A slider over a few numbers. Any other number in the address goes to the nearest."""
         (wanted,) = self.numbers(key, (default,), min(values), max(values))
         nearest = min(values, key=lambda value: abs(value - wanted))
         if len(values) > 1:
             words: dict[float, str] = {value: number(value) for value in values}
-            self.controls.append(Choice(key, label, words, nearest, default, "steps", help))
+            self.controls.append(Choice(key, label, words, nearest, default, "steps"))
         return nearest
 
     def whole(

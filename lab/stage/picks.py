@@ -8,7 +8,7 @@ from lab.data import axes
 from lab.data.dataset import SCENE_ROWS, Dataset, one_against_rest
 from lab.memory import remembered
 from lab.stage import pad
-from lab.stage.controls import Button, Changes
+from lab.stage.controls import Button, Changes, by_place
 from lab.stage.form import Form
 from lab.stage.topic import Event
 from lab.stage.trees import overrules
@@ -23,15 +23,12 @@ DEEPEST = 10
 _ranked = remembered(axes.ranked)
 
 
-def _classes(data: Dataset) -> dict[str, str]:
-    return {str(code): name for code, name in enumerate(data.classes)}
-
-
 def two_classes(form: Form) -> Dataset:
     """For a scene that can draw only two. It is then built on the table that this returns."""
     if len(form.data.classes) > 2:
         commonest = str(np.bincount(form.data.y.astype(int)).argmax())
-        code = form.choice("class", _("Class against the rest"), _classes(form.data), commonest)
+        classes = by_place(form.data.classes)
+        code = form.choice("class", _("Class against the rest"), classes, commonest)
         form.data = one_against_rest(form.data, int(code))
     return form.data
 
@@ -76,7 +73,8 @@ def canvas(form: Form, edit: int = SCENE_ROWS) -> tuple[int, ...]:
 def output(form: Form) -> int:
     """Whose tree of a round to follow."""
     many = len(form.data.classes) > 2
-    return int(form.choice("tree", _("Class to follow"), _classes(form.data))) if many else 0
+    classes = by_place(form.data.classes)
+    return int(form.choice("tree", _("Class to follow"), classes)) if many else 0
 
 
 def tree(form: Form, leaves: int = LEAVES, by_number: bool = True) -> Choices:

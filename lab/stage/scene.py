@@ -91,7 +91,7 @@ class Sheet:
     header: Sequence[str] | None  # None if it changes, and is the first `width` cells
     cells: Words
     lit: Numbers = 0
-    colours: Sequence[str] = ()  # a swatch before each row
+    colours: Sequence[str] = ()  # of each row's first cell
     matrix: bool = False
     roomy: bool = False  # spread the rows over the panel's height
     width: int = 0

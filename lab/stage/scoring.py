@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from algorithms import losses
+from algorithms import losses, metrics
 from algorithms.arrays import Floats
 from algorithms.boosting.ensemble import Ensemble
+from lab.arithmetic import denoised
 from lab.data.dataset import Dataset
 from lab.text import _
 
@@ -25,6 +26,22 @@ def loss(data: Dataset, scores: Floats) -> float:
     return float(
         losses.SoftmaxLoss().value(np.eye(len(data.classes))[data.y.astype(int)], scores).mean()
     )
+
+
+def error_name(data: Dataset) -> str:
+    return _("% of rows wrong") if data.classes else _("MSE")
+
+
+def error(data: Dataset, answers: Floats) -> float:
+    """The MSE, or the percentage of rows in a wrong class: for models that give no real chances."""
+    if data.classes:
+        return 100 * float(np.mean(answers.argmax(axis=1) != data.y))
+    return float(np.mean(denoised(answers - data.y, np.abs(data.y).max()) ** 2))
+
+
+def misses(data: Dataset, y: Floats, answers: Floats) -> Floats:
+    """By row: its log loss, or how far off it is."""
+    return metrics.surprise(y, answers) if data.classes else np.abs(y - answers)
 
 
 def by_round(model: Ensemble, parts: Iterable[Dataset | None]) -> Floats:

@@ -29,7 +29,7 @@ class Event:
     item: int
     step: int
     shares: tuple[float, ...]
-    code: str = ""  # of a candidate split
+    code: str = ""  # a candidate split, a list of edits, or a slide's label
 
 
 @dataclass(frozen=True)

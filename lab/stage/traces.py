@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -20,12 +21,17 @@ class Trace:
     states: list[descent.State]
     updates: list[descent.Update | None]  # the last one before each moment
     thetas: Floats
-    values: Floats
     counts: Ints  # of the updates made so far
 
     @property
     def end(self) -> descent.State:
         return self.states[-1]
+
+    @cached_property
+    def values(self) -> Floats:
+        """The cost over all rows, which a state knows only as of its last whole pass."""
+        cost, whole = self.end.plan.cost, self.end.plan.batches == 1
+        return np.array([each.value if whole else cost.value(each.theta) for each in self.states])
 
     def arithmetic(self, moment: int) -> str:
         update = self.updates[moment]
@@ -75,7 +81,5 @@ def trace(state: descent.State, moments: Iterable[int]) -> Trace:
             state, update = descent.step(state, moment - state.updates)
         states.append(state)
         updates.append(update)
-    cost, whole_passes = state.plan.cost, state.plan.batches == 1
-    values = [each.value if whole_passes else cost.value(each.theta) for each in states]
     thetas, counts = [each.theta for each in states], [each.updates for each in states]
-    return Trace(states, updates, np.array(thetas), np.array(values), np.array(counts))
+    return Trace(states, updates, np.array(thetas), np.array(counts))

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from lab.stage.asked import Asked
-from lab.stage.controls import Changes
+from lab.stage.controls import Asked, Changes
 from lab.widgets import language
 
 LONGEST = 200

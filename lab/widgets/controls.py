@@ -11,8 +11,8 @@ from typing import Any
 import streamlit as st
 
 from lab import progress
-from lab.stage.asked import Asked
 from lab.stage.controls import (
+    Asked,
     Button,
     Changes,
     Choice,
@@ -36,6 +36,11 @@ def change(changes: Changes) -> None:
     after = {key: code for key, code in {**before, **changes}.items() if code is not None}
     if after != before:
         st.query_params.from_dict(after)
+
+
+def kept(*keys: str) -> dict[str, str]:
+    """These parts of the address, to carry to another."""
+    return {key: code for key, code in st.query_params.items() if key in keys}
 
 
 def draw(controls: Sequence[Control]) -> None:
@@ -91,7 +96,7 @@ def _bind(key: str, value: object, default: object, shape: object) -> dict[str, 
 def _choice(own: Choice) -> None:
     options: Mapping[Any, str] = own.options
     bound = _bind(own.key, own.value, own.default, (own.label, options))
-    bound |= {"options": list(options), "format_func": options.get, "help": own.help}
+    bound |= {"options": list(options), "format_func": options.get}
     if own.look == "list":
         st.selectbox(own.label, **bound)
     elif own.look == "buttons":
@@ -135,8 +140,7 @@ def _button(own: Button) -> None:
 
 def open_scene(name: str, carried: Sequence[str], /, **settings: str) -> None:
     """Leaving a scene drops its settings, since the next may mean something else by their keys."""
-    kept = {key: value for key, value in st.query_params.items() if key in carried}
-    st.query_params.from_dict(({"scene": name} if name else {}) | kept | settings)
+    st.query_params.from_dict(({"scene": name} if name else {}) | kept(*carried) | settings)
 
 
 def scene(titles: Mapping[str, str], usual: str, carried: Sequence[str]) -> str:

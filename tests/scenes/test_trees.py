@@ -23,7 +23,7 @@ FOUR = small(x=[1.0, 2, 3, 4], y=[1, 2, 6, 7.5])
 
 
 def parts(played):
-    return judging.parts(judging.canvas(played.form.data, played.options.columns))
+    return judging.canvas(played.form.data, played.options.columns).parts
 
 
 def lines(panel):

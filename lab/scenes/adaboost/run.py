@@ -73,7 +73,7 @@ class Boosting:
     def errors(self, *parts: Dataset | None) -> Floats:
         """By round, the percentage of rows misclassified, or the MSE."""
         return np.array(
-            [[_error(part, own) for own in self.scores(part)] for part in parts if part]
+            [[scoring.error(part, own) for own in self.scores(part)] for part in parts if part]
         )
 
     def sizes(self, weights: Floats) -> Floats:
@@ -150,16 +150,6 @@ def notes(data: Dataset) -> list[str]:
             "vote is a weighted median."
         ),
     ]
-
-
-def error_name(data: Dataset) -> str:
-    return _("% of rows wrong") if data.classes else _("MSE")
-
-
-def _error(data: Dataset, scores: Floats) -> float:
-    if data.classes:
-        return float(100 * np.mean(scores.argmax(axis=1) != data.y))
-    return scoring.loss(data, scores)
 
 
 def exactly(value: float) -> Fraction | float:

@@ -11,8 +11,7 @@ from lab.models import matching, ours, theirs, truth
 from lab.models.brought import Brought
 from lab.models.inside import Inside
 from lab.models.matching import Match
-from lab.stage.asked import Asked
-from lab.stage.controls import Button, Changes, UndecidedError
+from lab.stage.controls import Asked, Button, Changes, UndecidedError
 from lab.stage.form import Form
 from lab.text import _, language, shorten
 

@@ -1,4 +1,4 @@
-"""What the scenes of this page share: the rows, and an error that needs no logarithm."""
+"""What the scenes of this page share: the rows, and the words for an error."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from algorithms.trees.tree import Tree
 from lab.arithmetic import denoised
 from lab.data.dataset import Dataset, sampled
 from lab.stage import canvas as canvases
-from lab.stage import rows
+from lab.stage import rows, scoring
 from lab.stage.canvas import Canvas
 from lab.stage.marks import Numbers, Points
 from lab.text import _, number, percent, shorten
@@ -21,25 +21,9 @@ def canvas(data: Dataset, columns: tuple[int, ...]) -> Canvas:
     return canvases.of(sampled(data, ROWS), columns, hold_out=True)
 
 
-def parts(canvas: Canvas) -> tuple[Dataset, Dataset]:
-    assert canvas.test is not None
-    return canvas.train, canvas.test
-
-
-def error(data: Dataset, answers: Floats) -> float:
-    """The MSE, or the percentage of rows put in a wrong class. A tree's log loss is infinite."""
-    if data.classes:
-        return 100 * float(np.mean(answers.argmax(axis=1) != data.y))
-    return float(np.mean(denoised(answers - data.y, np.abs(data.y).max()) ** 2))
-
-
 def errors(canvas: Canvas, tree: Tree) -> list[float]:
     """On the training rows, and on those held out."""
-    return [error(part, tree.predict(part.X)) for part in parts(canvas)]
-
-
-def error_name(data: Dataset) -> str:
-    return _("rows wrong (%)") if data.classes else _("MSE")
+    return [scoring.error(part, tree.predict(part.X)) for part in canvas.parts]
 
 
 def written(data: Dataset, error: float) -> str:
@@ -64,7 +48,7 @@ def answer(data: Dataset, value: Floats) -> str:
 
 def held_rows(canvas: Canvas, opacity: Numbers = 1.0) -> Points:
     """Hollow, since no tree was trained on them."""
-    test = parts(canvas)[1]
+    test = canvas.parts[1]
     x, y = replace(canvas, train=test).places
     marks = rows.points(test, x, y, hollow=True, opacity=opacity, size=canvas.radius + 0.5)
     return (

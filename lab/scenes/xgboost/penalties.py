@@ -14,6 +14,5 @@ def gamma(form: Form, gain: float, shares: tuple[float, ...], default: float) ->
     """Gains are in the target's units, so the choices are shares of a gain on this table."""
     values = {f"{share:g}": rounded(share * (gain if gain > 1e-6 else 1), 2) for share in shares}
     words = {code: number(value) for code, value in values.items()}
-    return values[
-        form.steps("gamma", _("γ: the least gain to keep a split"), words, f"{default:g}")
-    ]
+    label = _("γ: the least gain to keep a split")
+    return values[form.choice("gamma", label, words, f"{default:g}", "steps")]

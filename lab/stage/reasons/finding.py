@@ -1,29 +1,22 @@
-"""Choosing a row, and changing its values. An ID or a value never reaches the address."""
+"""Choosing a row. An ID never reaches the address."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from algorithms import metrics
-from algorithms.arrays import Floats, Ints
-from lab.data import idle, numbers
+from algorithms.arrays import Ints
+from lab.data import idle
 from lab.data.dataset import Dataset
-from lab.data.features import feature_values
-from lab.stage.asked import Asked
-from lab.stage.controls import Button, Changes
+from lab.stage import scoring
+from lab.stage.controls import Asked, Changes
 from lab.stage.form import Form
 from lab.stage.reasons import models, words
 from lab.stage.reasons.models import Named
+from lab.stage.typed import as_number, refuse
 from lab.text import _, literal, shorten
 
 LISTED = 12
-
-
-class Edits(NamedTuple):
-    row: tuple[str, int]  # a dataset's digest, and a place in it
-    cells: dict[int, float]
 
 
 def ranking(data: Dataset, field: Sequence[Named], kind: str, output: int | None) -> Ints:
@@ -32,8 +25,7 @@ def ranking(data: Dataset, field: Sequence[Named], kind: str, output: int | None
     if kind == "disputed":
         merit = np.ptp([each.answers for each in field], axis=0).reshape(len(lead), -1).max(axis=1)
     elif kind == "worst":
-        y = np.nan_to_num(data.y)
-        misses = metrics.surprise(y, lead) if data.classes else np.abs(y - lead)
+        misses = scoring.misses(data, np.nan_to_num(data.y), lead)
         merit = np.where(np.isnan(data.y), -1, misses)
     else:
         merit = lead.max(axis=1) if output is None else models.pick(lead, output)
@@ -63,13 +55,6 @@ def with_id(data: Dataset, text: str) -> int | None:
         if same.any():
             return int(same.argmax()) + 1
     return None
-
-
-def as_number(text: str) -> float:
-    """NaN if it is none."""
-    cells = pd.Series([text], dtype="string[pyarrow]")
-    fits = numbers.fits(digits := numbers.bare(cells))
-    return float(numbers.parse(cells, digits, max(fits, key=fits.__getitem__)).iloc[0])
 
 
 def ask_row(
@@ -130,56 +115,3 @@ def _entry(data: Dataset, field: Sequence[Named], place: int, kind: str, output:
     if kind == "worst":
         said = _("{answer}, really {truth}").format(answer=said, truth=words.truth(data, place))
     return f"{data.rows[place]} · {said}"
-
-
-def refuse(form: Form, message: str, text: str) -> Changes:
-    form.visit.typed["refusal"] = message.format(text=shorten(text, 40))
-    return {}
-
-
-def refusals(form: Form) -> list[str]:
-    """Why what was just typed changed nothing."""
-    return [refusal] if (refusal := form.visit.typed.pop("refusal", "")) else []
-
-
-def ask_changes(form: Form, data: Dataset, place: int, column: int) -> dict[int, float]:
-    """Offers this column. Changes to others are kept for as long as the row is the same."""
-    kept, row = form.visit.typed.get("edits"), (data.digest, place)
-    cells: dict[int, float] = kept.cells if kept and kept.row == row else {}
-    feature, value = data.features[column], cells.get(column, data.X[place, column])
-
-    def keep(changed: dict[int, float]) -> None:
-        form.visit.typed["edits"] = Edits(row, changed)
-
-    def change(text: str) -> Changes:
-        if (new := _read(data, column, text)) is None:
-            kind = _("“{text}” is not a date.") if feature.is_date else _("“{text}” is no number.")
-            return refuse(form, kind, text)
-        old, both = data.X[place], cells | new
-        keep({at: own for at, own in both.items() if not np.array_equal(own, old[at], True)})
-        return {}
-
-    levels = {str(code): level for code, level in enumerate(feature.levels)}
-    options = levels | {"": feature.level(np.nan)} if levels else {}
-    text = "" if np.isnan(value) else words.in_full(feature, value)
-    form.controls.append(Asked(f"cell{place}-{column}", _("New value"), text, change, options))
-    if cells:
-        form.controls.append(Button(_("Put the values back"), lambda: keep({}), "undo"))
-    return cells
-
-
-def _read(data: Dataset, column: int, text: str) -> dict[int, float] | None:
-    """A blank is a gap. A date also sets its month, weekday and hour."""
-    feature = data.features[column]
-    if not feature.is_date:
-        value = float(feature.rescaling.apply(np.asarray(as_number(text))))
-        return None if text and np.isnan(value) else {column: value}
-    date = pd.to_datetime(pd.Series([text]), errors="coerce", format="ISO8601").dt.tz_localize(None)
-    if text and date.hasnans:
-        return None
-    found: dict[int, Floats] = {
-        place: feature_values(date, each)
-        for place, each in enumerate(data.features)
-        if each.source == feature.source and (each.part != "hour" or ":" in text or not text)
-    }
-    return {place: float(own[0]) for place, own in found.items()}

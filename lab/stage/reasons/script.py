@@ -10,14 +10,15 @@ from algorithms import explain
 from algorithms.trees import shapley
 from lab.data.dataset import Dataset, sampled
 from lab.stage import picks
-from lab.stage.controls import Button, Changes
+from lab.stage.controls import Button, Changes, by_place
 from lab.stage.form import Form
-from lab.stage.reasons import behind, finding, models, row, swarm
+from lab.stage.reasons import behind, changing, finding, models, row, swarm
 from lab.stage.reasons.models import Named
 from lab.stage.reasons.row import Row
 from lab.stage.reasons.swarm import Swarm
 from lab.stage.scene import Scene
 from lab.stage.topic import Code, Event
+from lab.stage.typed import refusals
 from lab.text import _
 
 Look = Row | Swarm
@@ -26,7 +27,7 @@ CODE: Code = explain.contributions, shapley.credit
 
 
 def controls(form: Form, data: Dataset, field: Sequence[Named]) -> Look:
-    form.notices += finding.refusals(form)
+    form.notices += refusals(form)
     view = form.buttons("view", _("Look at"), {"row": _("One row"), "table": _("Whole table")})
     return _row(form, data, field) if view == "row" else _table(form, data, field)
 
@@ -34,8 +35,7 @@ def controls(form: Form, data: Dataset, field: Sequence[Named]) -> Look:
 def _output(form: Form, data: Dataset, default: int) -> int:
     if not data.classes:
         return 1
-    classes = {str(code): name for code, name in enumerate(data.classes)}
-    return int(form.choice("class", _("Class to follow"), classes, str(default)))
+    return int(form.choice("class", _("Class to follow"), by_place(data.classes), str(default)))
 
 
 def _wanted(form: Form, data: Dataset) -> int | None:
@@ -54,7 +54,7 @@ def _row(form: Form, data: Dataset, field: Sequence[Named]) -> Row:
     output = _output(form, data, telling if len(data.classes) > 2 else _caught(form))
     with form.group(_("Change a value")):
         (column,) = picks.columns(form, 1, by=sampled(data))
-        changes = finding.ask_changes(form, data, place, column)
+        changes = changing.ask_changes(form, data, place, column)
     if (code := form.address.get("bar", "")) not in [each.code for each in field]:
         return Row(place, output, tuple(changes.items()))
     form.controls.append(

@@ -18,10 +18,10 @@ def answer(data: Dataset, value: float) -> str:
     return "<0.01%" if value < 0.01 else ">99.9%" if value > 99.9 else f"{number(value)}%"
 
 
-def signed(data: Dataset, share: float, digits: int = 3) -> str:
+def signed(data: Dataset, share: float) -> str:
     """Points of chance need no more than two decimals."""
     share = round(share, 2) if data.classes else share
-    return "+" * bool(share > 0) + number(share, digits)
+    return "+" * bool(share > 0) + number(share)
 
 
 def quantity(data: Dataset, output: int) -> str:

@@ -1,6 +1,6 @@
-"""A candidate split with its sums, and the arithmetic of its gain."""
+"""A candidate split with its sums, and the arithmetic of a gain and of a leaf."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.trees.candidates import Candidates
 from algorithms.trees.gain import Rule
 from algorithms.trees.tree import Split
-from lab.arithmetic import SINGLE, worked
+from lab.arithmetic import SINGLE, Operand, worked
 from lab.text import _
 
 MOST = 700  # candidates drawn for one node
@@ -17,7 +17,6 @@ MOST = 700  # candidates drawn for one node
 
 class Cut(NamedTuple):
     split: Split
-    share: float  # of the node that goes left
     sums: tuple[float, float, float, float] = (0, 0, 0, 0)  # G and H on the left, then the right
     rule: Rule = Rule()
 
@@ -32,14 +31,9 @@ def thinned(gains: Floats, most: int) -> Ints:
     return np.asarray(slots[order[stretches.searchsorted(np.arange(most))]])
 
 
-def read(
-    table: Candidates,
-    rule: Rule,
-    gains: Floats | None = None,
-    members: Callable[[int, int], Floats] | None = None,
-) -> Iterator[Cut]:
-    """The first node's candidates. `members` gives a category split's levels by column and slot."""
-    gains = (table.gains(rule) if gains is None else gains)[0]
+def read(table: Candidates, rule: Rule) -> Iterator[Cut]:
+    """The first node's candidates, with each side for the missing rows as one of its own."""
+    gains = table.gains(rule)[0]
     shape = (1, len(gains), table.cuts)
     sums = np.concatenate(
         [
@@ -56,14 +50,10 @@ def read(
             scan, cut = table.locate(slot)
             threshold = table.threshold(column, cut)
             split = Split(
-                int(table.features[column]),
-                threshold,
-                float(own[slot]),
-                scan.missing_left,
-                members and members(column, slot),
+                int(table.features[column]), threshold, float(own[slot]), scan.missing_left
             )
             GL, HL, GR, HR = sums[:, column, slot].tolist()
-            yield Cut(split, HL / (HL + HR), (GL, HL, GR, HR), rule)
+            yield Cut(split, (GL, HL, GR, HR), rule)
 
 
 def arithmetic(option: Cut, unsplit: Rule | None = None) -> str:
@@ -85,3 +75,8 @@ def arithmetic(option: Cut, unsplit: Rule | None = None) -> str:
         option.rule.reg_lambda != (unsplit or option.rule).reg_lambda
     )
     return _("gain = left + right − whole = {sum}").format(sum=gain) + extra
+
+
+def leaf_arithmetic(rate: float, G: Operand, H: float, reg_lambda: float, value: float) -> str:
+    sums = worked("−{} × {} ÷ ({} + {})", rate, G, H, reg_lambda, gives=value)
+    return _("−rate × G ÷ (H + λ) = {sum}").format(sum=sums)

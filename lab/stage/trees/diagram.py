@@ -71,32 +71,32 @@ def count(rows: int) -> str:
     return ngettext("{count} row", "{count:,} rows", rows).format(count=rows)
 
 
-def layout(tree: Tree) -> tuple[Floats, Floats, Ints, Ints]:
-    """Each node's centre and span across, its level and its parent. Leaves share the width."""
-    size = len(tree.feature)
-    leaves, first = np.ones(size), np.zeros(size)
-    levels, parents = np.zeros(size, dtype=np.intp), np.zeros(size, dtype=np.intp)
-    for node in reversed(tree.splits()):
-        leaves[node] = leaves[list(tree.children(node))].sum()
+def levels(tree: Tree) -> Ints:
+    """By node. The root's is 0."""
+    found = np.zeros(len(tree.feature), dtype=np.intp)
     for node in tree.splits():
-        left, right = tree.children(node)
-        first[left], first[right] = first[node], first[node] + leaves[left]
-        levels[[left, right]], parents[[left, right]] = levels[node] + 1, node
-    return (first + leaves / 2) / leaves[0], leaves / leaves[0], levels, parents
+        found[list(tree.children(node))] = found[node] + 1
+    return found
+
+
+def parents(tree: Tree) -> Ints:
+    """By node. The root is its own."""
+    found, splits = np.zeros(len(tree.feature), dtype=np.intp), tree.splits()
+    found[tree.left[splits]] = found[tree.left[splits] + 1] = splits
+    return found
 
 
 def draw(title: Words, diagram: Diagram) -> Branches:
     tree, asking, spreads = diagram.tree, diagram.asking, diagram.spreads
-    levels, parents = layout(tree)[2:]
-    nodes, ever = np.arange(len(levels)), asking.any(axis=0)
+    nodes, above, ever = np.arange(len(tree.feature)), parents(tree), asking.any(axis=0)
     tones = np.zeros(len(nodes), dtype=np.intp)
     if diagram.signed:
         tones += (tree.value < 0) + 2 * (tree.value > 0)
     tones[list(diagram.marked)] = 3
     cover = tree.cover if diagram.rows is None else np.asarray(diagram.rows, dtype=float)
-    takes = (nodes > 0) & ((tree.left[parents] == nodes) == tree.missing_left[parents])
+    takes = (nodes > 0) & ((tree.left[above] == nodes) == tree.missing_left[above])
     gappy = np.broadcast_to(diagram.defaults, len(nodes))
-    deepest = max(int(levels.max()), diagram.depth, 2) + 1
+    deepest = max(int(levels(tree).max()), diagram.depth, 2) + 1
     return Branches(
         title=title,
         left=np.where(tree.feature == LEAF, 0, tree.left),
@@ -111,7 +111,7 @@ def draw(title: Words, diagram: Diagram) -> Branches:
         cover=np.zeros(len(nodes)) if cover is None else cover,
         tones=tones,
         spreads=None if spreads is None else heights(spreads),
-        defaults=takes & gappy[parents] if gappy.any() else None,
+        defaults=takes & gappy[above] if gappy.any() else None,
         path=[int(node) for node in diagram.path],
         goto=diagram.goto,
         event=diagram.event,

@@ -64,7 +64,7 @@ def parts(seen: Inspection, choices: Choices, in_turn: str = "") -> Parts:
     taken = {place.node: place for place in seen.taken}
     steps, pages = [], []
     for n, node in enumerate(splits):
-        where = choices.round, choices.output, seen.paths[node]
+        where = choices.node(seen.paths[node])
         offers, split = seen.search(rows[node]), tree.split(node)
         found = verdicts.of(
             ranker, offers, rows[node], where, split, choices.pick, taken.get(where)
@@ -75,10 +75,7 @@ def parts(seen: Inspection, choices: Choices, in_turn: str = "") -> Parts:
     at = [*range(len(splits)), *map(splits.index, seen.pruned)]
     steps += [_pruning(seen, node) for node in seen.pruned]
     for n, node in enumerate(seen.leaves):
-        (why, offered), where = (
-            seen.why_a_leaf(node),
-            (choices.round, choices.output, seen.paths[node]),
-        )
+        (why, offered), where = seen.why_a_leaf(node), choices.node(seen.paths[node])
         label = _("Leaf {number} of {count}").format(number=n + 1, count=len(seen.leaves))
         page, step = Page(why), _leaf(seen, node, choices.output, label)
         if offered:
@@ -104,11 +101,8 @@ def parts(seen: Inspection, choices: Choices, in_turn: str = "") -> Parts:
 
 def _diagram(seen: Inspection, choices: Choices, path: list[int]) -> Diagram:
     tree, rows, splits = seen.tree, seen.rows, seen.tree.splits()
-    focus, nodes, asks = (
-        [*splits, *seen.pruned, *seen.leaves],
-        range(len(rows)),
-        tree.feature != LEAF,
-    )
+    focus, nodes = [*splits, *seen.pruned, *seen.leaves], range(len(rows))
+    asks = tree.feature != LEAF
     asking = diagram.growing(tree, np.arange(len(focus)) + 1)
     for step, node in enumerate(seen.pruned, len(splits)):
         asking[step:, node] = False
@@ -124,7 +118,7 @@ def _diagram(seen: Inspection, choices: Choices, path: list[int]) -> Diagram:
         hover[_("Cover")] = covers = [seen.h[rows[node]].sum() for node in nodes]
         sizes = [_("cover {cover}").format(cover=number(cover)) for cover in covers]
     turns = {node: step for step, node in reversed(list(enumerate(focus)))}
-    parents, yours = diagram.layout(tree)[3], {place.node for place in seen.taken}
+    parents, yours = diagram.parents(tree), {place.node for place in seen.taken}
     gain = _("gain {gain}")
     return Diagram(
         tree,
@@ -141,7 +135,7 @@ def _diagram(seen: Inspection, choices: Choices, path: list[int]) -> Diagram:
         sizes=sizes,
         rows=counts,
         signed=True,
-        marked=[n for n in splits if (choices.round, choices.output, seen.paths[n]) in yours],
+        marked=[n for n in splits if choices.node(seen.paths[n]) in yours],
         waiting="?",
     )
 

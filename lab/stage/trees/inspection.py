@@ -27,6 +27,10 @@ class Choices:
     pick: Place | None = None  # a candidate to work out
     overrules: tuple[Place, ...] = ()
 
+    def node(self, path: str) -> tuple[int, int, str]:
+        """A node of this tree, as a `Place` names it."""
+        return self.round, self.output, path
+
 
 class Limits(NamedTuple):
     """Each is 0 if there is none."""

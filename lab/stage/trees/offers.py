@@ -84,7 +84,7 @@ def read(
         (scan, at), shape = table.locate(wide), (1, len(found), table.cuts)
         parts = (*scan.left, *scan.right)
         GL, HL, GR, HR = (float(np.broadcast_to(part, shape)[0, column, at]) for part in parts)
-        return Cut(split(feature, slot), HL / (HL + HR), (GL, HL, GR, HR), rule)
+        return Cut(split(feature, slot), (GL, HL, GR, HR), rule)
 
     return Offers(own, split, cut)
 

@@ -36,11 +36,8 @@ def of(
     best = offers.best()
     assert best
     own = taken[3:] if taken else offers.find(split) if split else None
-    rings, action, picked = (
-        [Ring(*(own or best), _("taken") if own else _("not taken"))],
-        None,
-        None,
-    )
+    rings = [Ring(*(own or best), _("taken") if own else _("not taken"))]
+    action, picked = None, None
     if taken:
         rings = [Ring(*best, _("the best")), Ring(*taken[3:], _("yours"), "error")][best == own :]
         action = Action(_("Let the algorithm choose"), "restore", overrules.code(taken))

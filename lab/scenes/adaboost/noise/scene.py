@@ -10,13 +10,14 @@ from lab.arithmetic import added, worked
 from lab.data.dataset import Dataset, sampled
 from lab.memory import remembered
 from lab.scenes.adaboost import asking
-from lab.scenes.adaboost.run import Boosting, boost, error_name, notes
+from lab.scenes.adaboost.run import Boosting, boost, notes
 from lab.stage import canvas as canvases
 from lab.stage.canvas import Canvas
 from lab.stage.controls import Button, Changes, at
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Rule
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.scoring import error_name
 from lab.stage.topic import Code, Event, Script, Topic
 from lab.text import _, number, percent
 

@@ -11,12 +11,13 @@ from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset, sampled
 from lab.learners.adaboost import LEARNER
 from lab.scenes.adaboost import asking
-from lab.scenes.adaboost.run import Boosting, boost, error_name, exactly, notes
+from lab.scenes.adaboost.run import Boosting, boost, exactly, notes
 from lab.stage import canvas as canvases
 from lab.stage.form import Form
 from lab.stage.marks import CLASS_COLOURS, RUN_COLOURS, ByStep, Line, Points, Wedges
 from lab.stage.reel import Reel
 from lab.stage.scene import Axis, Plot, Quiz, Scene
+from lab.stage.scoring import error_name
 from lab.stage.topic import Script, Topic
 from lab.text import _, percent
 

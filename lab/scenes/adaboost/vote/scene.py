@@ -9,13 +9,14 @@ from algorithms.boosting import adaboost
 from algorithms.boosting.vote import Vote
 from lab.data.dataset import Dataset
 from lab.scenes.adaboost import asking
-from lab.scenes.adaboost.run import Boosting, boost, error_name, notes
+from lab.scenes.adaboost.run import Boosting, boost, notes
 from lab.scenes.adaboost.vote import unnormalised
 from lab.stage import canvas as canvases
 from lab.stage import curves, sum_of_trees
 from lab.stage.form import Form
 from lab.stage.marks import CLASS_COLOURS, Boxes, ByStep, Rule
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
+from lab.stage.scoring import error_name
 from lab.stage.topic import Code, Script, Topic
 from lab.text import _, number, subscript
 

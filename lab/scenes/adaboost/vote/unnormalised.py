@@ -7,10 +7,11 @@ import numpy as np
 from algorithms.boosting import adaboost
 from algorithms.stepping import Stop
 from lab.data.dataset import Dataset
-from lab.scenes.adaboost.run import Boosting, boost, error_name, notes
+from lab.scenes.adaboost.run import Boosting, boost, notes
 from lab.stage import canvas as canvases
 from lab.stage import curves, picks
 from lab.stage.scene import Plot, Quiz, Scene, Step
+from lab.stage.scoring import error_name
 from lab.stage.topic import Broken, Script
 from lab.text import _, number
 

@@ -9,7 +9,7 @@ from algorithms.trees.tree import LEAF, Tree
 from lab.scenes.catboost.symmetric.run import SETTINGS, Grown
 from lab.stage import canvas as canvases
 from lab.stage.canvas import SIGNS, Canvas
-from lab.stage.marks import RUN_COLOURS, ByStep, Line, Segments
+from lab.stage.marks import RUN_COLOURS, ByStep, Line
 from lab.stage.scene import Axis, Plot
 from lab.stage.trees import diagram
 from lab.stage.trees.panels import Branches
@@ -20,14 +20,7 @@ from lab.text import _
 def plane(
     title: str, canvas: Canvas, seen: Grown, tree: Tree, reached: Ints, row: int | None = None
 ) -> Plot:
-    levels = diagram.layout(tree)[2]
-    boxes, cuts = {0: np.array([[canvas.x.low, canvas.y.low], [canvas.x.high, canvas.y.high]])}, []
-    for node in tree.splits():
-        feature, (left, right) = tree.feature[node], tree.children(node)
-        at = np.clip(tree.threshold[node], *boxes[node][:, feature])
-        line, boxes[left], boxes[right] = (boxes[node].copy() for _copy in range(3))
-        line[:, feature] = boxes[left][1, feature] = boxes[right][0, feature] = at
-        cuts.append(line.ravel())
+    levels = diagram.levels(tree)
     ends, tints = tree.route(seen.state.X), []
     nodes = [seen.residuals[ends[node]] for node in sorted(ends)]
     means = np.array([own.sum() / (len(own) + SETTINGS.l2_leaf_reg) for own in nodes])
@@ -39,8 +32,8 @@ def plane(
     marks = [
         canvas.field(tints, SIGNS, reached - 1),
         canvas.rows(size=min(canvas.radius, 2.4), key=(), event="row"),
-        Segments(
-            *np.reshape(cuts, (-1, 4)).T,
+        canvas.cuts(
+            tree,
             width=np.where(levels[tree.splits()] < 4, 1.5, 0.6),
             opacity=ByStep(levels[tree.splits()] < reached[:, None]),
         ),
@@ -58,7 +51,7 @@ def by_level(
     seen: Grown, tree: Tree, reached: Ints, row: int, answered: Ints, yours: list[int]
 ) -> Branches:
     """`yours` lists the levels whose question the reader chose."""
-    levels, depth = diagram.layout(tree)[2], len(seen.tree.features)
+    levels, depth = diagram.levels(tree), len(seen.tree.features)
     bits = [
         format(n - len(seen.tree.value) + 1, f"0{depth}b") if tree.feature[n] == LEAF else "?"
         for n in range(len(levels))
@@ -81,7 +74,7 @@ def by_node(seen: Grown, reached: Ints) -> Branches:
     asks = tree.feature != LEAF
     picture = diagram.Diagram(
         tree,
-        (diagram.layout(tree)[2] < reached[:, None]) & asks,
+        (diagram.levels(tree) < reached[:, None]) & asks,
         asked(seen.about, tree),
         _("leaf"),
         depth=int(reached.max()),

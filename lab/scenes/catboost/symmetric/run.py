@@ -108,10 +108,7 @@ def candidates(state: catboost.State, terms: Terms) -> Offers:
     def split(feature: int, cut: int) -> Split:
         return Split(feature, float(edges[feature, cut]), float(cosines[feature, cut]))
 
-    def cut(feature: int, slot: int) -> Cut:
-        return Cut(split(feature, slot), float(np.mean(state.bins.codes[feature] <= slot)))
-
-    return Offers(cosines, split, cut)
+    return Offers(cosines, split, lambda *place: Cut(split(*place)))
 
 
 @remembered

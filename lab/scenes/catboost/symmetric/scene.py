@@ -71,10 +71,10 @@ def topic() -> Topic:
 def build(data: Dataset, options: Options) -> Scene:
     shape, choices, data = options.shape, options.choices, drill.affordable(data, ROWS)
     canvas = canvases.of(data, shape.columns, hold_out=True, curve=False) if shape.columns else None
-    train, test = (canvas.train, canvas.test) if canvas else _parted(data)
+    train, test = canvas.parts if canvas else canvases.parted(data, held_out(data))
     settings = run.settings(train, shape.depth, () if canvas else train.categorical)
     seen = run.grow(train, settings, choices)
-    curves, notes = run.losses(train, test or train, settings, choices.overrules)
+    curves, notes = run.losses(train, test, settings, choices.overrules)
     row, marked = _row(seen, choices.row, bool(canvas)), _marked(seen, choices)
     if not canvas and choices.row not in (None, train.rows[row]):
         notes = [*notes, _("Row {row} is not among the training rows.").format(row=choices.row)]
@@ -115,12 +115,6 @@ def build(data: Dataset, options: Options) -> Scene:
     )
 
 
-def _parted(data: Dataset) -> tuple[Dataset, Dataset]:
-    held = held_out(data)
-    note = _("{held:,} of {rows:,} rows are held out.").format(held=held.sum(), rows=len(held))
-    return data.noting(note).take(~held), data.take(held)
-
-
 def _row(seen: Grown, wanted: int | None, by_place: bool) -> int:
     """The place of the row to follow: by default, one in the last leaf that has any."""
     names = list(range(len(seen.data.y))) if by_place else seen.data.rows.tolist()
@@ -151,7 +145,7 @@ def _marked(seen: Grown, choices: Choices) -> list[Verdict]:
     X, taken = seen.state.X, {place.node: place for place in seen.taken}
     ranker, found = Ranker(seen.about, np.where(X == LOWEST, np.nan, X)), []
     for level, offers in enumerate(seen.offers):
-        node, feature = (choices.round, 0, "L" * level), int(seen.tree.features[level])
+        node, feature = choices.node("L" * level), int(seen.tree.features[level])
         slot = int(seen.state.bins.edges[feature].searchsorted(seen.tree.thresholds[level]))
         made, rows = offers.split(feature, slot), np.arange(len(X))
         found.append(verdicts.of(ranker, offers, rows, node, made, choices.pick, taken.get(node)))

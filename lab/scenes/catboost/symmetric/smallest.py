@@ -81,7 +81,7 @@ def _ends(offers: Offers) -> list[Ring]:
         divmod(int(place), offers.gains.shape[1])
         for place in (offers.gains.argmax(), np.nan_to_num(offers.gains, neginf=np.inf).argmin())
     )
-    return [Ring(*best, _("passed over")), Ring(worst[0], worst[1], _("taken"), "error")]
+    return [Ring(best[0], best[1], _("passed over")), Ring(worst[0], worst[1], _("taken"), "error")]
 
 
 def _candidates(data: Dataset, offers: list[Offers], ends: list[list[Ring]]) -> Ranking:

@@ -10,8 +10,8 @@ from lab.compare.fitted import Fitted, loss_of
 from lab.data.axes import ranked
 from lab.data.dataset import Dataset, sampled
 from lab.progress import counted
+from lab.scenes.compare import field
 from lab.scenes.compare.asking import Standing
-from lab.scenes.compare.diagnose import field
 from lab.stage import picks
 from lab.stage.form import Form
 from lab.stage.marks import Boxes, Line, Rule, Text

@@ -7,8 +7,8 @@ from algorithms.arrays import Floats, Ints
 from lab.compare.folds import Split
 from lab.compare.scores import Entry
 from lab.data.dataset import Dataset
+from lab.scenes.compare import field
 from lab.scenes.compare.asking import Standing
-from lab.scenes.compare.diagnose import field
 from lab.stage import quizzes
 from lab.stage.form import Form
 from lab.stage.marks import Boxes, Line, Mark, Points, Rule

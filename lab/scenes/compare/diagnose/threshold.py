@@ -10,15 +10,14 @@ from lab.compare import decisions
 from lab.compare.decisions import THRESHOLDS, Counts, Policy
 from lab.compare.scores import Entry
 from lab.data.dataset import Dataset
+from lab.scenes.compare import field
 from lab.scenes.compare.asking import Standing
-from lab.scenes.compare.diagnose import field
-from lab.stage.asked import Asked
-from lab.stage.controls import Button, Changes, at
+from lab.stage.controls import Asked, Button, Changes, at, by_place
 from lab.stage.form import Form
 from lab.stage.marks import CLASS_COLOURS, Boxes, ByStep, Line, Mark, Points, Rule, Text
-from lab.stage.reasons import finding
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.topic import Code, Event
+from lab.stage.typed import as_number, refusals, refuse
 from lab.text import _, number, percent, shorten
 
 BANDS = 25
@@ -27,17 +26,17 @@ UNIT = {0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "1"}
 
 def ask(form: Form) -> Policy:
     policy = decisions.read(form.address)
-    form.notices += finding.refusals(form)
+    form.notices += refusals(form)
 
     def cost(key: str, label: str, value: float, help: str) -> Asked:
         def does(text: str) -> Changes:
-            if not (typed := finding.as_number(text)) > 0:
-                return finding.refuse(form, _("A cost is a number above 0, not “{text}”."), text)
+            if not (typed := as_number(text)) > 0:
+                return refuse(form, _("A cost is a number above 0, not “{text}”."), text)
             return {key: f"{typed:.12g}", "threshold": None}
 
         return Asked(key, label, f"{value:.12g}", does, help=help)
 
-    form.choice("yes", _("Class to catch"), dict(zip("01", form.data.classes, strict=True)), "1")
+    form.choice("yes", _("Class to catch"), by_place(form.data.classes), "1")
     form.controls += [
         cost("miss", _("Cost of a miss"), policy.miss, _("A yes that is called no.")),
         cost("alarm", _("Cost of a false alarm"), policy.alarm, _("A no that is called yes.")),

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms import metrics
 from algorithms.arrays import Floats, Ints
 from lab.data.dataset import Dataset
+from lab.scenes.compare import field
 from lab.scenes.compare.asking import Standing
-from lab.scenes.compare.diagnose import field
+from lab.stage import scoring
 from lab.stage.controls import Changes, at
 from lab.stage.form import Form
 from lab.stage.marks import Line, Mark, Rule
@@ -37,10 +37,7 @@ def build(data: Dataset, standing: Standing, followed: Followed) -> Scene:
     entries, split, (listed, typed) = field.finished(standing), standing.split, followed
     places = split.scored
     scored, answers = data.take(places), [entry.answers for entry in entries]
-    misses = [
-        metrics.surprise(scored.y, own) if data.classes else np.abs(scored.y - own)
-        for own in answers
-    ]
+    misses = [scoring.misses(data, scored.y, own) for own in answers]
     worst = np.argsort(-np.mean(misses, axis=0), kind="stable")[:LISTED]
     known = typed is not None and typed in scored.rows
     row = (

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 from lab.compare import reasons
 from lab.data.dataset import Dataset, UnsuitableError
-from lab.scenes.compare import asking
+from lab.scenes.compare import asking, field
 from lab.scenes.compare.asking import Standing
-from lab.scenes.compare.diagnose import field
 from lab.stage.controls import Changes
 from lab.stage.form import Form
 from lab.stage.reasons import script

@@ -13,7 +13,7 @@ from lab.data.dataset import Dataset, UnsuitableError
 from lab.learners import search
 from lab.learners.learner import Value
 from lab.scenes.compare import asking
-from lab.stage.controls import Button
+from lab.stage.controls import Button, by_place
 from lab.stage.form import Form
 from lab.stage.marks import Boxes, Line, Mark, Points
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
@@ -44,9 +44,9 @@ class Sweep:
 def ask(form: Form, setup: asking.Setup) -> Sweep:
     line_up, split, cap = setup
     field = asking.tunable(line_up)
-    names = dict(enumerate(contenders.names(field, bool(form.data.classes))))
+    names = contenders.names(field, bool(form.data.classes))
     usual = next((n for n, each in enumerate(field) if each.kind == "xgboost"), 0)
-    who = form.choice("who", _("Contender"), {str(n): own for n, own in names.items()}, str(usual))
+    who = form.choice("who", _("Contender"), by_place(names), str(usual))
     own = field[place := int(who)]
     knobs = {name: name for name in own.learner.knobs}
     chosen = [form.choice("along", _("Setting"), knobs, search.SPACES[own.kind].size)]

@@ -13,7 +13,7 @@ from lab.memory import remembered
 from lab.progress import counted
 from lab.scenes.compare import asking
 from lab.stage import quizzes
-from lab.stage.controls import Changes, at
+from lab.stage.controls import Changes, at, by_place
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Points
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
@@ -37,9 +37,7 @@ def controls(form: Form) -> Options:
         "shared."
     )
     line_up = asking.line_up(form)
-    names = {
-        str(n): own for n, own in enumerate(contenders.names(line_up, bool(form.data.classes)))
-    }
+    names = by_place(contenders.names(line_up, bool(form.data.classes)))
     shown = int(form.choice("who", _("Contender"), names))
     return Options(
         line_up, form.switch("bins", _("Give both sides the same bins"), True, why), shown

@@ -12,6 +12,7 @@ from lab.scenes.compare import asking
 from lab.scenes.compare.watch.pair import disagreement, parting_trees
 from lab.scenes.compare.watch.runners import ROWS, Runner, race
 from lab.stage import picks, quizzes
+from lab.stage.controls import by_place
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Mark
 from lab.stage.reel import thinning
@@ -34,9 +35,7 @@ def controls(form: Form) -> Options:
         "clock", _("Count time in"), {"rounds": _("Rounds"), "seconds": _("Seconds")}
     )
     if form.switch("pair", _("Look at two in detail")):
-        names = {
-            str(n): name for n, name in enumerate(contenders.names(chosen, bool(form.data.classes)))
-        }
+        names = by_place(contenders.names(chosen, bool(form.data.classes)))
         first = form.choice("a", _("This one"), names, str(len(names) - 2))
         others = {code: name for code, name in names.items() if code != first}
         pair = int(first), int(form.choice("b", _("Against"), others, list(others)[-1]))

@@ -25,7 +25,8 @@ def pick(form: Form, bowl: Bowl) -> float:
     # Of rates that read the same, a marked one stays.
     kept = {number(rates[code]): code for code in sorted(order, key=gauge.__contains__)}
     steps = {code: number(rates[code]) for code in order if code in kept.values()}
-    return rates[form.steps("rate", _("Learning rate"), steps, "0.3" if quadratic else "1", gauge)]
+    usual = "0.3" if quadratic else "1"
+    return rates[form.choice("rate", _("Learning rate"), steps, usual, "steps", gauge)]
 
 
 def too_fast(bowl: Bowl) -> float:

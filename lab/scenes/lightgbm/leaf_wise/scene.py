@@ -13,7 +13,7 @@ from algorithms.trees.categories import Groupings
 from algorithms.trees.given import Splits
 from algorithms.trees.leafwise import BinnedSearch
 from algorithms.trees.tree import Split, Tree
-from lab.arithmetic import denoised, worked
+from lab.arithmetic import denoised
 from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
 from lab.learners.lightgbm import LEARNER, for_table
@@ -23,7 +23,7 @@ from lab.stage.form import Form
 from lab.stage.marks import ByStep
 from lab.stage.scene import Quiz, Scene, Sheet
 from lab.stage.topic import Event, Script, Topic
-from lab.stage.trees import diagram, drill, offers, overrules
+from lab.stage.trees import cuts, diagram, drill, offers, overrules
 from lab.stage.trees.inspection import Choices, Inspection, Limits
 from lab.stage.trees.questions import Subject, ask, asked, subjects
 from lab.text import _, number
@@ -110,9 +110,8 @@ def inspect(data: Dataset, turn: overrules.Turn, tree: Tree, output: int) -> Ins
         if len(tree.value) == 1:
             return _("a tree with no split adds 0")
         G, H = denoised(task.g[rows].sum(), np.abs(task.g[rows]).sum()), task.h[rows].sum()
-        operands = settings.learning_rate, G, H, rule.reg_lambda + extra[node]
-        sums = worked("−{} × {} ÷ ({} + {})", *operands, gives=tree.value[node])
-        return _("−rate × G ÷ (H + λ) = {sum}").format(sum=sums)
+        penalty = rule.reg_lambda + extra[node]
+        return cuts.leaf_arithmetic(settings.learning_rate, G, H, penalty, tree.value[node])
 
     limits = Limits(leaves=settings.num_leaves, rows=settings.min_data_in_leaf)
     search, about = _search(state, output), subjects(data)
@@ -159,7 +158,7 @@ def build(data: Dataset, options: Options) -> Scene:
             "gains": own.gains,
             "level": diagram.draw(
                 _totals(_("Level-wise: total gain {gain}"), by_level, made),
-                _beside(by_level, about, made, int(diagram.layout(tree)[2].max())),
+                _beside(by_level, about, made, int(diagram.levels(tree).max())),
             ),
             "queue": _queue(tree, rounds[0].offers[choices.output], about, len(made)),
             **losses,

@@ -9,6 +9,7 @@ from algorithms.linear import descent, newton
 from algorithms.linear.problem import pose
 from algorithms.losses import LogLoss, sigmoid
 from lab.data.dataset import Dataset
+from lab.scenes.linear_regression import handles
 from lab.stage import rows
 from lab.stage.marks import ByStep
 from lab.stage.scene import Axis
@@ -27,14 +28,9 @@ class Run:
     handles: Floats  # their log-odds, by step
     separable: bool
 
-    def blend(self, places: Floats) -> Floats:
-        """How much of each handle's log-odds the line has at these places."""
-        along = (places - self.anchors[0]) / (self.anchors[1] - self.anchors[0])
-        return np.column_stack([1 - along, along])
-
     def scores(self, places: Floats) -> Floats:
         """The log-odds by step and place."""
-        return self.handles @ self.blend(places).T
+        return self.handles @ handles.blend(self.anchors, places).T
 
     @property
     def x(self) -> Floats:
@@ -51,8 +47,8 @@ class Run:
 
     def live(self, values: Floats, places: Floats, bend: str, signs: Floats | int = 1) -> ByStep:
         """Values that, during a drag, are the line at these places, bent."""
-        weights = self.blend(places) * np.reshape(signs, (-1, 1))
-        return ByStep(values, live=np.pad(weights, ((0, 0), (1, 3))), bend=bend)
+        weights = handles.blend(self.anchors, places) * np.reshape(signs, (-1, 1))
+        return handles.live(values, weights, bend)
 
     def chances(self, places: Floats, signs: Floats | int = 1) -> ByStep:
         return self.live(sigmoid(self.scores(places) * signs), places, "sigmoid", signs)

@@ -9,6 +9,7 @@ from algorithms.linear import newton
 from lab.arithmetic import added, denoised, worked
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, UnsuitableError, above_median, sampled
+from lab.scenes.linear_regression import handles
 from lab.scenes.linear_regression.classes import run as runs
 from lab.scenes.linear_regression.classes.run import TOLD, Run
 from lab.stage import picks, quizzes, rows
@@ -90,15 +91,7 @@ def _curve(run: Run, row: int) -> Plot:
         Line(smooth, run.chances(smooth), colour="model", width=2.5),
         Segments(x[row], spread[row], x[row], run.chances(x[[row]]), width=2, opacity=followed),
         _ring(run, x[row], run.chances(x[[row]]), 1),
-        Points(
-            run.anchors,
-            run.chances(run.anchors),
-            size=7,
-            colour="model",
-            handle=True,
-            event="curve",
-            label=[_("drag me"), ""],
-        ),
+        handles.grips(run.anchors, run.chances(run.anchors), "curve"),
         Text(
             run.across.at(0.98 if falls else 0.02),
             0.84,

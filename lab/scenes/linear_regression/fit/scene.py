@@ -1,6 +1,7 @@
 """Drag a line by hand, then watch it move to the least-squares one."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from algorithms.linear import least_squares
 from algorithms.linear.cost import LinearCost
 from lab.arithmetic import denoised, terms, worked
 from lab.data.dataset import Dataset, as_number
+from lab.scenes.linear_regression import handles
 from lab.stage import bowl as bowls
 from lab.stage import picks, quizzes, rows, traces
 from lab.stage.controls import Changes, at
@@ -58,20 +60,16 @@ def build(data: Dataset, options: Options) -> Scene:
     anchors = np.array([x_axis.at(share) for share in HANDLES])
     y_axis = Axis.around(data.target, y, best.predict(anchors[:, None]), pad=0.15)
 
-    def blend(places: Floats) -> Floats:
-        """How much of each handle's height the line has at these places."""
-        along = (places - anchors[0]) / (anchors[1] - anchors[0])
-        return np.column_stack([1 - along, along])
-
+    blend = partial(handles.blend, anchors)
     mine = [y_axis.at(share) for share in options.heights]
-    handles = np.linspace(mine, best.predict(anchors[:, None]), STEPS + 1)
+    heights = np.linspace(mine, best.predict(anchors[:, None]), STEPS + 1)
 
     def follow(weights: Floats) -> ByStep:
         """Values that are these sums of the handles' heights, in playback and in a drag."""
-        return ByStep(handles @ weights.T, live=np.pad(weights, ((0, 0), (1, 3))))
+        return handles.live(heights @ weights.T, weights)
 
     cost = replace(bowl.cost, X=blend(x))
-    costs = denoised(cost.values(handles), y.var())
+    costs = denoised(cost.values(heights), y.var())
     at_origin, a_unit_on = blend(np.array([bowl.origin, bowl.origin + bowl.unit]))
     to_theta = np.array([at_origin, a_unit_on - at_origin])
     shown = np.linspace(0, len(x) - 1, min(len(x), MOST_SQUARES)).astype(int)
@@ -89,15 +87,7 @@ def build(data: Dataset, options: Options) -> Scene:
         ),
         rows.points(data, x, y, opacity=0.9),
         Line(ends, follow(blend(ends)), colour="model", width=2.5),
-        Points(
-            anchors,
-            follow(np.eye(2)),
-            size=7,
-            colour="model",
-            handle=True,
-            event="line",
-            label=[_("drag me"), ""],
-        ),
+        handles.grips(anchors, follow(np.eye(2)), "line"),
         Text(
             x_axis.at(0.02),
             y_axis.at(0.95),
@@ -108,7 +98,7 @@ def build(data: Dataset, options: Options) -> Scene:
             colour="error",
         ),
     ]
-    thetas, behind = handles @ to_theta.T, ByStep(np.arange(STEPS + 1) - 1)
+    thetas, behind = heights @ to_theta.T, ByStep(np.arange(STEPS + 1) - 1)
     on_bowl = [
         Line(*thetas.T, upto=behind, colour="model", width=1, dashed=True, tip=False),
         Points(
@@ -118,7 +108,7 @@ def build(data: Dataset, options: Options) -> Scene:
     if len(shown) < len(x):
         note = _("Squares are drawn for {count} rows; the MSE counts them all.")
         data = data.noting(note.format(count=len(shown)))
-    errors = [denoised(y - cost.X @ heights, y.std()) for heights in handles]
+    errors = [denoised(y - cost.X @ each, y.std()) for each in heights]
     return Scene(
         {
             "fit": Plot(_("Make the squares small"), x_axis, y_axis, marks),

@@ -27,7 +27,6 @@ def taken(audit: Audit, node: int) -> Cut:
     G, H, split = audit.G, audit.H_split, audit.tree.split(node)
     return Cut(
         split._replace(gain=float(audit.gains[node])),
-        H[left] / (H[node] or 1),
         (G[left], H[left], G[right], H[right]),
         audit.rules.get(left, audit.rule),
     )

@@ -14,7 +14,7 @@ from lab.models.inside import Inside
 from lab.scenes.model import asking
 from lab.scenes.model.tree import rivals, words
 from lab.stage import quizzes
-from lab.stage.controls import Changes
+from lab.stage.controls import Changes, by_place
 from lab.stage.form import Form
 from lab.stage.marks import ByStep
 from lab.stage.scene import Panel, Quiz, Scene, Step
@@ -45,8 +45,7 @@ def controls(form: Form) -> Options:
     last, output, row = len(inside.rounds), 0, None
     number_ = form.whole("round", _("Round"), 1, last, 1)
     if len(inside.rounds[0]) > 1 or inside.rounds[0][0].value.ndim == 2:
-        classes = {str(code): name for code, name in enumerate(inside.classes)}
-        output = int(form.choice("tree", _("Class to follow"), classes))
+        output = int(form.choice("tree", _("Class to follow"), by_place(inside.classes)))
     if inside.data:
         row = form.entry("row", _("Light the path of row"), 1, int(inside.data.rows.max()))
     feature, slot = map(round, form.numbers("pick", (-1, -1), -1, 1e9))
@@ -143,7 +142,7 @@ def _picture(
     asks, every = tree.feature != LEAF, range(len(tree.left))
     said = [] if inside.adds else [words.value(inside, tree, node) for node in every]
     picture = diagram.whole(tree, asked(inside.subjects, tree), said)
-    goto, parents = np.full(len(asks), -1), diagram.layout(tree)[3]
+    goto, parents = np.full(len(asks), -1), diagram.parents(tree)
     goto[nodes] = np.arange(len(nodes))
     for node in every:  # parents come first
         goto[node] = goto[node] if goto[node] >= 0 else goto[parents[node]]

@@ -73,8 +73,7 @@ def arithmetic(audit: Audit, node: int) -> str:
     if audit.offset:
         sums = worked("{} − {} × {} ÷ ({} + {})", audit.offset, *operands, gives=audit.values[node])
         return _("first score − rate × G ÷ (H + λ) = {sums}").format(sums=sums)
-    sums = worked("−{} × {} ÷ ({} + {})", *operands, gives=audit.values[node])
-    return _("−rate × G ÷ (H + λ) = {sums}").format(sums=sums)
+    return cuts.leaf_arithmetic(*operands, audit.values[node])
 
 
 def verdict(audit: Audit, sampled: bool) -> tuple[str, str]:

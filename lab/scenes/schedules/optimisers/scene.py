@@ -136,7 +136,7 @@ def _map(ground: Course, runs: dict[str, Trace], solid: bool) -> Panel:
     styled = list(zip(runs.values(), RUN_COLOURS, names().values(), strict=False))
     if solid:
         trails = [
-            surface.trail(run.thetas, run.values, now, colour) for run, colour, _name in styled
+            surface.trail(run.thetas, run.values, now, colour, name) for run, colour, name in styled
         ]
         return surface.solid(_("Drag to turn"), trails)
     marks: list[Mark] = [Points(*runs["plain"].thetas[0], size=7, hollow=True, colour="muted")]

@@ -12,7 +12,7 @@ from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
 from lab.learners.trees import TREE
 from lab.scenes.trees import judging, pictures
-from lab.stage import curves, picks
+from lab.stage import curves, picks, scoring
 from lab.stage.form import Form
 from lab.stage.scene import Quiz, Scene, Step
 from lab.stage.topic import Script, Topic
@@ -52,7 +52,7 @@ def topic() -> Topic:
 def build(data: Dataset, options: Options) -> Scene:
     canvas = judging.canvas(data, options.columns)
     (tree,) = decision_tree.fit(canvas.train.X, canvas.train.y, options.settings).trees
-    levels = diagram.layout(tree)[2]
+    levels = diagram.levels(tree)
     depths = np.arange(levels.max() + 1)
     # A node's split does not depend on those below it, so each tree is the top of the deepest.
     trees = [tree.without(np.flatnonzero(levels >= depth).tolist()) for depth in depths]
@@ -63,7 +63,7 @@ def build(data: Dataset, options: Options) -> Scene:
         canvas.rows(opacity=0.7),
         judging.held_rows(canvas),
     ]
-    name = judging.error_name(data)
+    name = scoring.error_name(data)
     return Scene(
         {
             "rows": canvas.plot(_("Hollow rows are held out"), marks),

@@ -91,13 +91,13 @@ def _fit(data: Dataset, settings: Settings) -> forest.Forest | Ensemble:
 def _train(data: Dataset, columns: tuple[int, ...], settings: Settings) -> Run:
     """Kept, so that a change to one model does not train the others again."""
     canvas = judging.canvas(data, columns)
-    parts, model = judging.parts(canvas), _fit(canvas.train, settings)
-    ends, pictures, errors = np.cumsum([len(part.y) for part in parts]), [], []
-    for scores in model.staged_scores(np.vstack([*(part.X for part in parts), canvas.grid])):
-        answers = scoring.answers(model, scores) if isinstance(model, Ensemble) else scores
-        *own, on_grid = np.split(answers, ends)
+    model, pictures, errors = _fit(canvas.train, settings), [], []
+    for scores in canvas.staged(model.staged_scores):
+        *own, on_grid = (
+            scoring.answers(model, each) if isinstance(model, Ensemble) else each for each in scores
+        )
         pictures.append(canvas.picture(on_grid))
-        errors.append([judging.error(*each) for each in zip(parts, own, strict=True)])
+        errors.append([scoring.error(*each) for each in zip(canvas.parts, own, strict=True)])
     return Run(pictures[1:], np.array(errors[1:]).T)
 
 
@@ -150,7 +150,7 @@ def _titles(trees: int) -> tuple[str, str]:
 def _curves(
     title: str, data: Dataset, names: list[str], errors: Floats, part: int, moments: Ints
 ) -> Plot:
-    x, up = np.arange(1, errors.shape[2] + 1), judging.error_name(data)
+    x, up = np.arange(1, errors.shape[2] + 1), scoring.error_name(data)
     lines = [
         Line(x, own, upto=ByStep(moments), colour=colour, key=name, hover={_("Round"): x, up: own})
         for own, name, colour in zip(errors[:, part], names, COLOURS, strict=True)

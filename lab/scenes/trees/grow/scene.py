@@ -97,7 +97,7 @@ def _panels(
 ) -> dict[str, Panel]:
     marks = [
         canvas.model([tree.predict(canvas.grid)]),
-        *([pictures.cuts(canvas, tree)] if tree.splits() else []),
+        *([canvas.cuts(tree, opacity=0.6)] if tree.splits() else []),
         canvas.rows(opacity=ByStep(np.where(REVEALED, 0.15, 0.85))),
         judging.held_rows(canvas, ByStep(REVEALED)),
     ]

@@ -141,7 +141,7 @@ def _read(reel: Reel, stored: list[Block], budget: int) -> None:
 
 
 def _grow(reel: Reel, outcome: Outcome, speed: int) -> None:
-    levels = diagram.layout(outcome.streamed)[2][outcome.streamed.splits()]
+    levels = diagram.levels(outcome.streamed)[outcome.streamed.splits()]
     time, plain = timeline(outcome.blocks, speed).max(), disks.plain_time(outcome.blocks, speed)
     caption = _(
         "After pass {number} over the blocks, the histograms are whole, and this level's splits "

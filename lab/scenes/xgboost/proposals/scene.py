@@ -86,9 +86,10 @@ def losses(data: Dataset) -> tuple[tuple[float, ...], ...]:
     base = replace(SETTINGS, loss=data.loss)
     # Only a global proposal could group categories, so all three get the same indicators.
     encode = encoding.learn(train.X, data.categorical, baseline=False, fill=False).apply
+    X, held_X = encode(train.X), encode(test.X)
     every = [_settings(kind, buckets, base) for kind in COLOURS for buckets in BUCKETS]
     found = [
-        scoring.loss(test, xgboost.fit(encode(train.X), train.y, each).scores(encode(test.X)))
+        scoring.loss(test, xgboost.fit(X, train.y, each).scores(held_X))
         for each in counted([*every, replace(base, tree_method="exact")])
     ]
     return tuple(found[: len(BUCKETS)]), tuple(found[len(BUCKETS) : -1]), (found[-1],)
@@ -99,8 +100,12 @@ def _propose(data: Dataset, settings: xgboost.Settings) -> Proposed:
     (drawn,), (tree,) = xgboost.derivatives(state), xgboost.step(state)[1].trees
     nodes = [rows for _node, rows in sorted(tree.route(state.X).items())]
     spans = [(rows[0], rows[-1] + 1) for rows in nodes]
-    offers = [list(column.by_left(state, drawn, rows)) for rows in nodes]
-    return Proposed(tree, diagram.layout(tree)[2], spans, offers)
+    levels = diagram.levels(tree)
+    offers = [
+        list(column.by_left(state, drawn, rows)) if level < DEPTH else []
+        for rows, level in zip(nodes, levels, strict=True)
+    ]
+    return Proposed(tree, levels, spans, offers)
 
 
 def build(data: Dataset, options: Options) -> Scene:

@@ -8,7 +8,7 @@ from algorithms.arrays import Ints
 from algorithms.boosting import xgboost
 from algorithms.trees import exact
 from algorithms.trees.gain import Rule
-from lab.arithmetic import denoised, worked
+from lab.arithmetic import denoised
 from lab.data.dataset import Dataset
 from lab.memory import remembered
 from lab.scenes.xgboost import penalties, runs
@@ -18,7 +18,7 @@ from lab.stage.controls import Changes
 from lab.stage.form import Form
 from lab.stage.scene import Quiz, Scene
 from lab.stage.topic import Event, Script, Topic
-from lab.stage.trees import drill, offers, overrules
+from lab.stage.trees import cuts, drill, offers, overrules
 from lab.stage.trees.inspection import Choices, Inspection, Limits
 from lab.stage.trees.questions import subjects
 from lab.text import _, number
@@ -97,9 +97,8 @@ def build(data: Dataset, options: Options) -> Scene:
         if settings.rule.min_child_weight > H:
             return _("a leaf whose cover is below min_child_weight adds 0")
         G = settings.rule.shrunk(denoised(g.sum(), np.abs(g).sum()))
-        operands = settings.learning_rate, G, H, settings.reg_lambda
-        sums = worked("−{} × {} ÷ ({} + {})", *operands, gives=grown.value[node])
-        return _("−rate × G ÷ (H + λ) = {sum}").format(sum=sums)
+        rate, value = settings.learning_rate, grown.value[node]
+        return cuts.leaf_arithmetic(rate, G, H, settings.reg_lambda, value)
 
     seen = Inspection(
         data.noting(_("Cover is a node's sum of Hessians, H.")),
