@@ -197,12 +197,11 @@ def _offers(lesson: Lesson, name: str, sent: Sequence[Contender]) -> None:
     with st.container(gap=None):
         if lesson.kind:
             line_up = contenders.joined(visits.own().line_up, sent or [Contender(lesson.kind)])
-            table = {key: value for key, value in st.query_params.items() if key == "data"}
             st.page_link(
                 lesson.ways.page("compare"),
                 label=_("Send to Compare"),
                 icon=":material/compare_arrows:",
-                query_params={"with": line_up} | table,
+                query_params={"with": line_up} | controls.kept("data"),
             )
         if broken := lesson.topics[name].broken:
             st.button(

@@ -12,7 +12,7 @@ from lab.data.loaded import Upload
 from lab.models import formats, ours
 from lab.models.reading import is_model
 from lab.text import _, literal
-from lab.widgets import controls, keeping, language, overrules, source, upload, visits
+from lab.widgets import controls, keeping, language, source, upload, visits
 
 
 def uploader() -> None:
@@ -26,9 +26,7 @@ def uploader() -> None:
             [Upload(own.name, own.getvalue()) for own in st.session_state[key]]
         ),
     )
-    if problem := st.session_state.get("problem"):
-        upload.explain(problem, upload.read)
-        overrules.sheets(problem.upload, problem.error.sheets, None, upload.read, "refused")
+    upload.refusal()
 
 
 def _take(files: list[Upload]) -> None:
@@ -105,7 +103,7 @@ def offer(outcome: Outcome, page: Page) -> None:
     row.caption(_("Look inside:"), width="content")
     for entry in entries:
         if row.button(literal(entry.name), f"inside-{entry.place}"):
-            kept = {key: code for key, code in st.query_params.items() if key in ("lang", "data")}
+            kept = controls.kept("lang", "data")
             st.switch_page(
                 page, query_params={"scene": _hand(outcome, entry), "of": "compare"} | kept
             )

@@ -22,7 +22,7 @@ class Ways:
 
 def language() -> dict[str, str]:
     """Carried along, or the next page would add it, and Back would need two presses."""
-    return {key: code for key, code in st.query_params.items() if key == "lang"}
+    return controls.kept("lang")
 
 
 def link(page: Page, label: str, query: Mapping[str, str]) -> None:
@@ -70,8 +70,7 @@ def draw(here: Stop, titles: Mapping[str, str], ways: Ways, carried: Sequence[st
         with st.container(key="gl-next", width="content"):
             if stop:
                 words = _("Next: {title}") if on_path else _("Back to the short path: {title}")
-                kept = st.query_params.to_dict() if stop.page == here.page else {}
-                table = {key: code for key, code in kept.items() if key == "data"}
+                table = controls.kept("data") if stop.page == here.page else {}
                 title = numbered(stop, topic.load(*stop).title)
                 link(ways.page(stop.page), words.format(title=title), course.query(stop) | table)
             elif on_path:

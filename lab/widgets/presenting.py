@@ -92,8 +92,7 @@ def show(here: Stop, scenes: Sequence[str], carried: Sequence[str], notices: Seq
     def address(to: int) -> str:
         if not 0 <= to < len(stops):
             return ""
-        keys = carried if stops[to].page == here.page else ("data", "lang")
-        kept = {key: code for key, code in st.query_params.items() if key in keys}
+        kept = controls.kept(*(carried if stops[to].page == here.page else ("data", "lang")))
         query = deck.query(to) if in_deck else {"scene": stops[to].scene, **kept, "present": "1"}
         return f"{stops[to].page}?{urlencode(query)}"
 

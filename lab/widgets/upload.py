@@ -68,6 +68,11 @@ def uploader() -> None:
     st.caption(
         _("Your file is never saved or shared. It goes two minutes after you close the app.")
     )
+    refusal()
+
+
+def refusal() -> None:
+    """Why the last file was not loaded, if it was not."""
     if problem := st.session_state.get("problem"):
         explain(problem, read)
         overrules.sheets(problem.upload, problem.error.sheets, None, read, "refused")
