@@ -1,6 +1,6 @@
 """LightGBM (Ke and others, 2017): histograms, leaf-wise growth, GOSS and feature bundling."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,15 +10,17 @@ from numpy.typing import ArrayLike
 from .. import checks, intake, losses, memory
 from ..arrays import Floats, Ints
 from ..stepping import Stop, capped, finish, randomness
-from ..trees import binning, categories, leafwise
+from ..trees import binning, categories, leafwise, nursery
 from ..trees.counting import BinnedSearch
 from ..trees.gain import Rule
 from ..trees.given import Given, Splits, with_given
-from ..trees.histograms import Pairs
-from ..trees.nursery import Growth, Nursery, Seed, Summer
+from ..trees.growing import Growth, Seed
+from ..trees.histograms import FEW_ROWS, Pairs
 from ..trees.tree import Split, Tree
 from . import efb, goss, sampling
 from .ensemble import Ensemble, added, by_output
+
+WORTH_BUNDLES = 10_000  # cells that they spare a histogram
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,7 @@ class State:
 @dataclass(frozen=True, eq=False)
 class Round:
     trees: list[Tree]
-    offers: list[dict[int, Split]]  # for each tree, the best split of each leaf that waited
+    offers: list[Callable[[], dict[int, Split]]]  # by tree, the best split of each leaf that waited
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,10 +190,25 @@ def binned(X: Floats, settings: Settings) -> tuple[binning.Bins, dict[int, Float
 
 
 def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
-    """Grow a tree on g and h, best leaf first, give each leaf −η·G / (H + λ), and add it."""
-    trees, offers, moves = [], [], []
+    """Grow a tree on g and h, best leaf first, and add it."""
     every = sampled_derivatives(state)  # for a tree, or one for each class
-    for drawn, (tree, leaf_of_row, offered) in zip(every, grow(state, every, given), strict=True):
+    return add_trees(state, every, grow([_bed(state, every, given)], state.settings)[0])
+
+
+def step_together(states: Sequence[State]) -> list[tuple[State, Round]]:
+    """`step` for runs with the same settings. On small tables it is quicker than one by one."""
+    every = list(map(sampled_derivatives, states))
+    grown = grow(list(map(_bed, states, every)), states[0].settings)
+    return list(map(add_trees, states, every, grown))
+
+
+def add_trees(
+    state: State, every: list[SampledDerivatives], grown: list[Growth]
+) -> tuple[State, Round]:
+    """Give each leaf −η·G / (H + λ), and move the scores."""
+    trees, offers, moves = [], [], []
+    for drawn, (tree, ends, offered) in zip(every, grown, strict=True):
+        leaf_of_row = ends if len(drawn.rows) == len(state.y) else tree.apply(state.X)
         G, H = tree.totals(leaf_of_row, drawn.g), tree.totals(leaf_of_row, drawn.h)
         values = state.settings.learning_rate * leaf_values(G, H, tree, state.search)
         trees.append(tree.with_values(values, cover=tree.totals(leaf_of_row)))
@@ -241,9 +258,15 @@ def columns(state: State, output: int) -> sampling.Columns | None:
     return sampling.Columns(state.X.shape[1], random.permutation(features)[:count])
 
 
-def grow(state: State, every: list[SampledDerivatives], given: Sequence[Splits]) -> list[Growth]:
-    """The trees with no values yet, every row's leaf, and the splits that were on offer."""
-    settings = state.settings
+def grow(beds: list[nursery.Bed], settings: Settings) -> list[list[Growth]]:
+    """The trees with no values yet, each drawn row's leaf, and the splits that were on offer."""
+    grower = partial(leafwise.grow, num_leaves=settings.num_leaves, by_level=settings.level_wise)
+    return nursery.grow(grower, beds, settings.max_depth)
+
+
+def _bed(
+    state: State, every: list[SampledDerivatives], given: Sequence[Splits] = ()
+) -> nursery.Bed:
     seeds = [
         Seed(
             own.g,
@@ -254,11 +277,12 @@ def grow(state: State, every: list[SampledDerivatives], given: Sequence[Splits])
         )
         for own, splits in with_given(every, given)
     ]
-    grower = partial(leafwise.grow, num_leaves=settings.num_leaves, by_level=settings.level_wise)
-    grown = Nursery(every[0].search, summer(state), settings.max_depth).grow(grower, seeds)
-    if len(every[0].rows) == len(state.y):
-        return grown
-    return [each._replace(ends=each.tree.apply(state.X)) for each in grown]
+    if not state.bundles:
+        return nursery.Bed(every[0].search, seeds)
+    # With no conflicts, bundles give the same sums, and so are used only where they save time.
+    saved = state.X.shape[1] - len(state.bundles.members)
+    worth = 0 if state.settings.max_conflict_rate else min(WORTH_BUNDLES // saved, FEW_ROWS)
+    return nursery.Bed(every[0].search, seeds, summer(state), worth)
 
 
 def leaf_values(G: Floats, H: Floats, tree: Tree, search: BinnedSearch) -> Floats:
@@ -268,7 +292,7 @@ def leaf_values(G: Floats, H: Floats, tree: Tree, search: BinnedSearch) -> Float
     return search.rule.leaf(G, H + extra_penalty(tree, search))
 
 
-def summer(state: State) -> Summer:
+def summer(state: State) -> nursery.Summer:
     """What sums histograms: over the bundles, if there are any."""
     return state.bundles.histogram if state.bundles else state.search.layout.histograms
 

@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 from .. import checks, encoding, intake, losses, memory
 from ..arrays import Bools, Floats, Ints
 from ..stepping import Stop, capped, finish, randomness
-from ..trees import binning, categories, exact, levelwise, offers
+from ..trees import binning, categories, exact, levelwise, nursery, offers
 from ..trees.candidates import Candidates
 from ..trees.gain import Rule
 from ..trees.given import Given, Splits, with_given
-from ..trees.nursery import Nursery, Seed
+from ..trees.growing import Seed
 from ..trees.sweep import Search, on_grid
 from ..trees.tree import LEAF, Tree
 from . import sampling
@@ -131,6 +131,10 @@ class Derivatives:
     columns: sampling.Columns | None = None  # if not all
 
 
+Task = tuple[Derivatives, Splits]  # for one tree, with any splits that are given
+Shape = tuple[Tree, Ints]  # a tree with no values yet, and every row's leaf
+
+
 def start(
     X: ArrayLike,
     y: ArrayLike,
@@ -167,10 +171,21 @@ def encoded(X: Floats, settings: Settings) -> encoding.Encoding:
 
 
 def step(state: State, given: Sequence[Splits] = ()) -> tuple[State, Round]:
-    """Grow a tree on g and h, give each leaf −η·G / (H + λ), prune by γ, and add it."""
-    settings, rule, grown, trees, moves = state.settings, state.settings.rule, [], [], []
+    """Grow a tree on g and h, and add it."""
     tasks = list(with_given(derivatives(state), given))  # a tree, or one for each class
-    for (drawn, splits), (tree, leaf_of_row) in zip(tasks, grow(state, tasks), strict=True):
+    return add_trees(state, tasks, grow([state], [tasks])[0])
+
+
+def step_together(states: Sequence[State]) -> list[tuple[State, Round]]:
+    """`step` for runs with the same settings. On small tables it is quicker than one by one."""
+    tasks = [list(with_given(derivatives(state), ())) for state in states]
+    return list(map(add_trees, states, tasks, grow(states, tasks)))
+
+
+def add_trees(state: State, tasks: list[Task], shapes: list[Shape]) -> tuple[State, Round]:
+    """Give each leaf −η·G / (H + λ), prune by γ, and move the scores."""
+    settings, rule, grown, trees, moves = state.settings, state.settings.rule, [], [], []
+    for (drawn, splits), (tree, leaf_of_row) in zip(tasks, shapes, strict=True):
         G, H = tree.totals(leaf_of_row, drawn.g), tree.totals(leaf_of_row, drawn.h)
         values = settings.learning_rate * leaf_values(G, H, rule)
         tree = tree.with_values(values, cover=H)
@@ -212,12 +227,22 @@ def draw(state: State, every: list[Derivatives]) -> list[Derivatives]:
     return drawn
 
 
-def grow(state: State, tasks: list[tuple[Derivatives, Splits]]) -> list[tuple[Tree, Ints]]:
-    """The trees with no values yet, and every row's leaf in each."""
-    if isinstance(state.prepared, exact.Columns):
-        return [_grow_sorted(state, state.prepared, *task) for task in tasks]
-    if state.prepared is None and len(tasks) > 1:  # each tree has bins of its own
-        return [grow(state, [task])[0] for task in tasks]
+def grow(states: Sequence[State], tasks: Sequence[list[Task]]) -> list[list[Shape]]:
+    """For each run, its round's trees."""
+    runs, depth = list(zip(states, tasks, strict=True)), states[0].settings.max_depth
+    if states[0].settings.sorts:
+        return [[_grow_sorted(state, *task) for task in own] for state, own in runs]
+    if states[0].prepared is None:  # each tree has bins of its own
+        return [[_grow_binned([_bed(run, [t])], depth)[0][0] for t in own] for run, own in runs]
+    return _grow_binned([_bed(*run) for run in runs], depth)
+
+
+def _grow_binned(beds: list[nursery.Bed], max_depth: int) -> list[list[Shape]]:
+    grown = nursery.grow(levelwise.by_level, beds, max_depth)
+    return [[(each.tree, each.ends) for each in own] for own in grown]
+
+
+def _bed(state: State, tasks: list[Task]) -> nursery.Bed:
     search, rows = search_for(state, tasks[0][0]), np.arange(len(state.y))
     seeds = [
         Seed(
@@ -229,16 +254,14 @@ def grow(state: State, tasks: list[tuple[Derivatives, Splits]]) -> list[tuple[Tr
         )
         for own, splits in tasks
     ]
-    nursery = Nursery(search, search.layout.histograms, state.settings.max_depth)
-    return [(each.tree, each.ends) for each in nursery.grow(levelwise.by_level, seeds)]
+    return nursery.Bed(search, seeds)
 
 
-def _grow_sorted(
-    state: State, columns: exact.Columns, drawn: Derivatives, splits: Splits
-) -> tuple[Tree, Ints]:
+def _grow_sorted(state: State, drawn: Derivatives, splits: Splits) -> Shape:
+    assert isinstance(state.prepared, exact.Columns)
     draws = drawn.columns.draws() if drawn.columns else None
     tree, ends = exact.grow(
-        _sorted_for(columns, drawn),
+        _sorted_for(state.prepared, drawn),
         sorted_search(state.settings, drawn),
         state.settings.max_depth,
         given=splits,
@@ -329,11 +352,11 @@ def candidates(state: State, drawn: Derivatives, rows: Ints) -> Candidates:
         columns = _sorted_for(state.prepared, drawn).only(np.isin(np.arange(len(drawn.g)), rows))
         return sorted_search(state.settings, drawn).candidates(columns)
     search = search_for(state, drawn)
-    pairs = on_grid(drawn.g[rows], drawn.h[rows], len(search.plan.walks))
+    pairs = on_grid(drawn.g[rows], drawn.h[rows], len(search.route.walks))
     every = np.arange(state.X.shape[1])
     usable = np.isin(every, drawn.columns.features)[None] if drawn.columns else None
     bars = search.layout.histograms(pairs, rows, [len(rows)])
-    return offers.cuts(search, search.sweep(bars, [len(rows)], usable))
+    return offers.cuts(search, search.sweep(search.alone(bars, [len(rows)], usable)))
 
 
 def fit(

@@ -58,7 +58,6 @@ class Choice(NamedTuple):
     split: Split
     cut: int
     slot: int
-    covers: tuple[float, float] = (np.inf, np.inf)  # H on the left and on the right, if known
 
 
 @np.errstate(all="ignore")  # an empty side divides by 0, and is barred

@@ -1,6 +1,6 @@
 """LightGBM's split search: a sweep that also counts rows, and gives up on hopeless features."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
@@ -13,7 +13,8 @@ from .candidates import Candidates
 from .categories import Groupings, Limits
 from .gain import TINY, Rule
 from .histograms import Pairs
-from .sweep import Search, Sweep, Way, along, scores_of
+from .plan import NO_BIN, Way
+from .sweep import Nodes, Search, Sweep, along, end_to_end, scores_of
 from .tree import Split
 
 
@@ -66,60 +67,50 @@ class BinnedSearch(Search):
             yield Way.SORTED, range(count)
             yield Way.SORTED, range(count - 1, -1, -1)
 
-    def ranked(self, bars: Pairs, totals: Pairs, sizes: Sequence[int]) -> tuple[Pairs, Floats]:
+    def counts_backwards(self, feature: int, way: Way) -> bool:
+        """The library keeps no sums for a first bin that holds zero or most of the rows.
+
+        So on the way up from one, it counts the rows on the left as those not on the right.
+        """
+        if way is not Way.UP:
+            return False
+        shares = np.bincount(self.bins.codes[feature]) / self.bins.codes.shape[1]
+        return bool(shares[0] >= 0.7 or (self.bins.edges[feature, 0] >= 0 and shares.max() < 0.7))
+
+    def ranked(self, bars: Pairs, codes: Ints, nodes: Nodes) -> tuple[Pairs, Ints, Floats]:
         """By smoothed mean gradient. A rare category is never taken, and so stays on the right."""
         smooth = self.limits.cat_smooth
-        common = estimated_rows(bars.imag, _rates(totals, sizes)[:, None]) >= max(smooth, 1)
-        return bars * common, bars.real / (bars.imag + max(smooth, TINY))
+        common = estimated_rows(bars.imag, _rates(nodes)[:, None]) >= max(smooth, 1)
+        ranks = bars.real / (bars.imag + max(smooth, TINY))
+        return bars * common, np.where(common, codes, NO_BIN), ranks
 
     def precedence(self) -> Ints:
         """The library numbers a column's categories from the commonest."""
         counts = [np.bincount(codes, minlength=self.bins.width) for codes in self.bins.codes]
         return np.asarray(-np.array(counts)[self.layout.features, self.layout.codes])
 
-    def restrict(self, found: Sweep, own: Pairs, sizes: Sequence[int]) -> None:
+    def restrict(self, found: Sweep, own: Pairs) -> None:
         """Each side needs `min_data_in_leaf` rows, and groups of categories have more to meet."""
+        nodes = found.nodes
+        if self.counted and not nodes.plan.grouped.size:
+            return  # `number_rule` has seen to it
         if self.counted:
-            seen, unseen = found.sides.imag
+            seen, fewer = found.sides[0].imag, np.minimum(*found.sides.imag)
         else:
-            rows = np.array(sizes)
-            rates = _rates(found.totals, rows).repeat(found.counts)
-            seen = along(estimated_rows(own.imag, rates), found.bounds, found.lengths)
-            if self._counted_backwards is not None:
-                seen += self._unaccounted(found, seen, rows)
-            unseen = rows.repeat(found.counts) - seen
-            found.scores[np.minimum(seen, unseen) < self.limits.min_data_in_leaf] = -np.inf
-        if len(self.plan.grouped):
-            self._restrict_groups(found, seen, unseen)
+            rows = estimated_rows(own.imag, _rates(nodes).repeat(found.counts))
+            seen = along(rows, found.bounds, found.lengths, np.empty_like(rows))
+            if nodes.plan.backwards is not None:
+                seen += _unaccounted(found, seen, nodes.plan.backwards)
+            fewer = np.minimum(seen, nodes.sizes.repeat(found.counts) - seen, out=rows)
+            np.putmask(found.scores, fewer < self.limits.min_data_in_leaf, -np.inf)
+        if nodes.plan.grouped.size:
+            self._restrict_groups(found, seen, fewer)
 
-    @cached_property
-    def _counted_backwards(self) -> Bools | None:
-        """By walk. The library keeps no sums for a first bin that holds zero or most of the rows.
-
-        So on the way up from one, it counts the rows on the left as those not on the right.
-        """
-        backwards = np.zeros(len(self.plan.walks), dtype=bool)
-        for number, (feature, way, bins) in enumerate(self.plan.walks):
-            if way is Way.UP and bins:
-                shares = np.bincount(self.bins.codes[feature]) / self.bins.codes.shape[1]
-                zero_first = self.bins.edges[feature, 0] >= 0
-                backwards[number] = shares[0] >= 0.7 or (zero_first and shares.max() < 0.7)
-        return backwards if backwards.any() else None
-
-    def _unaccounted(self, found: Sweep, seen: Ints, sizes: Ints) -> Ints:
-        """The rows that rounding has lost over the whole of each such walk."""
-        counted = np.append(0, seen).take(found.bounds[1:]).reshape(len(sizes), -1)
-        lost = (sizes[:, None] - counted) * self._counted_backwards
-        return np.asarray(lost.repeat(found.lengths))
-
-    def _restrict_groups(self, found: Sweep, seen: Ints, unseen: Ints) -> None:
+    def _restrict_groups(self, found: Sweep, seen: Ints, fewer: Ints) -> None:
         """A group takes at most half of the common categories, and pays `cat_l2`."""
-        lengths = found.lengths
-        sorts = self.plan.sorts[None].repeat(len(found.totals), axis=0).ravel()
-        grouped = sorts.repeat(lengths).nonzero()[0]
-        large = (
-            np.minimum(seen.take(grouped), unseen.take(grouped)) >= self.limits.min_data_per_group
-        )
+        lengths, nodes = found.lengths, found.nodes
+        grouped = nodes.plan.sorts.take(nodes.tables, axis=0).repeat(lengths).nonzero()[0]
+        large = fewer.take(grouped) >= self.limits.min_data_per_group
         places = grouped[large & (found.scores.take(grouped) > -np.inf)]
         found.scores[grouped] = -np.inf
         if len(places):
@@ -132,22 +123,22 @@ class BinnedSearch(Search):
 
     def promising(self, found: Sweep, unsplit: Floats) -> Bools | None:
         """A feature that gains nothing in a node is not tried anywhere below it."""
-        bounds = found.bounds[self.plan.by_feature.of(len(unsplit))]
-        some = bounds[1:] > bounds[:-1]
-        tops = np.full(len(some), -np.inf)
-        tops[some] = np.maximum.reduceat(found.scores, bounds[:-1][some])
+        plan, tables = found.nodes.plan, found.nodes.tables
+        bounds = found.bounds.take(end_to_end(plan.first_walks, tables, plan.walks))
+        some = (bounds[1:] > bounds[:-1]).nonzero()[0]
+        tops = np.full(len(bounds) - 1, -np.inf)
+        tops[some] = np.maximum.reduceat(found.scores, bounds.take(some))
         bar = unsplit + self.rule.min_gain
         return np.asarray(tops.reshape(len(bar), -1) > bar[:, None])
 
-    @cached_property
-    def gaps_as_zero(self) -> frozenset[int]:
+    @property
+    def gaps_as_zero(self) -> Bools:
         """Those in which training met none."""
-        return frozenset(np.flatnonzero(~self.bins.gaps).tolist())
+        return ~self.bins.gaps
 
-    def passed(self, found: Sweep, node: int, walk: int, place: int) -> Ints | slice:
-        """Only the common categories."""
-        first = found.bounds.item(node * len(self.plan.walks) + walk)
-        return found.slots[first : place + 1] - node * self.plan.starts[-1]
+    @property
+    def terms(self) -> Hashable:
+        return super().terms, self.limits, self.counted
 
     def extra_penalty(self, split: Split) -> float:
         many = len(self.levels.get(split.feature, ())) >= self.max_cat_to_onehot
@@ -161,12 +152,21 @@ class BinnedSearch(Search):
         return offers.groupings(self, self._sweep_of(sums, sizes))
 
     def _sweep_of(self, sums: Floats, sizes: Sequence[int]) -> Sweep:
-        return self.sweep(histograms.bars(sums)[:, self.layout.features, self.layout.codes], sizes)
+        bars = histograms.bars(sums)[:, self.layout.features, self.layout.codes]
+        return self.sweep(self.alone(bars, sizes))
 
 
-def _rates(totals: Pairs, sizes: Sequence[int] | Ints) -> Floats:
+def _rates(nodes: Nodes) -> Floats:
     """Each node's rows for a unit of Hessian."""
-    return np.asarray(sizes / np.maximum(totals.imag, 1e-200))
+    return np.asarray(nodes.sizes / np.maximum(nodes.totals.imag, 1e-200))
+
+
+def _unaccounted(found: Sweep, seen: Ints, backwards: Bools) -> Ints:
+    """The rows that rounding has lost over the whole of each walk that is counted backwards."""
+    sizes, tables = found.nodes.sizes, found.nodes.tables
+    counted = np.append(0, seen).take(found.bounds[1:]).reshape(len(sizes), -1)
+    lost = (sizes[:, None] - counted) * backwards.take(tables, axis=0)
+    return np.asarray(lost.repeat(found.lengths))
 
 
 def estimated_rows(H: Floats, rates: Floats) -> Ints:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from .counting import BinnedSearch
-from .nursery import Growing, Leaf
+from .growing import Growing, Leaf
 
 __all__ = ["BinnedSearch", "grow", "likely"]
 
@@ -17,11 +17,10 @@ Queue = list[tuple[float, int, Leaf]]  # a heap: tuples sort by their first fiel
 def grow(tree: Growing, num_leaves: int, by_level: bool = False) -> Iterator[list[Leaf]]:
     """Split the waiting leaf that gains most, or with `by_level` the shallowest, in turn."""
     queue: Queue = []
-    given, new = tree.leaves[0].seed.given, [0]
-    while room := num_leaves - len(tree.leaves):
+    given, new = tree.seed.given, [0]
+    while room := num_leaves - tree.leaves:
         for node in new:
-            if choice := (leaf := tree.leaves[node]).choice:
-                tree.offers[node] = choice.split
+            if (leaf := tree.nodes[node]).best:
                 heapq.heappush(queue, (priority(leaf, by_level), node, leaf))
         if not queue:
             break
@@ -29,13 +28,14 @@ def grow(tree: Growing, num_leaves: int, by_level: bool = False) -> Iterator[lis
             queue[0][2].last = room == 1
             yield likely(queue, room, by_level)  # to have their children worked out
         _priority, node, leaf = heapq.heappop(queue)  # the best on offer anywhere in the tree
-        owed = given.owed(tree.sapling.made)  # the last leaves are kept for the given splits
+        # The last leaves are kept for the given splits.
+        owed = given.owed(tree.made) if given.splits else ()
         new = list(tree.split(node)) if leaf.path in owed or len(owed) < room else []
 
 
 def priority(leaf: Leaf, by_level: bool) -> float:
-    assert leaf.choice
-    return len(leaf.path) if by_level else -leaf.choice.split.gain
+    assert leaf.best
+    return len(leaf.path) if by_level else -leaf.best.gain
 
 
 def likely(queue: Queue, room: int, by_level: bool) -> list[Leaf]:
@@ -49,7 +49,7 @@ def likely(queue: Queue, room: int, by_level: bool) -> list[Leaf]:
             break
         leaf = heapq.heappop(ahead)[2]
         for child in leaf.children:
-            if child.choice:
+            if child.best:
                 heapq.heappush(ahead, (priority(child, by_level), next(later), child))
         if not leaf.children and (len(leaf.rows) < CHEAP or 3 * turn < room):
             wanted.append(leaf)

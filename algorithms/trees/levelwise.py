@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Floats, Ints
-from . import histograms
+from . import histograms, nursery
 from .binning import Bins
 from .candidates import Candidates
 from .gain import Rule
 from .histograms import Pairs
-from .nursery import Growing, Leaf, Nursery, Seed
+from .growing import Growing, Leaf, Seed
 from .sweep import Search
 from .tree import Tree
 
@@ -18,8 +18,8 @@ from .tree import Tree
 def by_level(tree: Growing) -> Iterator[list[Leaf]]:
     """Split every leaf that has a split worth making, then every one of their children."""
     level = [0]
-    while level := [node for node in level if tree.leaves[node].choice]:
-        yield [tree.leaves[node] for node in level]  # to have their children worked out
+    while level := [node for node in level if tree.nodes[node].best]:
+        yield [tree.nodes[node] for node in level]  # to have their children worked out
         level = [child for node in level for child in tree.split(node)]
 
 
@@ -27,7 +27,7 @@ def grow(bins: Bins, features: Ints, pairs: Pairs, rule: Rule, max_depth: int) -
     """One tree that asks about these columns of numbers, and each row's leaf."""
     search, usable = Search(bins, rule, {}), np.isin(np.arange(len(bins.codes)), features)
     seed = Seed(pairs.real, pairs.imag, np.arange(len(pairs)), columns=lambda _depth: usable)
-    (grown,) = Nursery(search, search.layout.histograms, max_depth).grow(by_level, [seed])
+    ((grown,),) = nursery.grow(by_level, [nursery.Bed(search, [seed])], max_depth)
     return grown.tree, grown.ends
 
 

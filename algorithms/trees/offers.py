@@ -9,17 +9,18 @@ from .candidates import Candidates, Scan
 from .categories import Groupings
 from .gain import Sums
 from .histograms import Pairs, as_sums
-from .sweep import Search, Sweep, Way
+from .plan import Way
+from .sweep import Search, Sweep
 
 
 def cuts(search: Search, found: Sweep) -> Candidates:
     """By feature and bin. A category has no cuts."""
-    plan, bins, scans = search.plan, search.bins, []
-    numbers = (walk for walk in plan.walks if walk.bins and walk.feature not in search.levels)
+    route, bins, scans = search.route, search.bins, []
+    numbers = (walk for walk in route.walks if walk.bins and walk.feature not in search.levels)
     for way in dict.fromkeys(walk.way for walk in numbers) or [Way.UP]:
         places, features = _offered(search, found, way)
         down = way is Way.DOWN
-        cells = features, plan.steps[found.slots[places]] - down
+        cells = features, route.cuts[found.slots[places]]
         sides = found.sides[:: -1 if down else 1, places]
         scans.append(_scan(sides, cells, (len(bins.codes), bins.width), missing_left=down))
     return Candidates(scans, _whole(found), np.arange(len(bins.codes)), bins.threshold)
@@ -34,16 +35,15 @@ def groupings(search: Search, found: Sweep) -> list[Groupings]:
             continue
         features, columns = np.unique(owners, return_inverse=True)
         slots = np.arange(len(places)) - columns.searchsorted(columns)
-        splits = [search.choice(found, 0, place, 0).split for place in places.tolist()]
+        bests = found.bests(np.zeros_like(places), places, found.scores[places])
+        splits = list(map(search.plan.split, bests))
         chosen = {
             (column, slot): search.levels[split.feature].searchsorted(split.members)
             for column, slot, split in zip(columns.tolist(), slots.tolist(), splits, strict=True)
             if split.members is not None
         }
-        # A category that is taken together with the missing rows goes right.
-        steps = found.slots[places] - np.take(search.plan.starts, _walks(found, places))
         sides = found.sides[:, places]
-        sides = np.where((steps > 0) & (way is Way.ALONE), sides[::-1], sides)
+        sides = np.where(search.route.takes_right[found.slots[places]], sides[::-1], sides)
         scan = _scan(sides, (columns, slots), (len(features), slots.max() + 1), missing_left=False)
         penalty = search.rule.reg_lambda + search.extra_penalty(splits[0])
         table = Candidates([scan], _whole(found), features, lambda _column, _cut: np.nan)
@@ -58,7 +58,7 @@ def _walks(found: Sweep, places: Ints) -> Ints:
 def _offered(search: Search, found: Sweep, way: Way) -> tuple[Ints, Ints]:
     """The places of the splits that are allowed on walks of this kind, and their features."""
     places = np.flatnonzero(found.scores > -np.inf)
-    features = np.array([walk.feature if walk.way is way else -1 for walk in search.plan.walks])
+    features = np.array([walk.feature if walk.way is way else -1 for walk in search.route.walks])
     owners = features[_walks(found, places)]
     return places[owners >= 0], owners[owners >= 0]
 
@@ -73,4 +73,4 @@ def _scan(
 
 
 def _whole(found: Sweep) -> Sums:
-    return as_sums(found.totals[:, None, None])
+    return as_sums(found.nodes.totals[:, None, None])

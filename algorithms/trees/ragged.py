@@ -1,5 +1,6 @@
 """Histograms with no padding: each feature has only its own bins, end to end in one row."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,10 +8,12 @@ import numpy as np
 
 from ..arrays import Ints
 from . import histograms
-from .binning import Bins
+from .binning import Bins, Codes
 from .histograms import Pairs
 
-FEW_CELLS = 40_000  # below this, one call for all features beats a call for each
+CELLS = 30_000  # added up at a time, so that they stay in the cache
+
+Run = tuple[int, int, int]  # a table, and where its nodes begin and end among those of a batch
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,16 +50,11 @@ class Layout:
 
     def histograms(self, pairs: Pairs, rows: Ints, lengths: list[int]) -> Pairs:
         """A row of sums for each of several nodes, whose rows and their g and h lie end to end."""
-        count, width, features = len(lengths), len(self.features), len(self.sizes)
-        if len(rows) * features > FEW_CELLS:
+        if len(rows) >= histograms.FEW_ROWS:  # then a call for each feature beats one for all
             return self._by_column(pairs, rows, lengths)
-        places = self._places.take(rows, axis=0).ravel()
-        if count > 1:
-            starts = np.arange(0, count * width, width).repeat([n * features for n in lengths])
-            places = np.add(starts, places, out=starts)
-        bars = np.zeros(count * width, dtype=np.complex128)
-        np.add.at(bars, places.astype(np.intp, copy=False), pairs.repeat(features))
-        return bars.reshape(count, width)
+        bars = np.zeros((len(lengths), len(self.features)), dtype=np.complex128)
+        add_rows(bars, self.places.take(rows, axis=0), pairs, range(len(lengths)), lengths)
+        return bars
 
     def _by_column(self, pairs: Pairs, rows: Ints, lengths: list[int]) -> Pairs:
         count = len(lengths)
@@ -69,7 +67,7 @@ class Layout:
         return (sums[0] if len(sums) == 1 else np.hstack(sums)).take(cells, axis=1)
 
     @cached_property
-    def _places(self) -> Ints:
+    def places(self) -> Ints:
         """By row and feature."""
         small = np.min_scalar_type(len(self.features))
         own = np.minimum(self.bins.codes.T, (self.sizes - 1).astype(small), order="C")
@@ -83,3 +81,31 @@ class Layout:
             starts[own] = done + np.arange(len(own)) * part.width
             done += len(own) * part.width
         return [part for _own, part in self.bins.by_width], starts[self.features] + self.codes
+
+
+class Stack:
+    """Tables with the same columns, the rows of each after those of the last."""
+
+    def __init__(self, layouts: Sequence[Layout]) -> None:
+        self.layouts, bins = layouts, [own.bins for own in layouts]
+        self.starts = np.cumsum([0, *(own.codes.shape[1] for own in bins)]).tolist()
+        self.gaps = np.any([own.gaps for own in bins], axis=0).tolist()  # by feature
+        self.codes: Codes = bins[0].codes if len(bins) == 1 else np.hstack([o.codes for o in bins])
+
+    @cached_property
+    def places(self) -> Ints:
+        """By row and feature: the bin's place in its own table's layout."""
+        parts = [own.places for own in self.layouts]
+        return parts[0] if len(parts) == 1 else np.vstack(parts)
+
+
+def add_rows(
+    bars: Pairs, places: Ints, pairs: Pairs, homes: Sequence[int], lengths: Sequence[int]
+) -> None:
+    """Add g and h at each row's places. The rows come in stretches, each for one row of `bars`."""
+    features, flat = places.shape[1], bars.ravel()
+    starts = np.multiply(homes, bars.shape[1]).repeat(lengths)
+    for first in range(0, len(pairs), size := CELLS // features + 1):
+        cells = starts[first : first + size].repeat(features)
+        cells += places[first : first + size].ravel()
+        np.add.at(flat, cells, pairs[first : first + size].repeat(features))

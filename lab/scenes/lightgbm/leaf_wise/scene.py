@@ -161,7 +161,7 @@ def build(data: Dataset, options: Options) -> Scene:
                 _totals(_("Level-wise: total gain {gain}"), by_level, made),
                 _beside(by_level, about, made, int(diagram.layout(tree)[2].max())),
             ),
-            "queue": _queue(tree, rounds[0].offers[choices.output], about, len(made)),
+            "queue": _queue(tree, rounds[0].offers[choices.output](), about, len(made)),
             **losses,
         },
         own.steps,
