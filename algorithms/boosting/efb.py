@@ -120,10 +120,10 @@ class Bundles:
             codes[feature] = lookup.take(self.merged.codes[self.homes[feature]])
         return codes
 
-    def histogram(self, pairs: Pairs, rows: Ints, lengths: list[int]) -> Pairs:
+    def histogram(self, pairs: Pairs, rows: Ints, groups: Ints | None = None, count: int = 1) -> Pairs:
         """Every feature's histogram, from one pass over the bundles. Zero's bin is what is left."""
         together, apart, sources, zeros = self._layouts
-        merged = together.histograms(pairs, rows, lengths)
+        merged = together.histograms(pairs, rows, groups, count)
         whole = merged[:, : together.sizes[0]].sum(axis=1, keepdims=True)
         merged[:, together.starts] = 0
         bars = merged.take(sources, axis=1)

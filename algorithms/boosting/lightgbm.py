@@ -14,7 +14,7 @@ from ..trees import binning, categories, leafwise, nursery
 from ..trees.counting import BinnedSearch
 from ..trees.gain import Rule
 from ..trees.given import Given, Splits, with_given
-from ..trees.growing import Growth, Seed
+from ..trees.nodes import Growth
 from ..trees.histograms import FEW_ROWS, Pairs
 from ..trees.tree import Split, Tree
 from . import efb, goss, sampling
@@ -260,7 +260,7 @@ def columns(state: State, output: int) -> sampling.Columns | None:
 
 def grow(beds: list[nursery.Bed], settings: Settings) -> list[list[Growth]]:
     """The trees with no values yet, each drawn row's leaf, and the splits that were on offer."""
-    grower = partial(leafwise.grow, num_leaves=settings.num_leaves, by_level=settings.level_wise)
+    grower = partial(leafwise.side_by_side, num_leaves=settings.num_leaves, by_level=settings.level_wise)
     return nursery.grow(grower, beds, settings.max_depth)
 
 
@@ -268,7 +268,7 @@ def _bed(
     state: State, every: list[SampledDerivatives], given: Sequence[Splits] = ()
 ) -> nursery.Bed:
     seeds = [
-        Seed(
+        nursery.Seed(
             own.g,
             own.h,
             own.rows,
@@ -299,7 +299,7 @@ def summer(state: State) -> nursery.Summer:
 
 def histogram(state: State, pairs: Pairs, rows: Ints) -> Pairs:
     """One node's, by feature and bin."""
-    return state.search.layout.padded(summer(state)(pairs.take(rows), rows, [len(rows)]))
+    return state.search.layout.padded(summer(state)(pairs.take(rows), rows, None, 1))
 
 
 def extra_penalty(tree: Tree, search: BinnedSearch) -> Floats:

@@ -15,7 +15,6 @@ from ..trees import binning, categories, exact, levelwise, nursery, offers
 from ..trees.candidates import Candidates
 from ..trees.gain import Rule
 from ..trees.given import Given, Splits, with_given
-from ..trees.growing import Seed
 from ..trees.sweep import Search, on_grid
 from ..trees.tree import LEAF, Tree
 from . import sampling
@@ -245,7 +244,7 @@ def _grow_binned(beds: list[nursery.Bed], max_depth: int) -> list[list[Shape]]:
 def _bed(state: State, tasks: list[Task]) -> nursery.Bed:
     search, rows = search_for(state, tasks[0][0]), np.arange(len(state.y))
     seeds = [
-        Seed(
+        nursery.Seed(
             own.g,
             own.h,
             rows,
@@ -355,7 +354,7 @@ def candidates(state: State, drawn: Derivatives, rows: Ints) -> Candidates:
     pairs = on_grid(drawn.g[rows], drawn.h[rows], len(search.route.walks))
     every = np.arange(state.X.shape[1])
     usable = np.isin(every, drawn.columns.features)[None] if drawn.columns else None
-    bars = search.layout.histograms(pairs, rows, [len(rows)])
+    bars = search.layout.histograms(pairs, rows)
     return offers.cuts(search, search.sweep(search.alone(bars, [len(rows)], usable)))
 
 

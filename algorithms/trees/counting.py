@@ -14,7 +14,7 @@ from .categories import Groupings, Limits
 from .gain import TINY, Rule
 from .histograms import Pairs
 from .plan import NO_BIN, Way
-from .sweep import Nodes, Search, Sweep, along, end_to_end, scores_of
+from .sweep import Batch, Search, Sweep, along, end_to_end, scores_of
 from .tree import Split
 
 
@@ -24,6 +24,7 @@ class BinnedSearch(Search):
     counted: bool  # whether every Hessian is 1, and so counts its row
     # The library takes even those splits, and they matter: one frees a pure group from `cat_l2`.
     noise: ClassVar[float] = 0.0
+    gives_up: ClassVar[bool] = True
 
     @cached_property
     def features(self) -> Ints:
@@ -77,7 +78,7 @@ class BinnedSearch(Search):
         shares = np.bincount(self.bins.codes[feature]) / self.bins.codes.shape[1]
         return bool(shares[0] >= 0.7 or (self.bins.edges[feature, 0] >= 0 and shares.max() < 0.7))
 
-    def ranked(self, bars: Pairs, codes: Ints, nodes: Nodes) -> tuple[Pairs, Ints, Floats]:
+    def ranked(self, bars: Pairs, codes: Ints, nodes: Batch) -> tuple[Pairs, Ints, Floats]:
         """By smoothed mean gradient. A rare category is never taken, and so stays on the right."""
         smooth = self.limits.cat_smooth
         common = estimated_rows(bars.imag, _rates(nodes)[:, None]) >= max(smooth, 1)
@@ -123,13 +124,13 @@ class BinnedSearch(Search):
 
     def promising(self, found: Sweep, unsplit: Floats) -> Bools | None:
         """A feature that gains nothing in a node is not tried anywhere below it."""
-        plan, tables = found.nodes.plan, found.nodes.tables
-        bounds = found.bounds.take(end_to_end(plan.first_walks, tables, plan.walks))
-        some = (bounds[1:] > bounds[:-1]).nonzero()[0]
-        tops = np.full(len(bounds) - 1, -np.inf)
-        tops[some] = np.maximum.reduceat(found.scores, bounds.take(some))
-        bar = unsplit + self.rule.min_gain
-        return np.asarray(tops.reshape(len(bar), -1) > bar[:, None])
+        plan, bounds = found.nodes.plan, found.bounds
+        if plan.walks > (features := len(self.bins.codes)):
+            bounds = bounds.take(end_to_end(plan.feature_walks, found.nodes.tables))
+        promising = bounds[1:] > bounds[:-1]
+        tops = np.maximum.reduceat(found.scores, bounds.take(some := promising.nonzero()[0]))
+        promising[some] = tops > (unsplit + self.rule.min_gain).take(some // features)
+        return np.asarray(promising.reshape(-1, features))
 
     @property
     def gaps_as_zero(self) -> Bools:
@@ -156,7 +157,7 @@ class BinnedSearch(Search):
         return self.sweep(self.alone(bars, sizes))
 
 
-def _rates(nodes: Nodes) -> Floats:
+def _rates(nodes: Batch) -> Floats:
     """Each node's rows for a unit of Hessian."""
     return np.asarray(nodes.sizes / np.maximum(nodes.totals.imag, 1e-200))
 

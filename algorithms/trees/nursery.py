@@ -6,27 +6,37 @@ No tree is any different for its company.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from . import histograms
-from .growing import Growing, Growth, Leaf, Place, Seed
+from .given import NOTHING, Given, check_made
 from .histograms import Pairs
-from .plan import Best
+from .nodes import Growth, Nodes
+from .partition import Labelled, Listed
 from .ragged import Run, add_rows
-from .sweep import Nodes, Search, on_grid
+from .sweep import Batch, Search, on_grid
 
-HELD, SWEPT = 400_000, 60_000  # bins summed at a time, and searched at a time to stay in the cache
-FEW_LEAVES, MANY_ROWS = 4, 1_000  # fewer leaves, or larger, are quicker to divide one by one
+HELD, SWEPT = 600_000, 60_000  # bins summed at a time, and searched at a time to stay in the cache
+MANY_ROWS = 10_000  # for a tree; with more, each node keeps a list of its own
 TOGETHER = 2_000_000  # rows and bins of a table's trees that grow side by side
 
-Summer = Callable[[Pairs, Ints, list[int]], Pairs]  # as `Layout.histograms`
-Grower = Callable[[Growing], Iterator[list[Leaf]]]  # it yields the leaves whose children it needs
+Summer = Callable[[Pairs, Ints, Ints | None, int], Pairs]  # as `Layout.histograms`
+Grower = Callable[["Nursery"], Ints]  # it gives the nodes that ask, each tree's in their order
+
+
+class Seed(NamedTuple):
+    """What one tree is grown from."""
+
+    g: Floats
+    h: Floats
+    rows: Ints
+    given: Given = NOTHING
+    columns: Callable[[int], Bools] | None = None  # those that a node at this depth may use
 
 
 class Bed(NamedTuple):
@@ -58,156 +68,137 @@ def grow(grower: Grower, beds: Sequence[Bed], max_depth: int) -> list[list[Growt
 
 
 class Nursery:
-    """For beds whose searches have the same terms. Leaves always come in the order of the beds."""
+    """For beds whose searches have the same terms. Nodes always come in the order of their trees."""
 
     def __init__(self, beds: Sequence[Bed], max_depth: int) -> None:
         self.beds, self.search, self.max_depth = beds, beds[0].search, max_depth
         self.plan = self.search.plan_with([bed.search for bed in beds[1:]])
-        self.light = 2 * self.search.number_rule.min_child_weight  # a leaf's least H, to be split
+        self.seeds = [seed for bed in beds for seed in bed.seeds]
+        self.tables = np.array([n for n, bed in enumerate(beds) for _seed in bed.seeds])
+        self.roots, self.draws = np.arange(len(self.seeds)), any(own.columns for own in self.seeds)
+        self.nodes = Nodes(self.plan, len(self.seeds))
+        self.kept: dict[int, Pairs] = {}  # histograms from which a child can come by subtraction
+        # The way to each node, in the trees that have given splits.
+        self.paths = {root: "" for root, own in enumerate(self.seeds) if own.given.splits}
+        listed = self.paths or len(self.seeds[0].g) > MANY_ROWS
+        self.rows = (Listed if listed else Labelled)(
+            self.nodes,
+            _joined([_pairs(bed) for bed in beds]),
+            [seed.rows for seed in self.seeds],
+            self.tables.tolist(),
+        )
         self.worth_summer = len(beds) * min(bed.worth_summer for bed in beds)
-        self.pairs = _joined([_pairs(bed) for bed in beds])
+        # With fewer rows than this, summing both children is quicker than subtracting.
+        self.worth_keeping = (self.plan.width + 1_000) // (3 * len(self.plan.stack.gaps))
 
     def grow(self, grower: Grower) -> list[Growth]:
-        roots = list(self._roots())
-        heavy = [own for own in roots if own.place.seed.given.splits or own.total.imag >= self.light]
-        self._examine(heavy, list(enumerate(heavy)), [])
-        trees = list(map(Growing, roots))
-        growers, size = list(map(grower, trees)), max(HELD // (2 * self.plan.width), 1)
-        while wanted := [leaf for each in growers for leaf in next(each, ())]:
-            for first in range(0, len(wanted), size):
-                self.branch(wanted[first : first + size])
-        return [tree.finished(self.plan) for tree in trees]
+        count = len(self.seeds)
+        self.nodes.total[:count] = np.add.reduceat(self.rows.pairs, self.rows.firsts[:-1])
+        self.nodes.size[:count] = [len(seed.rows) for seed in self.seeds]
+        self._examine(0, [])
+        asked = grower(self)
+        for root in self.roots.tolist() if self.paths else ():
+            own = asked[self.nodes.tree[asked] == root].tolist()
+            check_made(self.seeds[root].given.splits, [self.paths.get(node, "") for node in own])
+        return self.nodes.finished(asked, self.rows.ends)
 
-    def _roots(self) -> Iterator[Leaf]:
-        done = 0
-        for table, (bed, start) in enumerate(zip(self.beds, self.plan.stack.starts, strict=False)):
-            for seed in bed.seeds:
-                total = complex(np.add.reduce(self.pairs[done : done + len(seed.g)]))
-                yield Leaf(Place(seed, table, start, done - start), "", seed.rows + start, total)
-                done += len(seed.g)
+    def branch(self, parents: Ints, last: bool = False) -> Ints:
+        """Make the children of each leaf's best split and, unless they are the last, find theirs."""
+        nodes, before = self.nodes, self.nodes.count
+        for some in range(0, len(parents), size := HELD // (2 * self.plan.width) + 1):
+            first = nodes.add_children(own := parents[some : some + size])
+            self.rows.divide(own, first)
+            for parent in own.tolist() if self.paths else ():
+                if (path := self.paths.get(parent)) is not None:
+                    left = nodes.left.item(parent)
+                    self.paths |= {left: path + "L", left + 1: path + "R"}
+            if not last:
+                nodes.describe(own, first, self.rows.sizes())
+                self._examine(first, own.tolist())
+        return np.arange(before, nodes.count)
 
-    def branch(self, parents: Sequence[Leaf]) -> None:
-        """Give each leaf the children of its best split, and give those their own best splits."""
-        searched, summed, derived = list[Leaf](), list[tuple[int, Leaf]](), []
-        fewest, light = self.search.fewest, self.light
-        for parent, (left, right) in zip(parents, self._divide(parents), strict=True):
-            parent.children, bars, parent.bars = (left, right), parent.bars, None
-            if parent.last or len(left.path) == self.max_depth:
-                continue
-            few, many = (left, right) if len(left.rows) <= len(right.rows) else (right, left)
-            few.usable = many.usable = parent.usable
-            given, home = bool(parent.place.seed.given.splits), len(searched)
-            # A leaf too small to split is not searched.
-            if given or (len(few.rows) >= fewest and few.total.imag >= light):
-                searched.append(few)
-                summed.append((home, few))
-            if given or (len(many.rows) >= fewest and many.total.imag >= light):
-                if bars is None:
-                    summed.append((len(searched), many))
-                else:  # only the smaller child's rows are summed
-                    derived.append((len(searched), bars, home))
-                    if home == len(searched):
-                        summed.append((home, few))
-                searched.append(many)
-        self._examine(searched, summed, derived)
-
-    def _divide(self, leaves: Sequence[Leaf]) -> list[tuple[Leaf, Leaf]]:
-        lengths = [len(leaf.rows) for leaf in leaves]
-        bests = [leaf.best for leaf in leaves if leaf.best and not leaf.best.given]
-        if not FEW_LEAVES <= len(bests) == len(leaves) > sum(lengths) / MANY_ROWS:
-            return list(map(self._divide_one, leaves))
-        rows, ends = np.concatenate([leaf.rows for leaf in leaves]), [0, *accumulate(lengths)]
-        goes_left = self.plan.send_left(bests, rows, np.array(lengths))
-        on_left = goes_left.nonzero()[0]
-        left, right = rows.take(on_left), rows.take((~goes_left).nonzero()[0])
-        spans = pairwise(ends), pairwise(on_left.searchsorted(ends).tolist())
-        return [
-            (
-                Leaf(leaf.place, leaf.path + "L", left[a:b], best.left),
-                Leaf(leaf.place, leaf.path + "R", right[first - a : last - b], best.right),
-            )
-            for leaf, best, (first, last), (a, b) in zip(leaves, bests, *spans, strict=True)
-        ]
-
-    def _divide_one(self, leaf: Leaf) -> tuple[Leaf, Leaf]:
-        place, rows, best = leaf.place, leaf.rows, leaf.best
-        assert best
-        if best.given:
-            goes_left = place.seed.given.sends_left(best.given, rows - place.start)
-            total = complex(self.pairs[rows[goes_left] + place.offset].sum())
-            best = best._replace(left=total, right=leaf.total - total)
-        else:
-            goes_left = self.plan.sends_left(best, rows)
-        return (
-            Leaf(place, leaf.path + "L", rows.compress(goes_left), best.left),
-            Leaf(place, leaf.path + "R", rows.compress(~goes_left), best.right),
-        )
-
-    def _examine(
-        self,
-        leaves: list[Leaf],
-        summed: list[tuple[int, Leaf]],
-        derived: list[tuple[int, Pairs, int]],
-    ) -> None:
-        """Each leaf has a row of sums, by its place in the list.
-
-        Into some rows a leaf's own are summed. A derived row is a parent's less another row.
-        """
-        if not leaves:
+    def _examine(self, first: int, parents: list[int]) -> None:
+        """Find the best splits of the nodes from this one on."""
+        nodes, new = self.nodes, slice(first, self.nodes.count)
+        # A leaf too small to split is not searched.
+        light = 2 * self.search.number_rule.min_child_weight
+        wanted = (nodes.size[new] >= self.search.fewest) & (nodes.total[new].imag >= light)
+        if self.paths:
+            wanted |= [node in self.paths for node in range(first, nodes.count)]
+        if self.max_depth > 0:
+            wanted &= nodes.depth[new] < self.max_depth
+        kept = [self.kept.pop(parent, None) for parent in parents] if self.kept else []
+        if not len(places := wanted.nonzero()[0]):
             return
-        bars = np.zeros((len(leaves), self.plan.width), dtype=np.complex128)
-        self._sum(bars, [home for home, _leaf in summed], [leaf for _home, leaf in summed])
+        searched = places + first
+        tables = self.tables.take(nodes.tree.take(searched))
+        bars = self._histograms(places.tolist(), nodes.size[new].tolist(), kept, tables)
+        parts = -(-bars.size // SWEPT)
+        for a in range(0, len(bars), size := -(-len(bars) // parts)):
+            some = slice(a, a + size)
+            self._choose(searched[some], tables[some], bars[some], bool(parents))
+
+    def _histograms(
+        self, places: list[int], sizes: list[int], kept: list[Pairs | None], tables: Ints
+    ) -> Pairs:
+        """For the new nodes at these places. A larger child's is its parent's less its sibling's."""
+        homes, derived = dict(zip(places, range(len(places)), strict=True)), []
+        for pair, parent in enumerate(kept):
+            if parent is not None:
+                few = 2 * pair + (sizes[2 * pair + 1] < sizes[2 * pair])
+                if (home := homes.pop(few ^ 1, None)) is not None:
+                    derived.append((home, parent, homes.setdefault(few, home)))
+        bars = np.zeros((len(places), self.plan.width), dtype=np.complex128)
+        if sum(map(sizes.__getitem__, homes)) < self.worth_summer:
+            summed, labels = np.array([list(homes), list(homes.values())])
+            add_rows(bars, self.plan.stack.places, *self.rows.of(summed, labels))
+        else:
+            self._sum_by_table(bars, *np.array(sorted(homes.items())).T, tables)
         for home, parent, sibling in derived:
             np.subtract(parent, bars[sibling], bars[home])
-        parts = -(-bars.size // SWEPT)
-        for first in range(0, len(leaves), size := -(-len(leaves) // parts)):
-            self._choose(leaves[first : first + size], bars[first : first + size])
+        return bars
 
-    def _sum(self, bars: Pairs, homes: list[int], leaves: list[Leaf]) -> None:
-        lengths = [len(leaf.rows) for leaf in leaves]
-        if sum(lengths) < self.worth_summer:
-            rows, pairs = self._rows(leaves, lengths)
-            add_rows(bars, self.plan.stack.places.take(rows, axis=0), pairs, homes, lengths)
-            return
-        for table, first, last in _runs([leaf.place.table for leaf in leaves]):
-            bed, start = self.beds[table], self.plan.stack.starts[table]
-            rows, pairs = self._rows(leaves[first:last], own := lengths[first:last])
+    def _sum_by_table(self, bars: Pairs, summed: Ints, homes: Ints, tables: Ints) -> None:
+        pairs, rows, groups = self.rows.of(summed, np.arange(len(summed)))
+        for table, first, last in _runs(tables.take(homes).tolist()):
+            bed, (start, end) = self.beds[table], self.plan.stack.starts[table : table + 2]
+            own = slice(*rows.searchsorted([start, end]))  # they are in order of table, at least
             summer = bed.summer or bed.search.layout.histograms
-            sums = summer(pairs, rows - start if start else rows, own)
+            some = rows[own] - start if start else rows[own]
+            sums = summer(pairs[own], some, groups[own] - first if first else groups[own], last - first)
             bars[homes[first:last], : sums.shape[1]] = sums
 
-    def _rows(self, leaves: list[Leaf], lengths: list[int]) -> tuple[Ints, Pairs]:
-        """Theirs end to end, and the g and h of each."""
-        if lengths == [len((own := leaves[0].place).seed.g)]:  # there is nothing to gather
-            return leaves[0].rows, self.pairs[own.start + own.offset :][: lengths[0]]
-        places = rows = _joined([leaf.rows for leaf in leaves])
-        if leaves[-1].place.offset:
-            places = rows + np.array([leaf.place.offset for leaf in leaves]).repeat(lengths)
-        return rows, self.pairs.take(places)
+    def _choose(self, searched: Ints, tables: Ints, bars: Pairs, have_parents: bool) -> None:
+        nodes, sizes = self.nodes, self.nodes.size.take(searched)
+        if self.search.gives_up and have_parents:
+            usable = nodes.usable.take(nodes.parent.take(searched), axis=0)
+        else:
+            usable = np.array(list(map(self._drawn, searched.tolist()))) if self.draws else None
+        totals, runs = nodes.total.take(searched), _runs(tables.tolist())
+        if bests := self.search.choose(Batch(self.plan, bars, totals, sizes, usable, tables, runs)):
+            nodes.note(searched, bests)
+            large = ((sizes > self.worth_keeping) & (bests.gains > -np.inf)).nonzero()[0]
+            own = map(bars.__getitem__, large.tolist())
+            self.kept.update(zip(searched.take(large).tolist(), own, strict=True))
+        for place, node in enumerate(searched.tolist()) if self.paths else ():
+            if nodes.gain[node] == -np.inf:  # so the search has given up on no feature
+                nodes.usable[node] = True if usable is None else usable[place]
+            self._make_given(node)
 
-    def _choose(self, leaves: list[Leaf], bars: Pairs) -> None:
-        sizes, tables = [len(leaf.rows) for leaf in leaves], [leaf.place.table for leaf in leaves]
-        totals, usable = np.array([leaf.total for leaf in leaves]), _usable(leaves)
-        bests, promising = self.search.choose(
-            Nodes(self.plan, bars, totals, np.array(sizes), usable, np.array(tables), _runs(tables))
-        )
-        # With fewer rows than this, summing both children is quicker than subtracting.
-        worth_keeping = (bars.shape[1] + 1_000) // (3 * len(self.plan.stack.gaps))
-        for place, best in bests.items():
-            (leaf := leaves[place]).best = best
-            if promising is not None:
-                leaf.usable = promising[place]
-            if sizes[place] > worth_keeping:
-                leaf.bars = bars[place]
-        for leaf in leaves:
-            if leaf.path in leaf.place.seed.given.splits:
-                leaf.best = self._given(leaf)
+    def _drawn(self, node: int) -> Bools:
+        draw = self.seeds[self.nodes.tree.item(node)].columns
+        return draw(self.nodes.depth.item(node)) if draw else np.ones_like(self.nodes.usable[0])
 
-    def _given(self, leaf: Leaf) -> Best:
-        given, search = leaf.place.seed.given, self.beds[leaf.place.table].search
-        penalty = search.extra_penalty(given.splits[leaf.path])
-        split = given.choice(leaf.path, leaf.rows - leaf.place.start, search.rule, penalty).split
-        return Best(split.gain, -1, 0, 0, given=split)
+    def _make_given(self, node: int) -> None:
+        """Put the split that is given at this node, if any, in place of its best."""
+        given, path = self.seeds[tree := self.nodes.tree.item(node)].given, self.paths.get(node)
+        if path is None or path not in given.splits:
+            return
+        assert isinstance(self.rows, Listed)
+        search, rows = self.beds[self.tables[tree]].search, self.rows.lists[node]
+        split = given.choice(path, rows, search.rule, search.extra_penalty(given.splits[path])).split
+        self.nodes.given[node], self.nodes.gain[node] = split, split.gain
+        self.nodes.on_left[node] = self.rows.settle(node, given.sends_left(split, rows))
 
 
 def _pairs(bed: Bed) -> Pairs:
@@ -223,17 +214,3 @@ def _runs(tables: list[int]) -> list[Run]:
     if tables[0] == tables[-1]:
         return [(tables[0], 0, len(tables))]
     return [(n, bisect_left(tables, n), bisect_left(tables, n + 1)) for n in sorted(set(tables))]
-
-
-def _usable(leaves: list[Leaf]) -> Bools | None:
-    """By leaf and feature. A leaf's own list already leaves out what was not drawn above it."""
-    own = [
-        draw(len(leaf.path))
-        if leaf.usable is None and (draw := leaf.place.seed.columns)
-        else leaf.usable
-        for leaf in leaves
-    ]
-    known = [each for each in own if each is not None]
-    if 0 < len(known) < len(own):
-        known = [np.ones_like(known[0]) if each is None else each for each in own]
-    return np.array(known) if known else None

@@ -35,8 +35,8 @@ def groupings(search: Search, found: Sweep) -> list[Groupings]:
             continue
         features, columns = np.unique(owners, return_inverse=True)
         slots = np.arange(len(places)) - columns.searchsorted(columns)
-        bests = found.bests(np.zeros_like(places), places, found.scores[places])
-        splits = list(map(search.plan.split, bests))
+        orders = found.orders.repeat(len(places), axis=0)
+        splits = list(search.plan.splits(found.slots[places], orders, found.scores[places]))
         chosen = {
             (column, slot): search.levels[split.feature].searchsorted(split.members)
             for column, slot, split in zip(columns.tolist(), slots.tolist(), splits, strict=True)

@@ -4,11 +4,9 @@ A walk takes a feature's bins in some order. After each bin it offers a split: t
 far on one side, and all the others on the other. Numbers and categories differ only in the order.
 """
 
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from functools import cached_property
-from itertools import accumulate
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +17,8 @@ from .ragged import Layout, Stack
 from .tree import NO_SPLIT, Split
 
 NO_BIN = -1  # in a node's order of categories, one that no group may hold
+EVERY = 2**32  # counting bins wraps round at this
+ANSWERS = 1_000_000  # by split and bin, made at a time
 
 
 class Way(Enum):
@@ -35,17 +35,6 @@ class Walk(NamedTuple):
     backwards: bool = False  # whether the rows taken are counted as those not left
 
 
-class Best(NamedTuple):
-    """A node's best split, as cheaply as it can be held. Most never become part of a tree."""
-
-    gain: float
-    slot: int  # its place in the plan
-    left: complex  # G + iH
-    right: complex
-    order: Ints | None = None  # the node's categories, as bins
-    given: Split | None = None  # in place of a slot
-
-
 class Route:
     """One table's walks end to end. Each step is a slot, and stands for one split."""
 
@@ -58,8 +47,8 @@ class Route:
         gaps_as_zero: Bools,
     ) -> None:
         self.walks, self.layout, self.levels = walks, layout, levels
-        self.starts = [0, *accumulate(len(walk.bins) for walk in walks)]
-        self.owners, lengths = np.array([walk.feature for walk in walks]), np.diff(self.starts)
+        self.owners = np.array([walk.feature for walk in walks])
+        self.lengths = lengths = np.array([len(walk.bins) for walk in walks])
         self.sorts = np.array([walk.way is Way.SORTED for walk in walks])
         # The bins that are sorted in each node.
         present = layout.codes < layout.bins.cuts
@@ -76,25 +65,24 @@ class Route:
         edges = layout.bins.edges[self.features, self.cuts.clip(max=layout.bins.cuts - 1)]
         self.thresholds = np.where(self.cuts < 0, np.nan, edges)
         self.missing_left = down & ((edges >= 0) | ~gaps_as_zero[self.features])
+        starts = (lengths.cumsum() - lengths).repeat(lengths)
+        begun = self.steps.take(starts)
         # Missing values always go right, so a category that is taken with them goes right too.
-        later = np.arange(len(down)) > np.repeat(self.starts[:-1], lengths)
-        self.takes_right = down | (alone & later)
+        with_missing = alone & (np.arange(len(starts)) > starts)
+        self.takes_right = down | with_missing
+        # What goes left, as the first and how many more: of the bins, or of the node's order.
+        self.of_bins = np.select(
+            [self.sorted, with_missing, alone],
+            [_span(-1, 0), _span(begun + 1, EVERY - 2), _span(begun, 0)],
+            _span(0, self.cuts),
+        )
+        lowest = self.firsts[self.features] + np.minimum(begun, self.steps)
+        self.of_order = np.where(self.sorted, _span(lowest, abs(self.steps - begun)), _span(-1, 0))
 
     def sources(self, sorted_from: int) -> Ints:
         """Where each slot finds its sums, if the sorted categories' begin at this place."""
         homes = sorted_from + self.firsts[self.features], self.layout.starts[self.features]
         return np.asarray(self.steps + np.where(self.sorted, *homes))
-
-    def group(self, slot: int, order: Ints | None) -> Ints:
-        """The bins of the categories that go left."""
-        number = bisect_right(self.starts, slot) - 1
-        (feature, way, bins, _backwards), step = self.walks[number], slot - self.starts[number]
-        if way is Way.ALONE:
-            others = np.arange(len(self.levels[feature]))
-            return np.delete(others, bins[0]) if step else others[bins[0] : bins[0] + 1]
-        assert order is not None
-        first, (low, high) = self.firsts.item(feature), sorted((bins[0], bins[step]))
-        return order[first + low : first + high + 1]
 
 
 class Plan:
@@ -120,80 +108,97 @@ class Plan:
         )
         self.sources = None if as_they_lie else _padded(sources, spare)
         self.size = self.width if self.sources is None else self.sources.shape[1]
-        # By table and walk.
-        self.starts = _padded([own.starts[:-1] for own in routes], self.size)
+        # By table and walk, and by table and feature. The last of each takes in the padding.
         self.sorts = _padded([own.sorts for own in routes], False)
         backwards = _padded([[walk.backwards for walk in own.walks] for own in routes], False)
         self.backwards = backwards if backwards.any() else None
-        # By table and feature.
-        features = np.arange(len(routes[0].firsts))
-        self.first_walks = np.array([own.owners.searchsorted(features) for own in routes])
-        firsts = np.take_along_axis(self.starts, self.first_walks, axis=1)
-        self.lengths = np.diff(firsts, append=self.size)
+        self.walk_slots = _filled([own.lengths for own in routes], self.size)
+        self.feature_slots = _filled([np.bincount(o.owners, o.lengths) for o in routes], self.size)
+        self.feature_walks = _filled([np.bincount(own.owners) for own in routes], self.walks)
         # By slot, for one table after another. The last stands for no split.
         self.features = self._by_slot([own.features for own in routes], NO_SPLIT.feature)
         self.thresholds = self._by_slot([own.thresholds for own in routes], NO_SPLIT.threshold)
         self.missing_left = self._by_slot([own.missing_left for own in routes], True)
+        self.takes_right = self._by_slot([own.takes_right for own in routes], 0)
         self.cuts = self._by_slot([own.cuts for own in routes], 0)
-        self.takes_right = self._by_slot([own.takes_right for own in routes], False)
+        self._columns = self.features * self.stack.starts[-1]
+        self._plain = not (self.has_categories or any(self.stack.gaps))
+        if not self._plain:
+            self._missing = np.array([own.layout.bins.cuts for own in routes])
+            # With a bin for missing values, and one for NO_BIN to land in.
+            self._bins = np.arange(self._missing.max() + 2, dtype=np.uint32)
+            self._of_bins = self._spans([own.of_bins for own in routes])
+            self._of_order = self._spans([own.of_order for own in routes])
 
     def _by_slot(self, parts: Sequence[NDArray[Any]], filler: float) -> NDArray[Any]:
         return np.append(_padded(parts, filler, self.size), filler)
 
-    def group(self, best: Best) -> Ints:
-        table, slot = divmod(best.slot, self.size)
-        return self.routes[table].group(slot, best.order)
+    def _spans(self, parts: list[Ints]) -> NDArray[np.uint32]:
+        both = [self._by_slot([own[n] for own in parts], 0) for n in (0, 1)]
+        return np.array(both).astype(np.uint32)[:, :, None]
 
-    def members(self, best: Best) -> Floats:
-        levels = self.routes[best.slot // self.size].levels[self.features.item(best.slot)]
-        return levels.take(sorted(own for own in self.group(best).tolist() if own != NO_BIN))
-
-    def split(self, best: Best) -> Split:
-        if best.given:
-            return best.given
-        members = self.members(best) if self.cuts[slot := best.slot] < 0 else None
-        asked = self.features.item(slot), self.thresholds.item(slot)
-        return Split(*asked, best.gain, self.missing_left.item(slot), members)
-
-    def sends_left(self, best: Best, rows: Ints) -> Bools:
-        """For one node's rows, numbered as in the stack."""
-        feature, cut = self.features.item(best.slot), self.cuts.item(best.slot)
-        codes = self.stack.codes[feature].take(rows)
-        if cut >= 0 and not (self.stack.gaps[feature] and self.missing_left[best.slot]):
-            return codes <= cut
-        return self._answers([best], np.array([best.slot]))[0].take(codes)
-
-    def send_left(self, bests: Sequence[Best], rows: Ints, lengths: Ints) -> Bools:
-        """The same for many nodes, whose rows lie end to end."""
-        slots, codes = np.array([best.slot for best in bests]), self.stack.codes
-        cells = (self.features.take(slots) * codes.shape[1]).repeat(lengths)
+    def send_right(self, slots: Ints, orders: Ints, asked: Ints, rows: Ints) -> Bools:
+        """For each of the stack's rows, the answer to the split at its place in `slots`."""
+        cells = self._columns.take(slots).take(asked)
         cells += rows
-        answers = self._answers(bests, slots)
-        places = np.arange(0, answers.size, answers.shape[1]).repeat(lengths)
-        places += codes.take(cells)
-        return answers.take(places)
+        codes = self.stack.codes.take(cells)
+        if self._plain:
+            return np.asarray(codes > self.cuts.take(slots).astype(codes.dtype).take(asked))
+        places = np.multiply(asked, len(self._bins), out=cells)
+        places += codes
+        return (~self._left(slots, orders)).take(places)
 
-    def _answers(self, bests: Sequence[Best], slots: Ints) -> Bools:
+    def sends_left(self, slot: int, order: Ints, rows: Ints) -> Bools:
+        """For the rows of one node, numbered as in its own table."""
+        feature, cut = self.features.item(slot), self.cuts.item(slot)
+        codes = self.routes[slot // self.size].layout.bins.codes[feature].take(rows)
+        if cut >= 0 and not (self.stack.gaps[feature] and self.missing_left[slot]):
+            return codes <= cut
+        return self._left(np.array([slot]), order[None]).take(codes)
+
+    def members(self, slots: Ints, orders: Ints) -> Iterator[Floats]:
+        """For splits of categories, those that go left."""
+        for first in range(0, len(slots), size := ANSWERS // len(self._bins) + 1):
+            some = slots[first : first + size]
+            left = self._left(some, orders[first : first + size]).ravel().nonzero()[0]
+            ends = left.searchsorted(np.arange(len(some) + 1) * len(self._bins)).tolist()
+            bins, tables = left % len(self._bins), (some // self.size).tolist()
+            owners = zip(tables, self.features.take(some).tolist(), pairwise(ends), strict=True)
+            for table, feature, (a, b) in owners:
+                levels = self.routes[table].levels[feature]
+                own = bins[a:b]  # "all but one" runs on past the last
+                yield levels.take(own[: len(levels) - 1] if b - a > len(levels) else own)
+
+    def splits(self, slots: Ints, orders: Ints, gains: Floats) -> Iterator[Split]:
+        grouping = self.cuts.take(slots) < 0
+        members = self.members(slots[grouping], orders[grouping])
+        for slot, gain, groups in zip(slots, gains.tolist(), grouping, strict=True):
+            asked = self.features.item(slot), self.thresholds.item(slot)
+            yield Split(*asked, gain, self.missing_left.item(slot), next(members) if groups else None)
+
+    def _left(self, slots: Ints, orders: Ints) -> Bools:
         """By split and bin: whether it goes left."""
-        cuts = self.cuts.take(slots)
-        answers = self._bins <= cuts[:, None]
-        if self._missing is not None:
+        first, more = self._of_bins.take(slots, axis=1)
+        left = self._bins - first <= more
+        if orders.shape[1]:
+            first, more = self._of_order.take(slots, axis=1)
+            taken = (np.arange(orders.shape[1], dtype=np.uint32) - first <= more).ravel().nonzero()[0]
+            left[taken // orders.shape[1], orders.take(taken)] = True
+            left[:, NO_BIN] = False
+        if any(self.stack.gaps):
             missing = self._missing.take(slots // self.size)
-            answers[np.arange(len(slots)), missing] = self.missing_left.take(slots)
-        for place in (cuts < 0).nonzero()[0].tolist() if self.has_categories else ():
-            answers[place][self.group(bests[place])] = True
-        return answers
+            left[np.arange(len(slots)), missing] = self.missing_left.take(slots)
+        return np.asarray(left)
 
-    @cached_property
-    def _bins(self) -> Ints:
-        """With one for missing values, and one for NO_BIN to land in."""
-        return np.arange(max(own.layout.bins.cuts for own in self.routes) + 2)
 
-    @cached_property
-    def _missing(self) -> Ints | None:
-        """By table: the bin of its missing values."""
-        bins = np.array([own.layout.bins.cuts for own in self.routes])
-        return bins if any(self.stack.gaps) else None
+def _span(first: Ints | int, more: Ints | int) -> Ints:
+    return np.array(np.broadcast_arrays(first, more)).reshape(2, -1)
+
+
+def _filled(parts: Sequence[Any], whole: int) -> Ints:
+    rows = _padded(parts, 0)
+    rows[:, -1] += whole - rows.sum(axis=1)
+    return rows
 
 
 def _padded(parts: Sequence[Any], filler: float, width: int = 0) -> NDArray[Any]:

@@ -48,18 +48,16 @@ class Layout:
         sums[:, self.features, self.codes] = bars
         return sums
 
-    def histograms(self, pairs: Pairs, rows: Ints, lengths: list[int]) -> Pairs:
-        """A row of sums for each of several nodes, whose rows and their g and h lie end to end."""
+    def histograms(self, pairs: Pairs, rows: Ints, groups: Ints | None = None, count: int = 1) -> Pairs:
+        """A row of sums for each of `count` groups of rows. `pairs` and `groups` go with `rows`."""
         if len(rows) >= histograms.FEW_ROWS:  # then a call for each feature beats one for all
-            return self._by_column(pairs, rows, lengths)
-        bars = np.zeros((len(lengths), len(self.features)), dtype=np.complex128)
-        add_rows(bars, self.places.take(rows, axis=0), pairs, range(len(lengths)), lengths)
+            return self._by_column(pairs, rows, groups, count)
+        bars = np.zeros((count, len(self.features)), dtype=np.complex128)
+        add_rows(bars, self.places, pairs, rows, np.zeros_like(rows) if groups is None else groups)
         return bars
 
-    def _by_column(self, pairs: Pairs, rows: Ints, lengths: list[int]) -> Pairs:
-        count = len(lengths)
-        groups = np.arange(count).repeat(lengths) if count > 1 else None
-        some = None if lengths == [self.bins.codes.shape[1]] else rows
+    def _by_column(self, pairs: Pairs, rows: Ints, groups: Ints | None, count: int) -> Pairs:
+        some = None if count == 1 and len(rows) == self.bins.codes.shape[1] else rows
         parts, cells = self._parts
         sums = [
             histograms.build(own, pairs, some, groups, count).reshape(count, -1) for own in parts
@@ -99,13 +97,10 @@ class Stack:
         return parts[0] if len(parts) == 1 else np.vstack(parts)
 
 
-def add_rows(
-    bars: Pairs, places: Ints, pairs: Pairs, homes: Sequence[int], lengths: Sequence[int]
-) -> None:
-    """Add g and h at each row's places. The rows come in stretches, each for one row of `bars`."""
-    features, flat = places.shape[1], bars.ravel()
-    starts = np.multiply(homes, bars.shape[1]).repeat(lengths)
-    for first in range(0, len(pairs), size := CELLS // features + 1):
+def add_rows(bars: Pairs, places: Ints, pairs: Pairs, rows: Ints, homes: Ints) -> None:
+    """Add each row's g and h at each of its places, in the row of `bars` that is its home."""
+    features, flat, starts = places.shape[1], bars.ravel(), homes * bars.shape[1]
+    for first in range(0, len(rows), size := CELLS // features + 1):
         cells = starts[first : first + size].repeat(features)
-        cells += places[first : first + size].ravel()
+        cells += places.take(rows[first : first + size], axis=0).ravel()
         np.add.at(flat, cells, pairs[first : first + size].repeat(features))

@@ -15,12 +15,12 @@ from .binning import Bins
 from .candidates import TIE
 from .gain import TINY, Rule
 from .histograms import Pairs, paired
-from .plan import Best, Plan, Route, Walk, Way
+from .plan import Plan, Route, Walk, Way
 from .ragged import Layout, Run
 from .tree import Split
 
 
-class Nodes(NamedTuple):
+class Batch(NamedTuple):
     """What is searched in one sweep. Those of one table stand together."""
 
     plan: Plan
@@ -35,7 +35,7 @@ class Nodes(NamedTuple):
 class Sweep(NamedTuple):
     """The splits on offer in several nodes, end to end. An empty bin offers nothing new."""
 
-    nodes: Nodes
+    nodes: Batch
     slots: Ints  # each one's place, were every node's walks laid out in full
     bounds: Ints  # where each node's each walk begins among them, and the last one ends
     lengths: Ints  # of each of those walks
@@ -43,15 +43,17 @@ class Sweep(NamedTuple):
     counts: Ints  # of each node's splits
     sides: Pairs  # the sums taken, and the rest
     scores: Floats  # −∞ where a split is barred
-    orders: Ints | None  # by node, the sorted features' bins
+    orders: Ints  # by node, the sorted features' bins
 
-    def bests(self, nodes: Ints, places: Ints, gains: Floats) -> Iterator[Best]:
-        """The splits at these places."""
-        plan, sides = self.nodes.plan, self.sides.take(places, axis=1)
-        slots = self.slots.take(places) + (self.nodes.tables.take(nodes) - nodes) * plan.size
-        left, right = np.where(plan.takes_right.take(slots), sides[::-1], sides).tolist()
-        orders = [None] * len(nodes) if self.orders is None else self.orders.take(nodes, axis=0)
-        return map(Best, gains.tolist(), slots.tolist(), left, right, orders)
+
+class Bests(NamedTuple):
+    """By node: its best split."""
+
+    gains: Floats  # −∞ if it has none worth making
+    slots: Ints  # in the plan
+    lefts: Pairs  # the sums that go left
+    orders: Ints
+    usable: Bools | None  # the features that its children may use, if not all
 
 
 def on_grid(g: Floats, h: Floats, walks: int) -> Pairs:
@@ -91,6 +93,7 @@ class Search:
     max_cat_to_onehot: int = 4
     max_cat_threshold: int = 64
     noise: ClassVar[float] = TIE  # as a share of a node's score: a gain that is only rounding
+    gives_up: ClassVar[bool] = False  # whether a node's children use only its `promising` features
     _shared: dict[tuple[Route, ...], Plan] = field(default_factory=dict, init=False, repr=False)
 
     def walks_of(self, feature: int, count: int) -> Iterator[tuple[Way, Sequence[int]]]:
@@ -111,7 +114,7 @@ class Search:
     def counts_backwards(self, feature: int, way: Way) -> bool:
         return False
 
-    def ranked(self, bars: Pairs, codes: Ints, nodes: Nodes) -> tuple[Pairs, Ints, Floats]:
+    def ranked(self, bars: Pairs, codes: Ints, nodes: Batch) -> tuple[Pairs, Ints, Floats]:
         """The categories' sums and bins, and what they are sorted by: their values as leaves."""
         heavy = bars.imag >= self.rule.min_child_weight
         return bars, codes, self.rule.leaf(bars.real, bars.imag) * heavy
@@ -120,23 +123,23 @@ class Search:
         """By bin: of two categories that rank alike, the one with less comes first."""
         return self.layout.codes
 
-    def alone(self, bars: Pairs, sizes: Sequence[int], usable: Bools | None = None) -> Nodes:
+    def alone(self, bars: Pairs, sizes: Sequence[int], usable: Bools | None = None) -> Batch:
         """Some of this table's nodes, from their histograms and numbers of rows."""
         totals, tables = bars[:, : self.layout.sizes[0]].sum(axis=1), np.zeros(len(bars), np.intp)
         wide = np.pad(bars, [(0, 0), (0, self.plan.width - bars.shape[1])])
-        return Nodes(self.plan, wide, totals, np.array(sizes), usable, tables, [(0, 0, len(bars))])
+        return Batch(self.plan, wide, totals, np.array(sizes), usable, tables, [(0, 0, len(bars))])
 
-    def sweep(self, nodes: Nodes) -> Sweep:
+    def sweep(self, nodes: Batch) -> Sweep:
         """Every split of every node, with its score."""
         plan, bars, tables = nodes.plan, nodes.bars, nodes.tables
-        orders = self._sort_categories(nodes) if plan.grouped.size else None
+        orders = self._sort_categories(nodes) if plan.grouped.size else plan.codes.take(tables, 0)
         laid = bars if plan.sources is None else _gathered(bars, plan.sources, nodes.runs)
         filled = laid.imag > 0
         if nodes.usable is not None:
-            lengths = plan.lengths.take(tables, axis=0).ravel()
+            lengths = plan.feature_slots.take(tables, axis=0).ravel()
             filled &= nodes.usable.repeat(lengths).reshape(filled.shape)
         slots = filled.ravel().nonzero()[0]
-        bounds = slots.searchsorted(end_to_end(plan.starts, tables, plan.size))
+        bounds = slots.searchsorted(end_to_end(plan.walk_slots, tables))
         own, ends = laid.take(slots), bounds[:: plan.walks]
         lengths, counts, firsts = bounds[1:] - bounds[:-1], ends[1:] - ends[:-1], ends.tolist()
         sides = np.empty((2, len(slots)), dtype=np.complex128)
@@ -147,7 +150,7 @@ class Search:
         self.restrict(found, own)
         return found
 
-    def _sort_categories(self, nodes: Nodes) -> Ints:
+    def _sort_categories(self, nodes: Batch) -> Ints:
         """Put their sums, in order, after each node's own. Returns their bins in that order."""
         plan, bars = nodes.plan, nodes.bars
         codes, groups = plan.codes.take(nodes.tables, 0), plan.groups.take(nodes.tables, 0)
@@ -160,20 +163,24 @@ class Search:
     def restrict(self, found: Sweep, own: Pairs) -> None:
         """Bar what a library bars beyond its rule. `own` has the sums of each bin alone."""
 
-    def choose(self, nodes: Nodes) -> tuple[dict[int, Best], Bools | None]:
-        """By node, its best split if it has one; and the features left to its children."""
-        found, totals = self.sweep(nodes), nodes.totals
+    def choose(self, nodes: Batch) -> Bests | None:
+        """None if nothing at all is on offer."""
+        found, totals, plan = self.sweep(nodes), nodes.totals, nodes.plan
         if not len(scores := found.scores):
-            return {}, None
+            return None
         unsplit = self.rule.score(totals.real, np.maximum(totals.imag, TINY))
         spans = pairwise(found.ends)
         places = np.array([a + int(scores[a:b].argmax()) if a < b else -1 for a, b in spans])
         gains = (scores.take(places) - unsplit).astype(np.float64, copy=False)
-        least = np.maximum(np.multiply(self.noise, unsplit, dtype=np.float64), self.rule.min_gain)
-        if not len(able := ((gains > least) & (places >= 0)).nonzero()[0]):
-            return {}, None
-        bests = found.bests(able, places.take(able), gains.take(able))
-        return dict(zip(able.tolist(), bests, strict=True)), self.promising(found, unsplit)
+        able = (gains > self.rule.min_gain) & (places >= 0)
+        if self.noise:
+            able &= gains > self.noise * unsplit.astype(np.float64)
+        gains[~able] = -np.inf
+        slots = found.slots.take(places) % plan.size
+        if len(plan.routes) > 1:
+            slots += nodes.tables * plan.size
+        lefts = found.sides[plan.takes_right.take(slots), places]
+        return Bests(gains, slots, lefts, found.orders, self.promising(found, unsplit))
 
     def promising(self, found: Sweep, unsplit: Floats) -> Bools | None:
         return None
@@ -238,12 +245,11 @@ def _gathered(bars: Pairs, places: Ints, runs: list[Run]) -> Pairs:
     return gathered
 
 
-def end_to_end(starts: Ints, tables: Ints, size: int) -> Ints:
-    """Where the parts of each node begin, and the last one ends, if each node has this size."""
-    joined = np.empty(len(tables) * starts.shape[1] + 1, dtype=np.intp)
-    offsets, joined[-1] = np.arange(len(tables)) * size, len(tables) * size
-    np.add(starts.take(tables, axis=0), offsets[:, None], out=joined[:-1].reshape(len(tables), -1))
-    return joined
+def end_to_end(lengths: Ints, tables: Ints) -> Ints:
+    """Where the parts of each node begin, and the last one ends, from their lengths by table."""
+    bounds = np.zeros(len(tables) * lengths.shape[1] + 1, dtype=np.intp)
+    np.add.accumulate(lengths.take(tables, axis=0).ravel(), out=bounds[1:])
+    return bounds
 
 
 @np.errstate(all="ignore")  # an empty side divides by 0, and is barred
