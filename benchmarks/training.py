@@ -21,7 +21,7 @@ from algorithms.arrays import Floats
 from algorithms.boosting import adaboost, catboost, gbm, lightgbm, xgboost
 from benchmarks import tables
 from benchmarks.libraries import LIBRARIES, Answers, Job
-from lab.compare import folds, training
+from lab.compare import folds, training, work
 from lab.compare.contenders import Contender
 from lab.compare.fitted import loss_of
 from lab.data.dataset import Dataset
@@ -43,9 +43,9 @@ MODULES = {name: own for name, (own, _settings) in LEARNERS.items()} | {"forest"
 
 
 def timed(
-    work: Callable[[], Result], clock: Callable[[], float] = time.process_time
+    job: Callable[[], Result], clock: Callable[[], float] = time.process_time
 ) -> tuple[Result, float]:
-    began, result = clock(), work()
+    began, result = clock(), job()
     return result, clock() - began
 
 
@@ -138,10 +138,13 @@ def five_folds(name: str, data: Dataset) -> Race:
         libraries.append(partial(pair.theirs, watched=(pair.convert(test.X), test.y)))
 
     def ours() -> None:
-        for fold in parts:
-            progress, goal = training.Progress(), training.Goal(ROUNDS, final=True)
-            while not progress.result:
-                progress = training.turn(contender, data, fold, ROUNDS, progress, goal)
+        goal = training.Goal(ROUNDS, final=True)
+        orders = work.alike(contender, dict.fromkeys(range(len(parts)), goal))
+        for places in work.companies(orders, data, ROUNDS):
+            own = [training.Order(parts[n], training.Progress(), goal) for n in places]
+            while own:
+                after = zip(own, training.turn(contender, data, ROUNDS, *own), strict=True)
+                own = [order._replace(before=now) for order, now in after if not now.result]
 
     return race(ours, lambda: [train() for train in libraries])
 

@@ -120,7 +120,9 @@ class Bundles:
             codes[feature] = lookup.take(self.merged.codes[self.homes[feature]])
         return codes
 
-    def histogram(self, pairs: Pairs, rows: Ints, groups: Ints | None = None, count: int = 1) -> Pairs:
+    def histogram(
+        self, pairs: Pairs, rows: Ints, groups: Ints | None = None, count: int = 1
+    ) -> Pairs:
         """Every feature's histogram, from one pass over the bundles. Zero's bin is what is left."""
         together, apart, sources, zeros = self._layouts
         merged = together.histograms(pairs, rows, groups, count)

@@ -11,10 +11,13 @@ from .. import checks
 from ..arrays import Floats, Labels
 from ..intake import Intake
 from ..losses import probabilities
-from ..trees import symmetric
+from ..trees import grove, symmetric
 from ..trees.routing import Rows
 from ..trees.symmetric import SymmetricTree
 from ..trees.tree import Tree
+
+FEW_ROWS, FEW_NODES = 2_500, 200  # up to these, trees answer quicker together than one by one
+ANSWERS = 50_000  # by round, score and row, that are worked out in the same calls
 
 
 class Predictor(Protocol):
@@ -44,6 +47,12 @@ class Ensemble:
     def scores(self, X: ArrayLike) -> Floats:
         rows = Rows(self.prepare(X), shared=True)
         scores, rounds = self.first_scores(len(rows.X)), iter(self.rounds)
+        if len(rows.X) <= FEW_ROWS:
+            by_score, size = by_output(scores), ANSWERS // max(scores.size, 1) + 1
+            for first in range(0, len(self.rounds) if len(scores) else 0, size):
+                for move in moves(self.rounds[first : first + size], rows.X):
+                    by_score += move
+            return by_score.T.reshape(scores.shape)
         alike = [own[0] for own in self.rounds if isinstance(own[0], SymmetricTree)]
         if rows.condenses and alike and len(alike) == sum(map(len, self.rounds)):
             rounds = ([tree] for tree in symmetric.merged(alike, len(scores)))
@@ -67,6 +76,19 @@ def _answers(tree: Predictor, rows: Rows) -> Floats:
     if isinstance(tree, SymmetricTree):
         return tree.answers(rows)
     return rows.look_up(tree, tree.value) if isinstance(tree, Tree) else tree.predict(rows.X)
+
+
+def moves(rounds: Sequence[Sequence[Predictor]], columns: Floats) -> Floats:
+    """What each round adds, by round, score and row. `columns` are what the trees ask about."""
+    every, rows = [tree for trees in rounds for tree in trees], Rows(columns, shared=True)
+    plain = [tree for tree in every if isinstance(tree, Tree) and tree.cover is not None]
+    small = sum(len(tree.left) for tree in plain) <= FEW_NODES * len(plain)
+    if len(plain) == len(every) > 8 and len(columns) <= FEW_ROWS and small:
+        trees = grove.of(plain)
+        answers = trees.value.take(trees.apply(columns), axis=0).swapaxes(1, 2)
+    else:
+        answers = np.array([_answers(tree, rows).T for tree in every])
+    return answers.reshape(len(rounds), -1, len(columns))
 
 
 def by_output(values: Floats) -> Floats:

@@ -14,8 +14,8 @@ from ..trees import binning, categories, leafwise, nursery
 from ..trees.counting import BinnedSearch
 from ..trees.gain import Rule
 from ..trees.given import Given, Splits, with_given
-from ..trees.nodes import Growth
 from ..trees.histograms import FEW_ROWS, Pairs
+from ..trees.nodes import Growth
 from ..trees.tree import Split, Tree
 from . import efb, goss, sampling
 from .ensemble import Ensemble, added, by_output
@@ -260,7 +260,9 @@ def columns(state: State, output: int) -> sampling.Columns | None:
 
 def grow(beds: list[nursery.Bed], settings: Settings) -> list[list[Growth]]:
     """The trees with no values yet, each drawn row's leaf, and the splits that were on offer."""
-    grower = partial(leafwise.side_by_side, num_leaves=settings.num_leaves, by_level=settings.level_wise)
+    grower = partial(
+        leafwise.side_by_side, num_leaves=settings.num_leaves, by_level=settings.level_wise
+    )
     return nursery.grow(grower, beds, settings.max_depth)
 
 

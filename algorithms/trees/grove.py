@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from .routing import STRIDE
 from .symmetric import SymmetricTree
 from .tree import LEAF, Tree
 
@@ -28,13 +29,28 @@ class Grove:
         """Every node's answer for every row, whether or not the row gets there."""
         answers = np.zeros((len(self.left), len(X)), dtype=bool)
         for feature in np.unique(self.feature[self.feature != LEAF]):
-            asking, values = np.flatnonzero(self.feature == feature), X[:, feature]
+            asking = np.flatnonzero(self.feature == feature)
+            values = np.ascontiguousarray(X[:, feature])
+            if groups := [node for node in asking.tolist() if node in self.members]:
+                answers[groups] = _among(values, [self.members[node] for node in groups])
+                asking = np.setdiff1d(asking, groups, assume_unique=True)
             below = values <= self.threshold[asking, None]
             below[:, np.isnan(values)] = self.missing_left[asking, None]
             answers[asking] = below
-        for node, members in self.members.items():
-            answers[node] = (members[:, None] == X[:, self.feature[node]]).any(axis=0)
         return answers
+
+    def apply(self, X: Floats) -> Ints:
+        """By tree and row, the leaf. On few rows this is far quicker than a tree at a time."""
+        asks, goes_left = self.feature != LEAF, self.goes_left(X)
+        right = np.where(asks, self.left + 1, np.arange(len(asks)))  # a leaf keeps its rows
+        nodes, rows = self.roots.repeat(len(X)), np.tile(np.arange(len(X)), len(self.roots))
+        ends, moving = nodes.copy(), np.arange(len(nodes))
+        while len(moving):
+            for _ in range(STRIDE - 1):
+                nodes = right.take(nodes) - goes_left.take(nodes * len(X) + rows)
+            ends[moving], on = nodes, asks.take(nodes).nonzero()[0]
+            moving, nodes, rows = moving.take(on), nodes.take(on), rows.take(on)
+        return ends.reshape(len(self.roots), len(X))
 
     def levels(self) -> tuple[Ints, list[Ints]]:
         """Each node's parent, and the nodes at each depth: the left children, then the right."""
@@ -61,6 +77,15 @@ class Grove:
         shares = np.divide(self.cover, above, out=np.zeros(len(above)), where=above > 0)
         shares[self.roots] = 1
         return shares
+
+
+def _among(values: Floats, groups: list[Floats]) -> Bools:
+    """By group and value: whether it is a member. Each level is asked once."""
+    members = np.concatenate(groups)
+    levels, places = np.unique(np.append(members, values), return_inverse=True)
+    table = np.zeros((len(groups), len(levels)), dtype=bool)
+    table[np.arange(len(groups)).repeat(list(map(len, groups))), places[: len(members)]] = True
+    return table.take(places[len(members) :], axis=1)
 
 
 def plain(tree: Tree | SymmetricTree) -> Tree:

@@ -25,7 +25,9 @@ def by_level(trees: nursery.Nursery) -> Ints:
 def grow(bins: Bins, features: Ints, pairs: Pairs, rule: Rule, max_depth: int) -> tuple[Tree, Ints]:
     """One tree that asks about these columns of numbers, and each row's leaf."""
     search, usable = Search(bins, rule, {}), np.isin(np.arange(len(bins.codes)), features)
-    seed = nursery.Seed(pairs.real, pairs.imag, np.arange(len(pairs)), columns=lambda _depth: usable)
+    seed = nursery.Seed(
+        pairs.real, pairs.imag, np.arange(len(pairs)), columns=lambda _depth: usable
+    )
     ((grown,),) = nursery.grow(by_level, [nursery.Bed(search, [seed])], max_depth)
     return grown.tree, grown.ends
 

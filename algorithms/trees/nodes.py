@@ -109,8 +109,14 @@ class Nodes:
                 if split.members is not None:
                     groups[self.tree[node]][numbers.item(node)] = split.members
         return [
-            Growth(Tree(*(own[a:b] for own in arrays), levels), ends, partial(self._offers, members[a:b]))
-            for (a, b), levels, ends in zip(pairwise(starts.tolist()), groups, ends_of(numbers), strict=True)
+            Growth(
+                Tree(*(own[a:b] for own in arrays), levels),
+                ends,
+                partial(self._offers, members[a:b]),
+            )
+            for (a, b), levels, ends in zip(
+                pairwise(starts.tolist()), groups, ends_of(numbers), strict=True
+            )
         ]
 
     def _offers(self, members: Ints) -> dict[int, Split]:

@@ -68,7 +68,7 @@ def grow(grower: Grower, beds: Sequence[Bed], max_depth: int) -> list[list[Growt
 
 
 class Nursery:
-    """For beds whose searches have the same terms. Nodes always come in the order of their trees."""
+    """For beds whose searches have the same terms. Nodes come in the order of their trees."""
 
     def __init__(self, beds: Sequence[Bed], max_depth: int) -> None:
         self.beds, self.search, self.max_depth = beds, beds[0].search, max_depth
@@ -103,7 +103,7 @@ class Nursery:
         return self.nodes.finished(asked, self.rows.ends)
 
     def branch(self, parents: Ints, last: bool = False) -> Ints:
-        """Make the children of each leaf's best split and, unless they are the last, find theirs."""
+        """Make the children of each leaf's best split and, unless they are `last`, find theirs."""
         nodes, before = self.nodes, self.nodes.count
         for some in range(0, len(parents), size := HELD // (2 * self.plan.width) + 1):
             first = nodes.add_children(own := parents[some : some + size])
@@ -141,7 +141,7 @@ class Nursery:
     def _histograms(
         self, places: list[int], sizes: list[int], kept: list[Pairs | None], tables: Ints
     ) -> Pairs:
-        """For the new nodes at these places. A larger child's is its parent's less its sibling's."""
+        """Of the new nodes at these places. A larger child's is its parent's less the other's."""
         homes, derived = dict(zip(places, range(len(places)), strict=True)), []
         for pair, parent in enumerate(kept):
             if parent is not None:
@@ -165,7 +165,9 @@ class Nursery:
             own = slice(*rows.searchsorted([start, end]))  # they are in order of table, at least
             summer = bed.summer or bed.search.layout.histograms
             some = rows[own] - start if start else rows[own]
-            sums = summer(pairs[own], some, groups[own] - first if first else groups[own], last - first)
+            sums = summer(
+                pairs[own], some, groups[own] - first if first else groups[own], last - first
+            )
             bars[homes[first:last], : sums.shape[1]] = sums
 
     def _choose(self, searched: Ints, tables: Ints, bars: Pairs, have_parents: bool) -> None:
@@ -196,7 +198,9 @@ class Nursery:
             return
         assert isinstance(self.rows, Listed)
         search, rows = self.beds[self.tables[tree]].search, self.rows.lists[node]
-        split = given.choice(path, rows, search.rule, search.extra_penalty(given.splits[path])).split
+        split = given.choice(
+            path, rows, search.rule, search.extra_penalty(given.splits[path])
+        ).split
         self.nodes.given[node], self.nodes.gain[node] = split, split.gain
         self.nodes.on_left[node] = self.rows.settle(node, given.sends_left(split, rows))
 

@@ -27,7 +27,9 @@ class Labelled(Partition):
         super().__init__(nodes, pairs, tables)
         self.labels = np.empty(len(pairs), dtype=np.intp)
         self.labels.fill(NOWHERE)
-        for root, ((first, last), rows) in enumerate(zip(pairwise(self.firsts), drawn, strict=True)):
+        for root, ((first, last), rows) in enumerate(
+            zip(pairwise(self.firsts), drawn, strict=True)
+        ):
             self.labels[first:last][slice(None) if len(rows) == last - first else rows] = root
         self.rows: Ints | None = None  # in the stack, unless that is their place in `pairs`
         if self.starts != self.firsts[:-1]:
@@ -93,7 +95,10 @@ class Listed(Partition):
             rows = self.lists.pop(node)
             if (goes_left := self.settled.get(node)) is None:
                 goes_left = nodes.plan.sends_left(nodes.slot.item(node), nodes.order[node], rows)
-            self.lists[left], self.lists[left + 1] = rows.compress(goes_left), rows.compress(~goes_left)
+            self.lists[left], self.lists[left + 1] = (
+                rows.compress(goes_left),
+                rows.compress(~goes_left),
+            )
 
     def sizes(self) -> Ints:
         return np.array([len(self.lists[node]) for node in range(self.first, self.nodes.count)])
@@ -102,12 +107,14 @@ class Listed(Partition):
         own = places + self.first
         lists, trees = [self.lists[node] for node in own.tolist()], self.nodes.tree.take(own)
         lengths = list(map(len, lists))
-        marks = marks.repeat(lengths) if len(lists) > 1 else np.broadcast_to(marks, lengths)
-        rows = np.concatenate(lists) if len(lists) > 1 else lists[0]
-        if len(self.starts) == 1:
-            return self.pairs if len(rows) == len(self.pairs) else self.pairs.take(rows), rows, marks
-        firsts, starts = (np.take(each, trees).repeat(lengths) for each in (self.firsts, self.starts))
-        return self.pairs.take(rows + firsts), rows + starts, marks
+        if len(lists) == 1 and lengths[0] == len(self.pairs):  # there is nothing to gather
+            return self.pairs, lists[0], np.broadcast_to(marks, lengths)
+        places = rows = np.concatenate(lists)
+        if len(self.starts) > 1:
+            places = rows + np.take(self.firsts, trees).repeat(lengths)
+        if self.starts[-1]:
+            rows = rows + np.take(self.starts, trees).repeat(lengths)
+        return self.pairs.take(places), rows, marks.repeat(lengths)
 
     def ends(self, leaves: Ints) -> list[Ints]:
         found = [np.zeros(last - first, dtype=np.intp) for first, last in pairwise(self.firsts)]

@@ -174,7 +174,9 @@ class Plan:
         members = self.members(slots[grouping], orders[grouping])
         for slot, gain, groups in zip(slots, gains.tolist(), grouping, strict=True):
             asked = self.features.item(slot), self.thresholds.item(slot)
-            yield Split(*asked, gain, self.missing_left.item(slot), next(members) if groups else None)
+            yield Split(
+                *asked, gain, self.missing_left.item(slot), next(members) if groups else None
+            )
 
     def _left(self, slots: Ints, orders: Ints) -> Bools:
         """By split and bin: whether it goes left."""
@@ -182,7 +184,9 @@ class Plan:
         left = self._bins - first <= more
         if orders.shape[1]:
             first, more = self._of_order.take(slots, axis=1)
-            taken = (np.arange(orders.shape[1], dtype=np.uint32) - first <= more).ravel().nonzero()[0]
+            taken = (
+                (np.arange(orders.shape[1], dtype=np.uint32) - first <= more).ravel().nonzero()[0]
+            )
             left[taken // orders.shape[1], orders.take(taken)] = True
             left[:, NO_BIN] = False
         if any(self.stack.gaps):

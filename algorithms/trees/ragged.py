@@ -48,7 +48,9 @@ class Layout:
         sums[:, self.features, self.codes] = bars
         return sums
 
-    def histograms(self, pairs: Pairs, rows: Ints, groups: Ints | None = None, count: int = 1) -> Pairs:
+    def histograms(
+        self, pairs: Pairs, rows: Ints, groups: Ints | None = None, count: int = 1
+    ) -> Pairs:
         """A row of sums for each of `count` groups of rows. `pairs` and `groups` go with `rows`."""
         if len(rows) >= histograms.FEW_ROWS:  # then a call for each feature beats one for all
             return self._by_column(pairs, rows, groups, count)

@@ -1,4 +1,4 @@
-"""Train one contender on one fold, a short turn at a time. This is what a worker process runs.
+"""Train one contender on its folds, a short turn at a time. This is what a worker process runs.
 
 A learner's step is pure, so a run that is put away between turns goes on exactly as it would have.
 Workers start often, so nothing here may import pandas.
@@ -6,21 +6,25 @@ Workers start often, so nothing here may import pandas.
 
 import pickle
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from algorithms import metrics
 from algorithms.arrays import Floats, Ints
-from algorithms.boosting.ensemble import Ensemble, added
+from algorithms.boosting.ensemble import ANSWERS, Ensemble, moves
 from algorithms.boosting.vote import Vote
 from algorithms.stepping import Stop
 from lab.compare.contenders import Contender
 from lab.compare.fitted import CALIBRATIONS, Fitted, baseline, begin, loss_of
 from lab.data.dataset import Dataset
+from lab.learners.exact import NO_MODEL
 
 PASSES = 2_000  # descent's cap; it does not fit noise, so it runs until it converges
 TURN = 0.3  # seconds
+LONGEST = 3  # folds that share a turn add up their times, but only so many, as others are waiting
 OVERHEAD = 8  # a turn lasts at least this many times as long as it took to pick the run up
 WATCHED = 500  # of a fold's training rows, for its training loss
 CHOOSING, HELD, TRAINED = range(3)  # losses; the first is held out too, with AdaBoost's doubt
@@ -91,60 +95,99 @@ class Saved(NamedTuple):
     tally: tuple[int, Floats] | None  # the judge's
 
 
-def turn(
-    contender: Contender, data: Dataset, fold: Fold, cap: int, before: Progress, goal: Goal
+class Order(NamedTuple):
+    fold: Fold
+    before: Progress
+    goal: Goal
+
+
+def turn(contender: Contender, data: Dataset, cap: int, *orders: Order) -> list[Progress]:
+    """Each fold nearer to its goal, or at it, just as if it were trained alone."""
+    began = time.thread_time()
+    runs = {
+        place: Run(contender, data, cap, order)
+        for place, order in enumerate(orders)
+        if not order.before.has(order.goal.rounds)
+    }
+    allowed = max(TURN * min(len(runs), LONGEST), OVERHEAD * (time.thread_time() - began))
+    while going := [run for run in runs.values() if not run.arrived]:
+        stepped = time.thread_time()
+        states = _step(contender, going)
+        each = (time.thread_time() - stepped) / len(going)
+        for run, state in zip(going, states, strict=True):
+            run.reach(state, each)
+        if time.thread_time() - began > allowed:
+            break
+    return [_ended(contender, data, cap, order, runs.get(n)) for n, order in enumerate(orders)]
+
+
+def _step(contender: Contender, runs: Sequence["Run"]) -> list[Any]:
+    together = contender.learner.step_together
+    if together and all(run.learner is not NO_MODEL for run in runs):
+        return [state for state, _record in together([run.state for run in runs])]
+    return [run.learner.step(run.state)[0] for run in runs]
+
+
+def _ended(
+    contender: Contender, data: Dataset, cap: int, order: Order, run: "Run | None"
 ) -> Progress:
-    """Nearer to the goal, or at it."""
-    now = before if before.has(goal.rounds) else _advance(contender, data, fold, cap, before, goal)
+    """With its result if it has one, and else put away for the next turn."""
+    now, goal = run.progress() if run else order.before, order.goal
     if not (goal.final and now.has(goal.rounds)):
-        return now
+        return replace(now, saved=pickle.dumps(run.saved())) if run else now
     rounds, boosts = min(goal.rounds, now.rounds), contender.boosts
-    fitted = pickle.loads(now.saved).fitted
+    fitted = run.fitted if run else pickle.loads(now.saved).fitted
     if boosts:
         fitted = replace(fitted.until(rounds), calibration=CALIBRATIONS[goal.calibration])
     capped = rounds > 0.95 * cap if boosts else now.stop is Stop.CAP
-    answers = fitted.answers((test := data.take(fold.test)).X)
+    answers = fitted.answers((test := data.take(order.fold.test)).X)
     if not boosts and len(answers):
         now = replace(now, losses=np.full((1, 3, 1), loss_of(test, answers)))
     result = Result(fitted, answers, rounds, capped, now.seconds[rounds], contender)
     return replace(now.bare(), result=result)
 
 
-def _advance(
-    contender: Contender, data: Dataset, fold: Fold, cap: int, before: Progress, goal: Goal
-) -> Progress:
-    began, boosts = time.thread_time(), contender.boosts
-    train, test = data.take(fold.train), data.take(fold.test)
-    learner = begin(contender, train, cap if boosts else PASSES)
-    saved = pickle.loads(before.saved) if before.saved else Saved({}, baseline(train), None)
-    state, fitted = replace(learner.first, **saved.moved), saved.fitted
-    setup = time.thread_time() - began
-    losses, seconds = [before.losses], list(before.seconds) or [setup]
-    judge = Judge(train, test, saved.tally) if boosts and len(test.y) else None
-    if judge and not before.seconds:
-        losses.append(judge.losses(fitted, 0, last=True))
-    while state.stop is None and len(seconds) <= goal.rounds:
-        stepped = time.thread_time()
-        state, _record = learner.step(state)
-        seconds.append(seconds[-1] + time.thread_time() - stepped)
-        fitted = replace(fitted, model=learner.model(state))
-        if judge:
-            losses.append(judge.losses(fitted, len(seconds) - 1, last=state.stop is not None))
-        if time.thread_time() - began > max(TURN, OVERHEAD * setup):
-            break
-    moved = {
-        each.name: value
-        for each in fields(state)
-        if (value := getattr(state, each.name)) is not getattr(learner.first, each.name)
-    }
-    kept, ways = (
-        Saved(moved, fitted, judge.tally if judge else None),
-        max(o.shape[2] for o in losses),
-    )
-    joined = np.concatenate([np.broadcast_to(own, (len(own), 3, ways)) for own in losses])
-    return Progress(
-        np.where(np.isnan(joined), np.inf, joined), seconds, state.stop, pickle.dumps(kept)
-    )
+class Run:
+    """One fold's training, picked up for a turn."""
+
+    def __init__(self, contender: Contender, data: Dataset, cap: int, order: Order) -> None:
+        began, boosts, (fold, before, self.goal) = time.thread_time(), contender.boosts, order
+        train, test = data.take(fold.train), data.take(fold.test)
+        self.learner = begin(contender, train, cap if boosts else PASSES)
+        saved = pickle.loads(before.saved) if before.saved else Saved({}, baseline(train), None)
+        self.state, self.fitted = replace(self.learner.first, **saved.moved), saved.fitted
+        self.losses = [before.losses]
+        self.seconds = list(before.seconds) or [time.thread_time() - began]
+        self.judge = Judge(train, test, saved.tally) if boosts and len(test.y) else None
+        if self.judge and not before.seconds:
+            self.losses.append(self.judge.losses(self.fitted, 0, last=True))
+
+    @property
+    def arrived(self) -> bool:
+        return self.state.stop is not None or len(self.seconds) > self.goal.rounds
+
+    def reach(self, state: Any, seconds: float) -> None:
+        self.state, self.fitted = state, replace(self.fitted, model=self.learner.model(state))
+        self.seconds.append(self.seconds[-1] + seconds)
+        if self.judge and not isinstance(self.fitted.model, Ensemble):
+            number, last = len(self.seconds) - 1, state.stop is not None
+            self.losses.append(self.judge.losses(self.fitted, number, last))
+
+    def progress(self) -> Progress:
+        if self.judge and isinstance(self.fitted.model, Ensemble):
+            self.losses += self.judge.catch_up(self.fitted, self.fitted.model)
+        ways = max(own.shape[2] for own in self.losses)
+        joined = np.concatenate([np.broadcast_to(own, (len(own), 3, ways)) for own in self.losses])
+        return Progress(np.where(np.isnan(joined), np.inf, joined), self.seconds, self.state.stop)
+
+    def saved(self) -> Saved:
+        moved = {
+            each.name: value
+            for each in fields(self.state)
+            if (value := getattr(self.state, each.name))
+            is not getattr(self.learner.first, each.name)
+        }
+        return Saved(moved, self.fitted, self.judge.tally if self.judge else None)
 
 
 class Judge:
@@ -155,33 +198,40 @@ class Judge:
         self.test, self.seen, self.X = test, seen, np.vstack([test.X, seen.X])
         self.doubt = 1 / (len(train.y) + len(test.y) + 2)
         self.tally = tally  # how many rounds have been added up, and their sum
-        self.columns: Floats | None = None
 
     def losses(self, fitted: Fitted, number: int, last: bool) -> Floats:
         """One round of `Progress.losses`. Infinite for a round that is not looked at."""
-        if isinstance(model := fitted.model, Ensemble):
-            answers = fitted.from_scores(self._sum(model))
-        elif not last and number % np.clip(number // 6, 1, 20):  # a vote takes long to judge
+        if not last and number % np.clip(number // 6, 1, 20):  # a vote takes long to judge
             return np.full((1, 3, 1), np.inf)
-        elif isinstance(model, Vote) and model.trees and self.test.classes:
+        if isinstance(model := fitted.model, Vote) and model.trees and self.test.classes:
             held, seen = np.split(self._shares(model), [len(self.test.y)])
             trained = fitted.calibration_losses(self.seen.y, seen, 0)[1]
             return np.array([[*fitted.calibration_losses(self.test.y, held, self.doubt), trained]])
-        else:
-            answers = fitted.answers(self.X)
-        held_out = loss_of(self.test, answers[: len(self.test.y)])
-        return np.array(
-            [[[held_out], [held_out], [loss_of(self.seen, answers[len(self.test.y) :])]]]
-        )
+        return self._losses(fitted.answers(self.X))
 
-    def _sum(self, model: Ensemble) -> Floats:
-        if self.columns is None:
-            self.columns = model.prepare(self.X)
+    def catch_up(self, fitted: Fitted, model: Ensemble) -> list[Floats]:
+        """The losses of the rounds that have been added since it last looked, many at a time."""
         done, scores = self.tally or (0, model.first_scores(len(self.X)))
-        for trees in model.rounds[done:]:
-            scores = added(scores, [tree.predict(self.columns) for tree in trees])
-        self.tally = len(model.rounds), scores
-        return scores
+        columns, size, losses = model.prepare(self.X), ANSWERS // scores.size + 1, []
+        for first in range(done, len(model.rounds), size):
+            staged = moves(model.rounds[first : first + size], columns)
+            for own in staged:
+                own += scores.T
+                scores = own.T
+            by_row = staged.swapaxes(0, 1).reshape(scores.shape[1], -1).T
+            losses.append(
+                self._losses(fitted.from_scores(by_row if model.first.ndim else by_row[:, 0]))
+            )
+        self.tally = len(model.rounds), scores.copy()
+        return losses
+
+    def _losses(self, answers: Floats) -> Floats:
+        """From the answers for `X` at one round after another."""
+        y = np.tile(np.append(self.test.y, self.seen.y), len(answers) // len(self.X))
+        misses = metrics.surprise(y, answers) if self.test.classes else (y - answers) ** 2
+        held, seen = np.split(misses.reshape(-1, len(self.X)), [len(self.test.y)], axis=1)
+        means = np.column_stack([held.mean(axis=1)] * 2 + [seen.mean(axis=1)])[:, :, None]
+        return means if self.test.classes else np.sqrt(means)
 
     def _shares(self, vote: Vote) -> Floats:
         done, says = self.tally or (0, np.zeros(1))

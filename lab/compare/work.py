@@ -12,7 +12,7 @@ from typing import NamedTuple
 from lab.compare import protocol, training, workers
 from lab.compare.contenders import Contender
 from lab.compare.folds import Split
-from lab.compare.training import Goal, Progress
+from lab.compare.training import Goal, Order, Progress
 from lab.compare.workers import CancelledError
 from lab.data.dataset import Dataset
 from lab.learners.descent import DivergedError
@@ -20,6 +20,7 @@ from lab.learners.learner import Pace
 from lab.text import _, number
 
 LIGHT = 1_000_000  # the work of one round, up to which a turn is over in a moment
+SMALL = 200_000  # and up to which folds are quicker in one turn, if their learner can step together
 INSTANT = 3_000_000  # the work of an exact fit that is done before a process could start
 
 Orders = Mapping[int, tuple[Contender, Goal]]  # by place in `protocol.parts`
@@ -40,6 +41,16 @@ def cost(contender: Contender, data: Dataset, cap: int) -> Cost:
     work, numbers = contender.learner.footprint(contender.settings(data, cap), data)
     memory = 8 * (4 * data.X.size + 12 * len(data.y) * data.outputs + numbers) + 50e6
     return Cost(work, memory, contender.learner.pace is Pace.AT_ONCE and work <= INSTANT)
+
+
+def companies(orders: Orders, data: Dataset, cap: int) -> list[list[int]]:
+    """The places that share a turn: all of a contender's on a small table, and else none."""
+    found: dict[Contender | int, list[int]] = {}
+    for place, (who, _goal) in orders.items():
+        needs = cost(who, data, cap)
+        small = needs.work <= SMALL and needs.memory * len(orders) <= workers.BUDGET
+        found.setdefault(who if small and who.learner.step_together else place, []).append(place)
+    return list(found.values())
 
 
 def alike(contender: Contender, goals: Mapping[int, Goal]) -> Orders:
@@ -119,20 +130,25 @@ class Work:
         orders: Orders,
     ) -> None:
         data, turns = replace(self.split.data, markers=(), table=None), {}
-        for place, (who, goal) in orders.items():
-            own = self.parts[place], self.cap, progress[place], goal
-            turn, needs = partial(training.turn, who, data, *own), cost(who, data, self.cap)
+        for places in map(tuple, companies(orders, data, self.cap)):
+            who = orders[places[0]][0]
+            own = [Order(self.parts[n], progress[n], orders[n][1]) for n in places]
+            turn, needs = (
+                partial(training.turn, who, data, self.cap, *own),
+                cost(who, data, self.cap),
+            )
             if needs.instant:
-                turns[place] = workers.HERE.submit(turn)
+                turns[places] = workers.HERE.submit(turn)
             else:
                 lane = workers.LIGHT if needs.work <= LIGHT else workers.HEAVY
                 hands.acquire()  # a visitor queues only a few turns, so visitors alternate
-                turns[place] = lane.submit(turn, needs.memory, wanted)
-                turns[place].add_done_callback(lambda _turn: hands.release())
+                turns[places] = lane.submit(turn, needs.memory * len(places), wanted)
+                turns[places].add_done_callback(lambda _turn: hands.release())
             self.began = True
-        for place, future in turns.items():
+        for places, future in turns.items():
             if (error := future.exception()) is None:
-                progress[place] = future.result()
+                for place, now in zip(places, future.result(), strict=True):
+                    progress[place] = now
             elif not isinstance(error, CancelledError):
                 self.fail(error)
 

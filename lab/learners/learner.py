@@ -124,6 +124,8 @@ class Learner(Generic[Settings]):
     script: Callable[[Settings, Dataset], tuple[str, dict[str, Any]]]  # its function and options
     library: str = "sklearn"
     knobs_of: Callable[[Settings], Mapping[str, Any]] = field(default=vars)  # `settings` undone
+    # Its step for several states at once, if that is quicker on small tables.
+    step_together: Callable[[Sequence[Any]], list[tuple[Any, Any]]] | None = None
 
     @property
     def colour(self) -> str:

@@ -114,4 +114,5 @@ LEARNER = Learner(
     _twin,
     lambda settings, _data: ("lightgbm", shared(settings) | {"random_state": settings.seed}),
     "lightgbm",
+    step_together=lightgbm.step_together,
 )

@@ -100,4 +100,5 @@ LEARNER = Learner(
     _twin,
     _script,
     "xgboost",
+    step_together=xgboost.step_together,
 )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from algorithms.boosting import xgboost
 from algorithms.trees import binning, exact, histograms, levelwise, ragged, sweep, symmetric
-from algorithms.trees.candidates import best
+from algorithms.trees.candidates import Choice, best
 from algorithms.trees.gain import Gini, Rule
 
 SEEDS = st.integers(0, 10_000)
@@ -71,9 +71,11 @@ def test_histogram_search_with_a_bin_for_every_value(seed, rule, missing):
     X, g, h = problem(seed, missing)
     bins = binning.apply(X, [binning.quantile_edges(column, 99) for column in X.T])
     search = sweep.Search(bins, replace(rule, min_gain=1e-9), {})
-    pairs = sweep.on_grid(g, h, len(search.plan.walks))
-    bars = search.layout.histograms(pairs, np.arange(len(g)), [len(g)])
-    (choice,), _ = search.choose(bars, [len(g)])
+    pairs = sweep.on_grid(g, h, len(search.route.walks))
+    bars = search.layout.histograms(pairs, np.arange(len(g)))
+    found, choice = search.choose(search.alone(bars, [len(g)])), None
+    if found and found.gains[0] > -np.inf:
+        choice = Choice(next(search.plan.splits(found.slots, found.orders, found.gains)), 0, 0)
     sums = histograms.running(histograms.build(bins, histograms.paired(g, h)))
     (padded,) = best(levelwise.candidates(sums, bins, np.arange(3)), rule)
     check(padded, X, g, h, rule)
@@ -125,9 +127,9 @@ def test_on_the_grid_sums_are_exact_and_g_and_h_barely_move(seed, size):
     assert np.tile(pairs.real, 20).cumsum()[-1] == 20 * sum(map(Fraction, pairs.real))
 
 
-@pytest.mark.parametrize("cells", [0, 10**6])
-def test_ragged_histograms_are_the_padded_ones(cells, monkeypatch):
-    monkeypatch.setattr(ragged, "FEW_CELLS", cells)
+@pytest.mark.parametrize("few", [0, 10**6])
+def test_ragged_histograms_are_the_padded_ones(few, monkeypatch):
+    monkeypatch.setattr(histograms, "FEW_ROWS", few)
     random = np.random.default_rng(0)
     X = random.integers(0, [2] * 9 + [200, 1, 30], (300, 12)).astype(float)
     X[::7, [0, 11]] = np.nan
@@ -136,7 +138,8 @@ def test_ragged_histograms_are_the_padded_ones(cells, monkeypatch):
     for nodes in ([np.arange(300)], [np.arange(40), np.arange(100, 300, 2)]):
         expected = [histograms.build(bins, pairs[rows], rows)[0] for rows in nodes]
         rows = np.concatenate(nodes)
-        found = layout.histograms(pairs[rows], rows, list(map(len, nodes)))
+        groups = np.arange(len(nodes)).repeat(list(map(len, nodes)))
+        found = layout.histograms(pairs[rows], rows, groups, len(nodes))
         np.testing.assert_allclose(layout.padded(found), expected)
 
 
@@ -151,7 +154,7 @@ def test_scanning_in_blocks_changes_nothing(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_setting_narrow_features_apart_changes_no_tree(seed, monkeypatch):
-    monkeypatch.setattr(ragged, "FEW_CELLS", 0)
+    monkeypatch.setattr(histograms, "FEW_ROWS", 0)
     random = np.random.default_rng(seed)
     X = np.column_stack(
         [

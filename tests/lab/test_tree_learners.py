@@ -17,7 +17,8 @@ def test_a_fold_is_trained_and_beats_the_baseline(kind, name):
     data, progress = samples.dataset(name), training.Progress()
     fold = folds.make(data).folds[0]
     while not progress.result:
-        progress = training.turn(Contender(kind), data, fold, 4, progress, training.Goal(4, True))
+        order = training.Order(fold, progress, training.Goal(4, True))
+        (progress,) = training.turn(Contender(kind), data, 4, order)
     assert progress.result.rounds == (4 if kind == "forest" else 1)
     test, guess = data.take(fold.test), baseline(data.take(fold.train))
     assert loss_of(test, progress.result.answers) < loss_of(test, guess.answers(test.X))

@@ -168,7 +168,7 @@ def test_a_footprint_covers_the_memory_that_is_used(kind, shape):
     data, who = words(*shape), Contender(kind)
     fold = training.Fold(np.arange(len(data.y)), np.arange(100))
     tracemalloc.start()
-    training.turn(who, data, fold, 2, training.Progress(), training.Goal(2))
+    training.turn(who, data, 2, training.Order(fold, training.Progress(), training.Goal(2)))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < jobs.Job(who, folds.make(data), 1).cost.memory

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lab.compare import folds, protocol, training
+from lab.compare import folds, protocol, training, work
 from lab.compare.contenders import Contender, contender
 from lab.compare.fitted import learn, loss_of
 from lab.compare.training import Goal, Progress
@@ -42,7 +42,7 @@ def test_a_run_in_turns_is_the_run_in_one_go_on_all_training_rows(monkeypatch, k
     data, now = samples.dataset(sample), Progress()
     fold = folds.make(data).folds[0]
     while not now.result:
-        now = training.turn(who, data, fold, 6, now, Goal(6, final=True))
+        (now,) = training.turn(who, data, 6, training.Order(fold, now, Goal(6, final=True)))
     *_earlier, whole = islice(
         learn(who, data.take(fold.train), 6 if kind in BOOSTERS else 2_000), 6
     )
@@ -92,3 +92,23 @@ def test_the_curves_are_the_kept_models_own_losses(kind):
         parts = data.take(fold.test), data.take(fold.train)
         losses = [loss_of(part, own.result.fitted.answers(part.X)) for part in parts]
         assert own.at(own.result.goal)[1:] == pytest.approx(losses)
+
+
+@pytest.mark.parametrize("kind", ["xgboost", "lightgbm"])
+@pytest.mark.parametrize("sample", ["tips", "iris"])
+def test_folds_that_share_turns_end_as_they_do_alone(monkeypatch, kind, sample):
+    monkeypatch.setattr(training, "TURN", np.inf)
+    who, data = Contender(kind), samples.dataset(sample)
+    parts = protocol.parts(folds.make(data))
+    goals = {n: Goal(10 + n, final=True) for n in range(len(parts))}
+    assert work.companies(work.alike(who, goals), data, 20) == [list(goals)]
+    orders = [training.Order(fold, Progress(), goals[n]) for n, fold in enumerate(parts)]
+    begun = training.turn(who, data, 20, *(own._replace(goal=Goal(2)) for own in orders[:3]))
+    orders[:3] = [own._replace(before=now) for own, now in zip(orders, begun, strict=False)]
+    for order, now in zip(orders, training.turn(who, data, 20, *orders), strict=True):
+        test = data.take(order.fold.test)
+        *_earlier, alone = learn(who, data.take(order.fold.train), order.goal.rounds)
+        assert now.result.answers.tolist() == alone.answers(test.X).tolist()
+        if len(test.y):
+            curve = [loss_of(test, each) for each in alone.staged(test.X)]
+            assert now.losses[1:, training.HELD, 0] == pytest.approx(curve[1:], rel=1e-12)

@@ -54,7 +54,7 @@ def clicked(options: Options, click: Event) -> Changes:
 
 
 def topic() -> Topic:
-    code = xgboost.step, xgboost.prunable, Rule.score, Rule.leaf
+    code = xgboost.step, xgboost.add_trees, xgboost.prunable, Rule.score, Rule.leaf
     return Topic(
         _("One tree"),
         _("The tree grows to its full depth, and then γ prunes weak splits from the bottom up."),

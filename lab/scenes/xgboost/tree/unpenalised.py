@@ -36,7 +36,7 @@ def preset() -> Broken:
     return Broken(
         _("no penalties"),
         _("λ and the least cover are 0, so a leaf with almost no cover takes a full step."),
-        Script(controls, build, (Rule.leaf, Rule.score, xgboost.step)),
+        Script(controls, build, (Rule.leaf, Rule.score, xgboost.step, xgboost.add_trees)),
         sample="moons",
     )
 
