@@ -8,7 +8,7 @@ from lab.player import figures, trees
 from lab.player.channels import Json as Json
 from lab.player.channels import channel
 from lab.stage.marks import Mark
-from lab.stage.scene import Panel, Plot, Quiz, Scene, Sheet
+from lab.stage.scene import Panel, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.trees.panels import Branches, Ranking
 
 
@@ -23,12 +23,18 @@ def encode(scene: Scene) -> Json:
         "heights": list(scene.heights),
         "opening": min(int(scene.opening), len(scene.steps) - 1),
         "timeline": scene.timeline and len(scene.steps) > 1,
+        "subject": str(scene.subject),
         "playsFrom": scene.plays_from,
         "seconds": scene.seconds,
         "notes": list(scene.notes),
         "rows": [[name, channel(values, None)] for name, values in scene.rows.items()],
         "quiz": scene.quiz and _quiz(scene.quiz, len(scene.steps)),
     }
+
+
+def blank() -> Json:
+    """For a player that has only a warning to show."""
+    return encode(Scene({}, [Step("", "", "")], ["."]))
 
 
 def _quiz(quiz: Quiz, steps: int) -> Json:

@@ -9,7 +9,7 @@ from lab.compare.outcome import Outcome
 from lab.data.dataset import Dataset
 from lab.data.edits import Editing
 from lab.stage.controls import Choice, Control, Group, Several, Switch, Whole
-from lab.text import _, number
+from lab.text import _, number, shorten
 from lab.visit import Visit
 
 Value = TypeVar("Value", int, float)
@@ -38,6 +38,13 @@ class Form:
     afterwards: list[Control] = field(default_factory=list)  # under the scene
     editable: bool = False  # the table is a sample or a drawing
     editing: Editing | None = None  # if the scene lets its points be edited
+
+    @property
+    def subject(self) -> str:
+        """What the scene runs on, in words."""
+        return self.about or _("{table} · predicting {target}").format(
+            table=shorten(self.data.name, 40), target=shorten(self.data.target, 40)
+        )
 
     def choice(
         self, key: str, label: str, options: Mapping[str, str], default: str | None = None

@@ -1,10 +1,12 @@
 /** @import { Choice } from "./brush.js" */
 /** @import { Edits, Point } from "./edits.js" */
 /** @import { PlotSpec, Theme } from "./types.js" */
+
 import { axes } from "./axes.js";
 import { Brush, near } from "./brush.js";
 import { Chart } from "./chart.js";
 import { cleared, element } from "./dom.js";
+import { pointed } from "./scale.js";
 import { trace } from "./shapes.js";
 import { lookOf } from "./toolbar.js";
 
@@ -63,7 +65,14 @@ export class Pad {
    */
   load(plot, theme) {
     const { area } = axes(plot, theme, this.node.clientWidth, this.node.clientHeight);
-    this.#now = { plot, theme, chart: new Chart(plot, area, this.#edits.spec) };
+    const chart = new Chart(plot, area, this.#edits.spec);
+    // The keyboard's ring stays on its values when the axes move.
+    if (this.#byKeys && this.#at && this.#now) {
+      const ring = this.#under ?? { id: 0, held: false, values: this.#now.chart.values(this.#at) };
+      const pixel = chart.inside(chart.pixel(ring));
+      if (!pixel.some(Number.isNaN)) this.#at = pixel;
+    }
+    this.#now = { plot, theme, chart };
     this.draw();
   }
 
@@ -79,12 +88,11 @@ export class Pad {
   }
 
   /** @param {PointerEvent} event */
-  #point({ clientX, clientY, pointerType }) {
+  #point(event) {
     if (this.#byKeys && this.#brush) return;
-    const { left, top } = this.node.getBoundingClientRect();
     this.#byKeys = false;
-    this.#reach = pointerType === "touch" ? FINGER : REACH;
-    this.#go([clientX - left, clientY - top]);
+    this.#reach = event.pointerType === "touch" ? FINGER : REACH;
+    this.#go(pointed(this.node, event));
   }
 
   #begin() {

@@ -7,6 +7,7 @@ import { Editor } from "./editor.js";
 import { Glossary } from "./glossary.js";
 import { Panel } from "./panel.js";
 import { plotly } from "./plotly.js";
+import { Presenter } from "./presenter.js";
 import { share } from "./share.js";
 import { readTheme } from "./theme.js";
 import { Transport } from "./transport.js";
@@ -39,6 +40,8 @@ export class Player {
   #transport;
   /** @type {Glossary | undefined} */
   #glossary;
+  /** @type {Presenter | undefined} */
+  presenter;
   /** @type {Editor | undefined} */
   #editor;
 
@@ -61,6 +64,10 @@ export class Player {
     if (data.setting.terms.length) {
       this.#glossary = new Glossary(data.setting.terms, data.mode !== "saved");
       this.node.append(this.#glossary.card);
+    }
+    if (data.setting.show) {
+      this.presenter = new Presenter(data, this.node, this.#clock, (event) => this.send(event));
+      this.#transport.node.append(this.presenter.buttons);
     }
     const now = () => ({ data: this.#data, step: this.#clock.step, player: this.node });
     if (data.mode === "scene" || data.mode === "autoplay")
@@ -87,6 +94,7 @@ export class Player {
     const loading = [scene.id, theme.colour("paper"), !plotly(), !this.#editor?.on].join();
     if (loading === this.#loaded) return;
     const fresh = scene.id !== this.#data.scene.id;
+    const goesOn = scene.timeline && scene.subject === this.#data.scene.subject;
     if (first) this.#shown = scene.panels;
     else if (fresh) this.#shown = mode === "scene" ? withLastRun(data, this.#data) : scene.panels;
     this.#loaded = loading;
@@ -117,7 +125,7 @@ export class Player {
     const { seconds, playsFrom } = scene;
     Object.assign(this.#clock, { seconds, playsFrom, looping: mode === "loop" });
     // The answer to an earlier drag must not pull back a rule that has moved on since.
-    const stays = scene.timeline || !fresh || this.#told.has(scene.opening);
+    const stays = goesOn || !fresh || this.#told.has(scene.opening);
     if (scene.opening === this.#clock.step || !stays) this.#told.clear();
     const step = first ? opening : stays ? this.#clock.step : scene.opening;
     const resumed = this.#editor?.resume(scene, step, this.#clock.step) ?? step;
