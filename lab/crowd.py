@@ -32,7 +32,7 @@ may_travel = ContextVar("may_travel", default=False)  # the run needs nothing bu
 class Crowd:
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.lately = TTLCache[int, None](CROWD, LATELY)
+        self.lately: TTLCache[int, None] = TTLCache(CROWD, LATELY)
         self.here: list[int] = []  # the visitor of each run that the server is making
         self.taken = 0.0  # when a worker last began one
 

@@ -62,13 +62,14 @@ def end(visit: Visit) -> None:
 def cookie_script() -> str:
     """JavaScript that brings the cookie up to date."""
     visit, name = own(), _cookie()
+    path = "/" + st.get_option("server.baseUrlPath").strip("/")  # not for the host's other sites
     files = (visit.model and not visit.model.served) or (visit.table and not visit.table.origin)
     if files or visit.deck:
         value = visit.token + NO_TABLE * (not files)
         VISITS[_key(visit.token)] = visit
         secure = "(location.protocol === 'https:' ? '; secure' : '')"
-        return f"document.cookie = '{name}={value}; path=/; samesite=lax' + {secure}"
+        return f"document.cookie = '{name}={value}; path={path}; samesite=lax' + {secure}"
     # Only our own token is removed: a tab that was opened earlier may since have set another.
     ours = "|".join(filter(None, [visit.token, _brought()]))
-    remove = f"if (/{ours}/.test(document.cookie)) document.cookie = '{name}=; path=/; max-age=0'"
-    return "" if visit.lost else remove
+    remove = f"document.cookie = '{name}=; path={path}; max-age=0'"
+    return "" if visit.lost else f"if (/{ours}/.test(document.cookie)) {remove}"

@@ -84,6 +84,8 @@ def test_an_upload_a_reload_and_a_download_under_a_sub_path(context):
     page.reload()
     expect(page.get_by_text("mine.csv · predicting y")).to_be_visible()
     driver.player(page).locator(".js-plotly-plot").first.wait_for()
+    (token,) = [each for each in context.cookies() if each["name"].startswith("gradient-lens")]
+    assert (token["path"], token["secure"]) == ("/learn", True)
 
     page.get_by_role("link", name="Your data").first.click()
     with page.expect_download() as download:
