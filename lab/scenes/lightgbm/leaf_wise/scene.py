@@ -160,7 +160,7 @@ def build(data: Dataset, options: Options) -> Scene:
                 _totals(_("Level-wise: total gain {gain}"), by_level, made),
                 _beside(by_level, about, made, int(diagram.levels(tree).max())),
             ),
-            "queue": _queue(tree, rounds[0].offers[choices.output], about, len(made)),
+            "queue": _queue(tree, rounds[0].offers[choices.output](), about, len(made)),
             **losses,
         },
         own.steps,
