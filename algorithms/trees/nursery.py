@@ -1,27 +1,32 @@
 """What the growers on histograms share: working out the children of many leaves at once.
 
 On a small table the cost is the number of numpy calls. So a grower hands over every leaf that it
-may want split, and the trees of all classes hand theirs over together.
+may want split, and the trees of all classes, and of several tables, hand theirs over together.
+No tree is any different for its company.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
-from .candidates import Choice
+from . import histograms
 from .given import NOTHING, Given, check_made
 from .histograms import Pairs
-from .sweep import Search, on_grid
-from .tree import Sapling, Split, Tree
+from .nodes import Growth, Nodes
+from .partition import Labelled, Listed
+from .ragged import Run, add_rows
+from .sweep import Batch, Search, on_grid
 
-HELD, SWEPT = 400_000, 30_000  # bins summed at a time, and searched at a time to stay in the cache
-FEW_ROWS = 100  # below this, a mask picks rows quicker than `compress` does
-TOGETHER = 2_000_000  # rows and bins of the trees that grow side by side
+HELD, SWEPT = 600_000, 60_000  # bins summed at a time, and searched at a time to stay in the cache
+MANY_ROWS = 10_000  # for a tree; with more, each node keeps a list of its own
+TOGETHER = 2_000_000  # rows and bins of a table's trees that grow side by side
 
-Summer = Callable[[Pairs, Ints, list[int]], Pairs]  # as `Layout.histograms`
+Summer = Callable[[Pairs, Ints, Ints | None, int], Pairs]  # as `Layout.histograms`
+Grower = Callable[["Nursery"], Ints]  # it gives the nodes that ask, each tree's in their order
 
 
 class Seed(NamedTuple):
@@ -34,164 +39,182 @@ class Seed(NamedTuple):
     columns: Callable[[int], Bools] | None = None  # those that a node at this depth may use
 
 
-class Growth(NamedTuple):
-    tree: Tree
-    ends: Ints  # each row's leaf
-    offers: dict[int, Split]  # the best split of every node that had one, taken or not
+class Bed(NamedTuple):
+    """One table, and the trees to grow on it."""
 
-
-@dataclass(slots=True, eq=False)
-class Leaf:
-    seed: Seed
-    offset: int  # where its tree's g and h begin, among those of the trees beside it
-    path: str
-    rows: Ints
-    usable: Bools | None = None  # the features still worth trying, if not all
-    bars: Pairs | None = None  # its histogram, while a child could come from it by subtraction
-    choice: Choice | None = None
-    children: Sequence["Leaf"] = ()
-    last: bool = False  # to be split, so that its children need no search
-
-
-@dataclass(eq=False)
-class Growing:
-    """A tree so far."""
-
-    leaves: dict[int, Leaf]
-    sapling: Sapling = field(default_factory=Sapling)
-    offers: dict[int, Split] = field(default_factory=dict)
-
-    def split(self, node: int) -> tuple[int, int]:
-        """Take a leaf's best split, once its children have been worked out."""
-        leaf = self.leaves.pop(node)
-        assert leaf.choice
-        left = self.sapling.add(node, leaf.choice.split)
-        self.leaves[left], self.leaves[left + 1] = leaf.children
-        return left, left + 1
-
-    def finished(self, seed: Seed) -> Growth:
-        check_made(seed.given.splits, self.sapling.made)
-        ends = np.zeros(len(seed.g), dtype=np.intp)
-        for node, leaf in self.leaves.items():
-            ends[leaf.rows] = node
-        return Growth(self.sapling.tree(), ends, self.offers)
-
-
-Grower = Callable[[Growing], Iterator[list[Leaf]]]  # it yields the leaves whose children it needs
-
-
-@dataclass(frozen=True, eq=False)
-class Nursery:
     search: Search
-    histograms: Summer
-    max_depth: int  # no limit unless it is above 0
+    seeds: Sequence[Seed]
+    summer: Summer | None = None  # in place of the layout's
+    worth_summer: int = histograms.FEW_ROWS  # fewer rows are added up plainly, all tables' at once
 
-    def grow(self, grower: Grower, seeds: Sequence[Seed]) -> list[Growth]:
-        """A tree from each seed."""
-        size = max(TOGETHER // (len(seeds[0].g) * 20 + len(self.search.layout.features) * 32), 1)
-        batches = (seeds[first : first + size] for first in range(0, len(seeds), size))
-        return [growth for batch in batches for growth in self._side_by_side(grower, batch)]
 
-    def _side_by_side(self, grower: Grower, seeds: Sequence[Seed]) -> list[Growth]:
-        g, h = np.concatenate([own.g for own in seeds]), np.concatenate([own.h for own in seeds])
-        pairs = on_grid(g, h, len(self.search.plan.walks))
-        roots = [Leaf(seed, n * len(seed.g), "", seed.rows) for n, seed in enumerate(seeds)]
-        light = 2 * self.search.number_rule.min_child_weight * (1 - 1e-9)
-        if heavy := [own for own in roots if own.seed.given.splits or own.seed.h.sum() >= light]:
-            self._examine(pairs, heavy, [])
-        trees = [Growing({0: root}) for root in roots]
-        growers = list(map(grower, trees))
-        size = max(HELD // (2 * len(self.search.layout.features)), 1)
-        while wanted := [leaf for each in growers for leaf in next(each, ())]:
-            for first in range(0, len(wanted), size):
-                self.branch(pairs, wanted[first : first + size])
-        return [tree.finished(seed) for tree, seed in zip(trees, seeds, strict=True)]
+def grow(grower: Grower, beds: Sequence[Bed], max_depth: int) -> list[list[Growth]]:
+    """A tree from each seed of each bed. There is no limit on depth unless it is above 0."""
+    grown: list[list[Growth]] = [[] for _bed in beds]
+    batches: dict[Hashable, list[tuple[int, Bed]]] = {}
+    for number, bed in enumerate(beds):
+        cost = len(bed.seeds[0].g) * 20 + len(bed.search.layout.features) * 32
+        if len(bed.seeds) <= (size := max(TOGETHER // cost, 1)):
+            batches.setdefault(bed.search.terms, []).append((number, bed))
+            continue
+        for first in range(0, len(bed.seeds), size):
+            batches[number, first] = [(number, bed._replace(seeds=bed.seeds[first : first + size]))]
+    for batch in batches.values():
+        owners = [number for number, bed in batch for _seed in bed.seeds]
+        nursery = Nursery([bed for _number, bed in batch], max_depth)
+        for number, growth in zip(owners, nursery.grow(grower), strict=True):
+            grown[number].append(growth)
+    return grown
 
-    def branch(self, pairs: Pairs, parents: Sequence[Leaf]) -> None:
-        """Give each leaf the children of its best split, and give those their own best splits."""
-        summed, derived = list[Leaf](), []
-        fewest, light = self.search.fewest, 2 * self.search.number_rule.min_child_weight
-        for parent in parents:
-            assert parent.choice
-            left, right = parent.children = self._divide(parent, parent.choice)
-            bars, parent.bars = parent.bars, None
-            if parent.last or len(left.path) == self.max_depth:
-                continue
-            on_left, on_right = parent.choice.covers
-            wanted = [left, right]
-            if not parent.seed.given.splits:  # a leaf too small to split is not searched
-                wanted = [left] if len(left.rows) >= fewest and on_left >= light else []
-                wanted += [right] if len(right.rows) >= fewest and on_right >= light else []
-            few, many = (left, right) if len(left.rows) <= len(right.rows) else (right, left)
-            if bars is not None and many in wanted:  # only the smaller child's rows are summed
-                derived.append((many, bars, len(summed)))
-                summed.append(few)
-            else:
-                summed += wanted
-        if summed:
-            self._examine(pairs, summed, derived)
 
-    def _divide(self, leaf: Leaf, choice: Choice) -> tuple[Leaf, Leaf]:
-        seed, rows, path = leaf.seed, leaf.rows, leaf.path
-        if path in seed.given.splits:
-            goes_left = seed.given.sends_left(choice.split, rows)
-        else:
-            goes_left = self.search.sends_left(choice, rows)
-        if len(rows) < FEW_ROWS:
-            left, right = rows[goes_left], rows[~goes_left]
-        else:
-            left, right = rows.compress(goes_left), rows.compress(~goes_left)
-        return (
-            Leaf(seed, leaf.offset, path + "L", left, leaf.usable),
-            Leaf(seed, leaf.offset, path + "R", right, leaf.usable),
+class Nursery:
+    """For beds whose searches have the same terms. Nodes come in the order of their trees."""
+
+    def __init__(self, beds: Sequence[Bed], max_depth: int) -> None:
+        self.beds, self.search, self.max_depth = beds, beds[0].search, max_depth
+        self.plan = self.search.plan_with([bed.search for bed in beds[1:]])
+        self.seeds = [seed for bed in beds for seed in bed.seeds]
+        self.tables = np.array([n for n, bed in enumerate(beds) for _seed in bed.seeds])
+        self.roots, self.draws = np.arange(len(self.seeds)), any(own.columns for own in self.seeds)
+        self.nodes = Nodes(self.plan, len(self.seeds))
+        self.kept: dict[int, Pairs] = {}  # histograms from which a child can come by subtraction
+        # The way to each node, in the trees that have given splits.
+        self.paths = {root: "" for root, own in enumerate(self.seeds) if own.given.splits}
+        listed = self.paths or len(self.seeds[0].g) > MANY_ROWS
+        self.rows = (Listed if listed else Labelled)(
+            self.nodes,
+            _joined([_pairs(bed) for bed in beds]),
+            [seed.rows for seed in self.seeds],
+            self.tables.tolist(),
         )
-
-    def _examine(
-        self, pairs: Pairs, summed: list[Leaf], derived: list[tuple[Leaf, Pairs, int]]
-    ) -> None:
-        """A derived leaf's histogram is its parent's less that of its sibling among the summed."""
-        bars = np.empty((len(summed) + len(derived), len(self.search.layout.features)), pairs.dtype)
-        bars[: len(summed)] = self._sum(pairs, summed)
-        for place, (_leaf, parent, sibling) in enumerate(derived, len(summed)):
-            np.subtract(parent, bars[sibling], out=bars[place])
-        leaves, size = summed + [each[0] for each in derived], max(SWEPT // bars.shape[1], 1)
-        for first in range(0, len(leaves), size):
-            self._choose(leaves[first : first + size], bars[first : first + size])
-
-    def _sum(self, pairs: Pairs, leaves: list[Leaf]) -> Pairs:
-        lengths, first = [len(leaf.rows) for leaf in leaves], leaves[0]
-        if lengths == [len(first.seed.g)]:  # every row, so there is nothing to gather
-            return self.histograms(pairs[first.offset :][: lengths[0]], first.rows, lengths)
-        places = rows = np.concatenate([leaf.rows for leaf in leaves])
-        if leaves[-1].offset:
-            places = rows + np.array([leaf.offset for leaf in leaves]).repeat(lengths)
-        return self.histograms(pairs.take(places), rows, lengths)
-
-    def _choose(self, leaves: list[Leaf], bars: Pairs) -> None:
-        search, sizes = self.search, [len(leaf.rows) for leaf in leaves]
-        choices, promising = search.choose(bars, sizes, _usable(leaves))
+        self.worth_summer = len(beds) * min(bed.worth_summer for bed in beds)
         # With fewer rows than this, summing both children is quicker than subtracting.
-        worth_keeping = (bars.shape[1] + 1_000) // (3 * len(search.layout.sizes))
-        for place, (leaf, choice) in enumerate(zip(leaves, choices, strict=True)):
-            if choice and promising is not None:
-                leaf.usable = promising[place]
-            if leaf.path in (given := leaf.seed.given).splits:
-                penalty = search.extra_penalty(given.splits[leaf.path])
-                choice = given.choice(leaf.path, leaf.rows, search.rule, penalty)
-            leaf.choice = choice
-            if choice and sizes[place] > worth_keeping:
-                leaf.bars = bars[place]
+        self.worth_keeping = (self.plan.width + 1_000) // (3 * len(self.plan.stack.gaps))
+
+    def grow(self, grower: Grower) -> list[Growth]:
+        count = len(self.seeds)
+        self.nodes.total[:count] = np.add.reduceat(self.rows.pairs, self.rows.firsts[:-1])
+        self.nodes.size[:count] = [len(seed.rows) for seed in self.seeds]
+        self._examine(0, [])
+        asked = grower(self)
+        for root in self.roots.tolist() if self.paths else ():
+            own = asked[self.nodes.tree[asked] == root].tolist()
+            check_made(self.seeds[root].given.splits, [self.paths.get(node, "") for node in own])
+        return self.nodes.finished(asked, self.rows.ends)
+
+    def branch(self, parents: Ints, last: bool = False) -> Ints:
+        """Make the children of each leaf's best split and, unless they are `last`, find theirs."""
+        nodes, before = self.nodes, self.nodes.count
+        for some in range(0, len(parents), size := HELD // (2 * self.plan.width) + 1):
+            first = nodes.add_children(own := parents[some : some + size])
+            self.rows.divide(own, first)
+            for parent in own.tolist() if self.paths else ():
+                if (path := self.paths.get(parent)) is not None:
+                    left = nodes.left.item(parent)
+                    self.paths |= {left: path + "L", left + 1: path + "R"}
+            if not last:
+                nodes.describe(own, first, self.rows.sizes())
+                self._examine(first, own.tolist())
+        return np.arange(before, nodes.count)
+
+    def _examine(self, first: int, parents: list[int]) -> None:
+        """Find the best splits of the nodes from this one on."""
+        nodes, new = self.nodes, slice(first, self.nodes.count)
+        # A leaf too small to split is not searched.
+        light = 2 * self.search.number_rule.min_child_weight
+        wanted = (nodes.size[new] >= self.search.fewest) & (nodes.total[new].imag >= light)
+        if self.paths:
+            wanted |= [node in self.paths for node in range(first, nodes.count)]
+        if self.max_depth > 0:
+            wanted &= nodes.depth[new] < self.max_depth
+        kept = [self.kept.pop(parent, None) for parent in parents] if self.kept else []
+        if not len(places := wanted.nonzero()[0]):
+            return
+        searched = places + first
+        tables = self.tables.take(nodes.tree.take(searched))
+        bars = self._histograms(places.tolist(), nodes.size[new].tolist(), kept, tables)
+        parts = -(-bars.size // SWEPT)
+        for a in range(0, len(bars), size := -(-len(bars) // parts)):
+            some = slice(a, a + size)
+            self._choose(searched[some], tables[some], bars[some], bool(parents))
+
+    def _histograms(
+        self, places: list[int], sizes: list[int], kept: list[Pairs | None], tables: Ints
+    ) -> Pairs:
+        """Of the new nodes at these places. A larger child's is its parent's less the other's."""
+        homes, derived = dict(zip(places, range(len(places)), strict=True)), []
+        for pair, parent in enumerate(kept):
+            if parent is not None:
+                few = 2 * pair + (sizes[2 * pair + 1] < sizes[2 * pair])
+                if (home := homes.pop(few ^ 1, None)) is not None:
+                    derived.append((home, parent, homes.setdefault(few, home)))
+        bars = np.zeros((len(places), self.plan.width), dtype=np.complex128)
+        if sum(map(sizes.__getitem__, homes)) < self.worth_summer:
+            summed, labels = np.array([list(homes), list(homes.values())])
+            add_rows(bars, self.plan.stack.places, *self.rows.of(summed, labels))
+        else:
+            self._sum_by_table(bars, *np.array(sorted(homes.items())).T, tables)
+        for home, parent, sibling in derived:
+            np.subtract(parent, bars[sibling], bars[home])
+        return bars
+
+    def _sum_by_table(self, bars: Pairs, summed: Ints, homes: Ints, tables: Ints) -> None:
+        pairs, rows, groups = self.rows.of(summed, np.arange(len(summed)))
+        for table, first, last in _runs(tables.take(homes).tolist()):
+            bed, (start, end) = self.beds[table], self.plan.stack.starts[table : table + 2]
+            own = slice(*rows.searchsorted([start, end]))  # they are in order of table, at least
+            summer = bed.summer or bed.search.layout.histograms
+            some = rows[own] - start if start else rows[own]
+            sums = summer(
+                pairs[own], some, groups[own] - first if first else groups[own], last - first
+            )
+            bars[homes[first:last], : sums.shape[1]] = sums
+
+    def _choose(self, searched: Ints, tables: Ints, bars: Pairs, have_parents: bool) -> None:
+        nodes, sizes = self.nodes, self.nodes.size.take(searched)
+        if self.search.gives_up and have_parents:
+            usable = nodes.usable.take(nodes.parent.take(searched), axis=0)
+        else:
+            usable = np.array(list(map(self._drawn, searched.tolist()))) if self.draws else None
+        totals, runs = nodes.total.take(searched), _runs(tables.tolist())
+        if bests := self.search.choose(Batch(self.plan, bars, totals, sizes, usable, tables, runs)):
+            nodes.note(searched, bests)
+            large = ((sizes > self.worth_keeping) & (bests.gains > -np.inf)).nonzero()[0]
+            own = map(bars.__getitem__, large.tolist())
+            self.kept.update(zip(searched.take(large).tolist(), own, strict=True))
+        for place, node in enumerate(searched.tolist()) if self.paths else ():
+            if nodes.gain[node] == -np.inf:  # so the search has given up on no feature
+                nodes.usable[node] = True if usable is None else usable[place]
+            self._make_given(node)
+
+    def _drawn(self, node: int) -> Bools:
+        draw = self.seeds[self.nodes.tree.item(node)].columns
+        return draw(self.nodes.depth.item(node)) if draw else np.ones_like(self.nodes.usable[0])
+
+    def _make_given(self, node: int) -> None:
+        """Put the split that is given at this node, if any, in place of its best."""
+        given, path = self.seeds[tree := self.nodes.tree.item(node)].given, self.paths.get(node)
+        if path is None or path not in given.splits:
+            return
+        assert isinstance(self.rows, Listed)
+        search, rows = self.beds[self.tables[tree]].search, self.rows.lists[node]
+        split = given.choice(
+            path, rows, search.rule, search.extra_penalty(given.splits[path])
+        ).split
+        self.nodes.given[node], self.nodes.gain[node] = split, split.gain
+        self.nodes.on_left[node] = self.rows.settle(node, given.sends_left(split, rows))
 
 
-def _usable(leaves: list[Leaf]) -> Bools | None:
-    """By leaf and feature. A leaf's own list already leaves out what was not drawn above it."""
-    own = [
-        leaf.seed.columns(len(leaf.path))
-        if leaf.usable is None and leaf.seed.columns
-        else leaf.usable
-        for leaf in leaves
-    ]
-    known = [each for each in own if each is not None]
-    if 0 < len(known) < len(own):
-        known = [np.ones_like(known[0]) if each is None else each for each in own]
-    return np.array(known) if known else None
+def _pairs(bed: Bed) -> Pairs:
+    g, h = _joined([own.g for own in bed.seeds]), _joined([own.h for own in bed.seeds])
+    return on_grid(g, h, len(bed.search.route.walks))
+
+
+def _joined(parts: list[NDArray[Any]]) -> NDArray[Any]:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
+def _runs(tables: list[int]) -> list[Run]:
+    if tables[0] == tables[-1]:
+        return [(tables[0], 0, len(tables))]
+    return [(n, bisect_left(tables, n), bisect_left(tables, n + 1)) for n in sorted(set(tables))]
