@@ -281,9 +281,9 @@ def _bed(
     ]
     if not state.bundles:
         return nursery.Bed(every[0].search, seeds)
-    # With no conflicts, bundles give the same sums, and so are used only where they save time.
-    saved = state.X.shape[1] - len(state.bundles.members)
-    worth = 0 if state.settings.max_conflict_rate else min(WORTH_BUNDLES // saved, FEW_ROWS)
+    # With no conflicts they give the same sums, so below the roots they serve only if it pays.
+    saved, at_roots = state.X.shape[1] - len(state.bundles.members), len(seeds) * len(seeds[0].rows)
+    worth = min(WORTH_BUNDLES // saved, FEW_ROWS, at_roots) * (not state.settings.max_conflict_rate)
     return nursery.Bed(every[0].search, seeds, summer(state), worth)
 
 

@@ -15,7 +15,7 @@ from .gain import Sums
 
 Pairs = NDArray[np.complex128]
 FEW_ROWS = 5_000  # below this, one call for all features beats a call for each
-BLOCK = 100_000  # rows at a time, so that their gradients stay in the cache for every feature
+BLOCK = 16_000  # rows at a time, so that their gradients stay in the cache for every feature
 
 
 def paired(g: Floats, h: Floats | float) -> Pairs:

@@ -254,7 +254,7 @@ def end_to_end(lengths: Ints, tables: Ints) -> Ints:
 
 @np.errstate(all="ignore")  # an empty side divides by 0, and is barred
 def scores_of(sides: Pairs, rule: Rule) -> Floats:
-    H = sides.imag
+    H = sides.imag.copy()  # it is read three times, and quicker in one piece
     taken, rest = rule.score(sides.real, H)
     taken += rest
     np.putmask(taken, np.minimum(H[0], H[1]) < rule.min_child_weight, -np.inf)
