@@ -22,7 +22,7 @@ class Ways:
 
 def language() -> dict[str, str]:
     """Carried along, or the next page would add it, and Back would need two presses."""
-    return {key: code for key, code in st.query_params.items() if key == "lang"}
+    return controls.kept("lang")
 
 
 def link(page: Page, label: str, query: Mapping[str, str]) -> None:
@@ -54,8 +54,7 @@ def _following(here: Stop, ways: Ways) -> Stop | None:
 
 
 def _link_on(here: Stop, stop: Stop, ways: Ways, label: str) -> None:
-    kept = st.query_params.to_dict() if stop.page == here.page else {}
-    table = {key: code for key, code in kept.items() if key == "data"}
+    table = controls.kept("data") if stop.page == here.page else {}
     link(ways.page(stop.page), label, course.query(stop) | table)
 
 
