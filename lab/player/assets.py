@@ -16,10 +16,13 @@ from starlette.staticfiles import StaticFiles
 WEB = Path(__file__).parent / "web"
 PLOTLY = Path(str(files("plotly") / "package_data"))
 MODULES = sorted(file.name for file in WEB.glob("*.js"))
+# Of two rules that weigh the same, the later wins.
+SHEETS = "colours", "panels", "tree", "sheet", "transport", "editor", "modes", "show"
 # A new address for each version, so that a browser never mixes old modules with new ones.
 VERSION = hashlib.sha256(
     repr([file.stat().st_mtime for file in (*sorted(WEB.iterdir()), PLOTLY)]).encode()
 ).hexdigest()[:10]
+FOREVER = {"Cache-Control": "max-age=31536000, immutable"}
 
 
 def address() -> str:
@@ -28,12 +31,15 @@ def address() -> str:
 
 
 def styles() -> str:
-    return "".join((WEB / name).read_text(encoding="utf-8") for name in ("player.css", "show.css"))
+    return "".join((WEB / f"{name}.css").read_text(encoding="utf-8") for name in SHEETS)
 
 
 def routes() -> list[BaseRoute]:
     return [
         Mount(f"{address()}/player", StaticFiles(directory=WEB)),
+        Route(
+            f"{address()}/styles.css", lambda _request: Response(styles(), 200, FOREVER, "text/css")
+        ),
         Route(f"{address()}/plotly/plotly.min.js", _plotly),
     ]
 
@@ -41,7 +47,7 @@ def routes() -> list[BaseRoute]:
 def _plotly(request: Request) -> Response:
     """Streamlit would compress these megabytes again for each visitor, while all others wait."""
     file = PLOTLY / "plotly.min.js"
-    headers = {"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    headers = FOREVER | {"Vary": "Accept-Encoding"}
     if "gzip" not in request.headers.get("Accept-Encoding", ""):
         return FileResponse(file, headers=headers)
     return Response(_packed(file), 200, headers | {"Content-Encoding": "gzip"}, "text/javascript")

@@ -1,6 +1,6 @@
 """What can be drawn. Any number or text of a mark may be fixed, or change `ByStep`.
 
-Colours are named by role, and `lab/player/web/player.css` gives each role a colour in each theme.
+Colours are named by role, and `lab/player/web/colours.css` gives each role a colour in each theme.
 """
 
 from collections.abc import Mapping, Sequence

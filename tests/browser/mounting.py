@@ -20,7 +20,7 @@ MOUNT = """async (data) => {
 def blank(browser, theme="light", **options):
     """A page as wide as the app's main column."""
     page = browser.new_page(**{"viewport": driver.LAPTOP} | options)
-    css = (assets.WEB / "player.css").read_text(encoding="utf-8")
+    css = assets.styles()
     look = "".join(f"--st-{a}-color:{b};" for a, b in zip(ROLES, LOOKS[theme], strict=True))
     body = (
         f'<!doctype html><meta name="viewport" content="width=device-width"><style>{css}</style>'
@@ -31,6 +31,8 @@ def blank(browser, theme="light", **options):
         *_, folder, name = route.request.url.split("/")
         if place := {"player": assets.WEB, "plotly": assets.PLOTLY}.get(folder):
             route.fulfill(path=place / name)
+        elif name == "styles.css":
+            route.fulfill(body=css, content_type="text/css")
         else:
             route.fulfill(body=body, content_type="text/html; charset=utf-8")
 

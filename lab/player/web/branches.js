@@ -4,7 +4,7 @@
 /** @import { Camera, Frame } from "./outline.js" */
 import { BARS, deal, fonts, LINE } from "./cards.js";
 import { frame, words } from "./channels.js";
-import { clamp } from "./outline.js";
+import { clamp } from "./numbers.js";
 
 /**
  * @typedef {object} Sight  All that one picture of a tree depends on.

@@ -10,7 +10,7 @@
  * @typedef {{left: number, width: number, height: number, lines: string[], small: string[], bars: boolean}} Card
  * @typedef {{label: string, details: string[], bars: boolean}} Says  The first detail that fits is used.
  */
-import { clamp } from "./outline.js";
+import { clamp } from "./numbers.js";
 import { textWidth } from "./ticks.js";
 
 export const [LINE, BARS] = [14, 15];

@@ -1,5 +1,5 @@
 /** @import { Channel, Moment } from "./types.js" */
-import { number } from "./dom.js";
+import { clamp, number } from "./numbers.js";
 
 const TYPES = { u1: Uint8Array, u2: Uint16Array, f4: Float32Array, f8: Float64Array };
 
@@ -13,7 +13,7 @@ const SUREST = 0.002; // a handle's least chance, as in the scene that has such 
 
 /** @param {number} height */
 function logOdds(height) {
-  const chance = Math.max(SUREST, Math.min(height, 1 - SUREST));
+  const chance = clamp(height, SUREST, 1 - SUREST);
   return Math.log(chance / (1 - chance));
 }
 
@@ -32,7 +32,8 @@ export function frame(channel, step) {
     for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
     decoded.set(channel, new TYPES[channel.type](bytes.buffer));
   }
-  const start = (channel.at?.[step] ?? 0) * channel.size;
+  if (!channel.at) return decoded.get(channel);
+  const start = (channel.at[step] ?? 0) * channel.size;
   return decoded.get(channel).subarray(start, start + channel.size);
 }
 

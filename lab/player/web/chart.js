@@ -1,7 +1,7 @@
 /** @import { Dimension, PadSpec, Point } from "./edits.js" */
 /** @import { Area } from "./labels.js" */
 /** @import { PlotSpec } from "./types.js" */
-import { number } from "./dom.js";
+import { clamp, number } from "./numbers.js";
 import { share } from "./view.js";
 
 const STRIDES = [0.7549, 0.5698]; // whose multiples spread evenly over a square
@@ -12,8 +12,8 @@ const STRIDES = [0.7549, 0.5698]; // whose multiples spread evenly over a square
  * @param {number} place  Along its axis.
  */
 export function snapped({ codes, step, low, high }, place) {
-  if (codes.length) return codes[Math.max(0, Math.min(Math.round(place), codes.length - 1))];
-  return Math.max(low, Math.min(Math.round(place / step), high));
+  if (codes.length) return codes[clamp(Math.round(place), 0, codes.length - 1)];
+  return clamp(Math.round(place / step), low, high);
 }
 
 /** Between the pixels of a plot and the values of its points. */
@@ -51,7 +51,7 @@ export class Chart {
   /** @param {number[]} pixel */
   inside([x, y]) {
     const { left, top, width, height } = this.area;
-    return [Math.max(left, Math.min(x, left + width)), Math.max(top, Math.min(y, top + height))];
+    return [clamp(x, left, left + width), clamp(y, top, top + height)];
   }
 
   /** @param {number[]} pixel */

@@ -1,4 +1,5 @@
 /** @import { Moment } from "./types.js" */
+import { clamp } from "./numbers.js";
 
 const NUDGE = 0.22; // seconds for a step made by hand
 const LONGEST_MOVE = 0.7; // a slow step moves for this long, then rests to be read
@@ -86,7 +87,7 @@ export class Clock {
    */
   #move(step, seconds) {
     this.#from = Math.min(this.step, this.last);
-    this.step = Math.max(0, Math.min(step, this.last));
+    this.step = clamp(step, 0, this.last);
     this.#moveFor = seconds;
     this.#began = performance.now();
     this.#tick();

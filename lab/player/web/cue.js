@@ -1,5 +1,6 @@
 /** @import { Cue } from "./types.js" */
 import { Clock } from "./clock.js";
+import { clamp } from "./numbers.js";
 
 const LONGEST = 5; // seconds to reach the answer, however many steps away it is
 const QUICKEST = 0.22; // seconds for one move
@@ -29,7 +30,7 @@ export function cueing(clock, player) {
       timer = setTimeout(() => {
         const takenOver = clock.playing || clock.step !== left;
         if (takenOver || left === goal || !player.isConnected) return;
-        clock.nudge(Math.max(-stride, Math.min(goal - left, stride)));
+        clock.nudge(clamp(goal - left, -stride, stride));
         wait();
       }, pace * 1000);
     };

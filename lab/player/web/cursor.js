@@ -2,6 +2,7 @@
 /** @import { Stage } from "./view.js" */
 
 import { element } from "./dom.js";
+import { clamp } from "./numbers.js";
 import { answers } from "./pointer.js";
 import { onScreen } from "./scale.js";
 import { Scrub } from "./scrub.js";
@@ -64,10 +65,7 @@ export class Cursor {
     if (handles && axis === 1) return this.#lift(handles, sign);
     if (now.spec.event && !handles) {
       const [low, length] = axis ? [area.top, area.height] : [area.left, area.width];
-      const moved = Math.max(
-        low + 1,
-        Math.min(this.#at[axis] + sign * STRIDE * length, low + length - 1),
-      );
+      const moved = clamp(this.#at[axis] + sign * STRIDE * length, low + 1, low + length - 1);
       return this.#go(this.#at.with(axis, moved));
     }
     const clickable = views.filter((view) => view.options.event);
@@ -88,7 +86,7 @@ export class Cursor {
     );
     const { y, area } = handles.stage;
     const shares = [0, 1].map((item) => share(y, handles.numbers("y")(item)));
-    shares[held] = Math.max(0, Math.min(shares[held] - sign * STRIDE, 1));
+    shares[held] = clamp(shares[held] - sign * STRIDE, 0, 1);
     this.#host.jump(0);
     this.#host.send({ name: handles.options.event, shares });
     this.#go([places[held][0], area.top + area.height * (1 - shares[held])]);
@@ -118,7 +116,7 @@ function middles(view) {
     );
     return (/** @type {number} */ item) => (from(item) + to(item)) / 2;
   });
-  const last = view.mark.channels.upto ? view.numbers("upto")(0) : view.count - 1;
+  const { last } = view;
   const { left, top, width, height } = view.stage.area;
   return [...Array(view.count).keys()]
     .filter((item) => item <= last && view.opacity(item) > 0.05)

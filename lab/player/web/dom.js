@@ -68,25 +68,3 @@ export function navigate(address) {
   history.pushState({}, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
 }
-
-export const SUPERSCRIPT = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-
-/**
- * The browser's twin of `number` in lab/text.py.
- * @param {number} value
- */
-export function number(value, digits = 4) {
-  if (!Number.isFinite(value)) return "–";
-  const [mantissa, exponent] = value
-    .toExponential(digits - 1)
-    .split("e")
-    .map(Number);
-  const raised = String(exponent).replace(/\d/g, (digit) => SUPERSCRIPT[Number(digit)]);
-  const text =
-    exponent >= -4 && exponent < 9
-      ? (value || 0).toLocaleString("en-US", {
-          maximumFractionDigits: Math.max(digits - 1 - exponent, 0),
-        })
-      : `${mantissa}×10${raised.replace("-", "⁻")}`;
-  return text.replace("-", "−");
-}

@@ -1,3 +1,4 @@
+import { clamp } from "./numbers.js";
 import { pointed } from "./scale.js";
 
 /**
@@ -44,8 +45,7 @@ export function listen(surface, on) {
   };
   surface.onwheel = (event) => {
     const { ctrlKey, metaKey, deltaX, deltaY } = event;
-    if (ctrlKey || metaKey)
-      on.zoom(2 ** -Math.max(-0.6, Math.min(deltaY / 60, 0.6)), ...place(event));
+    if (ctrlKey || metaKey) on.zoom(2 ** -clamp(deltaY / 60, -0.6, 0.6), ...place(event));
     else if (Math.abs(deltaX) > Math.abs(deltaY)) on.pan(-deltaX, 0);
     else return;
     event.preventDefault();

@@ -1,6 +1,7 @@
 // A term's meaning, on hover, tap or focus. A term is any link to "#term-<key>" on the page.
 /** @import { Term } from "./types.js" */
 import { element, navigate } from "./dom.js";
+import { clamp } from "./numbers.js";
 import { scaleOf } from "./scale.js";
 
 const PREFIX = "#term-";
@@ -123,7 +124,7 @@ export class Glossary {
       innerHeight,
     ].map((length) => length / scale);
     const { offsetWidth: width, offsetHeight: height, style } = this.card;
-    style.left = `${Math.max(8, Math.min(left, across - width - 8))}px`;
+    style.left = `${clamp(left, 8, across - width - 8)}px`;
     style.top = `${bottom + height + 12 < down ? bottom + 4 : top - height - 4}px`;
   }
 

@@ -1,7 +1,7 @@
 /** @import { Theme } from "./types.js" */
 /** @typedef {{text: string, x: number, y: number, gap: number, colour: string}} Label */
 /** @typedef {{left: number, top: number, width: number, height: number}} Area */
-import { clamp } from "./outline.js";
+import { clamp } from "./numbers.js";
 
 const HEIGHT = 14;
 /** Places to try, as sides of the mark: (right or left, lines up or down). */

@@ -1,5 +1,6 @@
 // Where a tree's nodes lie, in leaves across and levels down, and which part of that is in view.
 /** @typedef {{x: number, y: number, across: number, down: number}} Frame  In leaves and levels. */
+import { clamp } from "./numbers.js";
 
 /** The pixels that a leaf and a level have: enough to read, when followed, and at most. */
 const LEAF = { legible: 56, followed: 104, most: 260 };
@@ -135,13 +136,4 @@ export class Camera {
     const y = level[node] + (leaves[node] > 1 ? Math.min(down / 2, 3) : 1) - down;
     return this.held({ x: first[node] + (leaves[node] - across) / 2, y, across, down });
   }
-}
-
-/**
- * @param {number} value
- * @param {number} low
- * @param {number} high
- */
-export function clamp(value, low, high) {
-  return Math.max(low, Math.min(value, high));
 }

@@ -1,9 +1,10 @@
 // One function for each kind of mark in lab/stage/marks.py.
 /** @import { View } from "./view.js" */
 /** @typedef {(pen: CanvasRenderingContext2D, view: View) => void} Painter */
-import { number } from "./dom.js";
+
 import { picture } from "./fields.js";
 import { inside, outlined, overlap, shortened } from "./labels.js";
+import { number } from "./numbers.js";
 import { trace } from "./shapes.js";
 import { share } from "./view.js";
 
@@ -32,7 +33,7 @@ function Line(pen, view) {
   if (!view.dip(pen, 0)) return;
   const [x, y] = [view.pixels("x"), view.pixels("y")];
   const growing = "upto" in view.mark.channels;
-  const end = Math.min(growing ? view.numbers("upto")(0) : Infinity, view.count - 1);
+  const end = view.last;
   if (end < 0) return;
   const [whole, next] = [Math.floor(end), Math.ceil(end)];
   const tip = [x, y].map((along) => along(whole) + (along(next) - along(whole)) * (end - whole));

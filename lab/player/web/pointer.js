@@ -2,8 +2,8 @@
 /** @import { Stage } from "./view.js" */
 
 import { numbers, words } from "./channels.js";
-import { number } from "./dom.js";
 import { within } from "./labels.js";
+import { clamp, number } from "./numbers.js";
 import { pointed } from "./scale.js";
 import { Scrub } from "./scrub.js";
 import { Tip } from "./tip.js";
@@ -126,8 +126,7 @@ export class Pointer {
     if (under) this.#scrub?.drag(under.shares);
     if (!under || !this.#held) return;
     const [low, high] = under.spec.y.range;
-    this.#held.heights[this.#held.item] =
-      low + Math.max(0, Math.min(under.shares[1], 1)) * (high - low);
+    this.#held.heights[this.#held.item] = low + clamp(under.shares[1], 0, 1) * (high - low);
     this.#host.drag(this.#held.heights);
   }
 
@@ -169,7 +168,7 @@ function nearest(spec, stage, x, y) {
   for (const mark of spec.marks.filter(answers)) {
     const view = new View(mark, stage);
     const distance = ruler(view, x, y);
-    const last = mark.channels.upto ? view.numbers("upto")(0) : view.count - 1;
+    const { last } = view;
     for (let item = 0; item <= last; item++) {
       const away = distance(item);
       const rank = mark.options.handle && away < HANDLE_REACH ? -1 / away : away;
@@ -195,7 +194,7 @@ function ruler(view, x, y) {
     return (item) => {
       const [across, down] = [x1(item) - x0(item), y1(item) - y0(item)];
       const along = ((x - x0(item)) * across + (y - y0(item)) * down) / (across ** 2 + down ** 2);
-      const t = Math.max(0, Math.min(along, 1));
+      const t = clamp(along, 0, 1);
       return Math.hypot(x0(item) + t * across - x, y0(item) + t * down - y);
     };
   }

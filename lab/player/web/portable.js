@@ -39,10 +39,8 @@ export async function embed(address, rewrite) {
 }
 
 /** @param {string} assets */
-export function sheets(assets) {
-  const text = async (/** @type {string} */ name) =>
-    (await fetched(`${assets}/player/${name}`)).text();
-  return Promise.all(["player.css", "show.css"].map(text));
+export async function rules(assets) {
+  return (await fetched(`${assets}/styles.css`)).text();
 }
 
 /**
@@ -65,6 +63,6 @@ export async function styles(player, assets) {
         await embed(new URL(file, parentStyleSheet?.href ?? location.href).href),
       );
     });
-  const own = await sheets(assets);
-  return [`:root { ${theme.join(" ")} }`, ...(await Promise.all(faces)), ...own].join("\n");
+  const own = await rules(assets);
+  return [`:root { ${theme.join(" ")} }`, ...(await Promise.all(faces)), own].join("\n");
 }

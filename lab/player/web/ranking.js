@@ -5,7 +5,8 @@
  */
 
 import { frame, words } from "./channels.js";
-import { cleared, element, number, write } from "./dom.js";
+import { cleared, element, write } from "./dom.js";
+import { clamp, number } from "./numbers.js";
 import { pointed } from "./scale.js";
 import { date, paintSweep } from "./sweep.js";
 import { Tip } from "./tip.js";
@@ -22,23 +23,25 @@ export function columnsOf({ pages, columns, candidates }, page) {
   /** @type {(from: number, to: number) => number[]} */
   const range = (from, to) => Array.from({ length: to - from }, (_, n) => from + n);
   const { first, last, code, rings } = pages[page];
+  const [end, low, high, dated, bars] = ["end", "low", "high", "dated", "bars"].map(all);
+  const [place, gain, feature, slot] = ["place", "gain", "feature", "slot"].map(all);
   const [name, question] = [words(columns.name, 0), words(candidates.words, 0)];
   const count = columns.bars.size / columns.low.size;
   return range(first, last).map((n) => {
-    const own = range(n ? all("end")[n - 1] : 0, all("end")[n]).map((item) => ({
-      place: all("place")[item],
-      gain: all("gain")[item],
+    const own = range(n ? end[n - 1] : 0, end[n]).map((item) => ({
+      place: place[item],
+      gain: gain[item],
       words: question(item),
-      code: `${code}.${all("feature")[item]}.${all("slot")[item]}`,
+      code: `${code}.${feature[item]}.${slot[item]}`,
       ring: rings.find((ring) => ring.item === item),
     }));
     return {
       name: name(n),
-      low: all("low")[n],
-      high: all("high")[n],
-      dated: Boolean(all("dated")[n]),
-      bars: range(n * count, (n + 1) * count).map((bar) => all("bars")[bar]),
-      best: Math.max(...own.map(({ gain }) => gain)),
+      low: low[n],
+      high: high[n],
+      dated: Boolean(dated[n]),
+      bars: range(n * count, (n + 1) * count).map((bar) => bars[bar]),
+      best: Math.max(...own.map((each) => each.gain)),
       candidates: own,
     };
   });
@@ -62,6 +65,7 @@ export class Ranking {
   #columns = [];
   /** @type {number[][]} */
   #places = [];
+  #range = { floor: 0, top: 0 }; // the gains that bars and curves run between
   #page = -1;
   #awaited = ""; // the node that was acted on, whose turn may come at another step in the new run
   #chosen = 0;
@@ -93,7 +97,7 @@ export class Ranking {
       if (!by || event.altKey) return;
       event.preventDefault();
       const next = this.#pointed + by * (event.shiftKey ? 10 : 1);
-      this.#point(Math.max(0, Math.min(next, this.#places.length - 1)));
+      this.#point(clamp(next, 0, this.#places.length - 1));
     };
   }
 
@@ -122,6 +126,9 @@ export class Ranking {
     if (page === this.#page) return;
     this.#page = page;
     this.#columns = columnsOf(this.#spec, page);
+    const gains = this.#columns.flatMap(({ candidates }) => candidates.map(({ gain }) => gain));
+    const [least, top] = [Math.min(...gains), Math.max(...gains)];
+    this.#range = { floor: this.#spec.fromZero && top > 0 ? 0 : least, top };
     const { says, action, rings, code } = this.#spec.pages[page];
     write(this.#says, says);
     write(this.#action, action?.label ?? "");
@@ -138,13 +145,6 @@ export class Ranking {
 
   get #candidates() {
     return this.#columns[this.#chosen]?.candidates ?? [];
-  }
-
-  /** The gains that bars and curves run between. */
-  get #range() {
-    const gains = this.#columns.flatMap(({ candidates }) => candidates.map(({ gain }) => gain));
-    const [least, top] = [Math.min(...gains), Math.max(...gains)];
-    return { floor: this.#spec.fromZero && top > 0 ? 0 : least, top };
   }
 
   /** @param {number} chosen */
@@ -168,7 +168,7 @@ export class Ranking {
     this.#sweep.hidden = named || !column;
     const row = /** @type {HTMLElement | undefined} */ (this.#list.children[chosen]);
     const below = row ? row.offsetTop + row.offsetHeight - this.#list.clientHeight : 0;
-    this.#list.scrollTop = Math.max(below, Math.min(this.#list.scrollTop, row?.offsetTop ?? 0));
+    this.#list.scrollTop = clamp(this.#list.scrollTop, below, row?.offsetTop ?? 0);
     this.#point(-1);
   }
 

@@ -2,6 +2,7 @@
 /** @import { Host, PlotSpec } from "./types.js" */
 /** @import { Stage } from "./view.js" */
 import { frame } from "./channels.js";
+import { clamp } from "./numbers.js";
 import { share, View } from "./view.js";
 
 export class Scrub {
@@ -59,7 +60,7 @@ export class Scrub {
   nudge(by) {
     const stops = this.#stops;
     const here = stops.findIndex(({ step }) => step === this.#view.stage.moment.to);
-    this.#host.jump(stops[Math.max(0, Math.min(here + by, stops.length - 1))].step);
+    this.#host.jump(stops[clamp(here + by, 0, stops.length - 1)].step);
   }
 
   release() {

@@ -1,7 +1,7 @@
 /** @import { Data } from "./types.js" */
 import { element, icon } from "./dom.js";
 import { offlinePage } from "./offline.js";
-import { sheets } from "./portable.js";
+import { rules } from "./portable.js";
 import { snapshot } from "./snapshot.js";
 import { spreadsheet } from "./spreadsheet.js";
 
@@ -36,8 +36,8 @@ export function share(words, now) {
 
   const caution = element("p", "", words.savedWith);
   const failure = Object.assign(element("p", "gl-failure"), { role: "alert" });
-  // Streamlit inlines the styles, so these are the only files that the browser has no copy of.
-  sheets(now().data.assets).catch(() => {});
+  // Streamlit inlines the styles, so theirs is the only file that the browser has no copy of.
+  rules(now().data.assets).catch(() => {});
   /** @type {Record<string, (at: ReturnType<typeof now>) => Blob | Promise<Blob>>} */
   const makers = {
     png: ({ data, step, player }) => snapshot(player, data, step),

@@ -2,6 +2,7 @@
 /** @import { Cue, Data, Quiz } from "./types.js" */
 import { element } from "./dom.js";
 import { mount } from "./main.js";
+import { clamp } from "./numbers.js";
 import { presenting } from "./presenter.js";
 
 export function start() {
@@ -29,7 +30,7 @@ export function start() {
   };
 
   const open = () => {
-    const wanted = Math.min(Math.max(parseInt(location.hash.slice(1), 10) || 1, 1), slides.length);
+    const wanted = clamp(parseInt(location.hash.slice(1), 10) || 1, 1, slides.length);
     if (wanted - 1 === place) return;
     if (place >= 0) on = presenting();
     remove();

@@ -1,7 +1,7 @@
 /** @import { Channel, Mark, PlotSpec, RankingSpec, Scene, SheetSpec, TreeSpec } from "./types.js" */
 /** @typedef {(string | number)[]} Row  A series, an item, a quantity and its value. */
 import { frame, words } from "./channels.js";
-import { SUPERSCRIPT } from "./dom.js";
+import { SUPERSCRIPT } from "./numbers.js";
 import { columnsOf } from "./ranking.js";
 
 const HEADER = ["step", "label", "panel", "series", "item", "quantity", "value"];

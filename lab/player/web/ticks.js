@@ -1,7 +1,7 @@
 // Which ticks an axis has room for.
 /** @import { Scale } from "./types.js" */
 /** @typedef {{at: number, text: string}} Tick */
-import { number } from "./dom.js";
+import { number } from "./numbers.js";
 
 const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (
   new OffscreenCanvas(1, 1).getContext("2d")

@@ -67,9 +67,11 @@ export class Transport {
   show(label) {
     const { step, last, playing } = this.#clock;
     const name = playing ? "pause" : "play";
-    this.#play.title = this.#play.ariaLabel = this.#words[name];
-    this.#play.querySelector("path")?.setAttribute("d", ICONS[name]);
-    write(this.#play.children[1], this.#words[name]);
+    if (this.#play.children[1].textContent !== this.#words[name]) {
+      this.#play.title = this.#play.ariaLabel = this.#words[name];
+      this.#play.querySelector("path")?.setAttribute("d", ICONS[name]);
+      write(this.#play.children[1], this.#words[name]);
+    }
     Object.assign(this.#range, { max: last, value: step, ariaValueText: label });
     this.#range.style.setProperty("--gl-done", `${(100 * step) / (last || 1)}%`);
     write(this.#label, label);

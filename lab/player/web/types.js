@@ -1,4 +1,4 @@
-// The shapes that lab/player/wire.py sends.
+// The shapes that lab/player sends, and those that the modules here share.
 
 /**
  * @typedef {object} Channel  The distinct frames of a number or a text.

@@ -1,6 +1,7 @@
 /** @import { Area, Label } from "./labels.js" */
 /** @import { Mark, Moment, Scale, Theme } from "./types.js" */
 import { frame, numbers, words } from "./channels.js";
+import { clamp } from "./numbers.js";
 
 const PIN = 0.015; // of an axis, so that a pinned mark is not cut in half by the frame
 
@@ -20,7 +21,7 @@ const PIN = 0.015; // of an axis, so that a pinned mark is not cut in half by th
  */
 export function share({ log, range: [low, high] }, value) {
   const along = ((log ? Math.log10(Math.max(value, 1e-300)) : value) - low) / (high - low);
-  return Math.max(-1e4, Math.min(along, 1e4)); // a canvas drops lines to points too far away
+  return clamp(along, -1e4, 1e4); // a canvas drops lines to points too far away
 }
 
 /** One mark at one moment, in pixels and the theme's colours. */
@@ -43,6 +44,11 @@ export class View {
     this.tones = frame(mark.channels.tone, stage.moment.to);
   }
 
+  /** The last item that is drawn. A growing line may have reached a place between two. */
+  get last() {
+    return Math.min(this.mark.channels.upto ? this.numbers("upto")(0) : Infinity, this.count - 1);
+  }
+
   /** @param {string} name */
   numbers(name) {
     return numbers(this.mark.channels[name], this.stage.moment);
@@ -53,7 +59,7 @@ export class View {
     const { area, x, y, moment } = this.stage;
     /** @type {typeof share} */
     const along = this.options.pinned
-      ? (scale, value) => Math.max(PIN, Math.min(share(scale, value), 1 - PIN))
+      ? (scale, value) => clamp(share(scale, value), PIN, 1 - PIN)
       : share;
     /** @type {(value: number) => number} */
     const place = name.startsWith("x")
