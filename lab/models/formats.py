@@ -33,6 +33,7 @@ BOM = b"\xef\xbb\xbf"
 ENDLESS = re.compile(rb"\[\$[ZTFN]#[UiIlL]")
 LENGTHS = re.compile(rb"#L(\0\0\0(?!\0\0).{5})", re.DOTALL)  # of 2²⁴ and more
 TO_JSON = (
+    "import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0));"  # no dump on a crash
     "import catboost, sys; model = catboost.CatBoost().load_model(blob=sys.stdin.buffer.read());"
     "model.save_model('/dev/stdout', format='json')"
 )
