@@ -17,7 +17,7 @@ SAVING = {
     "LightGBM": 'model.booster_.save_model("model.txt")',
     "CatBoost": 'model.save_model("model.json", format="json")',
 }
-GLANCE = 2**16  # bytes at each end of a file
+GLANCE = 2**16  # bytes, at the start of a file
 MARKS = {
     "pickle": rb"\x80[\x02-\x05]",
     "cbm": rb"CBM1",
@@ -33,6 +33,7 @@ BOM = b"\xef\xbb\xbf"
 ENDLESS = re.compile(rb"\[\$[ZTFN]#[UiIlL]")
 LENGTHS = re.compile(rb"#L(\0\0\0(?!\0\0).{5})", re.DOTALL)  # of 2²⁴ and more
 TO_JSON = (
+    "import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0));"  # no dump on a crash
     "import catboost, sys; model = catboost.CatBoost().load_model(blob=sys.stdin.buffer.read());"
     "model.save_model('/dev/stdout', format='json')"
 )
