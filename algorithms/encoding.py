@@ -27,6 +27,7 @@ class Term(NamedTuple):
 class Encoding:
     terms: tuple[Term, ...]
     fills: Floats
+    means: Floats  # of each term, on the training rows
 
     @property
     def sources(self) -> list[int]:
@@ -73,14 +74,17 @@ def learn(X: Floats, categorical: Sequence[int], *, baseline: bool, fill: bool =
     """
     checks.columns(categorical, X.shape[1])
     terms: list[Term] = []
-    fills = np.full(X.shape[1], MISSING)
+    fills, means = np.full(X.shape[1], MISSING), []
     for column, values in enumerate(X.T):
         if column in categorical:
-            terms += [Term(column, level) for level in _levels(values, baseline)]
+            shares = _levels(values, baseline)
+            terms += [Term(column, level) for level in shares]
+            means += shares.values()
         else:
             terms.append(Term(column))
             fills[column] = _mean(values[~np.isnan(values)]) if fill else np.nan
-    return Encoding(tuple(terms), fills)
+            means.append(fills[column])
+    return Encoding(tuple(terms), fills, np.array(means))
 
 
 def _mean(present: Floats) -> float:
@@ -88,9 +92,10 @@ def _mean(present: Floats) -> float:
     return float(np.clip(present.mean(), present.min(), present.max())) if len(present) else 0.0
 
 
-def _levels(codes: Floats, baseline: bool) -> list[float]:
+def _levels(codes: Floats, baseline: bool) -> dict[float, float]:
+    """Those that get an indicator, each with its share of the rows."""
     levels, counts = np.unique(np.where(np.isnan(codes), MISSING, codes), return_counts=True)
-    commonest = levels[np.argsort(-counts, kind="stable")]
+    commonest = np.argsort(-counts, kind="stable")
     # Past the cap the rare levels go without indicators, and so are the baseline together.
     first = 1 if baseline and 1 < len(levels) <= MAX_LEVELS else 0
-    return sorted(commonest[first:MAX_LEVELS].tolist())
+    return {float(levels[n]): counts[n] / len(codes) for n in np.sort(commonest[first:MAX_LEVELS])}

@@ -103,9 +103,9 @@ def slopes(shares: Floats, link: Callable[[Floats], Floats]) -> Floats:
 
 
 def by_terms(model: LinearModel, X: ArrayLike) -> Floats:
-    """The base is the score of a row with every number at its mean and each commonest category."""
+    """Each term is measured from its mean, so the base is the training rows' mean score."""
     table, encoding = checks.features(X, len(model.encoding.fills), model.names), model.encoding
-    usual = np.array([encoding.fills[own] if level is None else 0 for own, level in encoding.terms])
+    usual = encoding.means
     shares = np.zeros((len(table), *np.shape(model.intercept), table.shape[1] + 1))
     terms = zip(encoding.terms, encoding.columns(table), usual, model.coefficients, strict=True)
     for term, values, centre, coefficient in terms:

@@ -11,7 +11,7 @@ from lab.data.recipes import Sample
 from lab.data.roles import Roles
 from lab.keeping import work
 from lab.keeping.served import SERVED
-from lab.text import _, literal
+from lab.text import _, literal, ngettext
 from lab.widgets import (
     drawing,
     frame,
@@ -160,10 +160,19 @@ def _warn(advice: dict[str, tuple[bool, str]], chosen: Roles) -> None:
     for name, (off, why) in advice.items():
         if (name in chosen.left_out) <= off:
             by_reason.setdefault((name in chosen.left_out, why), []).append(name)
-    words = _("Check {columns}: {reason}."), _("Switched off {columns}: {reason}.")
-    said = [
-        words[off].format(columns=", ".join(names[:6]) + "…" * (len(names) > 6), reason=why)
-        for (off, why), names in by_reason.items()
-    ]
+    said = []
+    for (off, why), names in by_reason.items():
+        words = (
+            ngettext(
+                "Switched off {columns}: {reason}.",
+                "Switched off {columns}, each because {reason}.",
+                len(names),
+            )
+            if off
+            else ngettext(
+                "Check {columns}: {reason}.", "Check {columns}, each because {reason}.", len(names)
+            )
+        )
+        said.append(words.format(columns=", ".join(names[:6]) + "…" * (len(names) > 6), reason=why))
     if said:
         st.info(literal(" ".join(said)), icon=":material/policy:")

@@ -16,6 +16,7 @@ from tools import chromium
 ROOT = Path(__file__).parent.parent
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
+FLAGS = "--disable-background-networking", "--enable-unsafe-swiftshader"
 FROM_SOURCE = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
 
 
@@ -61,8 +62,7 @@ def wait_for_port(port: int, process: subprocess.Popen[bytes]) -> None:
 @contextmanager
 def browser() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
-        yield playwright.chromium.launch(executable_path=chromium.on_path(), args=flags)
+        yield playwright.chromium.launch(executable_path=chromium.on_path(), args=FLAGS)
 
 
 def player(page: Page) -> Locator:
@@ -77,7 +77,7 @@ def scrubber(page: Page) -> Locator:
 
 
 def last_step(page: Page) -> int:
-    return int(scrubber(page).get_attribute("max") or 0)
+    return int(player(page).locator(".gl-range").get_attribute("max") or 0)
 
 
 def upload(page: Page, name: str, content: bytes) -> None:

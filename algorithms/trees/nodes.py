@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -89,8 +89,8 @@ class Nodes:
         left[asking] = lefts - starts.take(owners)
         if self.given:
             slots[np.isin(members, list(self.given))] = LEAF
-        columns = plan.features.take(slots), plan.thresholds.take(slots), gain
-        arrays = *columns, plan.missing_left.take(slots), left, np.zeros(size)
+        features, thresholds = plan.features.take(slots), plan.thresholds.take(slots)
+        gaps_left, values = plan.missing_left.take(slots), np.zeros(size)
         groups: list[dict[int, Floats]] = [{} for _root in range(self.trees)]
         while size < self.count and len(lost := (places < 0).nonzero()[0]):
             places[lost] = places.take(self.parent.take(lost))
@@ -104,19 +104,18 @@ class Nodes:
         for node, split in self.given.items():
             if node in asked:
                 place = places[node]
-                arrays[0][place], arrays[1][place] = split.feature, split.threshold
-                arrays[3][place] = split.missing_left
+                features[place], thresholds[place] = split.feature, split.threshold
+                gaps_left[place] = split.missing_left
                 if split.members is not None:
                     groups[self.tree[node]][numbers.item(node)] = split.members
+        spans = starmap(slice, pairwise(starts.tolist()))
         return [
             Growth(
-                Tree(*(own[a:b] for own in arrays), levels),
+                Tree(features[s], thresholds[s], gain[s], gaps_left[s], left[s], values[s], levels),
                 ends,
-                partial(self._offers, members[a:b]),
+                partial(self._offers, members[s]),
             )
-            for (a, b), levels, ends in zip(
-                pairwise(starts.tolist()), groups, ends_of(numbers), strict=True
-            )
+            for s, levels, ends in zip(spans, groups, ends_of(numbers), strict=True)
         ]
 
     def _offers(self, members: Ints) -> dict[int, Split]:

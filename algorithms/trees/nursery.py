@@ -153,7 +153,8 @@ class Nursery:
             summed, labels = np.array([list(homes), list(homes.values())])
             add_rows(bars, self.plan.stack.places, *self.rows.of(summed, labels))
         else:
-            self._sum_by_table(bars, *np.array(sorted(homes.items())).T, tables)
+            summed, labels = np.array(sorted(homes.items())).T
+            self._sum_by_table(bars, summed, labels, tables)
         for home, parent, sibling in derived:
             np.subtract(parent, bars[sibling], bars[home])
         return bars
@@ -172,10 +173,11 @@ class Nursery:
 
     def _choose(self, searched: Ints, tables: Ints, bars: Pairs, have_parents: bool) -> None:
         nodes, sizes = self.nodes, self.nodes.size.take(searched)
+        usable: Bools | None = None
         if self.search.gives_up and have_parents:
             usable = nodes.usable.take(nodes.parent.take(searched), axis=0)
-        else:
-            usable = np.array(list(map(self._drawn, searched.tolist()))) if self.draws else None
+        elif self.draws:
+            usable = np.array(list(map(self._drawn, searched.tolist())))
         totals, runs = nodes.total.take(searched), _runs(tables.tolist())
         if bests := self.search.choose(Batch(self.plan, bars, totals, sizes, usable, tables, runs)):
             nodes.note(searched, bests)

@@ -46,7 +46,12 @@ def likely_targets(table: Table) -> list[str]:
     frame, off = table.frame, idle.columns(table)
     order = list(frame.columns)[::-1]
     usable = [name for name in order if name not in off and tasks(frame[name])]
-    central = [name for name in usable if not names.says(names.ASIDE, name)]
+    central = [
+        name
+        for name in usable
+        if not names.says(names.ASIDE, name)
+        and (kind_of(frame[name]) is Kind.NUMBER or frame[name].nunique() <= MAX_CLASSES)
+    ]
     named = [name for name in central if names.says(names.LIKELY_TARGET, name)]
     ends = central[:1] + central[-1:]
     if ends and names.says(names.CLASSES, ends[1]) and kind_of(frame[ends[0]]) is Kind.CATEGORY:

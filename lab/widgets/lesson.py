@@ -123,7 +123,8 @@ def teach(lesson: Lesson) -> None:
     if form and form.comparison and not broken:  # scores that cheat are not offered
         with st.container(horizontal=True):
             controls.draw(form.afterwards)
-        models.offer(form.comparison, lesson.ways.page("model"))
+        with st.container():  # it keeps its place, or an upload under it would be cut short
+            models.offer(form.comparison, lesson.ways.page("model"))
         downloads.offer(form.comparison)
     prose.explain(key, folder(lesson.address, name), code, asked)
     onwards.draw(here, titles, lesson.ways, lesson.carried)

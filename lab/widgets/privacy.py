@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
+from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
@@ -18,6 +19,7 @@ from lab.visit import Visit
 from lab.widgets import visits
 
 GRACE = 120  # seconds in which a page may reload, or a dropped connection come back
+drop_downloads = MediaFileManager.remove_orphaned_files
 
 
 @dataclass
@@ -39,6 +41,7 @@ async def _sweep() -> None:
     """Streamlit would keep a departed visitor's session until the next one leaves."""
     while True:
         await asyncio.sleep(GRACE / 8)
+        drop_downloads(runtime.get_instance().media_file_mgr)
         for session in list(VISITORS):
             if runtime.get_instance().is_active_session(session):
                 VISITORS[session].seen = time.monotonic()
@@ -52,10 +55,9 @@ def _forget(visitor: Visitor) -> None:
     server.close_session(context.session_id)
     if all(other.visit is not visitor.visit for other in list(VISITORS.values())):
         visits.end(visitor.visit)
-        # A download is served until two of these sweeps have passed, which may otherwise be never.
         server.media_file_mgr.clear_session_refs(context.session_id)
-        for _ in range(2):
-            server.media_file_mgr.remove_orphaned_files()
+        for _ in range(2):  # a download is served until two sweeps have passed
+            drop_downloads(server.media_file_mgr)
     # Streamlit's main loop holds on to the last session that it served, so empty that too.
     SessionState.__init__(context.session_state._state)
     context.fragment_storage.clear()
@@ -67,6 +69,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # Starlette moves an upload of over 1 MB into a temporary file as it arrives. 0 means never.
     MultiPartParser.spool_max_size = 0
     logging.setLogRecordFactory(logs.Record)
+    # Streamlit sweeps after anyone's rerun, so a download could go between the click and the file.
+    MediaFileManager.remove_orphaned_files = lambda self: None  # type: ignore[method-assign]
     sweeper = asyncio.create_task(_sweep())
     try:
         yield

@@ -121,6 +121,7 @@ def test_a_linear_model_by_its_terms(classes):
     np.testing.assert_allclose(shares.sum(axis=-1), model.scores(X), atol=1e-10)
     own = np.multiply.outer(X[:, 1] - X[:, 1].mean(), model.coefficients[1])
     np.testing.assert_allclose(shares[..., 1], own, atol=1e-10)
+    np.testing.assert_allclose(shares[0, ..., -1], model.scores(X).mean(axis=0), atol=1e-10)
 
 
 @pytest.mark.parametrize("classes", [0, 3])

@@ -20,11 +20,11 @@ CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
 """
 
 
-def test_the_browsers_mse_during_a_drag_is_the_real_one(visitor):
+def test_the_browsers_mse_during_a_drag_is_the_real_one(visitor, app):
     data = samples.dataset("line", 20)
     page = visitor("/data")
     page.add_init_script(SPY)
-    page.goto("/linear-regression?scene=fit")
+    page.goto(f"{app}/linear-regression?scene=fit")
     driver.player(page)
     page.wait_for_timeout(500)
     area = page.locator("[data-panel=fit] .gl-layer").first.evaluate(

@@ -70,7 +70,9 @@ def test_a_users_words_stay_text(visitor, app):
     assert heading.text_content().replace("\u2060", "") == "*a* :smile: a@b.test.csv"
     assert heading.locator("a").count() == 0
     driver.go(page, "/gradient-descent?x=1")
-    expect(page.locator("[data-panel=fit] .gl-axis-title")).to_have_text(names[1:])
+    expect(page.locator("[data-panel=fit] .gl-axis-title")).to_have_text(
+        [names[1], f"{names[2]} (thousands)"]
+    )
     expect(page.get_by_text(f"predicting {names[2]}")).to_be_visible()
     assert not [url for url in fetched if url.endswith("x.png")]
 
@@ -98,10 +100,10 @@ def test_the_maths_and_the_running_code_open_without_losing_the_step(visitor):
     expect(driver.scrubber(page)).to_have_value("7")
 
 
-def test_a_run_that_arrives_while_the_player_is_loading_is_drawn(visitor):
+def test_a_run_that_arrives_while_the_player_is_loading_is_drawn(visitor, app):
     page, held = visitor("/data"), []
     page.route("**/player/main.js", lambda route: held.append(route))
-    page.goto("/gradient-descent")
+    page.goto(f"{app}/gradient-descent")
     page.get_by_role("slider", name="Most steps").press("Home")
     page.wait_for_url("**steps=10")
     page.wait_for_timeout(1_000)

@@ -16,7 +16,7 @@ def app(tmp_path_factory):
         yield address
 
 
-def test_a_served_table_is_linked_by_name_and_saved_with_the_choices_made_on_it(visitor):
+def test_a_served_table_is_linked_by_name_and_saved_with_the_choices_made_on_it(visitor, app):
     page = visitor("/gbm?scene=residuals&data=my+trees.csv&step=3")
     expect(page.get_by_text("my trees.csv · predicting sort")).to_be_visible()
     expect(driver.scrubber(page)).to_have_value("3")
@@ -39,7 +39,7 @@ def test_a_served_table_is_linked_by_name_and_saved_with_the_choices_made_on_it(
     expect(tomorrow.get_by_role("combobox", name="Column to predict")).to_have_value("weight")
     driver.upload(tomorrow, "torn.zip", saved[:-40])
     expect(tomorrow.get_by_text("This saved work is damaged")).to_be_visible()
-    tomorrow.goto("/compare?scene=watch")
+    tomorrow.goto(f"{app}/compare?scene=watch")
     expect(tomorrow.get_by_text("my trees.csv · predicting weight")).to_be_visible()
     expect(tomorrow.get_by_text("GBM, depth 2").first).to_be_visible()
 

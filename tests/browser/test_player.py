@@ -24,11 +24,11 @@ def spot(page, panel, axis, value):
     return box["x"] + box["width"] / 2 if axis == "x" else box["y"] + box["height"] / 2
 
 
-def test_buttons_keys_and_scrubber_need_no_server(visitor):
+def test_buttons_keys_and_scrubber_need_no_server(visitor, app):
     page = visitor("/data")
     sent = []
     page.on("websocket", lambda socket: socket.on("framesent", sent.append))
-    page.goto(PATH)
+    page.goto(app + PATH)
     step, caption = driver.scrubber(page), driver.player(page).locator("[aria-live]")
     page.wait_for_timeout(500)
     sent.clear()

@@ -13,10 +13,10 @@ from tools import driver
 HALL = {"width": 1920, "height": 1080}
 
 
-def test_a_hall_can_read_it_and_a_clicker_goes_on_to_the_next_scene(visitor):
+def test_a_hall_can_read_it_and_a_clicker_goes_on_to_the_next_scene(visitor, app):
     page = visitor("about:blank", viewport=HALL)
     page.add_init_script(sizes.WATCH)
-    page.goto("/gradient-descent?scene=path&steps=10&step=9&present=1")
+    page.goto(f"{app}/gradient-descent?scene=path&steps=10&step=9&present=1")
     panel = driver.player(page).locator(".gl-panel").first
     assert page.evaluate(sizes.SMALLEST)[0] >= 20
     # The titles of the axes are as long as the plot.

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tools import driver
 
 WORDS = ["![x](http://127.0.0.1:9/x.png)", "<img src=//127.0.0.1:9/y>", "%{y} $a$ **b**", "=1+1"]
+GLOSSARY = "[href^='#term-']"
 
 
 def table(target, rows):
@@ -29,8 +30,10 @@ def test_an_upload_never_touches_the_disk_and_is_freed_after_its_visitor_leaves(
         driver.go(page, "/compare?scene=score")
         page.get_by_role("button", name="Cancel").wait_for(timeout=90_000)
         assert json.load(urlopen(f"{app}/look")) == {"tables": ["mine.csv"], "spilled": 0}
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Python script").click()
+        for name in ("Scores", "Save my work", "Scores", "Python script"):  # as the page reruns
+            with page.expect_download() as download:
+                page.get_by_role("button", name=name).click()
+            assert not download.value.failure()
         assert download.value.path().stat().st_size > 100_000
         page.reload()
         expect(page.get_by_text("mine.csv · predicting y")).to_be_visible()
@@ -45,15 +48,14 @@ def test_an_upload_never_touches_the_disk_and_is_freed_after_its_visitor_leaves(
 
 def test_two_visitors_with_files_of_one_name_see_only_their_own(visitor):
     pages = {target: visitor("/data") for target in ("wages", "debts")}
-    for (target, page), rows in zip(pages.items(), (40, 60), strict=True):
+    for (target, page), rows in zip(pages.items(), (30, 45), strict=True):
         driver.upload(page, "same.csv", table(target, rows))
         expect(page.get_by_text(f"{rows} rows × 3 columns")).to_be_visible()
         page.get_by_role("button", name=target).click()
         page.get_by_role("link", name="Find the best model").wait_for()
-    for (target, page), rows in zip(pages.items(), (32, 48), strict=True):
+    for (target, page), rows in zip(pages.items(), (30, 45), strict=True):
         driver.go(page, "/compare?scene=score")
-        driver.scrubber(page).fill("0")
-        expect(page.locator(".gl-caption")).to_contain_text(f"the same {rows} rows")
+        expect(page.get_by_text(f"With only {rows} rows, these scores")).to_be_attached()
         expect(page.get_by_text(f"predicting {target}")).to_be_visible()
 
 
@@ -71,7 +73,8 @@ def test_markup_in_names_cells_and_the_files_name_stays_text_in_every_scene(visi
     expect(page.get_by_text("90 rows × 4 columns")).to_be_visible()
     for address, scene in driver.scenes():
         driver.open_scene(page, address, scene)
-        driver.scrubber(page).fill(str(driver.last_step(page)))
-        if scene != "out-of-core":
+        if last := driver.last_step(page):
+            driver.scrubber(page).fill(str(last))
+        if scene != "out-of-core" and address != "model":
             expect(page.get_by_text(f"![a](x) <b>c.csv · predicting {WORDS[2]}")).to_be_visible()
-        assert page.locator("[data-testid=stMain] img, .gl-player a").count() == 0
+        assert page.locator(f"[data-testid=stMain] img, .gl-player a:not({GLOSSARY})").count() == 0

@@ -33,7 +33,9 @@ def spot(page, across):
 
 
 def test_one_step_has_no_transport_but_can_be_shared(page):
-    show(page, Scene({}, SCENE.steps[:1], ["."]))
+    show(
+        page, Scene({"rows": Plot("", Axis.hidden(), Axis.hidden(), [])}, SCENE.steps[:1], ["rows"])
+    )
     expect(page.get_by_role("button", name="Play")).to_be_hidden()
     expect(page.get_by_role("slider")).to_be_hidden()
     expect(page.get_by_title("Copy link")).to_be_visible()

@@ -172,7 +172,7 @@ def test_numbers_written_for_the_screen_are_saved_as_numbers(browser, tmp_path):
 
 
 def test_files_are_made_when_the_server_is_away_or_the_menu_says_why_not(visitor, tmp_path):
-    page = visitor("/gradient-descent?steps=10")
+    page = visitor("/gradient-descent?steps=10", offline=False)  # a browser of its own, to cut off
     driver.player(page)
     page.context.set_offline(True)
     assert Image.open(download(page, "PNG", tmp_path)).width > 1_000

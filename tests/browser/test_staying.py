@@ -18,7 +18,7 @@ def choose(page, label, option):
     page.get_by_role("option", name=option).click()
 
 
-def test_a_reload_and_a_second_tab_keep_the_table_its_roles_and_its_results(visitor):
+def test_a_reload_and_a_second_tab_keep_the_table_its_roles_and_its_results(visitor, app):
     page = visitor("/data")
     driver.upload(page, "trees.csv", SORTS)
     expect(page.get_by_text("What do you want to predict?")).to_be_visible()
@@ -34,10 +34,10 @@ def test_a_reload_and_a_second_tab_keep_the_table_its_roles_and_its_results(visi
     page.get_by_text("Change how the file is read").click()
     expect(page.get_by_label("Other codes that mean missing")).to_have_value("30")
 
-    page.goto(SCORE)
+    page.goto(app + SCORE)
     expect(page.locator(".gl-caption")).to_contain_text(VERDICT, timeout=120_000)
     scores = page.locator("[data-panel=table]").inner_text()  # with seconds, which no rerun repeats
-    (tab := page.context.new_page()).goto(SCORE)
+    (tab := page.context.new_page()).goto(app + SCORE)
     expect(tab.get_by_text("trees.csv · predicting sort")).to_be_visible()
     expect(tab.locator("[data-panel=table]")).to_have_text(scores, use_inner_text=True)
 
@@ -46,7 +46,7 @@ def test_a_reload_and_a_second_tab_keep_the_table_its_roles_and_its_results(visi
     expect(visitor("/data").get_by_text("Until you load a table")).to_be_visible()
 
 
-def test_a_table_that_is_gone_is_asked_for_and_no_sample_takes_its_place(visitor):
+def test_a_table_that_is_gone_is_asked_for_and_no_sample_takes_its_place(visitor, app):
     page = visitor("/data")
     driver.upload(page, "trees.csv", SORTS)
     page.get_by_text("90 rows × 3 columns").wait_for()
@@ -54,7 +54,7 @@ def test_a_table_that_is_gone_is_asked_for_and_no_sample_takes_its_place(visitor
     (cookie,) = [each for each in page.context.cookies() if "lens" in each["name"]]
     page.goto("about:blank")
     page.context.add_cookies([cookie | {"value": "x" * 43}])  # as a restarted server would see it
-    page.goto(SCORE)
+    page.goto(app + SCORE)
     expect(page.get_by_text("Your table is gone")).to_be_visible()
     assert page.locator(".gl-player").count() == 0
     page.get_by_role("button", name="Go on with the samples").click()

@@ -1,5 +1,7 @@
 """Our Shapley values beside the libraries' own, on models that have the same trees."""
 
+from dataclasses import replace
+
 import catboost as real_catboost
 import lightgbm as real_lightgbm
 import numpy as np
@@ -48,7 +50,7 @@ def test_lightgbm():
 @pytest.mark.parametrize("classes", [0, 2, 3])
 def test_catboost(made_up, classes):
     data = made_up(0, classes, missing=0.1, levels=30)
-    settings = catboost.Settings(rounds=12, learning_rate=0.2, depth=4, loss=data.loss)
+    settings = replace(catboost.TEXTBOOK, rounds=12, learning_rate=0.2, depth=4, loss=data.loss)
     theirs = real_catboost.CatBoost(catboost_options(settings, classes)).fit(data.X, data.y)
     model = catboost.fit(data.X, data.y, settings)
     values = theirs.get_feature_importance(real_catboost.Pool(data.new), "ShapValues")

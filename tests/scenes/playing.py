@@ -15,6 +15,7 @@ from lab.stage import pad, topic
 from lab.stage.controls import Group
 from lab.stage.form import Form
 from lab.stage.topic import Event, Script
+from lab.visit import Visit
 from tools.driver import scenes
 
 BROKEN = [place for place in scenes() if topic.load(*place).broken]
@@ -53,7 +54,7 @@ def _flat(controls):
         yield from _flat(each.controls) if isinstance(each, Group) else [each]
 
 
-def play(page, scene, table=None, broken=False, **address):
+def play(page, scene, table=None, broken=False, visit=None, **address):
     """`table` is a `Loaded`, or the name of a sample. Compare's rows are shuffled."""
     own = topic.load(page, scene)
     script = own.broken.script if broken else own.script
@@ -64,7 +65,7 @@ def play(page, scene, table=None, broken=False, **address):
         data = table.dataset if own.every_row else table.for_scenes
     if page == "compare":
         address = {"rounds": 20, "split": f"{data.stamp}shuffle"} | address
-    form = Form(data, {key: str(value) for key, value in address.items()})
+    form = Form(data, {key: str(value) for key, value in address.items()}, visit or Visit())
     form.editable = not data.private
     options = script.controls(form)
     hash(options)

@@ -392,6 +392,6 @@ def test_ordered_boosting_takes_the_largest_cosine():
 
 
 def test_a_frame_is_not_taken_for_a_cover():
-    notes = play("gradient-descent", "race").scene.notes
+    notes = play("gradient-descent", "race", count="rows").scene.notes
     assert any("late frame" in note for note in notes)
     assert "term-cover" not in glossary.marked(" ".join(notes))

@@ -47,6 +47,7 @@ def variations(page, name, broken=False):
 def test_the_code_that_is_shown_ran(page, name, broken):
     for address in variations(page, name, broken):
         ran = set()
+        Desk.shared.clear()
 
         def note(frame, _event, _argument, ran=ran):
             ran.add(frame.f_code)

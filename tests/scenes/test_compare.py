@@ -13,6 +13,7 @@ from lab.stage import topic
 from lab.stage.form import Form
 from lab.visit import Visit
 from tests.scenes.playing import Played, check, play
+from tests.scenes.tables import small
 
 
 def finished(data):
@@ -211,3 +212,13 @@ def test_a_click_on_a_row_of_verify_shows_that_contender():
     own |= play("compare", "verify", "tips", **own).click("who", 1)
     scene = play("compare", "verify", "tips", **own).scene
     assert scene.steps[scene.opening].label == "Decision tree"
+
+
+@pytest.mark.parametrize("classes", [10, 13])
+def test_a_confusion_matrix_leaves_no_row_out(classes):
+    rows = range(20 * classes)
+    table = small(x=[n % classes + n % 7 / 4 for n in rows], y=[f"c{n % classes}" for n in rows])
+    scene = play("compare", "diagnose", table, **{"with": "least-squares,tree"}).scene
+    cells = scene.panels["errors0"].marks[-1].hover
+    assert cells["Rows"].sum() == len(rows)
+    assert ("others" in cells["Actual"]) == (classes > 10)

@@ -5,6 +5,7 @@ import pytest
 from lab.data.dataset import UnsuitableError
 from lab.data.reading import read_table
 from lab.stage.controls import Choice, Switch, Whole
+from lab.visit import Visit
 from tests.scenes import sums
 from tests.scenes.playing import BROKEN, check, play
 from tests.scenes.tables import DEGENERATE, USABLE, loaded
@@ -15,10 +16,10 @@ from tools.driver import scenes
 REDONE = ("winequality-red.csv", "bike_day.csv", "adult.test", "small/korean-excel.csv")
 
 
-def refusal(page, name, table, broken=False, redo=False):
+def refusal(page, name, table, broken=False, redo=False, visit=None):
     """The reason for showing nothing, if there is one."""
     try:
-        check(scene := play(page, name, table, broken).sent)
+        check(scene := play(page, name, table, broken, visit).sent)
     except UnsuitableError as reason:
         assert str(reason)
         return str(reason)
@@ -71,6 +72,7 @@ def test_a_broken_scene_is_sound(page, name, kind):
 @pytest.mark.parametrize("file", MANIFEST)
 def test_real_tables(file):
     table = loaded(read_table((TABLES / file).read_bytes(), file))
+    visit = Visit()  # so that Compare's scenes share their training, as on the page
     for page, name in scenes():
-        reason = refusal(page, name, table, redo=file in REDONE)
+        reason = refusal(page, name, table, redo=file in REDONE, visit=visit)
         assert not reason or len(table.dataset.y) < 20 or "Nothing can be bundled" in reason, name

@@ -42,7 +42,7 @@ def title(data: Dataset, place: int) -> str:
     if not cells or pd.isna(cell := cells[0].iloc[data.rows[place] - 1]):
         return words
     spelt = f"{cell:.16g}" if isinstance(cell, float) else str(cell)
-    return f"{words} ({shorten(str(cells[0].name), 16)} {shorten(spelt)})"
+    return f"{words} ({shorten(str(cells[0].name), 16)} = {shorten(spelt)})"
 
 
 def with_id(data: Dataset, text: str) -> int | None:

@@ -15,7 +15,8 @@ from lab.stage.reasons.waterfall import Fall
 from lab.stage.scene import Panel, Quiz, Scene, Sheet, Step
 from lab.text import _, shorten
 
-ROOMY = 6  # waterfalls; with more, only the first is wide enough for whole labels
+ACROSS = 6  # waterfalls in a row; long names need more room
+SHORT = 19  # letters of a column's name and value
 BARS = 6
 
 
@@ -43,13 +44,10 @@ def fall(data: Dataset, model: Named, row: Row) -> Fall:
 def build(data: Dataset, field: Sequence[Named], row: Row) -> Scene:
     """Each step is one model's sentence."""
     falls, values = [fall(data, model, row) for model in field], row.values(data)
-    narrow = len(falls) > ROOMY
     shown = waterfall.columns(falls, BARS, dict(row.changes))
-    across = waterfall.axis(data, falls, shown, row.output, 2 if narrow else 3)
+    across = waterfall.axis(data, falls, shown, row.output)
     drawn: dict[str, Panel] = {
-        f"fall{n}": waterfall.draw(
-            data, values, each, shown, across, step=n, narrow=narrow and n > 0
-        )
+        f"fall{n}": waterfall.draw(data, values, each, shown, across, step=n)
         for n, each in enumerate(falls)
     }
     which = _("row {row} as changed") if row.changes else _("row {row}")
@@ -68,16 +66,22 @@ def build(data: Dataset, field: Sequence[Named], row: Row) -> Scene:
     hint = _(
         "Click a bar for the trees and splits behind it, or an answer for that model's sentence."
     )
+    longest = max(len(words.cell(data.features[column], values[column])) for column in shown)
+    rows = _rows(list(drawn), ACROSS if longest <= SHORT else ACROSS // 2 + 1)
     return Scene(
         {"values": _values(data, falls, row)} | drawn,
         steps,
-        [" ".join(["values"] * len(drawn)), " ".join(drawn)],
-        widths=[1.7 if narrow else 1, *[1] * (len(drawn) - 1)],
-        heights=[0, 1],
+        [" ".join(["values"] * len(rows[0])), *map(" ".join, rows)],
+        heights=[0, *[1] * len(rows)],
         notes=[hint, *words.cautions(data, sampled)],
         quiz=quiz(data, falls[0], row),
         timeline=False,
     )
+
+
+def _rows(names: list[str], most: int) -> list[list[str]]:
+    half = -(-len(names) // 2)
+    return [names] if len(names) <= most else [names[:half], [*names[half:], "."][:half]]
 
 
 def _sum(data: Dataset, own: Fall, amounts: Floats) -> str:

@@ -48,7 +48,7 @@ def columns(falls: Sequence[Fall], most: int, wanted: Collection[int] = ()) -> I
     return np.asarray(shown[np.argsort(-weight[shown], kind="stable")])
 
 
-def axis(data: Dataset, falls: Sequence[Fall], shown: Ints, output: int, most: int = 3) -> Axis:
+def axis(data: Dataset, falls: Sequence[Fall], shown: Ints, output: int) -> Axis:
     """With few ticks, since a waterfall is narrow, and none at a chance that cannot be."""
     former = [fall.before for fall in falls if fall.before is not None]
     stops = (fall.stops(shown) for fall in falls)
@@ -60,7 +60,7 @@ def axis(data: Dataset, falls: Sequence[Fall], shown: Ints, output: int, most: i
         step * np.arange(np.ceil(low / step), high // step + 1)
         for step in unit * np.array([1, 2, 2.5, 5, 10, 20, 25, 50, 100])
     )
-    ticks = next(each for each in spreads if len(each) <= most)
+    ticks = next(each for each in spreads if len(each) <= 3)
     return replace(wide, ticks={tick: number(tick, 7) + "%" * bool(data.classes) for tick in ticks})
 
 
@@ -72,7 +72,6 @@ def draw(
     across: Axis,
     step: int | None = None,
     picked: int | None = None,
-    narrow: bool = False,
 ) -> Plot:
     """A click on a bar is the event `bar-<model>-<column>`. One on the answer goes to `step`."""
     amounts, stops, left = fall.amounts(shown), fall.stops(shown), len(values) - len(shown)
@@ -86,7 +85,7 @@ def draw(
     figures, span = [words.signed(data, amount) for amount in amounts], across.high - across.low
     heights, rims = np.append(0, lanes) - BELOW, np.array([0, last])
     label = Text(across.at(0.01), lanes + ABOVE, names, align="left", size=11.5, bold=False)
-    label = replace(label, room=span * (0.56 if narrow else 0.76))
+    label = replace(label, room=span * 0.76)
     figure = Text(across.at(0.99), lanes + ABOVE, figures, align="right", size=11.5)
     marks: list[Mark] = [
         Segments(stops, heights, stops, heights - 1, colour="muted", opacity=0.4),
@@ -103,17 +102,9 @@ def draw(
         Points(stops[[0, -1]], rims - BELOW, size=[3.5, 5], colour=fall.model.colour),
         label,
         replace(figure, colour=("low", "high"), tone=amounts > 0),
-        replace(
-            label, y=0 + ABOVE, label=_("Typical") if narrow else _("Typical row"), colour="muted"
-        ),
+        replace(label, y=0 + ABOVE, label=_("Typical row"), colour="muted"),
         replace(figure, y=0 + ABOVE, label=ends[0], colour="muted"),
-        replace(
-            figure,
-            y=last + ABOVE,
-            label=ends[1],
-            size=12 if narrow else 14,
-            colour=fall.model.colour,
-        ),
+        replace(figure, y=last + ABOVE, label=ends[1], size=14, colour=fall.model.colour),
     ]
     if fall.before is None:
         marks.append(replace(label, y=last + ABOVE, label=_("This row"), bold=True))

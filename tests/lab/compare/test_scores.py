@@ -26,7 +26,7 @@ def test_on_a_shuffled_target_nobody_beats_the_baseline(sample):
         assert not verdict(found).beats_baseline
         ratios.append([entry.loss / found.entries[-1].loss for entry in found.entries[:-1]])
     *boosters, linear = np.mean(ratios, axis=0)
-    assert boosters == pytest.approx([1] * 5, abs=0.01)
+    assert boosters == pytest.approx([1] * len(BOOSTERS), abs=0.01)
     assert linear > 1
 
 

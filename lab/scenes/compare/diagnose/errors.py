@@ -16,7 +16,7 @@ from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Code
 from lab.text import _, number, percent, shorten
 
-DOTS, CLASSES, GROUPS = 1_000, 8, 8
+DOTS, CLASSES, GROUPS = 1_000, 10, 8
 RATES = np.linspace(0, 1, 201)
 UNIT = {0: "0", 0.5: "0.5", 1: "1"}
 
@@ -39,6 +39,9 @@ def build(data: Dataset, standing: Standing, residuals: bool) -> Scene:
         )
     else:
         plots = _scatters(scored, entries, residuals)
+    pooled = _(
+        "The rarer classes are pooled as “others”, whose corner holds right and wrong alike."
+    )
     panels = {f"errors{n}": plot for n, plot in enumerate(plots)}
     return Scene(
         panels | beside,
@@ -50,6 +53,7 @@ def build(data: Dataset, standing: Standing, residuals: bool) -> Scene:
             _("Each ROC curve is the mean over folds and classes. The other pictures pool them.")
             if data.classes
             else _("Folds are pooled here, so the RMSE differs a little from Score's mean."),
+            *[pooled] * (len(data.classes) > CLASSES),
             split.note,
         ],
         quiz=_quiz(scored, entries),
@@ -189,7 +193,7 @@ def _about_classes(data: Dataset, entry: Entry) -> Step:
         "right": right,
         "rows": len(data.y),
         "share": percent(right / len(data.y)),
-        "auc": number(entry.overall[-1]),
+        "auc": number(entry.overall[-1], 4),
     }
     return Step(entry.name, caption.format(**facts), sums.format(**facts))
 
@@ -197,24 +201,23 @@ def _about_classes(data: Dataset, entry: Entry) -> Step:
 def _confusion(data: Dataset, entry: Entry) -> Plot:
     """The diagonal has the contender's colour, which is the key to the curves."""
     sizes = np.bincount(data.y.astype(int), minlength=len(data.classes))
-    common: Ints = np.sort(np.argsort(-sizes, kind="stable")[:CLASSES])
-    actual, guessed = np.indices((len(common),) * 2).reshape(2, -1)
-    guesses, names = entry.answers.argmax(axis=1), np.array(data.classes)[common]
-    counts = np.array(
-        [
-            ((data.y == common[a]) & (guesses == common[g])).sum()
-            for a, g in zip(actual, guessed, strict=True)
-        ]
-    )
+    size = min(len(sizes), CLASSES)
+    common: Ints = np.sort(np.argsort(-sizes, kind="stable")[: size - (len(sizes) > size)])
+    places = np.full(len(sizes), len(common))  # the rest share the last
+    places[common] = np.arange(len(common))
+    names = np.array([*(data.classes[n] for n in common), _("others")][:size])
+    actual, guessed = np.indices((size, size)).reshape(2, -1)
+    pairs = places[data.y.astype(int)] * size + places[entry.answers.argmax(axis=1)]
+    counts = np.bincount(pairs, minlength=size**2)
     cells = Boxes(
         guessed - 0.48,
         -actual - 0.48,
         guessed + 0.48,
         -actual + 0.48,
-        colour=("error", entry.colour),
-        tone=actual == guessed,
-        fill=0.03 + 0.42 * counts / sizes[common].clip(1)[actual],
-        label=np.where((counts > 0) | (len(common) < 4), counts.astype(str), "").tolist(),
+        colour=("error", entry.colour, "muted"),
+        tone=np.where(actual == guessed, 1 + (actual == len(common)), 0),
+        fill=0.03 + 0.42 * counts / counts.reshape(size, size).sum(axis=1).clip(1)[actual],
+        label=np.where((counts > 0) | (size < 4), counts.astype(str), "").tolist(),
         hover={
             _("Actual"): names[actual].tolist(),
             _("Predicted"): names[guessed].tolist(),

@@ -198,7 +198,11 @@ def _table(
         if entry := done.get(place):
             seconds = number(np.mean([result.seconds for result in entry.results]), 2)
             rounds = _rounds(entry) * (job.contender.learner.pace is not Pace.AT_ONCE)
-            cells += [lane.name, *(number(each, 4) for each in entry.overall), seconds, rounds]
+            shown = (  # a share, such as R², needs no more than four decimals
+                number(value if metric.lower_is_better else round(value, 4), 4)
+                for value, metric in zip(entry.overall, measures, strict=True)
+            )
+            cells += [lane.name, *shown, seconds, rounds]
         else:
             state = _("running…") if own.began else _("waiting…")
             cells += [lane.name, *[""] * (len(measures) + 1), job.problem or state]

@@ -199,11 +199,13 @@ def _table(options: Trials, usual: dict[str, float], tuned: dict[str, float], me
 def _step(options: Trials, usual: dict[str, float], tuned: dict[str, float], metric: str) -> Step:
     before, after = min(usual, key=usual.__getitem__), min(tuned, key=tuned.__getitem__)
     if not (count := sum(len(own) - 1 for own in options.searches)):
-        caption = _("With the usual settings, {before} leads. Press Tune to try others.")
+        caption = _(
+            "With the usual settings, {before} leads those shown. Press Tune to try others."
+        )
     elif tuned[after] < usual[before]:
         caption = _(
-            "Tuned, {after} scores {new} in {metric}, against {old} for {before}, the best "
-            "with its usual settings."
+            "Tuned, {after} scores {new} in {metric}, against {old} for {before}, the best of "
+            "these with its usual settings."
         )
     else:
         caption = _("Tuning has not beaten {before} with its usual settings.")
