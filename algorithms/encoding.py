@@ -74,7 +74,7 @@ def learn(X: Floats, categorical: Sequence[int], *, baseline: bool, fill: bool =
     """
     checks.columns(categorical, X.shape[1])
     terms: list[Term] = []
-    fills, means = np.full(X.shape[1], MISSING), []
+    fills, means = np.full(X.shape[1], MISSING), list[float]()
     for column, values in enumerate(X.T):
         if column in categorical:
             shares = _levels(values, baseline)

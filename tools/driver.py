@@ -77,7 +77,7 @@ def scrubber(page: Page) -> Locator:
 
 
 def last_step(page: Page) -> int:
-    return int(player(page).locator(".gl-range").get_attribute("max") or 0)
+    return int(scrubber(page).get_attribute("max") or 0)
 
 
 def upload(page: Page, name: str, content: bytes) -> None:

@@ -21,6 +21,7 @@ def encode(scene: Scene) -> Json:
         "layout": list(scene.layout),
         "widths": list(scene.widths),
         "heights": list(scene.heights),
+        "least": scene.least,
         "opening": min(int(scene.opening), len(scene.steps) - 1),
         "timeline": scene.timeline and len(scene.steps) > 1,
         "subject": str(scene.subject),

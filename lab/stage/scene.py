@@ -142,6 +142,7 @@ class Scene:
     layout: Sequence[str]
     widths: Sequence[float] = ()
     heights: Sequence[float] = ()  # 0 fits a row to its sheet
+    least: int = 0  # pixels of height that it needs, even if the page must then scroll
     opening: int = 0
     seconds: float = 0.3  # a step's length at normal speed
     exercises: Sequence[Exercise] = ()

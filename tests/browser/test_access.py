@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import labels
 from tools import driver
 
 AXE = driver.ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -21,6 +22,7 @@ SPILL = """() => Math.max(...[...document.querySelectorAll("[data-testid=stMain]
     ("theme", "screen"), [("light", driver.LAPTOP), ("dark", driver.PHONE)], ids=["laptop", "phone"]
 )
 def test_no_page_has_a_serious_fault_or_spills_sideways(visitor, theme, screen):
+    """On a laptop, every scene also fits the screen, with no label cut or on another."""
     page = visitor("/", color_scheme=theme, viewport=screen, reduced_motion="reduce")
     page.locator(".st-key-card-data .gl-player[data-run]").wait_for()
     page.evaluate(AXE.read_text(encoding="utf-8"))
@@ -31,10 +33,23 @@ def test_no_page_has_a_serious_fault_or_spills_sideways(visitor, theme, screen):
     driver.go(page, "/gradient-descent?broken=1")
     page.locator(".gl-warning:not(:empty)").wait_for()
     faults["broken"] = page.evaluate(FAULTS)
+    page.evaluate(labels.WATCH)
     for address, scene in driver.scenes():
         driver.open_scene(page, address, scene)
         faults[address, scene] = page.evaluate(FAULTS) + ["spills"] * (page.evaluate(SPILL) > 1)
+        if screen == driver.LAPTOP:
+            faults[address, scene] += misfits(page)
     assert not (bad := {address: found for address, found in faults.items() if found}), str(bad)
+
+
+def misfits(page):
+    last, found = driver.last_step(page) if driver.scrubber(page).count() else 0, []
+    for step in sorted({0, last // 2, last}):
+        if last:
+            driver.scrubber(page).fill(str(step))
+        expect(page.locator(".gl-caption")).to_be_in_viewport(ratio=1)
+        found += [f"step {step}, {fault}" for fault in labels.faults(page)]
+    return found
 
 
 def explore(page, panel, *keys):

@@ -3,7 +3,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import labels
 from tools import driver
 
 PATH = "/gradient-descent?scene=path"
@@ -127,21 +126,6 @@ def test_the_bowl_in_3d_follows_the_step(visitor):
     page = visitor(PATH + "&3d=1")
     driver.scrubber(page).fill("9")
     page.wait_for_function("document.querySelector('.gl-solid > div').data[1].x.length === 10")
-
-
-def test_every_scene_draws_and_fits_a_laptop(visitor):
-    page = visitor(PATH)
-    page.evaluate(labels.WATCH)
-    found = {}
-    for address, scene in [*driver.scenes()[1:], driver.scenes()[0]]:
-        driver.open_scene(page, address, scene)
-        last = driver.last_step(page) if driver.scrubber(page).count() else 0
-        for step in sorted({0, last // 2, last}):
-            if last:
-                driver.scrubber(page).fill(str(step))
-            expect(page.locator(".gl-caption")).to_be_in_viewport(ratio=1)
-            found[address, scene, step] = labels.faults(page)
-    assert {place: faults for place, faults in found.items() if faults} == {}
 
 
 def test_the_transport_keeps_its_published_names(visitor):

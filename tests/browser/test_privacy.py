@@ -73,8 +73,8 @@ def test_markup_in_names_cells_and_the_files_name_stays_text_in_every_scene(visi
     expect(page.get_by_text("90 rows × 4 columns")).to_be_visible()
     for address, scene in driver.scenes():
         driver.open_scene(page, address, scene)
-        if last := driver.last_step(page):
-            driver.scrubber(page).fill(str(last))
+        if driver.scrubber(page).count():
+            driver.scrubber(page).fill(str(driver.last_step(page)))
         if scene != "out-of-core" and address != "model":
             expect(page.get_by_text(f"![a](x) <b>c.csv · predicting {WORDS[2]}")).to_be_visible()
         assert page.locator(f"[data-testid=stMain] img, .gl-player a:not({GLOSSARY})").count() == 0

@@ -8,6 +8,7 @@ from lab.data import recipes, samples
 from lab.data.recipes import Sample
 from lab.data.roles import Roles, Task
 from pages import home
+from tests.pages.test_korean import HANGUL
 from tests.scenes.playing import BROKEN, check
 from tools.driver import scenes
 
@@ -77,10 +78,14 @@ def test_a_bad_recipe_falls_back_on_the_scenes_sample(visit, recipe):
 
 
 @pytest.mark.parametrize(("address", "name"), scenes())
-def test_every_scene_opens_with_its_prose(visit, address, name):
+def test_every_scene_opens_with_its_prose_and_then_speaks_korean(visit, address, name):
     app, scene = visit(address, scene=name, rounds="20")
     check(scene)
     assert {"The idea", "The maths", "The code", "Try this"} <= {e.label for e in app.expander}
+    app, scene = visit(address, scene=name, lang="ko", rounds="20")
+    check(scene)
+    said = [step["caption"] for step in scene["steps"]] + scene["notes"]
+    assert all(map(HANGUL.search, [*said, scene["quiz"]["question"], app.main.expander[0].label]))
 
 
 @pytest.mark.parametrize(("address", "name"), BROKEN)

@@ -153,7 +153,7 @@ export class Player {
   }
 
   /** @param {Scene} scene */
-  #arrange({ layout, widths, heights, panels }) {
+  #arrange({ layout, widths, heights, least, panels }) {
     for (const [name, panel] of this.#panels) {
       if (panels[name]?.kind === panel.kind) continue;
       panel.remove();
@@ -166,6 +166,7 @@ export class Player {
     style.setProperty("--gl-areas", layout.map((row) => `"${row}"`).join(" "));
     style.setProperty("--gl-columns", tracks(widths, layout[0].split(" ")));
     style.setProperty("--gl-rows", tracks(heights, layout));
+    style.minHeight = least ? `${least}px` : "";
   }
 
   /** @type {Host} */

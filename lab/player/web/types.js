@@ -112,6 +112,7 @@
  * @property {string[]} layout
  * @property {number[]} widths
  * @property {number[]} heights
+ * @property {number} least
  * @property {number} opening
  * @property {number} playsFrom
  * @property {number} seconds

@@ -106,19 +106,24 @@ def _terms(bar: Bar, member: Member, model: LinearModel) -> Told:
     worth = model.coefficients.reshape(len(model.coefficients), -1) @ slopes
     encoding, cells, sums = model.encoding, list[str](), list[float]()
     encoded = encoding.apply(bar.values[None])[0]
-    for term, value, each in zip(encoding.terms, encoded, worth, strict=True):
+    for term, value, usual, each in zip(
+        encoding.terms, encoded, encoding.means, worth, strict=True
+    ):
         if term.column == bar.column:
-            usual = encoding.fills[term.column] if term.level is None else 0
             effect = words.signed(bar.data, (value - usual) * each)
             cells += bar.data.term_name(term), number(value, 6), number(usual, 6)
             cells += number(each), effect
-            sums += (value, usual, each) if term.level is None or value else ()
+            sums += value, usual, each
     header = [_("Term"), _("This row"), _("Typical"), _("Worth of one unit"), _("Effect")]
     caption = _(
         "A linear model has no trees: the effect of {cell} is its distance from the typical value, "
         "times what one unit is worth here."
     )
-    sum_ = worked("({} − {}) × {}", *sums, gives=bar.size) if sums else "0"
+    formula = terms("({} − {}) × {}", len(sums) // 3)
+    if len(sums) > 9:  # the table has each level's product
+        sums = [(value - usual) * each for value, usual, each in np.reshape(sums, (-1, 3))]
+        formula = terms("{}", len(sums))
+    sum_ = worked(formula, *sums, gives=bar.size) if sums else "0"
     step = Step(bar.cell, caption.format(cell=bar.cell), sum_)
     return Told({"parts": Sheet(bar.cell, header, cells)}, step)
 

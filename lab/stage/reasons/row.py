@@ -73,6 +73,7 @@ def build(data: Dataset, field: Sequence[Named], row: Row) -> Scene:
         steps,
         [" ".join(["values"] * len(rows[0])), *map(" ".join, rows)],
         heights=[0, *[1] * len(rows)],
+        least=720 * (len(rows) > 1),
         notes=[hint, *words.cautions(data, sampled)],
         quiz=quiz(data, falls[0], row),
         timeline=False,
