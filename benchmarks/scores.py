@@ -5,7 +5,9 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 import zipfile
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from statistics import geometric_mean
@@ -15,6 +17,7 @@ import numpy as np
 from algorithms import metrics
 from algorithms.arrays import Floats
 from benchmarks.tables import SHARED
+from benchmarks.training import head, line, timed
 from lab.compare import contenders, exports, folds, outcome
 from lab.compare.contenders import USUAL
 from lab.data import samples, second
@@ -71,19 +74,20 @@ def real_catboost(data: Dataset, rest: bytes) -> Floats:
 
 
 def recommendations(names: list[str], trials: int, seed: int) -> None:
-    print("| Table | Recommended | Its loss | CatBoost's | Ratio |\n" + "| --- " * 5 + "|")
+    columns = "Table", "Recommended", "Its loss", "CatBoost's", "Ratio", "Seconds"
+    head(f"With {trials} trials.", *columns)
     ratios = []
     for name in names:
         first, rest, target = divided(name, seed)
-        found = outcome.compare(first, "first.csv", target, trials=trials)
+        run = partial(outcome.compare, first, "first.csv", target, trials=trials)
+        found, seconds = timed(run, time.perf_counter)
         data, predicted = found.data, found.predict(rest, "rest.csv")
         answers = predicted[list(data.classes) or "prediction"].to_numpy(float)
         ours, real = (loss(data, rest, target, own) for own in (answers, real_catboost(data, rest)))
         ratios.append(ours / real)
-        print(
-            f"| {name} | {found.recommended.name} | {ours:.4g} | {real:.4g} | {ours / real:.3f} |"
-        )
-    print(f"| Geometric mean | | | | {geometric_mean(ratios):.3f} |")
+        figures = f"{ours:.4g}", f"{real:.4g}", f"{ours / real:.3f}", f"{seconds:.0f}"
+        line(name, found.recommended.name, *figures)
+    line("Geometric mean", "", "", "", f"{geometric_mean(ratios):.3f}", "")
 
 
 def theirs(found: outcome.Outcome) -> dict[str, float]:
@@ -94,10 +98,8 @@ def theirs(found: outcome.Outcome) -> dict[str, float]:
         run = subprocess.run(command, capture_output=True, text=True, check=False)
     if run.returncode or run.stderr:
         raise RuntimeError(run.stderr[-2_000:])
-    lines = (
-        line.split(", on screen")[0] for line in run.stdout.splitlines() if "on screen" in line
-    )
-    return {line.split(":")[0]: float(line.split()[-1]) for line in lines}
+    said = (own.split(", on screen")[0] for own in run.stdout.splitlines() if "on screen" in own)
+    return {own.split(":")[0]: float(own.split()[-1]) for own in said}
 
 
 def beside_the_script() -> None:

@@ -11,6 +11,7 @@ from lab.data.recipes import Sample
 from lab.data.roles import Roles
 from lab.keeping import work
 from lab.keeping.served import SERVED
+from lab.player import component
 from lab.text import _, literal, ngettext
 from lab.widgets import (
     drawing,
@@ -53,6 +54,7 @@ def page() -> None:
             _("Until you load a table, each scene runs on a sample chosen to show its idea."),
             icon=":material/lightbulb:",
         )
+    component.warm_up()
 
 
 def _sample() -> None:

@@ -7,7 +7,7 @@ from functools import partial
 
 from lab.compare import verify, workers
 from lab.compare.contenders import Contender
-from lab.compare.work import Work
+from lab.compare.work import Line, Work
 from lab.data.axes import narrowed
 from lab.data.dataset import Dataset, sampled
 from lab.stage.trees import drill
@@ -43,7 +43,8 @@ class Badge(Work):
         }
         return known.get(self.finding, _("see Verify")) if self.done else "…"
 
-    def run(self, hands: threading.Semaphore, wanted: Callable[[], bool]) -> None:
+    def run(self, hands: threading.Semaphore, wanted: Callable[[], bool], line: Line) -> None:
+        line.leave(self)
         data = replace(sampled(self.split.data), markers=(), table=None)
         with hands:  # loading the libraries takes seconds, which is heavy work
             turn = workers.HEAVY.submit(partial(_finding, self.contender, data), 5e8, wanted)

@@ -16,7 +16,7 @@ from lab.compare.curves import Curve, Probe
 from lab.compare.folds import Split
 from lab.compare.training import Result
 from lab.compare.tuning import Search
-from lab.compare.work import Take, Work, alike
+from lab.compare.work import Line, Take, Work, alike
 
 KEPT, SHARED_KEPT = 24, 64  # jobs: a visitor's, and everyone's finished ones on public tables
 
@@ -165,22 +165,26 @@ class Desk:
             asked = [self.job(each, split, cap) for each in line_up]
             self.pages = {name: own for name, own in self.pages.items() if own[1]()}
             self.pages[page] = [*asked, *besides], is_open
-            for each in (*asked, *besides):
-                if not (each.done or each.running):
-                    threads = self.quick if each.cost.instant else self.long
-                    each.work = threads.submit(self._run, each)
+            idle = [
+                own for own in dict.fromkeys([*asked, *besides]) if not (own.done or own.running)
+            ]
+            line = Line(idle)
+            for each in idle:
+                threads = self.quick if each.cost.instant else self.long
+                each.work = threads.submit(self._run, each, line)
             return asked
 
     def _wants(self, work: Work) -> bool:
         pages = list(self.pages.values())
         return not work.cancelled and any(work in own and is_open() for own, is_open in pages)
 
-    def _run(self, work: Work) -> None:
+    def _run(self, work: Work, line: Line) -> None:
         try:
-            work.run(self.hands, partial(self._wants, work))
+            work.run(self.hands, partial(self._wants, work), line)
         except Exception as error:
             if not workers.LIGHT.closed:  # or the server is stopping
                 work.fail(error)
+        line.leave(work)
         if isinstance(work, Job) and work.results and not work.split.data.private:
             self.shared[_key(work.contender, work.split, work.cap)] = work
             for old in list(self.shared)[:-SHARED_KEPT]:

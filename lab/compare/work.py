@@ -2,8 +2,9 @@
 
 import logging
 import threading
+import time
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import BrokenExecutor, Future
 from dataclasses import replace
 from functools import partial
@@ -22,6 +23,7 @@ from lab.text import _, number
 LIGHT = 1_000_000  # the work of one round, up to which a turn is over in a moment
 SMALL = 200_000  # and up to which folds are quicker in one turn, if their learner can step together
 INSTANT = 3_000_000  # the work of an exact fit that is done before a process could start
+FIRST_TURNS = 3  # seconds, at most, for which work waits for the slowest to have had its first
 
 Orders = Mapping[int, tuple[Contender, Goal]]  # by place in `protocol.parts`
 Take = Callable[[list[Progress], Orders], None]  # a turn on each, which moves its progress on
@@ -55,6 +57,27 @@ def companies(orders: Orders, data: Dataset, cap: int) -> list[list[int]]:
 
 def alike(contender: Contender, goals: Mapping[int, Goal]) -> Orders:
     return {place: (contender, goal) for place, goal in goals.items()}
+
+
+def warm_up() -> None:
+    """Start the processes while the visitor is still looking at their table."""
+    for _hand in range(workers.HANDS):
+        workers.LIGHT.submit(Progress, 0, lambda: True)
+
+
+class Line:
+    """Those that started together. Each has its first turns before any has more, to be ranked."""
+
+    def __init__(self, works: Iterable["Work"]) -> None:
+        self.waiting, self.change = set(works), threading.Condition()
+        self.until = time.monotonic() + FIRST_TURNS
+
+    def leave(self, work: "Work", wait: bool = False) -> None:
+        with self.change:
+            self.waiting.discard(work)
+            self.change.notify_all()
+            if wait:
+                self.change.wait_for(lambda: not self.waiting, self.until - time.monotonic())
 
 
 class Work:
@@ -117,10 +140,11 @@ class Work:
             if not self.finished:
                 self.step(take)
 
-    def run(self, hands: threading.Semaphore, wanted: Callable[[], bool]) -> None:
+    def run(self, hands: threading.Semaphore, wanted: Callable[[], bool], line: "Line") -> None:
         """Until it is finished, or no longer wanted."""
         while wanted() and not (self.finished or self.error or workers.LIGHT.closed):
             self.advance(partial(self._take, hands, wanted))
+            line.leave(self, wait=not self.cost.instant)
 
     def _take(
         self,

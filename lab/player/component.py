@@ -1,5 +1,6 @@
 """Put an encoded scene on the page, and hear its clicks and drags."""
 
+import json
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -89,6 +90,15 @@ def play(
     )
     data = payload(scene, setting or Setting(), mode)
     component(key=key, data=data, on_event_change=dispatch)
+
+
+def warm_up() -> None:
+    """Start Plotly, which takes a second, while the visitor is still choosing a file."""
+    folder = json.dumps(assets.address())
+    start = f"import({folder} + '/player/plotly.js').then((own) => own.loadPlotly({folder}))"
+    st.container(key="gl-unseen-plotly").html(
+        f"<script>{start}</script>", unsafe_allow_javascript=True
+    )
 
 
 def payload(scene: Mapping[str, Any], setting: Setting, mode: Mode) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """The progress of a running comparison."""
 
+import time
+
 import streamlit as st
 
 from lab.compare import jobs
@@ -7,10 +9,17 @@ from lab.compare.outcome import Outcome
 from lab.text import _
 from lab.widgets import language, visits
 
+REDRAW = 2  # seconds between pictures of growing curves, which take processor time from training
+
 
 def status(running: Outcome) -> None:
     works, desk = running.works, visits.own().desk
-    loud = [each for each in works if not each.quiet]
+    loud, drawn_at = [each for each in works if not each.quiet], time.monotonic()
+
+    def has_news() -> bool:
+        now, due = running.pulse(), time.monotonic() - drawn_at > REDRAW
+        stages = [[(done, share > 1) for done, share in own] for own in (now, running.seen)]
+        return now != running.seen if due else stages[0] != stages[1]
 
     @st.fragment(run_every=0.5)
     def watch(drawn: list[bool]) -> None:
@@ -18,7 +27,7 @@ def status(running: Outcome) -> None:
         # Work also pauses when its page seems closed, and goes on when it is asked for again.
         paused = not all(each.running or each.done for each in works)
         # The first call is part of the page's own run, which must get to its end.
-        if drawn and (paused or running.pulse() != running.seen):
+        if drawn and (paused or has_news()):
             st.rerun()
         drawn[:] = [True]
         if not all(each.done for each in loud):

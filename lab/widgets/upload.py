@@ -3,6 +3,7 @@
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from lab.compare.work import warm_up
 from lab.data import roles
 from lab.data.loaded import Loaded, Problem, Upload
 from lab.data.reading import read_table
@@ -49,6 +50,7 @@ def read(file: Upload | None) -> None:
         st.session_state["problem"] = Problem(file, error.with_traceback(None))
     else:
         st.session_state["sample"] = None
+        warm_up()
 
 
 def _open_model(file: Upload) -> None:
