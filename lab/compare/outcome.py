@@ -19,6 +19,8 @@ from lab.data.dataset import Dataset, UnsuitableError
 from lab.data.reading import read_table
 from lab.text import _
 
+Pulse = tuple[bool, bool, float]  # whether a work is done, whether it can be ranked, and its share
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
@@ -29,7 +31,7 @@ class Outcome:
     deciding: int = 0  # the score, as a place in `scores.measures`
     besides: Sequence[Work] = ()  # searches and probes that run beside the jobs
     live: bool = False  # the page shows work in progress, and not only what has finished
-    seen: list[tuple[bool, float]] = field(default_factory=list)  # the pulse at the last look
+    seen: list[Pulse] = field(default_factory=list)  # at the last look
 
     @property
     def data(self) -> Dataset:
@@ -39,9 +41,12 @@ class Outcome:
     def works(self) -> list[Work]:
         return [*self.jobs, *self.besides]
 
-    def pulse(self) -> list[tuple[bool, float]]:
+    def pulse(self) -> list[Pulse]:
         """It changes when there is something new to show."""
-        return [(each.done, (each.began + each.share) * self.live) for each in self.works]
+        return [
+            (each.done, each.can_rank and self.live, (each.began + each.share) * self.live)
+            for each in self.works
+        ]
 
     def look(self) -> None:
         """Call this before drawing, so that nothing that ends meanwhile is missed."""

@@ -115,6 +115,10 @@ class Work:
         return bool(self.finished or self.error or self.cancelled)
 
     @property
+    def can_rank(self) -> bool:
+        return all(each.rounds >= 0 for each in self.progress[: len(self.split.folds)])
+
+    @property
     def share(self) -> float:
         """Of the most that it may have to do."""
         most = self.cap if self.contender.boosts else training.PASSES

@@ -18,8 +18,9 @@ def status(running: Outcome) -> None:
 
     def has_news() -> bool:
         now, due = running.pulse(), time.monotonic() - drawn_at > REDRAW
-        stages = [[(done, share > 1) for done, share in own] for own in (now, running.seen)]
-        return now != running.seen if due else stages[0] != stages[1]
+        return any(
+            a != b if due else a[:2] != b[:2] for a, b in zip(now, running.seen, strict=True)
+        )
 
     @st.fragment(run_every=0.5)
     def watch(drawn: list[bool]) -> None:
@@ -35,7 +36,7 @@ def status(running: Outcome) -> None:
             row.progress(jobs.progress(loud), _("Training…"))
             row.button(_("Cancel"), on_click=desk.cancel, type="tertiary")
 
-    if not all(done for done, _share in running.seen):
+    if not all(done for done, *_rest in running.seen):
         watch([])
     elif any(each.stopped for each in loud):
         st.button(_("Run the rest"), on_click=desk.resume, icon=":material/play_arrow:")

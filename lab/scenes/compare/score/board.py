@@ -59,7 +59,11 @@ def ask(form: Form) -> Board:
     }
     standing = asking.start(form, setup, by, [*probes.values(), *badges.values()], live=True)
     if form.comparison and not ended and all(job.done for job in standing.jobs):
-        form.comparison.seen[0] = False, -1  # they ended just now, so look again for the badges
+        form.comparison.seen[0] = (
+            False,
+            False,
+            -1,
+        )  # they ended just now, so look again for the badges
     lanes = []
     for n, job in enumerate(jobs):
         curves = filter(None, [job.curve, probes[n].curve if n in probes else None])
