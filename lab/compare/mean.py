@@ -11,7 +11,7 @@ from lab.compare.jobs import Status
 from lab.compare.training import Result
 from lab.text import _
 
-FEW = 3
+FEW = 4  # at most, and about two thirds of the field
 
 
 def status(field: Sequence[Status]) -> Status:
@@ -22,7 +22,8 @@ def status(field: Sequence[Status]) -> Status:
     if len(finished) < 2:
         return Status(name, True, _("it needs two others that have finished"), MEAN, [], None)
     models = [[*each.results, each.final] for each in finished if each.final]
-    best = np.argsort([each.advice for each in finished], axis=0, kind="stable")[:FEW]
+    count = min(max(round(2 * len(finished) / 3), 2), FEW)
+    best = np.argsort([each.advice for each in finished], axis=0, kind="stable")[:count]
     *results, final = (_of([models[n][place] for n in own]) for place, own in enumerate(best.T))
     return Status(name + str(len(finished)), True, None, MEAN, results, final)
 

@@ -69,9 +69,7 @@ class Outcome:
 
     @property
     def recommended(self) -> Entry:
-        """The best deciding score. A tie goes to the baseline, which is simplest."""
-        entries = sorted(self.entries, key=lambda entry: entry.place < len(self.jobs) - 1)
-        return scores.ranked(entries, self.data, self.deciding)[0]
+        return scores.recommended(self.entries, self.split, self.deciding)
 
     @property
     def scores(self) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import numpy as np
 from algorithms import metrics
 from algorithms.arrays import Floats
 from lab.compare import contenders
+from lab.compare.contenders import MEAN
 from lab.compare.folds import Split
 from lab.compare.jobs import Status
 from lab.compare.training import Result
@@ -17,6 +18,7 @@ from lab.text import _
 
 LEVEL = 0.05
 NEGLIGIBLE = 0.001  # of the baseline's score; a steady lead below this is still no reason
+CLOSE = 1.05  # times the best's loss, up to which the mean may be recommended
 
 
 # Student's t at that level, by degrees of freedom.
@@ -157,3 +159,17 @@ def verdict(field: Sequence[Entry], baseline: Entry, split: Split, deciding: int
     beats = gap(baseline, best, baseline, split, deciding).clear
     level = [each for each in others if not gap(each, best, baseline, split, deciding).clear]
     return Verdict(best, (level or others)[0] if beats and others else baseline, level, beats)
+
+
+def recommended(entries: Sequence[Entry], split: Split, deciding: int = 0) -> Entry:
+    """The best or, if it is about as good, the mean. The baseline comes last, and wins a tie.
+
+    The winner of a close race was partly lucky, and on new rows the mean usually overtakes it.
+    """
+    *field, baseline = entries
+    best = ranked([baseline, *field], split.data, deciding)[0]
+    for each in field if best is not baseline else ():
+        close = each.final.contender == MEAN and each.loss < min(CLOSE * best.loss, baseline.loss)
+        if close and not gap(each, best, baseline, split, deciding).clear:
+            return each
+    return best

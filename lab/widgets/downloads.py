@@ -106,6 +106,6 @@ def _predict(outcome: Outcome, policy: decisions.Policy) -> None:
     )
     words = _(
         "Each finished contender was trained again on all {rows:,} rows. The columns of {best}, "
-        "which has the best score, come first."
+        "which is recommended, come first."
     )
     st.caption(literal(words.format(rows=len(data.y), best=outcome.recommended.name)))

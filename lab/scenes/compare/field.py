@@ -10,12 +10,14 @@ from lab.text import _
 
 
 def finished(standing: Standing) -> list[Entry]:
-    """The best first, and without the baseline, which is the last job."""
+    """The recommended one and then the best first, without the baseline, which is the last job."""
     split, jobs = standing.split, standing.jobs
-    entries = [entry for entry in scores.entries(split, jobs) if entry.place < len(jobs) - 1]
-    if not entries:
+    every = scores.entries(split, jobs)
+    if not (entries := [entry for entry in every if entry.place < len(jobs) - 1]):
         raise UnsuitableError(_("No contender has finished yet."))
-    return scores.ranked(entries, split.data, standing.deciding)
+    first = scores.recommended(every, split, standing.deciding)
+    ranked = scores.ranked(entries, split.data, standing.deciding)
+    return sorted(ranked, key=lambda entry: entry is not first)
 
 
 def absent(standing: Standing) -> list[str]:

@@ -105,6 +105,24 @@ def test_the_mean_is_of_the_three_best_and_lists_them():
     assert sorted(plan["means"][mean.name]["members"][-1]) == ["GBM", "LightGBM", "XGBoost"]
 
 
+@pytest.mark.parametrize(
+    ("losses", "wanted"),
+    [
+        ([1.01, 0.99, 1.02, 1.0, 1.01], "Mean of the best"),
+        ([1.01, 1.01, 1.01, 1.01, 1.01], "GBM"),  # clearly behind
+        ([1.5, 0.7, 1.4, 0.8, 1.1], "GBM"),  # perhaps by luck, but far behind
+    ],
+)
+def test_the_mean_is_recommended_in_a_close_race(losses, wanted):
+    found = run(TIPS, "gbm", "xgboost", MEAN, cap=20)
+    gbm, _other, mean, baseline = found.entries
+    field = [
+        replace(entry, scores=np.array([own]), overall=np.array([np.mean(own)]))
+        for entry, own in ((gbm, [1.0] * 5), (mean, losses))
+    ]
+    assert scores.recommended([*field, baseline], found.split).name == wanted
+
+
 def test_tuned_settings_take_the_place_of_the_usual_and_survive_a_link():
     tuned = contender("gbm", {"max_depth": 2, "trials": 10})
     line_up = contenders.promoted(contenders.read("mean,gbm~max_depth:5,gbm,sgd"), [tuned])

@@ -25,11 +25,16 @@ def given(standing: Standing, entries: list[Entry]) -> Step:
     split, deciding, (*field, baseline) = standing.split, standing.deciding, entries
     metric = scores.measures(split.data)[deciding]
     found = scores.verdict(field, baseline, split, deciding)
-    if scores.ranked([baseline, found.best], split.data, deciding)[0] is baseline:
+    if (chosen := scores.recommended(entries, split, deciding)) is baseline:
         words = _("No contender does better than the baseline, which ignores the columns.")
     elif not found.beats_baseline:
         words = _(
             "{best} has the best mean, but even against the baseline it is too close to call."
+        )
+    elif chosen is not found.best:
+        words = _(
+            "Use {chosen}: against {best} it is too close to call, and a mean of several usually "
+            "does better on new rows."
         )
     elif found.level:
         words = _(
@@ -39,6 +44,7 @@ def given(standing: Standing, entries: list[Entry]) -> Step:
         words = _("Use {best}: it is the best here, by more than the folds' noise can explain.")
     caption = words.format(
         best=found.best.name,
+        chosen=chosen.name,
         metric=metric.noun,
         others=" · ".join(entry.name for entry in found.level),
     )

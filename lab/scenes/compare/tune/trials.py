@@ -77,7 +77,7 @@ def _offer(form: Form, line_up: Sequence[Contender], tuned: Sequence[History]) -
     mean = {"with": contenders.joined(contenders.write(line_up), [MEAN])}
     form.afterwards += [
         Button(_("Put the tuned boosters in the line-up"), changes, "add", disabled=there),
-        Button(_("Add the mean of the best three"), mean, "add", disabled=MEAN in line_up),
+        Button(_("Add the mean of the best few"), mean, "add", disabled=MEAN in line_up),
     ]
     for history in tuned:
         best, goal, *_losses = history[-1].leaders[max(history[-1].leaders)]
