@@ -50,6 +50,7 @@ bench: chromium
 	$(BIN)/python -m benchmarks.player
 	$(BIN)/python -m benchmarks.player large
 	$(BIN)/python -m benchmarks.tree
+	$(BIN)/python -m benchmarks.editing
 	$(BIN)/python -m benchmarks.settings
 	$(BIN)/python -m benchmarks.settings large
 	$(BIN)/python -m benchmarks.classroom

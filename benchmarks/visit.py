@@ -11,7 +11,7 @@ from tools import driver
 
 STOPWATCH = """(before) => {
   let began = performance.now();
-  for (const kind of ["keydown", "click", "popstate"]) {
+  for (const kind of ["keydown", "pointerup", "click", "popstate"]) {
     addEventListener(kind, () => (began = performance.now()), { once: true, capture: true });
   }
   window.stopwatch = new Promise((done) => {

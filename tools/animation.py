@@ -10,9 +10,11 @@ WIDTH = 1024
 # An address, the steps to show, and the milliseconds for each.
 TOUR = [
     ("gradient-descent?scene=race", range(0, 30), 130),
+    ("trees?scene=depth", range(0, 9), 420),
     ("adaboost?scene=vote", range(0, 16), 260),
     ("gbm?scene=residuals", range(0, 13), 380),
     ("compare?scene=watch", range(0, 16), 260),
+    ("model?scene=rounds", range(0, 20), 200),
 ]
 
 

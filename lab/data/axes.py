@@ -66,7 +66,7 @@ def narrowed(data: Dataset, width: int) -> Dataset:
 def as_axes(data: Dataset, columns: Sequence[int], training: Bools | None = None) -> Dataset:
     """These columns as plain numbers, with what it took named in the notes."""
     axes = data.select(columns)
-    X, features = axes.X.copy(), list(axes.features)
+    X, features, filled = axes.X.copy(), list(axes.features), {}
     learn = np.ones(len(X), dtype=bool) if training is None else training
     if len(columns) < len(data.features):
         note = _("Trained on {columns} only.")
@@ -82,12 +82,14 @@ def as_axes(data: Dataset, columns: Sequence[int], training: Bools | None = None
             axes = axes.noting(note.format(column=feature.name))
         elif gaps.any():
             values[gaps] = values[learn & ~gaps].mean() if (learn & ~gaps).any() else 0.0
-            note = ngettext(
-                "{count} gap in {column} is filled with its mean.",
-                "{count:,} gaps in {column} are filled with its mean.",
-                int(gaps.sum()),
-            )
-            axes = axes.noting(note.format(count=gaps.sum(), column=feature.name))
+            filled[feature.name] = int(gaps.sum())
+    if count := sum(filled.values()):
+        note = ngettext(
+            "{count} gap in {column} is filled with the column's mean.",
+            "{count:,} gaps in {column} are filled with the column's mean.",
+            count,
+        )
+        axes = axes.noting(note.format(count=count, column=", ".join(filled)))
     return replace(axes, X=X, features=tuple(features))
 
 

@@ -9,7 +9,8 @@ import pandas as pd
 from lab.data import numbers
 
 BOUND = r"^([<>≤≥~≈]=?) ?|\+$"
-UNIT = r"[\pL°/](?:[\pL°/·. ]|/100){0,14}[23]?"
+UNIT = r"[\pL°/](?:[\pL°/·. ]|/100)*[23]?"
+LONGEST = 16  # letters of a unit; as a count in the pattern, it would be slow to compile
 # Units that can be turned into one another, by their size in the first of each family.
 FAMILIES: tuple[dict[str, float], ...] = (
     {"g": 1, "mg": 1e-3, "kg": 1e3, "oz": 28.349523125, "lb": 453.59237},
@@ -38,7 +39,9 @@ def parts(cells: pd.Series) -> Parts:
     text = text.str.replace(numbers.CURRENCY, "", regex=True).str.strip()
     with_unit = rf"^(.*?\d[.+]?) ?({UNIT})$"
     has = text.str.match(with_unit) & ~text.str.contains(r"\d[eE]\d$")
-    unit = text.str.replace(with_unit, r"\2", regex=True).where(has, "")
+    unit = text.str.replace(with_unit, r"\2", regex=True)
+    has &= unit.str.len() <= LONGEST
+    unit = unit.where(has, "")
     text = text.mask(has, text.str.replace(with_unit, r"\1", regex=True))
     unbound = text.str.replace(BOUND, "", regex=True)
     return Parts(numbers.bare(unbound), unit, currency.replace(SIGNS), unbound != text)

@@ -36,7 +36,14 @@ from lab.widgets import (
     upload,
     visits,
 )
-from lab.widgets.source import GoneError, is_damaged_drawing, is_editable, loaded, pick_table
+from lab.widgets.source import (
+    GoneError,
+    is_damaged_drawing,
+    is_editable,
+    is_unknown,
+    loaded,
+    pick_table,
+)
 
 
 @dataclass(frozen=True)
@@ -193,6 +200,10 @@ def _notices(place: DeltaGenerator, form: Form) -> list[str]:
     if is_damaged_drawing():
         place.warning(drawing.damaged())
         said.append(drawing.damaged())
+    if is_unknown():
+        words = _("This server does not offer the table that the link names, so it shows {table}.")
+        said.append(words.format(table=form.data.name))
+        place.warning(literal(said[-1]), icon=":material/link_off:")
     for notice in form.notices:
         place.info(literal(notice), icon=":material/info:")
     return [*said, *form.notices]
@@ -202,11 +213,12 @@ def _offers(lesson: Lesson, name: str, sent: Sequence[Contender]) -> None:
     with st.container(gap=None):
         if lesson.kind:
             line_up = contenders.joined(visits.own().line_up, sent or [Contender(lesson.kind)])
+            scene = {"scene": "score"} if lesson.address == "model" else {}
             st.page_link(
                 lesson.ways.page("compare"),
                 label=_("Send to Compare"),
                 icon=":material/compare_arrows:",
-                query_params={"with": line_up} | controls.kept("data"),
+                query_params=scene | {"with": line_up} | controls.kept("data"),
             )
         if broken := lesson.topics[name].broken:
             st.button(

@@ -63,12 +63,20 @@ def on_screen() -> Loaded | None:
     wanted = st.query_params.get("data", "")
     if wanted in samples.titles():
         return Loaded(*Sample(wanted).load(), Sample(wanted))
+    if not wanted and st.query_params.get("made-on") == "sample":
+        return None
     return _linked(wanted, language.get()) or loaded()
 
 
 def is_damaged_drawing() -> bool:
     wanted = st.query_params.get("data", "")
     return wanted.partition("~")[0] in drawing.COLUMNS and not _linked(wanted, language.get())
+
+
+def is_unknown() -> bool:
+    """The address names a file that this server does not offer."""
+    wanted = st.query_params.get("data", "")
+    return "." in wanted and "~" not in wanted and not _linked(wanted, language.get())
 
 
 def is_editable(data: Dataset) -> bool:
@@ -91,7 +99,8 @@ def pick_table(sample: str, rows: int, every_row: bool, always_named: bool) -> D
         )
     if gone := visits.own().lost:
         options["mine"] = _("Your table (gone)")
-    usual = mine.code if mine else "mine" if gone else sample
+    own = mine.code if mine else "mine" if gone else sample
+    usual = sample if st.query_params.get("made-on") == "sample" else own
     code = wanted if wanted in (options := options | samples.titles()) else usual
     controls.draw([Choice("data", _("Table"), options, code, "" if always_named else usual)])
     if gone and code == "mine":

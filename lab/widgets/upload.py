@@ -45,12 +45,22 @@ def read(file: Upload | None) -> None:
             table = read_table(file.content, file.name, file.asked)
             visit.load(Loaded(table, roles.carried(old.roles, old.table, table), upload=file))
         else:
-            work.restore(visit, work.read(file))
+            work.restore(visit, found := work.read(file))
+            _announce(found)
     except TableError as error:
         st.session_state["problem"] = Problem(file, error.with_traceback(None))
     else:
         st.session_state["sample"] = None
         warm_up()
+
+
+def _announce(found: work.Work) -> None:
+    """What came back with saved work, but is not seen on the data page."""
+    parts = {_("Compare"): found.line_up, _("Your model"): found.model, _("Deck"): found.deck}
+    if pages := [name for name, own in parts.items() if own]:
+        st.toast(
+            _("Your saved work is back on these pages too: {pages}.").format(pages=", ".join(pages))
+        )
 
 
 def _open_model(file: Upload) -> None:

@@ -10,6 +10,7 @@ from lab.data.roles import Roles, Task
 from pages import home
 from tests.pages.test_korean import HANGUL
 from tests.scenes.playing import BROKEN, check
+from tests.scenes.tables import USABLE
 from tools.driver import scenes
 
 
@@ -132,3 +133,13 @@ def test_work_it_out(visit):
     press("Fresh rows")
     assert "draw" in app.query_params
     assert not app.success
+
+
+def test_a_link_made_on_a_sample_opens_on_it_whatever_is_loaded(visit):
+    app, _scene = visit("adaboost", USABLE["number"], **{"made-on": "sample"})
+    assert any("Ten points" in each.value for each in app.caption)
+
+
+def test_a_link_to_a_file_that_is_not_served_says_so(visit):
+    assert "does not offer" in visit("gbm", data="sales.csv")[0].warning[0].value
+    assert not visit("gbm", data="tips")[0].warning

@@ -395,3 +395,10 @@ def test_a_frame_is_not_taken_for_a_cover():
     notes = play("gradient-descent", "race", count="rows").scene.notes
     assert any("late frame" in note for note in notes)
     assert "term-cover" not in glossary.marked(" ".join(notes))
+
+
+@pytest.mark.parametrize(("rate", "end"), [("9999", -1), ("-1", 0)])
+def test_a_rate_beyond_the_slider_goes_to_its_end(rate, end):
+    controls = play("gradient-descent", "path", rate=rate).controls
+    (slider,) = [each for each in controls if getattr(each, "key", "") == "rate"]
+    assert slider.value == list(slider.options)[end]

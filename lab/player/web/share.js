@@ -75,7 +75,11 @@ function link({ language, setting }, step) {
   for (const key of ["step", "made-on", "play", "slide", "deck"]) address.searchParams.delete(key);
   // On a sample, the same step would be another moment.
   if (setting.private) address.searchParams.set("made-on", "upload");
-  else address.searchParams.set("step", String(step));
+  else {
+    // Or a table that the reader has loaded would take the place of the scene's own sample.
+    if (!address.searchParams.has("data")) address.searchParams.set("made-on", "sample");
+    address.searchParams.set("step", String(step));
+  }
   return address.href;
 }
 

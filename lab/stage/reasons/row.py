@@ -87,8 +87,8 @@ def _rows(names: list[str], most: int) -> list[list[str]]:
 
 def _sum(data: Dataset, own: Fall, amounts: Floats) -> str:
     parts = np.append(own.base, amounts)
-    parts = parts.round(4) if data.classes else parts
-    parts = parts[(np.abs(parts) > 1e-9 * np.abs(parts).max()) | (np.arange(len(parts)) == 0)]
+    least = 5e-5 if data.classes else 1e-9 * np.abs(parts).max()
+    parts = parts[(np.abs(parts) > least) | (np.arange(len(parts)) == 0)]
     added = worked(terms("{}", len(parts)), *parts, gives=parts.sum())
     return _("in points: {sum}").format(sum=added) if data.classes else added
 

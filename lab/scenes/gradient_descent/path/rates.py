@@ -26,6 +26,10 @@ def pick(form: Form, bowl: Bowl) -> float:
     kept = {number(rates[code]): code for code in sorted(order, key=gauge.__contains__)}
     steps = {code: number(rates[code]) for code in order if code in kept.values()}
     usual = "0.3" if quadratic else "1"
+    if form.address.get("rate", usual) not in steps:
+        (wanted,) = form.numbers("rate", (float(usual),), 0, 1e9)
+        rate = wanted * curvature.limit
+        form.address["rate"] = min(steps, key=lambda code: abs(rates[code] - rate))
     return rates[form.choice("rate", _("Learning rate"), steps, usual, "steps", gauge)]
 
 
