@@ -1,6 +1,7 @@
 """Sums that a reader can redo: their digits are chosen here, and nowhere else."""
 
 import ast
+import math
 import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -97,12 +98,13 @@ def _solve(
             typed = [_as_read(each, places) for each in operands]
             redone = _evaluate(tree, typed)
             # Thirds never cancel, however many digits they get.
-            redone = np.where((result == 0) & (np.abs(redone) < 1e-4 * size), 0.0, redone)
-            return any(write(redone * tie) == write(result) for tie in (1 - 1e-13, 1 + 1e-13))
+            if cancels:
+                redone = np.where((result == 0) & (np.abs(redone) < 1e-4 * size), 0.0, redone)
+            return any(write(redone * tie) == answer for tie in (1 - 1e-13, 1 + 1e-13))
 
+        answer, cancels = write(result), not result.all()
         places = next(filter(holds, range(digits, MOST_DIGITS + 1)), digits)
-    answer = str(gives) if isinstance(gives, Fraction) else write(result)
-    return places, "≈" if long else "=", answer
+    return places, "≈" if long else "=", str(gives) if isinstance(gives, Fraction) else answer
 
 
 def _stands_alone(value: Operand, before: str, after: str) -> bool:
@@ -128,10 +130,10 @@ def written(value: Operand, digits: int, bracketed: bool = False) -> str:
 def _as_read(value: Operand, digits: int) -> Floats:
     """What a reader would type, on seeing it with this many digits."""
     values = np.asarray(value, dtype=float)
-    if isinstance(value, Fraction) or not np.isfinite(values).all():
+    if isinstance(value, Fraction) or not all(map(math.isfinite, each := values.ravel().tolist())):
         return values
-    texts = (number(each, digits).replace("×10", "e") for each in values.flat)
-    return np.reshape([float(text.translate(READABLE)) for text in texts], values.shape)
+    texts = (number(own, digits).replace("×10", "e") for own in each)
+    return np.array([float(text.translate(READABLE)) for text in texts]).reshape(values.shape)
 
 
 @lru_cache(maxsize=256)

@@ -65,11 +65,13 @@ class Fitted:
             return scores
         seen = self.model.classes.astype(int)
         if isinstance(self.model, Vote):
-            known = softmax(
-                self.calibration[0] * scores + self.calibration[1] * np.log(self.baseline[seen])
-            )
+            sharpness, prior = self.calibration
+            scores = np.asfortranarray(scores)  # short rows reduce slowly
+            known = softmax(sharpness * scores + prior * np.log(self.baseline[seen]))
         else:
             known = probabilities(scores)
+        if len(seen) == len(self.baseline):
+            return known
         # A class that training lacked keeps a sliver.
         chances = np.tile(self.baseline, (len(scores), 1))
         chances[:, seen] = known * self.baseline[seen].sum()
