@@ -74,11 +74,12 @@ def _read(data: Dataset, file: Upload) -> NewRows | Problem:
 
 def _predict(outcome: Outcome, policy: decisions.Policy) -> None:
     visit, data = visits.own(), outcome.data
-    st.file_uploader(
-        _("Predict for another table with the same columns"),
-        key="second",
-        on_change=lambda: _keep(upload.arrived("second")),
-    )
+    label = _("Predict for another table with the same columns")
+    sent = st.file_uploader(label, key="second", on_change=lambda: _keep(None))
+    # Not in the callback: this page reruns by itself, and a callback that is cut short is lost.
+    if sent and sent.file_id != st.session_state.get("second-taken"):
+        _keep(Upload(sent.name, sent.getvalue()))
+        st.session_state["second-taken"] = sent.file_id
     if not (file := visit.second):
         return
     key = (

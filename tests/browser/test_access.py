@@ -8,7 +8,9 @@ from tools import driver
 
 AXE = driver.ROOT / "node_modules" / "axe-core" / "axe.min.js"
 FAULTS = """async () => {
-  const { violations } = await axe.run(".gl-player, .gl-gauge, .st-key-gl-boosters");
+  const { violations } = await axe.run(".gl-player, .gl-gauge, .st-key-gl-boosters", {
+    resultTypes: ["violations"],
+  });
   return violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
     .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);

@@ -32,7 +32,9 @@ def test_settings_are_sent_scored_and_downloaded(visitor):
 def test_tuned_settings_reach_the_address_and_back_undoes_them(visitor):
     page = visitor("/compare?scene=tune&data=tips&budget=3&with=least-squares,tree")
     sidebar, table = page.get_by_test_id("stSidebar"), page.locator("[data-panel=table]")
+    driver.player(page)
     sidebar.get_by_text("Decision tree").click()
+    sidebar.get_by_label("min_samples_leaf").wait_for()
     page.get_by_test_id("stBaseButton-primary").click()
     expect(page.locator(".gl-arithmetic")).to_have_text("3 trials have finished", timeout=120_000)
     expect(page.get_by_text("DecisionTreeRegressor").first).to_be_visible()

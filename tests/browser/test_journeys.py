@@ -16,6 +16,7 @@ def test_upload_then_play(visitor):
     expect(page.get_by_role("heading", name="houses.csv")).to_be_visible()
     page.get_by_role("link", name="Watch descent race").click()
     expect(page.get_by_text("houses.csv · predicting price")).to_be_visible()
+    page.get_by_label("Speed").select_option("4")
     expect(driver.scrubber(page)).to_have_value("80")
     expect(page.locator(".gl-caption")).to_contain_text("Batch has read 2,400 rows")
     page.get_by_role("link", name="Your data").click()
@@ -56,6 +57,7 @@ def test_home_moves_and_one_click_reaches_a_moving_scene(visitor):
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     page.locator(".st-key-gl-card-gradient-descent-path").click()
     expect(page.get_by_role("heading", name="Gradient descent")).to_be_visible()
+    page.locator(".st-key-gradient-descent-path").get_by_label("Speed").select_option("4")
     expect(page.locator(".gl-caption")).to_contain_text("converged")
 
 

@@ -117,6 +117,7 @@ def test_the_saved_scene_plays_with_no_network(visitor, browser, tmp_path):
     saved.goto(file.as_uri())
     assert words(saved) == words(page)
     expect(saved.locator("[data-panel=fit] .gl-axis-title")).to_have_text(NASTY)
+    saved.get_by_label("Speed").select_option("4")
     saved.get_by_role("button", name="Play").click()
     expect(saved.locator(".gl-caption")).to_contain_text("converged")
     saved.close()

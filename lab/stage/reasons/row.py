@@ -16,7 +16,7 @@ from lab.stage.scene import Panel, Quiz, Scene, Sheet, Step
 from lab.text import _, shorten
 
 ACROSS = 6  # waterfalls in a row; long names need more room
-SHORT = 19  # letters of a column's name and value
+SHORT = 21  # letters of a column's name and value
 BARS = 6
 
 
