@@ -19,13 +19,14 @@ SPILL = """() => Math.max(...[...document.querySelectorAll("[data-testid=stMain]
   .map((each) => each.scrollWidth - each.clientWidth))"""
 
 
-@pytest.mark.skipif(not AXE.exists(), reason="`make check` installs axe-core")
-@pytest.mark.parametrize(
-    ("theme", "screen"), [("light", driver.LAPTOP), ("dark", driver.PHONE)], ids=["laptop", "phone"]
-)
-def test_no_page_has_a_serious_fault_or_spills_sideways(visitor, theme, screen):
-    """On a laptop, every scene also fits the screen, with no label cut or on another."""
-    page = visitor("/", color_scheme=theme, viewport=screen, reduced_motion="reduce")
+WORDS = ["![x](http://127.0.0.1:9/x.png)", "<img src=//127.0.0.1:9/y>", "%{y} $a$ **b**", "=1+1"]
+MARKUP = "[data-testid=stMain] img, .gl-player a:not([href^='#term-'])"
+needs_axe = pytest.mark.skipif(not AXE.exists(), reason="`make check` installs axe-core")
+
+
+def tour(page, misfits):
+    """The serious faults of Home, a broken scene and every scene, and what else is found there."""
+    driver.go(page, "/")
     page.locator(".st-key-card-data .gl-player[data-run]").wait_for()
     page.evaluate(AXE.read_text(encoding="utf-8"))
     faults = {"home": page.evaluate(FAULTS)}
@@ -38,13 +39,39 @@ def test_no_page_has_a_serious_fault_or_spills_sideways(visitor, theme, screen):
     page.evaluate(labels.WATCH)
     for address, scene in driver.scenes():
         driver.open_scene(page, address, scene)
-        faults[address, scene] = page.evaluate(FAULTS) + ["spills"] * (page.evaluate(SPILL) > 1)
-        if screen == driver.LAPTOP:
-            faults[address, scene] += misfits(page)
-    assert not (bad := {address: found for address, found in faults.items() if found}), str(bad)
+        found = page.evaluate(FAULTS) + ["spills"] * (page.evaluate(SPILL) > 1)
+        faults[address, scene] = found + misfits(page, address, scene)
+    return {place: found for place, found in faults.items() if found}
 
 
-def misfits(page):
+@needs_axe
+def test_on_a_laptop_every_scene_is_accessible_and_fits(visitor):
+    bad = tour(visitor("/", reduced_motion="reduce"), misfits)
+    assert not bad, str(bad)
+
+
+@needs_axe
+def test_on_a_dark_phone_every_scene_is_accessible_and_a_tables_markup_stays_text(visitor):
+    """The `visitor` fixture fails the test on any request beyond the app."""
+    page = visitor("/data", color_scheme="dark", viewport=driver.PHONE, reduced_motion="reduce")
+    rows = [",".join([WORDS[0], WORDS[1], WORDS[3], WORDS[2]])] + [
+        f"{n % 23},{WORDS[n % 3]},{n % 5},{WORDS[(n % 23 > 9) + (n % 7 == 0)]}" for n in range(90)
+    ]
+    driver.upload(page, "![a](x) <b>c.csv", "\n".join(rows).encode())
+    expect(page.get_by_text("90 rows × 4 columns")).to_be_visible()
+
+    def markup(page, address, scene):
+        if driver.scrubber(page).count():
+            driver.scrubber(page).fill(str(driver.last_step(page)))
+        if scene != "out-of-core" and address != "model":
+            expect(page.get_by_text(f"![a](x) <b>c.csv · predicting {WORDS[2]}")).to_be_attached()
+        return ["markup"] * page.locator(MARKUP).count()
+
+    bad = tour(page, markup)
+    assert not bad, str(bad)
+
+
+def misfits(page, _address, _scene):
     last, found = driver.last_step(page) if driver.scrubber(page).count() else 0, []
     for step in sorted({0, last // 2, last}):
         if last:

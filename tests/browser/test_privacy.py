@@ -9,9 +9,6 @@ from playwright.sync_api import expect
 
 from tools import driver
 
-WORDS = ["![x](http://127.0.0.1:9/x.png)", "<img src=//127.0.0.1:9/y>", "%{y} $a$ **b**", "=1+1"]
-GLOSSARY = "[href^='#term-']"
-
 
 def table(target, rows):
     return f"x,z,{target}\n".encode() + b"".join(
@@ -27,7 +24,7 @@ def test_an_upload_never_touches_the_disk_and_is_freed_after_its_visitor_leaves(
         driver.upload(page, "mine.csv", table("y", 150_000))
         page.get_by_role("link", name="Watch descent race").click()
         driver.player(page)
-        driver.go(page, "/compare?scene=score")
+        driver.go(page, "/compare?scene=score&with=least-squares,catboost")
         page.get_by_role("button", name="Cancel").wait_for(timeout=90_000)
         assert json.load(urlopen(f"{app}/look")) == {"tables": ["mine.csv"], "spilled": 0}
         for name in ("Scores", "Save my work", "Scores", "Python script"):  # as the page reruns
@@ -57,24 +54,3 @@ def test_two_visitors_with_files_of_one_name_see_only_their_own(visitor):
         driver.go(page, "/compare?scene=score")
         expect(page.get_by_text(f"With only {rows} rows, these scores")).to_be_attached()
         expect(page.get_by_text(f"predicting {target}")).to_be_visible()
-
-
-def test_markup_in_names_cells_and_the_files_name_stays_text_in_every_scene(visitor):
-    """The `visitor` fixture fails the test on any request beyond the app."""
-    rows = [
-        f"{n % 23},{WORDS[n % 3]},{n % 5},{WORDS[(n % 23 > 9) + (n % 7 == 0)]}\n" for n in range(90)
-    ]
-    page = visitor("/data")
-    driver.upload(
-        page,
-        "![a](x) <b>c.csv",
-        (",".join([WORDS[0], WORDS[1], WORDS[3], WORDS[2]]) + "\n" + "".join(rows)).encode(),
-    )
-    expect(page.get_by_text("90 rows × 4 columns")).to_be_visible()
-    for address, scene in driver.scenes():
-        driver.open_scene(page, address, scene)
-        if driver.scrubber(page).count():
-            driver.scrubber(page).fill(str(driver.last_step(page)))
-        if scene != "out-of-core" and address != "model":
-            expect(page.get_by_text(f"![a](x) <b>c.csv · predicting {WORDS[2]}")).to_be_visible()
-        assert page.locator(f"[data-testid=stMain] img, .gl-player a:not({GLOSSARY})").count() == 0

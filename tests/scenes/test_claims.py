@@ -46,23 +46,29 @@ def variations(page, name, broken=False):
 @pytest.mark.parametrize(("page", "name", "broken"), EVERY)
 def test_the_code_that_is_shown_ran(page, name, broken):
     for address in variations(page, name, broken):
-        ran = set()
-        Desk.shared.clear()
+        if (name, broken) == ("score", False):  # its code runs while the contenders train
+            Desk.shared.clear()
+        ran, idle = set(), {}
 
-        def note(frame, _event, _argument, ran=ran):
+        def note(frame, _event, _argument, ran=ran, idle=idle):
             ran.add(frame.f_code)
+            if idle.pop(frame.f_code, None) and not idle:
+                sys.settrace(None)  # all has been seen, and the rest is quicker unwatched
 
         threading.settrace(note)
         sys.settrace(note)
         try:
             played = play(page, name, broken=broken, **address)
+            sys.settrace(None)
+            shown = played.script.shown(played.form.data, played.options)
+            assert shown
+            codes = {inspect.unwrap(part).__code__: part.__qualname__ for part in shown}
+            idle |= {code: words for code, words in codes.items() if code not in ran}
+            sys.settrace(note if idle else None)
             assert played.scene
         finally:
             sys.settrace(None)
             threading.settrace(None)
-        shown = played.script.shown(played.form.data, played.options)
-        assert shown
-        idle = [part.__qualname__ for part in shown if inspect.unwrap(part).__code__ not in ran]
         assert not idle, address
 
 

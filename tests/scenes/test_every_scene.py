@@ -2,6 +2,7 @@
 
 import pytest
 
+from lab import memory
 from lab.data.dataset import UnsuitableError
 from lab.data.reading import read_table
 from lab.stage.controls import Choice, Switch, Whole
@@ -68,11 +69,18 @@ def test_a_broken_scene_is_sound(page, name, kind):
     assert not reason or kind in DEGENERATE
 
 
+@pytest.fixture
+def visit():
+    """The scenes of one table share their training, as they do on the page."""
+    token = memory.own.set((own := Visit()).results)
+    yield own
+    memory.own.reset(token)
+
+
 @needs_shared
 @pytest.mark.parametrize("file", MANIFEST)
-def test_real_tables(file):
+def test_real_tables(file, visit):
     table = loaded(read_table((TABLES / file).read_bytes(), file))
-    visit = Visit()  # so that Compare's scenes share their training, as on the page
     for page, name in scenes():
         reason = refusal(page, name, table, redo=file in REDONE, visit=visit)
         assert not reason or len(table.dataset.y) < 20 or "Nothing can be bundled" in reason, name
