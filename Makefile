@@ -10,7 +10,7 @@ site: .venv/run.done
 	$(BIN)/python -m tools.site $(ARGS)
 
 test: chromium
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
 
 # The lowest versions that requirements.txt allows must read every kind of file.
 oldest: .venv/oldest/done

@@ -8,3 +8,4 @@ settings.load_profile("seeded")
 
 def pytest_collection_finish():
     gc.freeze()  # or each collection would walk the imports, and four thousand tests
+    gc.set_threshold(20_000)
