@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,11 @@ from lab.data.dataset import Dataset, UnsuitableError
 from lab.data.reading import read_table
 from lab.text import _
 
-Pulse = tuple[bool, bool, float]  # whether a work is done, whether it can be ranked, and its share
+
+class Pulse(NamedTuple):
+    done: bool
+    can_rank: bool
+    share: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +49,7 @@ class Outcome:
     def pulse(self) -> list[Pulse]:
         """It changes when there is something new to show."""
         return [
-            (each.done, each.can_rank and self.live, (each.began + each.share) * self.live)
+            Pulse(each.done, each.can_rank and self.live, (each.began + each.share) * self.live)
             for each in self.works
         ]
 

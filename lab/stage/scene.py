@@ -153,3 +153,9 @@ class Scene:
     subject: int = 0  # a run on another subject than the last also shows `opening`
     # For the CSV download, by column: what the steps were worked from, if no mark shows it.
     rows: Mapping[str, ArrayLike] = field(default_factory=dict)
+
+
+def two_rows(names: Sequence[str]) -> list[list[str]]:
+    """The cells of a layout of small multiples. An odd number leaves the last cell empty."""
+    across = -(-len(names) // 2)
+    return [[*names[:across]], [*names[across:], "."][:across]]

@@ -19,7 +19,8 @@ def status(running: Outcome) -> None:
     def has_news() -> bool:
         now, due = running.pulse(), time.monotonic() - drawn_at > REDRAW
         return any(
-            a != b if due else a[:2] != b[:2] for a, b in zip(now, running.seen, strict=True)
+            a != b if due else (a.done, a.can_rank) != (b.done, b.can_rank)
+            for a, b in zip(now, running.seen, strict=True)
         )
 
     @st.fragment(run_every=0.5)
@@ -36,7 +37,7 @@ def status(running: Outcome) -> None:
             row.progress(jobs.progress(loud), _("Training…"))
             row.button(_("Cancel"), on_click=desk.cancel, type="tertiary")
 
-    if not all(done for done, *_rest in running.seen):
+    if not all(each.done for each in running.seen):
         watch([])
     elif any(each.stopped for each in loud):
         st.button(_("Run the rest"), on_click=desk.resume, icon=":material/play_arrow:")

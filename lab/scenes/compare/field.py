@@ -6,6 +6,7 @@ from lab.compare import contenders, scores
 from lab.compare.scores import Entry
 from lab.data.dataset import UnsuitableError
 from lab.scenes.compare.asking import Standing
+from lab.stage.scene import two_rows
 from lab.text import _
 
 
@@ -30,8 +31,7 @@ def absent(standing: Standing) -> list[str]:
 
 def grid(names: Sequence[str], beside: Sequence[str] = ()) -> list[str]:
     """A layout of small multiples in two rows, each of which may end in one more panel."""
-    across = -(-len(names) // 2)
     if len(names) <= 3 and len(set(beside)) < 2:
         return [" ".join([*names, *beside[:1]])]
-    cells = [*names, "."] if len(names) > 1 else [*names, *names]
-    return [" ".join([*cells[n * across :][:across], *beside[n : n + 1]]) for n in (0, 1)]
+    rows = two_rows(names if len(names) > 1 else [*names, *names])
+    return [" ".join([*row, *beside[n : n + 1]]) for n, row in enumerate(rows)]

@@ -12,7 +12,7 @@ from lab.stage.marks import ByStep
 from lab.stage.reasons import finding, models, waterfall, words
 from lab.stage.reasons.models import Named
 from lab.stage.reasons.waterfall import Fall
-from lab.stage.scene import Panel, Quiz, Scene, Sheet, Step
+from lab.stage.scene import Panel, Quiz, Scene, Sheet, Step, two_rows
 from lab.text import _, shorten
 
 ACROSS = 6  # waterfalls in a row; long names need more room
@@ -67,7 +67,8 @@ def build(data: Dataset, field: Sequence[Named], row: Row) -> Scene:
         "Click a bar for the trees and splits behind it, or an answer for that model's sentence."
     )
     longest = max(len(words.cell(data.features[column], values[column])) for column in shown)
-    rows = _rows(list(drawn), ACROSS if longest <= SHORT else ACROSS // 2 + 1)
+    fits = len(drawn) <= (ACROSS if longest <= SHORT else ACROSS // 2 + 1)
+    rows = [list(drawn)] if fits else two_rows(list(drawn))
     return Scene(
         {"values": _values(data, falls, row)} | drawn,
         steps,
@@ -78,11 +79,6 @@ def build(data: Dataset, field: Sequence[Named], row: Row) -> Scene:
         quiz=quiz(data, falls[0], row),
         timeline=False,
     )
-
-
-def _rows(names: list[str], most: int) -> list[list[str]]:
-    half = -(-len(names) // 2)
-    return [names] if len(names) <= most else [names[:half], [*names[half:], "."][:half]]
 
 
 def _sum(data: Dataset, own: Fall, amounts: Floats) -> str:

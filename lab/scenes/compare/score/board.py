@@ -9,6 +9,7 @@ from lab.compare.contenders import MEAN
 from lab.compare.curves import Curve
 from lab.compare.fitted import Mean
 from lab.compare.folds import Split
+from lab.compare.outcome import Pulse
 from lab.compare.scores import Entry, Gap
 from lab.compare.training import WATCHED
 from lab.data.dataset import Dataset
@@ -59,11 +60,8 @@ def ask(form: Form) -> Board:
     }
     standing = asking.start(form, setup, by, [*probes.values(), *badges.values()], live=True)
     if form.comparison and not ended and all(job.done for job in standing.jobs):
-        form.comparison.seen[0] = (
-            False,
-            False,
-            -1,
-        )  # they ended just now, so look again for the badges
+        # They ended just now, so look again for the badges.
+        form.comparison.seen[0] = Pulse(done=False, can_rank=False, share=-1)
     lanes = []
     for n, job in enumerate(jobs):
         curves = filter(None, [job.curve, probes[n].curve if n in probes else None])

@@ -16,7 +16,7 @@ from lab.stage.controls import by_place
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Mark
 from lab.stage.reel import thinning
-from lab.stage.scene import Axis, Panel, Plot, Quiz, Scene, Step
+from lab.stage.scene import Axis, Panel, Plot, Quiz, Scene, Step, two_rows
 from lab.stage.topic import Script, Topic
 from lab.text import _, number
 
@@ -80,9 +80,8 @@ def build(data: Dataset, options: Options) -> Scene:
         _step(field, [own[frame] for own in reached], moment, by_seconds, metric)
         for frame, moment in enumerate(clock)
     ]
-    across = -(-len(field) // 2)
-    cells = [f"fit{n}" if n < len(field) else "." for n in range(2 * across)]
-    layout = [" ".join([*cells[first : first + across], "curves"]) for first in (0, across)]
+    rows = two_rows([f"fit{n}" for n in range(len(field))])
+    layout, across = [" ".join([*row, "curves"]) for row in rows], len(rows[0])
     widths = (1,) * across + (1 + across / 8,)
     if pair and len(field) == 2:
         widths = ()
