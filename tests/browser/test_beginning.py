@@ -56,7 +56,7 @@ def test_play_goes_from_the_readers_threshold_to_the_sweep(page):
     show(page, play("trees", "split").sent)
     expect(page.locator(".gl-place")).to_have_text("Your turn")
     page.get_by_role("button", name="Play").click()
-    assert page.locator(".gl-place").inner_text().startswith("Candidate")
+    expect(page.locator(".gl-place")).to_contain_text("Candidate")
 
 
 def test_terms_explain_themselves_and_lead_to_their_scenes(visitor):

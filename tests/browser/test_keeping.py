@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_sharing import copy_link
 from tests.browser.test_staying import SORTS
 from tools import driver
 
@@ -20,8 +21,7 @@ def test_a_served_table_is_linked_by_name_and_saved_with_the_choices_made_on_it(
     page = visitor("/gbm?scene=residuals&data=my+trees.csv&step=3")
     expect(page.get_by_text("my trees.csv · predicting sort")).to_be_visible()
     expect(driver.scrubber(page)).to_have_value("3")
-    page.get_by_label("Copy link").first.click()
-    link = page.get_by_role("textbox", name="Copy link").input_value()
+    link = copy_link(page)
     assert "data=my+trees.csv" in link and "step=3" in link and "made-on" not in link
 
     driver.go(page, "/compare?scene=watch&with=gbm~max_depth:2,lightgbm")

@@ -103,7 +103,7 @@ def test_the_player_stays_with_a_node_whose_split_was_overruled(page):
     assert mounting.heard(page) == [{"name": "overrule", "code": code, "step": 2}]
     mounting.show(page, play("lightgbm", "leaf-wise", own=code, **address).sent, again=True)
     expect(page.locator(".gl-caption")).to_contain_text("You chose")
-    assert driver.scrubber(page).input_value() != "2"
+    expect(driver.scrubber(page)).not_to_have_value("2")
 
 
 def test_the_last_run_stays_as_a_faint_line_unless_the_axes_mean_something_else(page):
