@@ -40,14 +40,13 @@ def bootstrap(
 
 def chances(sizes: Floats, share: float) -> Floats:
     """In proportion to the sizes, but at most 1, and `share` on average."""
-    rising = np.sort(sizes)
-    # If the rows after each were certain, this many more would be wanted from those up to it.
-    wanted = np.arange(1, len(sizes) + 1) - (1 - share) * len(sizes)
-    totals = rising.cumsum()
-    last = np.count_nonzero(rising * wanted <= totals) - 1
-    if totals[last] == 0 or wanted[last] <= 0:
-        return 1.0 * (sizes > rising[last])
-    return np.minimum(sizes * (wanted[last] / totals[last]), 1)
+    wanted, certain = share * len(sizes), 0
+    limit = float(np.add.reduce(sizes)) / wanted
+    # Rows above the limit are certain. It falls until that makes no more of them so.
+    while limit > 0 and certain < (count := int(np.count_nonzero(sizes > limit))) < wanted:
+        rest = float(np.add.reduce(np.minimum(sizes, limit))) - count * limit
+        certain, limit = count, rest / (wanted - count)
+    return np.asarray(np.minimum(sizes, limit) / limit if limit > 0 else sizes > 0, np.float64)
 
 
 def spread(pulls: Floats, progress: float) -> float:

@@ -120,17 +120,20 @@ class Bundles:
             codes[feature] = lookup.take(self.merged.codes[self.homes[feature]])
         return codes
 
-    def histogram(
-        self, pairs: Pairs, rows: Ints, groups: Ints | None = None, count: int = 1
-    ) -> Pairs:
+    def histogram(self, pairs: Pairs, rows: Ints) -> Pairs:
         """Every feature's histogram, from one pass over the bundles. Zero's bin is what is left."""
         together, apart, sources, zeros = self._layouts
-        merged = together.histograms(pairs, rows, groups, count)
-        whole = merged[:, : together.sizes[0]].sum(axis=1, keepdims=True)
-        merged[:, together.starts] = 0
-        bars = merged.take(sources, axis=1)
-        bars[:, zeros] = whole - np.add.reduceat(bars, apart.starts, axis=1)
+        merged = together.histogram(pairs, rows)
+        whole = merged[: together.sizes[0]].sum()
+        merged[together.starts] = 0
+        bars = merged.take(sources)
+        bars[zeros] = whole - np.add.reduceat(bars, apart.starts)
         return bars
+
+    @property
+    def worth(self) -> int:
+        """With fewer rows, `histogram` takes longer than summing the features themselves."""
+        return self._layouts[0].worth(len(self.places))
 
     @cached_property
     def _layouts(self) -> tuple[Layout, Layout, Ints, Ints]:

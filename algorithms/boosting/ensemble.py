@@ -1,7 +1,7 @@
 """The model that every gradient booster builds: a first score, plus a sum of trees."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -32,7 +32,7 @@ class Ensemble:
     rounds: tuple[Sequence[Predictor], ...] = ()  # a round may have a tree for each class
 
     def plus(self, trees: Sequence[Predictor]) -> "Ensemble":
-        return replace(self, rounds=(*self.rounds, trees))
+        return Ensemble(self.first, self.prepare, self.classes, (*self.rounds, trees))
 
     def first_scores(self, rows: int) -> Floats:
         return np.full((rows, *np.shape(self.first)), self.first, order="F")

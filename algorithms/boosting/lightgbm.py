@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,13 +13,12 @@ from ..trees import binning, categories, leafwise, nursery
 from ..trees.counting import BinnedSearch
 from ..trees.gain import Rule
 from ..trees.given import Given, Splits, with_given
-from ..trees.histograms import FEW_ROWS, Pairs
-from ..trees.nodes import Growth
+from ..trees.histograms import Pairs
+from ..trees.nodes import Growth, Seed
+from ..trees.partition import Summer
 from ..trees.tree import Split, Tree
 from . import efb, goss, sampling
 from .ensemble import Ensemble, added, by_output
-
-WORTH_BUNDLES = 10_000  # cells that they spare a histogram
 
 
 @dataclass(frozen=True)
@@ -209,7 +207,7 @@ def add_trees(
     trees, offers, moves = [], [], []
     for drawn, (tree, ends, offered) in zip(every, grown, strict=True):
         leaf_of_row = ends if len(drawn.rows) == len(state.y) else tree.apply(state.X)
-        G, H = tree.totals(leaf_of_row, drawn.g), tree.totals(leaf_of_row, drawn.h)
+        G, H = tree.sums(leaf_of_row, drawn.g, drawn.h)
         values = state.settings.learning_rate * leaf_values(G, H, tree, state.search)
         trees.append(tree.with_values(values, cover=tree.totals(leaf_of_row)))
         offers.append(offered)
@@ -260,9 +258,7 @@ def columns(state: State, output: int) -> sampling.Columns | None:
 
 def grow(beds: list[nursery.Bed], settings: Settings) -> list[list[Growth]]:
     """The trees with no values yet, each drawn row's leaf, and the splits that were on offer."""
-    grower = partial(
-        leafwise.side_by_side, num_leaves=settings.num_leaves, by_level=settings.level_wise
-    )
+    grower = leafwise.grower(settings.num_leaves, settings.level_wise)
     return nursery.grow(grower, beds, settings.max_depth)
 
 
@@ -270,7 +266,7 @@ def _bed(
     state: State, every: list[SampledDerivatives], given: Sequence[Splits] = ()
 ) -> nursery.Bed:
     seeds = [
-        nursery.Seed(
+        Seed(
             own.g,
             own.h,
             own.rows,
@@ -280,11 +276,10 @@ def _bed(
         for own, splits in with_given(every, given)
     ]
     if not state.bundles:
-        return nursery.Bed(every[0].search, seeds)
+        return nursery.Bed.of(every[0].search, seeds)
     # With no conflicts they give the same sums, so below the roots they serve only if it pays.
-    saved, at_roots = state.X.shape[1] - len(state.bundles.members), len(seeds) * len(seeds[0].rows)
-    worth = min(WORTH_BUNDLES // saved, FEW_ROWS, at_roots) * (not state.settings.max_conflict_rate)
-    return nursery.Bed(every[0].search, seeds, summer(state), worth)
+    worth = 0 if state.settings.max_conflict_rate else min(state.bundles.worth, len(seeds[0].rows))
+    return nursery.Bed(every[0].search, seeds, Summer(state.bundles.histogram, worth))
 
 
 def leaf_values(G: Floats, H: Floats, tree: Tree, search: BinnedSearch) -> Floats:
@@ -294,14 +289,10 @@ def leaf_values(G: Floats, H: Floats, tree: Tree, search: BinnedSearch) -> Float
     return search.rule.leaf(G, H + extra_penalty(tree, search))
 
 
-def summer(state: State) -> nursery.Summer:
-    """What sums histograms: over the bundles, if there are any."""
-    return state.bundles.histogram if state.bundles else state.search.layout.histograms
-
-
 def histogram(state: State, pairs: Pairs, rows: Ints) -> Pairs:
-    """One node's, by feature and bin."""
-    return state.search.layout.padded(summer(state)(pairs.take(rows), rows, None, 1))
+    """One node's, by feature and bin: over the bundles, if there are any."""
+    layout = state.search.layout
+    return layout.padded((state.bundles or layout).histogram(pairs.take(rows), rows))[None]
 
 
 def extra_penalty(tree: Tree, search: BinnedSearch) -> Floats:

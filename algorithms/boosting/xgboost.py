@@ -15,6 +15,7 @@ from ..trees import binning, categories, exact, levelwise, nursery, offers
 from ..trees.candidates import Candidates
 from ..trees.gain import Rule
 from ..trees.given import Given, Splits, with_given
+from ..trees.nodes import Seed
 from ..trees.sweep import Search, on_grid
 from ..trees.tree import LEAF, Tree
 from . import sampling
@@ -185,7 +186,7 @@ def add_trees(state: State, tasks: list[Task], shapes: list[Shape]) -> tuple[Sta
     """Give each leaf −η·G / (H + λ), prune by γ, and move the scores."""
     settings, rule, grown, trees, moves = state.settings, state.settings.rule, [], [], []
     for (drawn, splits), (tree, leaf_of_row) in zip(tasks, shapes, strict=True):
-        G, H = tree.totals(leaf_of_row, drawn.g), tree.totals(leaf_of_row, drawn.h)
+        G, H = tree.sums(leaf_of_row, drawn.g, drawn.h)
         values = settings.learning_rate * leaf_values(G, H, rule)
         tree = tree.with_values(values, cover=H)
         pruned, leaf_of_row = prune(tree, leaf_of_row, settings.gamma, splits)
@@ -237,14 +238,14 @@ def grow(states: Sequence[State], tasks: Sequence[list[Task]]) -> list[list[Shap
 
 
 def _grow_binned(beds: list[nursery.Bed], max_depth: int) -> list[list[Shape]]:
-    grown = nursery.grow(levelwise.by_level, beds, max_depth)
+    grown = nursery.grow(levelwise.BY_LEVEL, beds, max_depth)
     return [[(each.tree, each.ends) for each in own] for own in grown]
 
 
 def _bed(state: State, tasks: list[Task]) -> nursery.Bed:
     search, rows = search_for(state, tasks[0][0]), np.arange(len(state.y))
     seeds = [
-        nursery.Seed(
+        Seed(
             own.g,
             own.h,
             rows,
@@ -253,7 +254,7 @@ def _bed(state: State, tasks: list[Task]) -> nursery.Bed:
         )
         for own, splits in tasks
     ]
-    return nursery.Bed(search, seeds)
+    return nursery.Bed.of(search, seeds)
 
 
 def _grow_sorted(state: State, drawn: Derivatives, splits: Splits) -> Shape:
@@ -351,11 +352,11 @@ def candidates(state: State, drawn: Derivatives, rows: Ints) -> Candidates:
         columns = _sorted_for(state.prepared, drawn).only(np.isin(np.arange(len(drawn.g)), rows))
         return sorted_search(state.settings, drawn).candidates(columns)
     search = search_for(state, drawn)
-    pairs = on_grid(drawn.g[rows], drawn.h[rows], len(search.route.walks))
+    (pairs,) = on_grid([drawn.g[rows]], [drawn.h[rows]])
     every = np.arange(state.X.shape[1])
-    usable = np.isin(every, drawn.columns.features)[None] if drawn.columns else None
-    bars = search.layout.histograms(pairs, rows)
-    return offers.cuts(search, search.sweep(search.alone(bars, [len(rows)], usable)))
+    usable = np.isin(every, drawn.columns.features) if drawn.columns else None
+    found = search.sweep_alone(search.layout.histogram(pairs, rows), len(rows))
+    return offers.cuts(search, found, usable)
 
 
 def fit(

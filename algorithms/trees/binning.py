@@ -32,6 +32,10 @@ class Bins:
             self.codes.T, starts.astype(np.min_scalar_type(starts[-1] + self.width)), order="C"
         )
 
+    @cached_property
+    def by_row(self) -> Codes:
+        return np.ascontiguousarray(self.codes.T)
+
     @property
     def cuts(self) -> int:
         """The bins that hold present values."""
@@ -87,14 +91,13 @@ def apply(X: Floats, edges: Sequence[Floats]) -> Bins:
 
 
 def bin_of_each(column: Floats, edges: Floats) -> Codes:
-    """`edges.searchsorted(column)`. Sorting, and then placing only the edges, is far quicker."""
-    missing = np.isnan(column)
-    values = np.where(missing, np.inf, column)  # one NaN would slow the whole sort
-    order = values.argsort()
-    sizes = np.diff(values.searchsorted(edges, "right", order), prepend=0, append=len(values))
-    bins = np.empty(len(values), dtype=np.min_scalar_type(len(edges)))
-    bins[order] = np.arange(len(sizes), dtype=bins.dtype).repeat(sizes)
-    bins[missing] = len(edges)
+    """`edges.searchsorted(column)`, far quicker: all the values halve their search together."""
+    values, halvings = np.ascontiguousarray(column), int(edges.searchsorted(np.inf)).bit_length()
+    padded = np.append(edges, np.full(2**halvings, np.inf))
+    bins = np.zeros(len(values), dtype=np.min_scalar_type(len(edges)))
+    for half in 2 ** np.arange(halvings, dtype=bins.dtype)[::-1]:
+        bins += (values > padded[half - 1 :].take(bins)).view(np.uint8) * half
+    bins[np.isnan(values)] = len(edges)
     return bins
 
 

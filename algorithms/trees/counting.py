@@ -1,7 +1,7 @@
 """LightGBM's split search: a sweep that also counts rows, and gives up on hopeless features."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -13,8 +13,9 @@ from .candidates import Candidates
 from .categories import Groupings, Limits
 from .gain import TINY, Rule
 from .histograms import Pairs
+from .nodes import Node
 from .plan import NO_BIN, Way
-from .sweep import Batch, Search, Sweep, along, end_to_end, scores_of
+from .sweep import Search, Sweep, along, scores_of
 from .tree import Split
 
 
@@ -78,7 +79,7 @@ class BinnedSearch(Search):
         shares = np.bincount(self.bins.codes[feature]) / self.bins.codes.shape[1]
         return bool(shares[0] >= 0.7 or (self.bins.edges[feature, 0] >= 0 and shares.max() < 0.7))
 
-    def ranked(self, bars: Pairs, codes: Ints, nodes: Batch) -> tuple[Pairs, Ints, Floats]:
+    def ranked(self, bars: Pairs, codes: Ints, nodes: Sequence[Node]) -> tuple[Pairs, Ints, Floats]:
         """By smoothed mean gradient. A rare category is never taken, and so stays on the right."""
         smooth = self.limits.cat_smooth
         common = estimated_rows(bars.imag, _rates(nodes)[:, None]) >= max(smooth, 1)
@@ -92,82 +93,71 @@ class BinnedSearch(Search):
 
     def restrict(self, found: Sweep, own: Pairs) -> None:
         """Each side needs `min_data_in_leaf` rows, and groups of categories have more to meet."""
-        nodes = found.nodes
-        if self.counted and not nodes.plan.grouped.size:
-            return  # `number_rule` has seen to it
-        if self.counted:
-            seen, fewer = found.sides[0].imag, np.minimum(*found.sides.imag)
-        else:
-            rows = estimated_rows(own.imag, _rates(nodes).repeat(found.counts))
-            seen = along(rows, found.bounds, found.lengths, np.empty_like(rows))
-            if nodes.plan.backwards is not None:
-                seen += _unaccounted(found, seen, nodes.plan.backwards)
-            fewer = np.minimum(seen, nodes.sizes.repeat(found.counts) - seen, out=rows)
+        if not self.counted:
+            sizes = np.array([node.size for node in found.nodes])
+            fewer = sizes.repeat(found.counts)
+            fewer -= (seen := _rows_seen(found, own, sizes))
+            np.minimum(seen, fewer, out=fewer)
             np.putmask(found.scores, fewer < self.limits.min_data_in_leaf, -np.inf)
-        if nodes.plan.grouped.size:
-            self._restrict_groups(found, seen, fewer)
+            if found.orders is not None:
+                self._restrict_groups(found, seen, fewer)
+        elif found.orders is not None:  # `number_rule` has seen to the rest
+            self._restrict_groups(found, found.sides[0].imag, np.minimum(*found.sides.imag))
 
     def _restrict_groups(self, found: Sweep, seen: Ints, fewer: Ints) -> None:
         """A group takes at most half of the common categories, and pays `cat_l2`."""
-        lengths, nodes = found.lengths, found.nodes
-        grouped = nodes.plan.sorts.take(nodes.tables, axis=0).repeat(lengths).nonzero()[0]
-        large = fewer.take(grouped) >= self.limits.min_data_per_group
-        places = grouped[large & (found.scores.take(grouped) > -np.inf)]
-        found.scores[grouped] = -np.inf
+        bounds, scores = found.bounds, found.scores
+        lengths = bounds[1:] - bounds[:-1]  # with the blank
+        grouped = found.plan.sorts[: len(lengths)].repeat(lengths).nonzero()[0]
+        large = fewer[grouped] >= self.limits.min_data_per_group
+        places = grouped[large & (scores[grouped] > -np.inf)]
+        scores[grouped] = -np.inf
         if len(places):
-            walks = found.bounds.searchsorted(places, "right") - 1
-            most = np.minimum((lengths.take(walks) + 1) // 2, self.max_cat_threshold)
-            near = places - found.bounds.take(walks) < most
-            places, walks = places[near], walks[near]
-            places = places[categories.spaced(walks, seen.take(places), self.limits)]
-            found.scores[places] = scores_of(found.sides.take(places, axis=1), self.group_rule)
-
-    def promising(self, found: Sweep, unsplit: Floats) -> Bools | None:
-        """A feature that gains nothing in a node is not tried anywhere below it."""
-        plan, bounds = found.nodes.plan, found.bounds
-        if plan.walks > (features := len(self.bins.codes)):
-            bounds = bounds.take(end_to_end(plan.feature_walks, found.nodes.tables))
-        promising = bounds[1:] > bounds[:-1]
-        tops = np.maximum.reduceat(found.scores, bounds.take(some := promising.nonzero()[0]))
-        promising[some] = tops > (unsplit + self.rule.min_gain).take(some // features)
-        return np.asarray(promising.reshape(-1, features))
+            walks = bounds[1:].searchsorted(places, "right")
+            most = np.minimum(lengths[walks] >> 1, self.max_cat_threshold)
+            places, walks = places[near := places - bounds[walks] <= most], walks[near]
+            places = places[categories.spaced(walks, seen[places], self.limits)]
+            scores[places] = scores_of(found.sides.take(places, 1), self.group_rule)[0]
 
     @property
     def gaps_as_zero(self) -> Bools:
         """Those in which training met none."""
         return ~self.bins.gaps
 
-    @property
+    @cached_property
     def terms(self) -> Hashable:
-        return super().terms, self.limits, self.counted
+        return super().terms, astuple(self.limits), self.counted
 
     def extra_penalty(self, split: Split) -> float:
         many = len(self.levels.get(split.feature, ())) >= self.max_cat_to_onehot
         return self.limits.cat_l2 if many and split.members is not None else 0.0
 
-    def candidates(self, sums: Floats, sizes: Sequence[int]) -> Candidates:
+    def candidates(self, sums: Floats, size: int) -> Candidates:
         """The cuts on offer in one node, from its running sums."""
-        return offers.cuts(self, self._sweep_of(sums, sizes))
+        return offers.cuts(self, self._sweep_of(sums, size))
 
-    def groupings(self, sums: Floats, sizes: Sequence[int]) -> list[Groupings]:
-        return offers.groupings(self, self._sweep_of(sums, sizes))
+    def groupings(self, sums: Floats, size: int) -> list[Groupings]:
+        return offers.groupings(self, self._sweep_of(sums, size))
 
-    def _sweep_of(self, sums: Floats, sizes: Sequence[int]) -> Sweep:
-        bars = histograms.bars(sums)[:, self.layout.features, self.layout.codes]
-        return self.sweep(self.alone(bars, sizes))
+    def _sweep_of(self, sums: Floats, size: int) -> Sweep:
+        bars = histograms.bars(sums)[0, self.layout.features, self.layout.codes]
+        return self.sweep_alone(bars, size)
 
 
-def _rates(nodes: Batch) -> Floats:
+def _rates(nodes: Sequence[Node]) -> Floats:
     """Each node's rows for a unit of Hessian."""
-    return np.asarray(nodes.sizes / np.maximum(nodes.totals.imag, 1e-200))
+    return np.array([node.size / (node.total.imag or 1e-200) for node in nodes])
 
 
-def _unaccounted(found: Sweep, seen: Ints, backwards: Bools) -> Ints:
-    """The rows that rounding has lost over the whole of each walk that is counted backwards."""
-    sizes, tables = found.nodes.sizes, found.nodes.tables
-    counted = np.append(0, seen).take(found.bounds[1:]).reshape(len(sizes), -1)
-    lost = (sizes[:, None] - counted) * backwards.take(tables, axis=0)
-    return np.asarray(lost.repeat(found.lengths))
+def _rows_seen(found: Sweep, own: Pairs, sizes: Ints) -> Ints:
+    """Up to each split, as the library estimates them."""
+    plan, blanks = found.plan, found.bounds[:-1]
+    own[blanks] = 0
+    rows = estimated_rows(own.imag, _rates(found.nodes).repeat(found.counts))
+    if plan.any_backwards:  # such a walk starts with the rows that rounding has lost over all of it
+        lost = sizes.repeat(plan.walks) - np.add.reduceat(rows, blanks)
+        rows[blanks] = lost * plan.backwards.take([node.table for node in found.nodes], 0).ravel()
+    return along(rows, blanks, rows)
 
 
 def estimated_rows(H: Floats, rates: Floats) -> Ints:

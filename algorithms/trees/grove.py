@@ -7,7 +7,6 @@ from functools import cache
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .routing import STRIDE
 from .symmetric import SymmetricTree
 from .tree import LEAF, Tree
 
@@ -35,22 +34,25 @@ class Grove:
                 answers[groups] = _among(values, [self.members[node] for node in groups])
                 asking = np.setdiff1d(asking, groups, assume_unique=True)
             below = values <= self.threshold[asking, None]
-            below[:, np.isnan(values)] = self.missing_left[asking, None]
+            if (missing := np.isnan(values)).any():
+                below[:, missing] = self.missing_left[asking, None]
             answers[asking] = below
         return answers
 
     def apply(self, X: Floats) -> Ints:
         """By tree and row, the leaf. On few rows this is far quicker than a tree at a time."""
-        asks, goes_left = self.feature != LEAF, self.goes_left(X)
-        right = np.where(asks, self.left + 1, np.arange(len(asks)))  # a leaf keeps its rows
-        nodes, rows = self.roots.repeat(len(X)), np.tile(np.arange(len(X)), len(self.roots))
-        ends, moving = nodes.copy(), np.arange(len(nodes))
-        while len(moving):
-            for _ in range(STRIDE - 1):
-                nodes = right.take(nodes) - goes_left.take(nodes * len(X) + rows)
-            ends[moving], on = nodes, asks.take(nodes).nonzero()[0]
-            moving, nodes, rows = moving.take(on), nodes.take(on), rows.take(on)
-        return ends.reshape(len(self.roots), len(X))
+        answers, (_parent, levels) = self.goes_left(X), self.levels()
+        sizes = np.diff(self.roots, append=len(self.left))
+        numbers = np.arange(len(self.left)) - self.roots.repeat(sizes)  # each in its own tree
+        ends = np.empty((0, len(X)), dtype=np.min_scalar_type(sizes.max()))
+        for level in reversed(levels):  # where every row would end, were it at each of these nodes
+            asks, (left, right) = self.feature[level] != LEAF, np.split(ends, 2)
+            left -= right  # picking by arithmetic is far quicker than `where`
+            left *= answers[level[asks]].view(np.uint8)
+            left += right
+            ends = np.empty((len(level), len(X)), dtype=ends.dtype)
+            ends[asks], ends[~asks] = left, numbers[level[~asks], None].astype(ends.dtype)
+        return np.asarray(ends + self.roots[:, None])
 
     def levels(self) -> tuple[Ints, list[Ints]]:
         """Each node's parent, and the nodes at each depth: the left children, then the right."""
@@ -82,10 +84,13 @@ class Grove:
 def _among(values: Floats, groups: list[Floats]) -> Bools:
     """By group and value: whether it is a member. Each level is asked once."""
     members = np.concatenate(groups)
-    levels, places = np.unique(np.append(members, values), return_inverse=True)
+    levels = np.append(np.unique(members), np.nan)  # the last stands for all other values
     table = np.zeros((len(groups), len(levels)), dtype=bool)
-    table[np.arange(len(groups)).repeat(list(map(len, groups))), places[: len(members)]] = True
-    return table.take(places[len(members) :], axis=1)
+    table[np.arange(len(groups)).repeat(list(map(len, groups))), levels.searchsorted(members)] = (
+        True
+    )
+    places = levels.searchsorted(values)
+    return table.take(np.where(levels[places] == values, places, -1), axis=1)
 
 
 def plain(tree: Tree | SymmetricTree) -> Tree:

@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
-from .binning import NARROW, Bins
+from .binning import NARROW, Bins, Codes
 from .candidates import Candidates, Scan
 from .gain import Sums
 
 Pairs = NDArray[np.complex128]
-FEW_ROWS = 5_000  # below this, one call for all features beats a call for each
+FEW_ROWS = 3_500  # below this, one call for all features beats a call for each
 BLOCK = 16_000  # rows at a time, so that their gradients stay in the cache for every feature
+CELLS = 30_000  # rows × features at a time, likewise
+SHORT_ROW = 48  # features; up to this, whole rows are fetched quicker than each column's cells
 
 
 def paired(g: Floats, h: Floats | float) -> Pairs:
@@ -58,10 +60,23 @@ def _batches(
         return
     for first in range(0, len(pairs), BLOCK):
         block = slice(first, min(first + BLOCK, len(pairs)))
-        for feature, column in enumerate(bins.codes):
-            codes = column[block] if rows is None else column.take(rows[block])
+        for feature, codes in enumerate(_columns(bins, block if rows is None else rows[block])):
             places = codes if starts is None else starts[block] + codes
             yield flat[feature * width :], places.astype(np.intp), pairs[block]
+
+
+def _columns(bins: Bins, rows: Ints | slice) -> Codes:
+    if isinstance(rows, slice):
+        return bins.codes[:, rows]
+    return bins.by_row.take(rows, 0).T if len(bins.codes) <= SHORT_ROW else bins.codes.take(rows, 1)
+
+
+def add_rows(sums: Pairs, places: Codes, pairs: Pairs) -> None:
+    """Add each row's g and h at each of its `places`, which come after those of the last row."""
+    features = len(places) // len(pairs)
+    for first in range(0, len(pairs), size := CELLS // features + 1):
+        own = places[first * features : (first + size) * features].astype(np.intp)
+        np.add.at(sums, own, pairs[first : first + size].repeat(features))
 
 
 def running(histograms: Pairs, out: Floats | None = None) -> Floats:

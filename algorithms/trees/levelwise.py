@@ -1,5 +1,7 @@
 """Grow a tree from histograms, a whole level at a time."""
 
+from math import inf
+
 import numpy as np
 
 from ..arrays import Floats, Ints
@@ -8,27 +10,27 @@ from .binning import Bins
 from .candidates import Candidates
 from .gain import Rule
 from .histograms import Pairs
+from .nodes import Seed
 from .sweep import Search
 from .tree import Tree
 
 
-def by_level(trees: nursery.Nursery) -> Ints:
+def by_level(trees: nursery.Nursery) -> None:
     """Split every leaf that has a split worth making, then every one of their children."""
-    level = trees.roots
-    asked = [level[:0]]
-    while len(level := level[trees.nodes.gain.take(level) > -np.inf]):
-        asked.append(level)
-        level = trees.branch(level, last=len(asked) - 1 == trees.max_depth)
-    return np.concatenate(asked)
+    level = [root for stem in trees.stems for root in stem.searched]
+    while level := [leaf for leaf in level if leaf.gain > -inf]:
+        trees.branch([leaf for leaf in level if not leaf.last])
+        level = [child for leaf in level for child in trees.stems[leaf.tree].ask(leaf)]
+
+
+BY_LEVEL = nursery.Grower(by_level, breadth=7)
 
 
 def grow(bins: Bins, features: Ints, pairs: Pairs, rule: Rule, max_depth: int) -> tuple[Tree, Ints]:
     """One tree that asks about these columns of numbers, and each row's leaf."""
     search, usable = Search(bins, rule, {}), np.isin(np.arange(len(bins.codes)), features)
-    seed = nursery.Seed(
-        pairs.real, pairs.imag, np.arange(len(pairs)), columns=lambda _depth: usable
-    )
-    ((grown,),) = nursery.grow(by_level, [nursery.Bed(search, [seed])], max_depth)
+    seed = Seed(pairs.real, pairs.imag, np.arange(len(pairs)), columns=lambda _depth: usable)
+    ((grown,),) = nursery.grow(BY_LEVEL, [nursery.Bed.of(search, [seed])], max_depth)
     return grown.tree, grown.ends
 
 

@@ -13,14 +13,14 @@ from .plan import Way
 from .sweep import Search, Sweep
 
 
-def cuts(search: Search, found: Sweep) -> Candidates:
-    """By feature and bin. A category has no cuts."""
+def cuts(search: Search, found: Sweep, usable: Bools | None = None) -> Candidates:
+    """By feature and bin, for the `usable` features or all. A category has no cuts."""
     route, bins, scans = search.route, search.bins, []
     numbers = (walk for walk in route.walks if walk.bins and walk.feature not in search.levels)
     for way in dict.fromkeys(walk.way for walk in numbers) or [Way.UP]:
-        places, features = _offered(search, found, way)
+        places, steps = _offered(found, way, usable)
         down = way is Way.DOWN
-        cells = features, route.cuts[found.slots[places]]
+        cells = route.features[steps], route.cuts[steps]
         sides = found.sides[:: -1 if down else 1, places]
         scans.append(_scan(sides, cells, (len(bins.codes), bins.width), missing_left=down))
     return Candidates(scans, _whole(found), np.arange(len(bins.codes)), bins.threshold)
@@ -28,22 +28,21 @@ def cuts(search: Search, found: Sweep) -> Candidates:
 
 def groupings(search: Search, found: Sweep) -> list[Groupings]:
     """A table for each way of grouping categories that has anything on offer."""
-    tables = []
+    route, order, tables = search.route, None if found.orders is None else found.orders[0], []
     for way in (Way.ALONE, Way.SORTED):
-        places, owners = _offered(search, found, way)
+        places, steps = _offered(found, way)
         if not len(places):
             continue
-        features, columns = np.unique(owners, return_inverse=True)
+        features, columns = np.unique(route.features[steps], return_inverse=True)
         slots = np.arange(len(places)) - columns.searchsorted(columns)
-        orders = found.orders.repeat(len(places), axis=0)
-        splits = list(search.plan.splits(found.slots[places], orders, found.scores[places]))
+        splits = [route.split(step, order, 0.0) for step in steps.tolist()]
         chosen = {
             (column, slot): search.levels[split.feature].searchsorted(split.members)
             for column, slot, split in zip(columns.tolist(), slots.tolist(), splits, strict=True)
             if split.members is not None
         }
         sides = found.sides[:, places]
-        sides = np.where(search.route.takes_right[found.slots[places]], sides[::-1], sides)
+        sides = np.where(route.takes_right[steps], sides[::-1], sides)
         scan = _scan(sides, (columns, slots), (len(features), slots.max() + 1), missing_left=False)
         penalty = search.rule.reg_lambda + search.extra_penalty(splits[0])
         table = Candidates([scan], _whole(found), features, lambda _column, _cut: np.nan)
@@ -51,16 +50,14 @@ def groupings(search: Search, found: Sweep) -> list[Groupings]:
     return tables
 
 
-def _walks(found: Sweep, places: Ints) -> Ints:
-    return found.bounds.searchsorted(places, "right") - 1
-
-
-def _offered(search: Search, found: Sweep, way: Way) -> tuple[Ints, Ints]:
-    """The places of the splits that are allowed on walks of this kind, and their features."""
-    places = np.flatnonzero(found.scores > -np.inf)
-    features = np.array([walk.feature if walk.way is way else -1 for walk in search.route.walks])
-    owners = features[_walks(found, places)]
-    return places[owners >= 0], owners[owners >= 0]
+def _offered(found: Sweep, way: Way, usable: Bools | None = None) -> tuple[Ints, Ints]:
+    """The places of the splits that are allowed on walks of this kind, and their steps."""
+    route, steps = found.plan.routes[0], found.plan.steps[0, found.slots]
+    wanted = np.append(route.goes(way), False) & (
+        True if usable is None else usable[route.features]
+    )
+    places = np.flatnonzero((found.scores > -np.inf) & wanted[steps])
+    return places, steps[places]
 
 
 def _scan(
@@ -73,4 +70,4 @@ def _scan(
 
 
 def _whole(found: Sweep) -> Sums:
-    return as_sums(found.nodes.totals[:, None, None])
+    return as_sums(np.array([[[found.nodes[0].total]]]))

@@ -1,123 +1,151 @@
-"""Which rows are in which node, while trees grow side by side. Two ways, with the same results."""
+"""Which rows are in which node, while trees grow side by side. Two ways, with the same results.
 
+The roots are labelled first. Each node that is divided gets the next two labels for its halves.
+"""
+
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Ints
-from .histograms import Pairs
-from .nodes import Nodes
+from .histograms import Pairs, add_rows
+from .nodes import Node, Stem
+from .plan import BY_BIN, Plan
 
 NOWHERE = -1
 
 
-class Partition:
-    """Each tree has its own g and h for every row of its table, after those of the last tree."""
+class Summer(NamedTuple):
+    """What sums a large node's rows."""
 
-    def __init__(self, nodes: Nodes, pairs: Pairs, tables: list[int]) -> None:
-        self.nodes, self.pairs, bounds = nodes, pairs, nodes.plan.stack.starts
-        self.starts = [bounds[table] for table in tables]  # by tree: of its rows in the stack
-        self.firsts = [0, *accumulate(bounds[n + 1] - bounds[n] for n in tables)]  # and in `pairs`
+    histogram: Callable[[Pairs, Ints], Pairs]  # as `Layout.histogram`
+    worth: int  # fewer rows are added up plainly, those of many nodes at once
 
 
-class Labelled(Partition):
-    """Each row is labelled with its node, so that a few calls move the rows of all the nodes."""
-
-    def __init__(self, nodes: Nodes, pairs: Pairs, drawn: list[Ints], tables: list[int]) -> None:
-        super().__init__(nodes, pairs, tables)
-        self.labels = np.empty(len(pairs), dtype=np.intp)
-        self.labels.fill(NOWHERE)
-        for root, ((first, last), rows) in enumerate(
-            zip(pairwise(self.firsts), drawn, strict=True)
-        ):
-            self.labels[first:last][slice(None) if len(rows) == last - first else rows] = root
-        self.rows: Ints | None = None  # in the stack, unless that is their place in `pairs`
-        if self.starts != self.firsts[:-1]:
-            shifts = np.subtract(self.firsts[:-1], self.starts).repeat(np.diff(self.firsts))
-            self.rows = np.arange(len(pairs)) - shifts
-        # The rows of the newest nodes, and each one's node among those.
-        self.moved = (self.labels >= 0).nonzero()[0]
-        self.newest, self.count = self.labels.take(self.moved), len(drawn)
-
-    def divide(self, parents: Ints, first: int) -> None:
-        """Move these nodes' rows to their children, which are numbered from `first`."""
-        nodes, self.count = self.nodes, 2 * len(parents)
-        self.moved, asked = _among(self.labels, parents, np.arange(len(parents)), first + 1)
-        rows = self.moved if self.rows is None else self.rows.take(self.moved)
-        splits = nodes.slot.take(parents), nodes.order.take(parents, axis=0)
-        self.newest = asked + asked
-        self.newest += nodes.plan.send_right(*splits, asked, rows)
-        self.labels[self.moved] = self.newest + first
-
-    def sizes(self) -> Ints:
-        """Of the newest nodes."""
-        return np.bincount(self.newest, minlength=self.count)
-
-    def of(self, places: Ints, marks: Ints) -> tuple[Pairs, Ints, Ints]:
-        """For the rows of the newest nodes at these places: g and h, the row, its node's mark."""
-        some, marks = _among(self.newest, places, marks, self.count)
-        own = self.moved.take(some)
-        return self.pairs.take(own), own if self.rows is None else self.rows.take(own), marks
-
-    def ends(self, leaves: Ints) -> list[Ints]:
-        """By tree and drawn row, what `leaves` has for its node."""
-        found = leaves.take(self.labels)
-        return [found[first:last] for first, last in pairwise(self.firsts)]
+def worth_labels(trees: int, rows: int, breadth: int) -> bool:
+    """A list costs as much as moving 1,000 labelled rows, and labels as much as three lists."""
+    return rows < 1_000 * (trees * breadth - 3)
 
 
-def _among(labels: Ints, chosen: Ints, marks: Ints, count: int) -> tuple[Ints, Ints]:
-    """The places of the labels that are chosen, and the mark of each."""
-    table = np.empty(count, dtype=np.intp)
-    table.fill(NOWHERE)
-    table[chosen] = marks
-    found = table.take(labels)
-    places = (found >= 0).nonzero()[0]
-    return places, found if len(places) == len(found) else found.take(places)
+class Listed:
+    """Each node has a list of its rows, and is divided by a few light calls of its own."""
 
-
-class Listed(Partition):
-    """Each node has a list of its rows, and is divided by calls of its own, which do far less."""
-
-    def __init__(self, nodes: Nodes, pairs: Pairs, drawn: list[Ints], tables: list[int]) -> None:
-        super().__init__(nodes, pairs, tables)
-        self.lists = dict(enumerate(drawn))  # each numbered as in its own table
+    def __init__(
+        self, plan: Plan, stems: list[Stem], pairs: list[Pairs], summers: list[Summer]
+    ) -> None:
+        """`pairs` are by tree, and `summers` by table."""
+        self.plan, self.stems, self.pairs, self.summers = plan, stems, pairs, summers
+        self.lists = {tree: (tree, stem.seed.rows) for tree, stem in enumerate(stems)}
         self.settled: dict[int, Bools] = {}
-        self.first = 0
 
-    def settle(self, node: int, goes_left: Bools) -> complex:
-        """Say how a node will divide, whatever its slot. Returns the sums that go left."""
-        self.settled[node], first = goes_left, self.firsts[self.nodes.tree[node]]
-        return complex(self.pairs[first + self.lists[node][goes_left]].sum())
+    def settle(self, node: Node, goes_left: Bools) -> complex:
+        """Say how a node will divide, whatever its step. Returns the sums that go left."""
+        self.settled[node.label], (tree, rows) = goes_left, self.lists[node.label]
+        return complex(self.pairs[tree][rows[goes_left]].sum())
 
-    def divide(self, parents: Ints, first: int) -> None:
-        nodes, self.first = self.nodes, first
-        for left, node in zip(range(first, nodes.count, 2), parents.tolist(), strict=True):
-            rows = self.lists.pop(node)
-            if (goes_left := self.settled.get(node)) is None:
-                goes_left = nodes.plan.sends_left(nodes.slot.item(node), nodes.order[node], rows)
-            self.lists[left], self.lists[left + 1] = (
-                rows.compress(goes_left),
-                rows.compress(~goes_left),
-            )
+    def divide(self, parents: Sequence[Node], first: int) -> list[int]:
+        """Move these nodes' rows to their halves, labelled from `first`. Returns their sizes."""
+        lists, routes = self.lists, self.plan.routes
+        sizes: list[int] = []
+        for label, node in zip(range(first, first + 2 * len(parents), 2), parents, strict=True):
+            tree, rows = lists.pop(node.label)
+            if (goes_left := self.settled.get(node.label)) is None:
+                goes_left = routes[node.table].sends_left(node.step, node.order, rows)
+            lefts, rights = rows.compress(goes_left), rows.compress(~goes_left)
+            lists[label], lists[label + 1] = (tree, lefts), (tree, rights)
+            sizes += len(lefts), len(rights)
+        return sizes
 
-    def sizes(self) -> Ints:
-        return np.array([len(self.lists[node]) for node in range(self.first, self.nodes.count)])
+    def add_up(self, bars: Pairs, homes: list[int], first: int) -> None:
+        """Add the rows of the newest labels, from `first` on, to their rows of `bars`, if any."""
+        plan, places, amounts, starts, cells = self.plan, [], [], [], []
+        for label, home in enumerate(homes, first):
+            if home == NOWHERE:
+                continue
+            tree, rows = self.lists[label]
+            pairs, table, size = self.pairs[tree], self.stems[tree].table, len(rows)
+            pairs = pairs if size == len(pairs) else pairs.take(rows)
+            if size >= self.summers[table].worth:
+                bars[home][plan.homes[table]] = self.summers[table].histogram(pairs, rows)
+            elif size:
+                places.append(plan.places[table].take(rows, 0))
+                amounts.append(pairs)
+                starts.append(home * plan.width)
+                cells.append(size * plan.features)
+        if len(places) == 1:
+            add_rows(bars.ravel()[starts[0] :], places[0].ravel(), amounts[0])
+        elif places:
+            slots = np.concatenate(places).ravel()
+            slots += np.array(starts, slots.dtype).repeat(cells)
+            add_rows(bars.ravel(), slots, np.concatenate(amounts))
 
-    def of(self, places: Ints, marks: Ints) -> tuple[Pairs, Ints, Ints]:
-        own = places + self.first
-        lists, trees = [self.lists[node] for node in own.tolist()], self.nodes.tree.take(own)
-        lengths = list(map(len, lists))
-        if len(lists) == 1 and lengths[0] == len(self.pairs):  # there is nothing to gather
-            return self.pairs, lists[0], np.broadcast_to(marks, lengths)
-        places = rows = np.concatenate(lists)
-        if len(self.starts) > 1:
-            places = rows + np.take(self.firsts, trees).repeat(lengths)
-        if self.starts[-1]:
-            rows = rows + np.take(self.starts, trees).repeat(lengths)
-        return self.pairs.take(places), rows, marks.repeat(lengths)
-
-    def ends(self, leaves: Ints) -> list[Ints]:
-        found = [np.zeros(last - first, dtype=np.intp) for first, last in pairwise(self.firsts)]
-        for node, rows in self.lists.items():
-            found[self.nodes.tree.item(node)][rows] = leaves.item(node)
+    def ends(self, leaves: list[int]) -> list[Ints]:
+        """By tree and drawn row, what `leaves` has for its label."""
+        found = [np.zeros(len(own), dtype=np.intp) for own in self.pairs]
+        for label, (tree, rows) in self.lists.items():
+            found[tree][rows] = leaves[label]
         return found
+
+
+class Labelled:
+    """Each tree's rows stand after the last one's, so that a few calls move those of all nodes."""
+
+    def __init__(self, plan: Plan, stems: list[Stem], pairs: list[Pairs]) -> None:
+        self.plan, self.pairs = plan, pairs[0] if len(pairs) == 1 else np.concatenate(pairs)
+        sizes, (self.codes, cells, self.places, rows) = list(map(len, pairs)), plan.stack
+        self.firsts = firsts = [0, *accumulate(sizes)]
+        self.labels = np.arange(len(stems)).repeat(sizes)
+        # The rows that have the newest labels, and each one's label among those.
+        self.moved, self.newest = np.arange(len(self.labels)), self.labels
+        self.origins, shifts = [], []  # by tree: from a row's place here to those in the stack
+        for tree, (stem, first, size) in enumerate(zip(stems, firsts, sizes, strict=False)):
+            self.origins.append(cells[stem.table] - first)
+            shifts.append(rows[stem.table] - first)
+            if len(stem.seed.rows) < size:
+                self.labels[first : first + size] = NOWHERE
+                self.labels[first + stem.seed.rows] = tree
+        self.rows = self.moved + np.array(shifts).repeat(sizes) if any(shifts) else None
+
+    def divide(self, parents: Sequence[Node], first: int) -> list[int]:
+        routes, places, columns, cuts = self.plan.routes, [NOWHERE] * (first + 1), [], []
+        for place, node in enumerate(parents):
+            places[node.label], route = place, routes[node.table]
+            columns.append(self.origins[node.tree] + route.cells.item(node.step))
+            cuts.append(route.cuts.item(node.step))
+        found = np.array(places).take(self.labels)
+        self.moved = moved = (found >= 0).nonzero()[0]
+        asked = found.take(moved) if len(moved) < len(found) else found
+        cells = np.array(columns).take(asked)
+        cells += moved
+        codes = self.codes.take(cells)
+        self.newest = asked + asked
+        if BY_BIN in cuts:
+            goes_right = self._right_bins(parents, cuts)
+            self.newest += goes_right.take(asked * goes_right.shape[1] + codes)
+        else:
+            self.newest += codes > np.array(cuts, codes.dtype).take(asked)
+        self.labels[moved] = self.newest + first
+        return np.bincount(self.newest, minlength=2 * len(parents)).tolist()
+
+    def _right_bins(self, parents: Sequence[Node], cuts: list[int]) -> Bools:
+        """By node and bin: whether it goes right."""
+        left = self.plan.bins <= np.array(cuts)[:, None]
+        for place, node in enumerate(parents):
+            if cuts[place] == BY_BIN:
+                self.plan.routes[node.table].left_bins(node.step, node.order, left[place])
+        return ~left
+
+    def add_up(self, bars: Pairs, homes: list[int], first: int) -> None:
+        found = np.array([*homes, NOWHERE]).take(self.newest)
+        own, some = self.moved, (found >= 0).nonzero()[0]
+        if len(some) < len(own):
+            own, found = own.take(some), found.take(some)
+        slots = self.places.take(own if self.rows is None else self.rows.take(own), 0).ravel()
+        slots += self.plan.starts.take(found).repeat(self.plan.features)
+        add_rows(bars.ravel(), slots, self.pairs.take(own))
+
+    def ends(self, leaves: list[int]) -> list[Ints]:
+        found = np.array(leaves).take(self.labels)
+        return [found[first:last] for first, last in pairwise(self.firsts)]

@@ -4,21 +4,24 @@ A walk takes a feature's bins in some order. After each bin it offers a split: t
 far on one side, and all the others on the other. Numbers and categories differ only in the order.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import pairwise
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
-from .ragged import Layout, Stack
+from .binning import Codes
+from .ragged import Layout
 from .tree import NO_SPLIT, Split
 
 NO_BIN = -1  # in a node's order of categories, one that no group may hold
-EVERY = 2**32  # counting bins wraps round at this
-ANSWERS = 1_000_000  # by split and bin, made at a time
+NO_STEP = -1
+BY_BIN = -1  # in place of a limit, for a split of categories
+SWEPT = 60_000  # slots searched at a time, so that they stay in the cache
 
 
 class Way(Enum):
@@ -36,7 +39,7 @@ class Walk(NamedTuple):
 
 
 class Route:
-    """One table's walks end to end. Each step is a slot, and stands for one split."""
+    """One table's walks end to end. Each step stands for one split."""
 
     def __init__(
         self,
@@ -46,167 +49,172 @@ class Route:
         precedence: Ints,
         gaps_as_zero: Bools,
     ) -> None:
-        self.walks, self.layout, self.levels = walks, layout, levels
-        self.owners = np.array([walk.feature for walk in walks])
-        self.lengths = lengths = np.array([len(walk.bins) for walk in walks])
-        self.sorts = np.array([walk.way is Way.SORTED for walk in walks])
-        # The bins that are sorted in each node.
-        present = layout.codes < layout.bins.cuts
-        grouped = np.flatnonzero(np.isin(layout.features, self.owners[self.sorts]) & present)
-        self.groups = layout.features[grouped]
-        self.grouped = grouped[np.lexsort((precedence[grouped], self.groups))]
-        self.firsts = self.groups.searchsorted(np.arange(len(layout.sizes)))
-        # By slot.
-        self.steps = np.array([own for walk in walks for own in walk.bins], dtype=np.intp)
-        self.features, self.sorted = self.owners.repeat(lengths), self.sorts.repeat(lengths)
-        down = np.array([walk.way is Way.DOWN for walk in walks]).repeat(lengths)
-        alone = np.array([walk.way is Way.ALONE for walk in walks]).repeat(lengths)
-        self.cuts = np.where(alone | self.sorted, -1, self.steps - down)
-        edges = layout.bins.edges[self.features, self.cuts.clip(max=layout.bins.cuts - 1)]
-        self.thresholds = np.where(self.cuts < 0, np.nan, edges)
-        self.missing_left = down & ((edges >= 0) | ~gaps_as_zero[self.features])
-        starts = (lengths.cumsum() - lengths).repeat(lengths)
-        begun = self.steps.take(starts)
+        self.walks, self.layout, self.levels, bins = walks, layout, levels, layout.bins
+        # The bins that are sorted in each node, and where each feature's begin among them.
+        sorts = np.isin(layout.features, [own.feature for own in walks if own.way is Way.SORTED])
+        grouped = np.flatnonzero(sorts & (layout.codes < bins.cuts))
+        self.grouped = grouped[np.lexsort((precedence[grouped], layout.features[grouped]))]
+        self.firsts = layout.features[grouped].searchsorted(np.arange(len(layout.sizes)))
+        # By step.
+        lengths = np.array([len(walk.bins) for walk in walks], dtype=np.intp)
+        self.walk = np.arange(len(walks)).repeat(lengths)
+        self.turn = np.arange(len(self.walk)) - (lengths.cumsum() - lengths)[self.walk]
+        self.taken = np.array([own for walk in walks for own in walk.bins], dtype=np.intp)
+        features = np.array([walk.feature for walk in walks], dtype=np.intp)[self.walk]
+        down, alone, self.sorted = map(self.goes, (Way.DOWN, Way.ALONE, Way.SORTED))
+        self.cuts = np.where(alone | self.sorted, BY_BIN, self.taken - down)
+        edges = bins.edges[features, self.cuts.clip(max=bins.cuts - 1)]
+        # A number goes left up to a limit, in a column where the missing rows come last or first.
+        turned = np.unique(features[down & bins.gaps[features]])
+        first = np.where(bins.codes[turned] == bins.cuts, 0, bins.codes[turned])
+        self.columns = np.vstack([bins.codes, first]) if len(turned) else bins.codes
+        copy = len(bins.codes) + turned.searchsorted(features)
+        self._column = np.where(down & bins.gaps[features], copy, features)
+        self.cells = self._column * bins.codes.shape[1]  # where that column begins
+        # These have one more, for NO_STEP.
         # Missing values always go right, so a category that is taken with them goes right too.
-        with_missing = alone & (np.arange(len(starts)) > starts)
-        self.takes_right = down | with_missing
-        # What goes left, as the first and how many more: of the bins, or of the node's order.
-        self.of_bins = np.select(
-            [self.sorted, with_missing, alone],
-            [_span(-1, 0), _span(begun + 1, EVERY - 2), _span(begun, 0)],
-            _span(0, self.cuts),
-        )
-        lowest = self.firsts[self.features] + np.minimum(begun, self.steps)
-        self.of_order = np.where(self.sorted, _span(lowest, abs(self.steps - begun)), _span(-1, 0))
+        self.takes_right = np.append(down | (alone & (self.turn > 0)), False)
+        self.features = np.append(features, NO_SPLIT.feature)
+        self.thresholds = np.append(np.where(self.cuts < 0, np.nan, edges), NO_SPLIT.threshold)
+        self.missing_left = np.append(down & ((edges >= 0) | ~gaps_as_zero[features]), True)
+        # Ready made, since numpy takes longer to convert a number than to compare a few rows to it.
+        self._codes = [np.array(own, bins.codes.dtype) for own in range(bins.cuts)]
+        self._columns = list(self.columns)
 
-    def sources(self, sorted_from: int) -> Ints:
-        """Where each slot finds its sums, if the sorted categories' begin at this place."""
-        homes = sorted_from + self.firsts[self.features], self.layout.starts[self.features]
-        return np.asarray(self.steps + np.where(self.sorted, *homes))
+    def goes(self, way: Way) -> Bools:
+        """By step: whether its walk is of this kind."""
+        return np.array([walk.way is way for walk in self.walks], dtype=bool)[self.walk]
+
+    def sends_left(self, step: int, order: Ints | None, rows: Ints) -> Bools:
+        codes = self._columns[self._column.item(step)].take(rows)
+        if (cut := self.cuts.item(step)) != BY_BIN:
+            return codes <= self._codes[cut]
+        return self.left_bins(step, order, np.zeros(len(self._codes) + 2, bool)).take(codes)
+
+    def left_bins(self, step: int, order: Ints | None, left: Bools) -> Bools:
+        """Mark the categories that go left, in a node that has this `order` of them.
+
+        `left` has room for the missing rows' bin, and then for NO_BIN to land in.
+        """
+        feature, _way, bins, _backwards = self.walks[self.walk.item(step)]
+        if order is not None and self.sorted.item(step):
+            first, (low, high) = self.firsts.item(feature), sorted((bins[0], self.taken.item(step)))
+            left[order[first + low : first + high + 1]] = True
+        elif self.takes_right.item(step):
+            left[: len(self._codes)], left[bins[0]] = True, False
+        else:
+            left[bins[0]] = True
+        return left
+
+    def members(self, step: int, order: Ints | None) -> Floats | None:
+        """For a split of categories, those that go left."""
+        if (levels := self.levels.get(self.features.item(step))) is None:
+            return None
+        return levels[
+            self.left_bins(step, order, np.zeros(len(self._codes) + 2, bool))[: len(levels)]
+        ]
+
+    def split(self, step: int, order: Ints | None, gain: float) -> Split:
+        asked = self.features.item(step), self.thresholds.item(step)
+        return Split(*asked, gain, self.missing_left.item(step), self.members(step, order))
 
 
 class Plan:
-    """The routes of tables with the same columns, padded alike so that one sweep serves them all.
+    """One row of slots for the sums of a node, which suits several tables with the same columns.
 
-    A node's row of sums has its table's bins, any padding, and room for its sorted categories.
+    Each walk has a blank slot and then one for each step, padded to the longest of any table.
+    A bin is summed in the slot of the first step that takes it, so most walks need no copying.
+    After the walks come the categories that are yet to be sorted, and then all the other bins.
     """
 
     def __init__(self, routes: Sequence[Route]) -> None:
-        self.routes, self.stack = routes, Stack([own.layout for own in routes])
-        self.has_categories = any(own.levels for own in routes)
-        self.walks = max(len(own.walks) for own in routes)
-        spare = max(len(own.layout.features) for own in routes)  # a bin that is always empty
-        self.sorted_from = spare + (len(routes) > 1)
-        self.grouped = _padded([own.grouped for own in routes], spare)
-        self.groups = _padded([own.groups for own in routes], np.inf)
-        self.codes = _padded([own.layout.codes[own.grouped] for own in routes], NO_BIN)
-        self.width = self.sorted_from + self.grouped.shape[1]
-        sources = [own.sources(self.sorted_from) for own in routes]
-        as_they_lie = all(
-            np.array_equal(each, np.arange(len(own.layout.features)))
-            for each, own in zip(sources, routes, strict=True)
+        self.routes, self.features = routes, len(routes[0].layout.sizes)
+        names = [_names(route.walks) for route in routes]
+        longest = {(feature, Way.UP, -1): 0 for feature in range(self.features)}
+        for route, own in zip(routes, names, strict=True):
+            for walk, name in zip(route.walks, own, strict=True):
+                longest.pop((walk.feature, Way.UP, -1), None)  # it stood in for having no walk
+                longest[name] = max(longest.get(name, 0), len(walk.bins))
+        numbers = {name: n for n, name in enumerate(sorted(longest, key=lambda name: name[0]))}
+        lengths = np.array([longest[name] + 1 for name in numbers])
+        self.walks, self.size = len(numbers), int(lengths.sum())
+        blanks = lengths.cumsum() - lengths
+        sorts = np.array([way is Way.SORTED for _feature, way, _turn in numbers])
+        # By table.
+        self.steps = np.full((len(routes), self.size), NO_STEP)  # in its route, by slot
+        self.backwards = np.zeros((len(routes), self.walks), dtype=bool)
+        for table, (route, own) in enumerate(zip(routes, names, strict=True)):
+            walks = np.array([numbers[name] for name in own], dtype=np.intp)
+            self.steps[table, blanks[walks[route.walk]] + 1 + route.turn] = range(len(route.walk))
+            self.backwards[table, walks] = [walk.backwards for walk in route.walks]
+        self.any_backwards = bool(self.backwards.any())
+        self._plan_sorting(np.setdiff1d(sorts.repeat(lengths).nonzero()[0], blanks))
+        self._plan_homes()
+        # For the most nodes that are searched at once, with their rows end to end.
+        self.most = 2 * (SWEPT // (2 * self.width) + 1)
+        self.nodes = np.arange(self.most + 1)[:, None]
+        self.blanks = (self.nodes * self.width + blanks).ravel()
+        self.starts = (self.nodes[:, 0] * self.width).astype(
+            np.min_scalar_type(self.most * self.width)
         )
-        self.sources = None if as_they_lie else _padded(sources, spare)
-        self.size = self.width if self.sources is None else self.sources.shape[1]
-        # By table and walk, and by table and feature. The last of each takes in the padding.
-        self.sorts = _padded([own.sorts for own in routes], False)
-        backwards = _padded([[walk.backwards for walk in own.walks] for own in routes], False)
-        self.backwards = backwards if backwards.any() else None
-        self.walk_slots = _filled([own.lengths for own in routes], self.size)
-        self.feature_slots = _filled([np.bincount(o.owners, o.lengths) for o in routes], self.size)
-        self.feature_walks = _filled([np.bincount(own.owners) for own in routes], self.walks)
-        # By slot, for one table after another. The last stands for no split.
-        self.features = self._by_slot([own.features for own in routes], NO_SPLIT.feature)
-        self.thresholds = self._by_slot([own.thresholds for own in routes], NO_SPLIT.threshold)
-        self.missing_left = self._by_slot([own.missing_left for own in routes], True)
-        self.takes_right = self._by_slot([own.takes_right for own in routes], 0)
-        self.cuts = self._by_slot([own.cuts for own in routes], 0)
-        self._columns = self.features * self.stack.starts[-1]
-        self._plain = not (self.has_categories or any(self.stack.gaps))
-        if not self._plain:
-            self._missing = np.array([own.layout.bins.cuts for own in routes])
-            # With a bin for missing values, and one for NO_BIN to land in.
-            self._bins = np.arange(self._missing.max() + 2, dtype=np.uint32)
-            self._of_bins = self._spans([own.of_bins for own in routes])
-            self._of_order = self._spans([own.of_order for own in routes])
+        self.bins = np.arange(max(route.layout.bins.cuts for route in routes) + 2)
+        self.sorts = np.tile(sorts, self.most)
+        first_walks = np.searchsorted([name[0] for name in numbers], range(self.features))
+        self.first_walks = (self.nodes * self.walks + first_walks).ravel()
 
-    def _by_slot(self, parts: Sequence[NDArray[Any]], filler: float) -> NDArray[Any]:
-        return np.append(_padded(parts, filler, self.size), filler)
+    def _plan_sorting(self, slots: Ints) -> None:
+        """`picks` has, for each of these slots, its place in a node's order of categories."""
+        count = max(len(route.grouped) for route in self.routes) + bool(len(slots))
+        self.sorted, self.unsorted = slots, slice(self.size, self.size + count)
+        # The last place is always empty, and the padding sorts after every feature.
+        self.picks = np.full((len(self.routes), len(slots)), count - 1)
+        self.groups = np.full((len(self.routes), count), np.inf, dtype=np.complex128)
+        self.codes = np.full((len(self.routes), count), NO_BIN)
+        for table, route in enumerate(self.routes):
+            steps, own = self.steps[table, slots], slice(len(route.grouped))
+            steps = steps[used := steps != NO_STEP]
+            self.picks[table, used] = route.firsts[route.features[steps]] + route.taken[steps]
+            self.groups[table, own] = route.layout.features[route.grouped]
+            self.codes[table, own] = route.layout.codes[route.grouped]
 
-    def _spans(self, parts: list[Ints]) -> NDArray[np.uint32]:
-        both = [self._by_slot([own[n] for own in parts], 0) for n in (0, 1)]
-        return np.array(both).astype(np.uint32)[:, :, None]
+    def _plan_homes(self) -> None:
+        """`homes` has the slot of each of a table's bins. `sources` fill the slots in `copies`."""
+        self.homes, sources = list[Ints](), np.tile(np.arange(self.size), (len(self.routes), 1))
+        for table, route in enumerate(self.routes):
+            slots = np.flatnonzero(self.steps[table] != NO_STEP)
+            slots = slots[~route.sorted[self.steps[table, slots]]]
+            steps, homes = self.steps[table, slots], np.full(len(route.layout.features), -1)
+            bins = route.layout.starts[route.features[steps]] + route.taken[steps]
+            walked, first = np.unique(bins, return_index=True)
+            homes[walked] = slots[first]
+            homes[route.grouped] = self.size + np.arange(len(route.grouped))
+            homes[homes < 0] = self.unsorted.stop + np.arange(np.count_nonzero(homes < 0))
+            self.homes.append(homes)
+            sources[table, slots] = homes[bins]
+        self.width = max(self.unsorted.stop, *(int(own.max()) + 1 for own in self.homes))
+        self.copies = (sources != np.arange(self.size)).any(axis=0).nonzero()[0]
+        self.sources = sources[:, self.copies]
 
-    def send_right(self, slots: Ints, orders: Ints, asked: Ints, rows: Ints) -> Bools:
-        """For each of the stack's rows, the answer to the split at its place in `slots`."""
-        cells = self._columns.take(slots).take(asked)
-        cells += rows
-        codes = self.stack.codes.take(cells)
-        if self._plain:
-            return np.asarray(codes > self.cuts.take(slots).astype(codes.dtype).take(asked))
-        places = np.multiply(asked, len(self._bins), out=cells)
-        places += codes
-        return (~self._left(slots, orders)).take(places)
+    @cached_property
+    def places(self) -> list[Codes]:
+        """By table, row and feature: the slot of its bin."""
+        return [
+            homes.astype(self.starts.dtype).take(route.layout.places(route.layout.bins.codes))
+            for route, homes in zip(self.routes, self.homes, strict=True)
+        ]
 
-    def sends_left(self, slot: int, order: Ints, rows: Ints) -> Bools:
-        """For the rows of one node, numbered as in its own table."""
-        feature, cut = self.features.item(slot), self.cuts.item(slot)
-        codes = self.routes[slot // self.size].layout.bins.codes[feature].take(rows)
-        if cut >= 0 and not (self.stack.gaps[feature] and self.missing_left[slot]):
-            return codes <= cut
-        return self._left(np.array([slot]), order[None]).take(codes)
-
-    def members(self, slots: Ints, orders: Ints) -> Iterator[Floats]:
-        """For splits of categories, those that go left."""
-        for first in range(0, len(slots), size := ANSWERS // len(self._bins) + 1):
-            some = slots[first : first + size]
-            left = self._left(some, orders[first : first + size]).ravel().nonzero()[0]
-            ends = left.searchsorted(np.arange(len(some) + 1) * len(self._bins)).tolist()
-            bins, tables = left % len(self._bins), (some // self.size).tolist()
-            owners = zip(tables, self.features.take(some).tolist(), pairwise(ends), strict=True)
-            for table, feature, (a, b) in owners:
-                levels = self.routes[table].levels[feature]
-                own = bins[a:b]  # "all but one" runs on past the last
-                yield levels.take(own[: len(levels) - 1] if b - a > len(levels) else own)
-
-    def splits(self, slots: Ints, orders: Ints, gains: Floats) -> Iterator[Split]:
-        grouping = self.cuts.take(slots) < 0
-        members = self.members(slots[grouping], orders[grouping])
-        for slot, gain, groups in zip(slots, gains.tolist(), grouping, strict=True):
-            asked = self.features.item(slot), self.thresholds.item(slot)
-            yield Split(
-                *asked, gain, self.missing_left.item(slot), next(members) if groups else None
-            )
-
-    def _left(self, slots: Ints, orders: Ints) -> Bools:
-        """By split and bin: whether it goes left."""
-        first, more = self._of_bins.take(slots, axis=1)
-        left = self._bins - first <= more
-        if orders.shape[1]:
-            first, more = self._of_order.take(slots, axis=1)
-            taken = (
-                (np.arange(orders.shape[1], dtype=np.uint32) - first <= more).ravel().nonzero()[0]
-            )
-            left[taken // orders.shape[1], orders.take(taken)] = True
-            left[:, NO_BIN] = False
-        if any(self.stack.gaps):
-            missing = self._missing.take(slots // self.size)
-            left[np.arange(len(slots)), missing] = self.missing_left.take(slots)
-        return np.asarray(left)
+    @cached_property
+    def stack(self) -> tuple[Codes, list[int], Codes, list[int]]:
+        """Every table's columns end to end, and their `places`; each with where a table's begin."""
+        columns = [route.columns.ravel() for route in self.routes]
+        cells, rows = ([0, *accumulate(map(len, own))] for own in (columns, self.places))
+        return np.concatenate(columns), cells, np.concatenate(self.places), rows
 
 
-def _span(first: Ints | int, more: Ints | int) -> Ints:
-    return np.array(np.broadcast_arrays(first, more)).reshape(2, -1)
-
-
-def _filled(parts: Sequence[Any], whole: int) -> Ints:
-    rows = _padded(parts, 0)
-    rows[:, -1] += whole - rows.sum(axis=1)
-    return rows
-
-
-def _padded(parts: Sequence[Any], filler: float, width: int = 0) -> NDArray[Any]:
-    rows = np.full((len(parts), width or max(map(len, parts))), filler)
-    for row, part in zip(rows, parts, strict=True):
-        row[: len(part)] = part
-    return rows
+def _names(walks: list[Walk]) -> list[tuple[int, Way, int]]:
+    """What a walk is called in every table: its feature, its way, and how many such came before."""
+    met, names = Counter[tuple[int, Way]](), []
+    for feature, way, *_rest in walks:
+        names.append((feature, way, met[feature, way]))
+        met[feature, way] += 1
+    return names

@@ -1,8 +1,8 @@
 """Histograms with no padding: each feature has only its own bins, end to end in one row."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import isqrt
 
 import numpy as np
 
@@ -10,10 +10,6 @@ from ..arrays import Ints
 from . import histograms
 from .binning import Bins, Codes
 from .histograms import Pairs
-
-CELLS = 30_000  # added up at a time, so that they stay in the cache
-
-Run = tuple[int, int, int]  # a table, and where its nodes begin and end among those of a batch
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,67 +38,65 @@ class Layout:
         codes[(self.starts + self.sizes - 1)[self.bins.gaps]] = self.bins.cuts
         return np.asarray(codes)
 
+    def places(self, codes: Codes, features: list[int] | slice = slice(None)) -> Codes:
+        """By row and feature, from codes by feature and row: each one's place among the bins."""
+        small = np.min_scalar_type(len(self.features))
+        own = np.minimum(codes.T, (self.sizes[features] - 1).astype(small), order="C")
+        return np.asarray(own + self.starts[features].astype(small))
+
     def padded(self, bars: Pairs) -> Pairs:
-        """By node, feature and bin."""
-        sums = np.zeros((len(bars), len(self.sizes), self.bins.width), dtype=np.complex128)
-        sums[:, self.features, self.codes] = bars
+        """By feature and bin."""
+        sums = np.zeros((len(self.sizes), self.bins.width), dtype=np.complex128)
+        sums[self.features, self.codes] = bars
         return sums
 
-    def histograms(
-        self, pairs: Pairs, rows: Ints, groups: Ints | None = None, count: int = 1
-    ) -> Pairs:
-        """A row of sums for each of `count` groups of rows. `pairs` and `groups` go with `rows`."""
-        if len(rows) >= histograms.FEW_ROWS:  # then a call for each feature beats one for all
-            return self._by_column(pairs, rows, groups, count)
-        bars = np.zeros((count, len(self.features)), dtype=np.complex128)
-        add_rows(bars, self.places, pairs, rows, np.zeros_like(rows) if groups is None else groups)
+    def histogram(self, pairs: Pairs, rows: Ints) -> Pairs:
+        """The sums of these rows, whose g and h are `pairs`.
+
+        Rows that agree in several features are added up once, and their sum goes to each feature.
+        """
+        packs, sources, targets = self._packs
+        joint = histograms.build(packs, pairs, None if len(rows) == packs.codes.shape[1] else rows)
+        bars = np.zeros(len(self.features), dtype=np.complex128)
+        np.add.at(bars, targets, joint.take(sources))
         return bars
 
-    def _by_column(self, pairs: Pairs, rows: Ints, groups: Ints | None, count: int) -> Pairs:
-        some = None if count == 1 and len(rows) == self.bins.codes.shape[1] else rows
-        parts, cells = self._parts
-        sums = [
-            histograms.build(own, pairs, some, groups, count).reshape(count, -1) for own in parts
-        ]
-        return (sums[0] if len(sums) == 1 else np.hstack(sums)).take(cells, axis=1)
+    def worth(self, features: int) -> int:
+        """With fewer rows, `histogram` takes longer than adding each to a bin of every feature."""
+        packs, _sources, targets = self._packs
+        return int((6_000 + len(targets)) / (features - 0.85 * len(packs.codes)))
 
     @cached_property
-    def places(self) -> Ints:
-        """By row and feature."""
-        small = np.min_scalar_type(len(self.features))
-        own = np.minimum(self.bins.codes.T, (self.sizes - 1).astype(small), order="C")
-        return np.asarray(own + self.starts.astype(small))
-
-    @cached_property
-    def _parts(self) -> tuple[list[Bins], Ints]:
-        """Features of like width, and each bin's place when their padded sums stand end to end."""
-        starts, done = np.empty_like(self.starts), 0
-        for own, part in self.bins.by_width:
-            starts[own] = done + np.arange(len(own)) * part.width
-            done += len(own) * part.width
-        return [part for _own, part in self.bins.by_width], starts[self.features] + self.codes
-
-
-class Stack:
-    """Tables with the same columns, the rows of each after those of the last."""
-
-    def __init__(self, layouts: Sequence[Layout]) -> None:
-        self.layouts, bins = layouts, [own.bins for own in layouts]
-        self.starts = np.cumsum([0, *(own.codes.shape[1] for own in bins)]).tolist()
-        self.gaps = np.any([own.gaps for own in bins], axis=0).tolist()  # by feature
-        self.codes: Codes = bins[0].codes if len(bins) == 1 else np.hstack([o.codes for o in bins])
-
-    @cached_property
-    def places(self) -> Ints:
-        """By row and feature: the bin's place in its own table's layout."""
-        parts = [own.places for own in self.layouts]
-        return parts[0] if len(parts) == 1 else np.vstack(parts)
+    def _packs(self) -> tuple[Bins, Ints, Ints]:
+        """Columns that each stand for some features, and which of their bins add to which here."""
+        rows = self.bins.codes.shape[1]
+        members, columns = _packed(self.bins.codes, self.sizes, min(2 * isqrt(rows), 256))
+        width, sources, targets = max(int(own.max()) for own in columns) + 1, [], []
+        for pack, (features, codes) in enumerate(zip(members, columns, strict=True)):
+            examples = np.full(width, -1)
+            examples[codes] = np.arange(rows)
+            met = np.flatnonzero(examples >= 0)
+            sources.append((pack * width + met).repeat(len(features)))
+            own = self.bins.codes[np.c_[features], examples[met]]
+            targets.append(self.places(own, features).ravel())
+        codes = self.bins.codes
+        if len(columns) < len(codes):
+            codes = np.array(columns, dtype=np.min_scalar_type(width - 1))
+        packs = Bins(codes, np.empty((len(codes), 0)), np.zeros(len(codes), dtype=bool), width)
+        return packs, np.concatenate(sources), np.concatenate(targets, dtype=np.intp)
 
 
-def add_rows(bars: Pairs, places: Ints, pairs: Pairs, rows: Ints, homes: Ints) -> None:
-    """Add each row's g and h at each of its places, in the row of `bars` that is its home."""
-    features, flat, starts = places.shape[1], bars.ravel(), homes * bars.shape[1]
-    for first in range(0, len(rows), size := CELLS // features + 1):
-        cells = starts[first : first + size].repeat(features)
-        cells += places.take(rows[first : first + size], axis=0).ravel()
-        np.add.at(flat, cells, pairs[first : first + size].repeat(features))
+def _packed(codes: Codes, sizes: Ints, most: int) -> tuple[list[list[int]], list[Codes]]:
+    """Features join in turn, while the rows show at most so many mixes of their bins."""
+    members, columns, last = list[list[int]](), list[Codes](), None
+    for feature, own in enumerate(codes):
+        if last is not None and sizes[feature] < most:
+            both = own.astype(np.intp) * (int(columns[last].max()) + 1) + columns[last]
+            if np.count_nonzero(met := np.bincount(both)) <= most:
+                members[last].append(feature)
+                columns[last] = ((met > 0).cumsum() - 1).astype(np.uint8).take(both)
+                continue
+        last = len(members) if sizes[feature] < most else last
+        members.append([feature])
+        columns.append(own)
+    return members, columns

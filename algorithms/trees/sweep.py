@@ -1,8 +1,8 @@
 """The split search on histograms, for many nodes and every feature in the same few calls."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple
@@ -13,74 +13,52 @@ from numpy.typing import NDArray
 from ..arrays import Bools, Floats, Ints
 from .binning import Bins
 from .candidates import TIE
-from .gain import TINY, Rule
-from .histograms import Pairs, paired
+from .gain import Rule
+from .histograms import Pairs
+from .nodes import Node
 from .plan import Plan, Route, Walk, Way
-from .ragged import Layout, Run
+from .ragged import Layout
 from .tree import Split
-
-
-class Batch(NamedTuple):
-    """What is searched in one sweep. Those of one table stand together."""
-
-    plan: Plan
-    bars: Pairs
-    totals: Pairs
-    sizes: Ints
-    usable: Bools | None  # by node and feature, if not all
-    tables: Ints
-    runs: list[Run]
 
 
 class Sweep(NamedTuple):
     """The splits on offer in several nodes, end to end. An empty bin offers nothing new."""
 
-    nodes: Batch
-    slots: Ints  # each one's place, were every node's walks laid out in full
+    plan: Plan
+    nodes: Sequence[Node]
+    slots: Ints  # each one's place in the nodes' rows of sums
     bounds: Ints  # where each node's each walk begins among them, and the last one ends
-    lengths: Ints  # of each of those walks
-    ends: list[int]  # where each node's splits begin, and the last one's end
-    counts: Ints  # of each node's splits
+    counts: Ints  # of each node's
     sides: Pairs  # the sums taken, and the rest
     scores: Floats  # −∞ where a split is barred
-    orders: Ints  # by node, the sorted features' bins
+    unsplit: Floats  # each node's own score
+    orders: Ints | None  # by node, the sorted features' bins
 
 
-class Bests(NamedTuple):
-    """By node: its best split."""
-
-    gains: Floats  # −∞ if it has none worth making
-    slots: Ints  # in the plan
-    lefts: Pairs  # the sums that go left
-    orders: Ints
-    usable: Bools | None  # the features that its children may use, if not all
-
-
-def on_grid(g: Floats, h: Floats, walks: int) -> Pairs:
-    """g and h, rounded just enough that no sum in a sweep is ever rounded.
+def on_grid(g: Sequence[Floats], h: Sequence[Floats]) -> Pairs:
+    """By tree and row: g and h, rounded just enough that no sum of them is ever rounded.
 
     So an empty bin is exactly 0 after any subtraction, and equal splits tie exactly.
     """
-    digits = (math.frexp(own * (walks + 1))[1] for own in (np.abs(g).sum(), h.sum()))
-    big = complex(*(math.ldexp(1.5, min(max(own, -900), 1023)) for own in digits))
-    pairs = paired(g, h)
+    G, H = (g[0][None], h[0][None]) if len(g) == 1 else (np.array(g), np.array(h))
+    pairs = np.empty(G.shape, dtype=np.complex128)
+    pairs.real, pairs.imag = G, H
+    big = complex(_far_above(np.abs(G)), _far_above(H))
     pairs += big  # which drops the digits below its last
     pairs -= big
-    if not pairs.imag.all():  # a bin that holds any gradient must not look empty
-        pairs.imag[(pairs.imag == 0) & (g != 0)] = math.ulp(big.imag)
+    if H.item(H.argmin()) < (least := math.ulp(big.imag)):
+        pairs.imag[(pairs.imag == 0) & (G != 0)] = least  # or their bin would look empty
     return pairs
 
 
-def along(
-    values: NDArray[Any], bounds: Ints, lengths: Ints, out: NDArray[Any], parts: Sequence[int] = ()
-) -> NDArray[Any]:
-    """Running sums that begin again at each bound. `parts` keeps those of two grids apart."""
-    if len(values):
-        for first, last in pairwise([0, *parts, len(values)]):
-            np.add.accumulate(values[first:last], out=out[first:last])
-        firsts = bounds[:-1]
-        out -= (out.take(firsts, mode="clip") - values.take(firsts, mode="clip")).repeat(lengths)
-    return out
+def _far_above(values: Floats) -> float:
+    return math.ldexp(1.5, min(max(math.frexp(np.add.reduce(values, None))[1] + 1, -900), 1023))
+
+
+def along(values: NDArray[Any], blanks: Ints, out: NDArray[Any]) -> NDArray[Any]:
+    """Running sums that begin again with each walk: its blank is made to cancel the one before."""
+    values[blanks[1:]] -= np.add.reduceat(values, blanks)[:-1]
+    return np.add.accumulate(values, out=out)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +71,7 @@ class Search:
     max_cat_to_onehot: int = 4
     max_cat_threshold: int = 64
     noise: ClassVar[float] = TIE  # as a share of a node's score: a gain that is only rounding
-    gives_up: ClassVar[bool] = False  # whether a node's children use only its `promising` features
+    gives_up: ClassVar[bool] = False  # on a feature that gains nothing, everywhere below that node
     _shared: dict[tuple[Route, ...], Plan] = field(default_factory=dict, init=False, repr=False)
 
     def walks_of(self, feature: int, count: int) -> Iterator[tuple[Way, Sequence[int]]]:
@@ -114,7 +92,7 @@ class Search:
     def counts_backwards(self, feature: int, way: Way) -> bool:
         return False
 
-    def ranked(self, bars: Pairs, codes: Ints, nodes: Batch) -> tuple[Pairs, Ints, Floats]:
+    def ranked(self, bars: Pairs, codes: Ints, nodes: Sequence[Node]) -> tuple[Pairs, Ints, Floats]:
         """The categories' sums and bins, and what they are sorted by: their values as leaves."""
         heavy = bars.imag >= self.rule.min_child_weight
         return bars, codes, self.rule.leaf(bars.real, bars.imag) * heavy
@@ -123,67 +101,82 @@ class Search:
         """By bin: of two categories that rank alike, the one with less comes first."""
         return self.layout.codes
 
-    def alone(self, bars: Pairs, sizes: Sequence[int], usable: Bools | None = None) -> Batch:
-        """Some of this table's nodes, from their histograms and numbers of rows."""
-        totals, tables = bars[:, : self.layout.sizes[0]].sum(axis=1), np.zeros(len(bars), np.intp)
-        wide = np.pad(bars, [(0, 0), (0, self.plan.width - bars.shape[1])])
-        return Batch(self.plan, wide, totals, np.array(sizes), usable, tables, [(0, 0, len(bars))])
+    @np.errstate(all="ignore")  # an empty side divides by 0, and is barred
+    def sweep_alone(self, histogram: Pairs, size: int) -> Sweep:
+        """For one of this table's nodes, which has this many rows."""
+        bars = np.zeros((1, self.plan.width), dtype=np.complex128)
+        bars[0, self.plan.homes[0]] = histogram
+        total = complex(histogram[: self.layout.sizes[0]].sum())
+        return self.sweep(self.plan, bars, [Node(0, 0, 0, size, total)])
 
-    def sweep(self, nodes: Batch) -> Sweep:
+    def sweep(self, plan: Plan, bars: Pairs, nodes: Sequence[Node]) -> Sweep:
         """Every split of every node, with its score."""
-        plan, bars, tables = nodes.plan, nodes.bars, nodes.tables
-        orders = self._sort_categories(nodes) if plan.grouped.size else plan.codes.take(tables, 0)
-        laid = bars if plan.sources is None else _gathered(bars, plan.sources, nodes.runs)
-        filled = laid.imag > 0
-        if nodes.usable is not None:
-            lengths = plan.feature_slots.take(tables, axis=0).ravel()
-            filled &= nodes.usable.repeat(lengths).reshape(filled.shape)
-        slots = filled.ravel().nonzero()[0]
-        bounds = slots.searchsorted(end_to_end(plan.walk_slots, tables))
-        own, ends = laid.take(slots), bounds[:: plan.walks]
-        lengths, counts, firsts = bounds[1:] - bounds[:-1], ends[1:] - ends[:-1], ends.tolist()
+        orders = self._lay_out(plan, bars, nodes) if plan.copies.size or plan.sorted.size else None
+        filled, blanks = bars.astype(bool), plan.blanks[: len(nodes) * plan.walks + 1]
+        if plan.size < plan.width:
+            filled[:, plan.size :] = False
+        (filled := filled.ravel())[blanks[:-1]] = True
+        slots = filled.nonzero()[0]
+        own, bounds = bars.take(slots), slots.searchsorted(blanks)
+        firsts = bounds[: -1 : plan.walks]
+        counts = bounds[plan.walks :: plan.walks] - firsts
         sides = np.empty((2, len(slots)), dtype=np.complex128)
-        taken = along(own, bounds, lengths, sides[0], [firsts[run[1]] for run in nodes.runs[1:]])
-        np.subtract(nodes.totals.repeat(counts), taken, out=sides[1])
-        scores = scores_of(sides, self.number_rule)
-        found = Sweep(nodes, slots, bounds, lengths, firsts, counts, sides, scores, orders)
+        taken = along(own, bounds[:-1], sides[0])
+        np.subtract(np.array([node.total for node in nodes]).repeat(counts), taken, sides[1])
+        scores, rest = scores_of(sides, self.number_rule)
+        found = Sweep(plan, nodes, slots, bounds, counts, sides, scores, rest[firsts], orders)
         self.restrict(found, own)
         return found
 
-    def _sort_categories(self, nodes: Batch) -> Ints:
-        """Put their sums, in order, after each node's own. Returns their bins in that order."""
-        plan, bars = nodes.plan, nodes.bars
-        codes, groups = plan.codes.take(nodes.tables, 0), plan.groups.take(nodes.tables, 0)
-        own, codes, ranks = self.ranked(_gathered(bars, plan.grouped, nodes.runs), codes, nodes)
-        order = (groups + 1j * ranks).argsort(kind="stable")  # by feature, then rank
-        order += np.arange(0, own.size, own.shape[1])[:, None]
-        bars[:, plan.sorted_from :] = own.take(order)
+    def _lay_out(self, plan: Plan, bars: Pairs, nodes: Sequence[Node]) -> Ints | None:
+        """Fill the walks that do not lie ready. Returns the categories' bins in their order."""
+        tables, each = np.array([node.table for node in nodes]), plan.nodes[: len(nodes)]
+        if plan.copies.size:
+            bars[:, plan.copies] = bars.take(plan.sources.take(tables, 0) + each * plan.width)
+        if not plan.sorted.size:
+            return None
+        own, keys = bars[:, plan.unsorted].copy(), plan.groups.take(tables, 0)
+        own, codes, keys.imag = self.ranked(own, plan.codes.take(tables, 0), nodes)
+        order, starts = keys.argsort(kind="stable"), each * own.shape[1]  # by feature, then rank
+        order += starts
+        bars[:, plan.sorted] = own.take(order.take(plan.picks.take(tables, 0) + starts))
         return codes.take(order)
 
     def restrict(self, found: Sweep, own: Pairs) -> None:
         """Bar what a library bars beyond its rule. `own` has the sums of each bin alone."""
 
-    def choose(self, nodes: Batch) -> Bests | None:
-        """None if nothing at all is on offer."""
-        found, totals, plan = self.sweep(nodes), nodes.totals, nodes.plan
-        if not len(scores := found.scores):
-            return None
-        unsplit = self.rule.score(totals.real, np.maximum(totals.imag, TINY))
-        spans = pairwise(found.ends)
-        places = np.array([a + int(scores[a:b].argmax()) if a < b else -1 for a, b in spans])
-        gains = (scores.take(places) - unsplit).astype(np.float64, copy=False)
-        able = (gains > self.rule.min_gain) & (places >= 0)
-        if self.noise:
-            able &= gains > self.noise * unsplit.astype(np.float64)
-        gains[~able] = -np.inf
-        slots = found.slots.take(places) % plan.size
-        if len(plan.routes) > 1:
-            slots += nodes.tables * plan.size
-        lefts = found.sides[plan.takes_right.take(slots), places]
-        return Bests(gains, slots, lefts, found.orders, self.promising(found, unsplit))
+    def choose(self, plan: Plan, bars: Pairs, nodes: Sequence[Node]) -> None:
+        """Give each node its best split, if it has one that is worth making."""
+        found, least, noise = self.sweep(plan, bars, nodes), self.rule.min_gain, self.noise
+        scores, (spans, hopeless) = found.scores, self._leaders(found)
+        places = np.array([first + int(scores[first:last].argmax()) for first, last in spans])
+        gains, unsplit = (scores[places] - found.unsplit).tolist(), found.unsplit.tolist()
+        taken, slots = found.sides[0][places].tolist(), found.slots[places].tolist()
+        for n, node in enumerate(nodes):
+            if (gain := gains[n]) > least and gain > noise * unsplit[n]:
+                node.gain, node.taken = gain, taken[n]
+                node.step = plan.steps.item(node.table, slots[n] - n * plan.width)
+                if found.orders is not None:
+                    node.order = found.orders[n]
+                if hopeless is not None:
+                    node.barred = hopeless[n]
 
-    def promising(self, found: Sweep, unsplit: Floats) -> Bools | None:
-        return None
+    def _leaders(self, found: Sweep) -> tuple[Iterable[tuple[int, int]], Bools | None]:
+        """By node: between which places its best split lies, and the features to give up on."""
+        plan, nodes, bounds = found.plan, found.nodes, found.bounds
+        if nodes[0].barred is None and not self.gives_up:
+            return pairwise(bounds[:: plan.walks].tolist()), None
+        if plan.walks > plan.features:
+            bounds = bounds[plan.first_walks[: len(nodes) * plan.features + 1]]
+        tops = np.maximum.reduceat(found.scores, bounds[:-1]).reshape(len(nodes), -1)
+        if nodes[0].barred is not None:
+            np.putmask(tops, np.array([node.barred for node in nodes]), -np.inf)
+        spans = []
+        for n, feature in enumerate(tops.argmax(1).tolist()):
+            first = bounds.item(cell := n * plan.features + feature)
+            spans.append((first, bounds.item(cell + 1) if tops.item(cell) > -np.inf else first + 1))
+        hopeless = tops - found.unsplit[:, None] <= self.rule.min_gain if self.gives_up else None
+        return spans, hopeless
 
     def extra_penalty(self, split: Split) -> float:
         """What each side of this split pays on top of λ."""
@@ -204,10 +197,10 @@ class Search:
         """The rows that a node needs to be worth searching."""
         return 2
 
-    @property
+    @cached_property
     def terms(self) -> Hashable:
         """Tables whose searches have the same terms can be swept together."""
-        return self.rule, self.max_cat_threshold, len(self.bins.codes)
+        return astuple(self.rule), self.max_cat_threshold, len(self.bins.codes)
 
     @cached_property
     def layout(self) -> Layout:
@@ -217,9 +210,9 @@ class Search:
     def route(self) -> Route:
         counts = (self.layout.sizes - self.bins.gaps).tolist()
         walks = [
-            Walk(feature, way, bins, bool(bins) and self.counts_backwards(feature, way))
+            Walk(feature, way, bins, self.counts_backwards(feature, way))
             for feature, count in enumerate(counts)
-            for way, bins in list(self.walks_of(feature, count)) or [(Way.UP, ())]
+            for way, bins in self.walks_of(feature, count)
         ]
         return Route(walks, self.layout, self.levels, self.precedence(), self.gaps_as_zero)
 
@@ -237,25 +230,11 @@ class Search:
         return self._shared[routes]
 
 
-def _gathered(bars: Pairs, places: Ints, runs: list[Run]) -> Pairs:
-    """Each node's sums at the places that its table names."""
-    gathered = np.empty((len(bars), places.shape[1]), dtype=np.complex128)
-    for table, first, last in runs:
-        bars[first:last].take(places[table], axis=1, out=gathered[first:last], mode="clip")
-    return gathered
-
-
-def end_to_end(lengths: Ints, tables: Ints) -> Ints:
-    """Where the parts of each node begin, and the last one ends, from their lengths by table."""
-    bounds = np.zeros(len(tables) * lengths.shape[1] + 1, dtype=np.intp)
-    np.add.accumulate(lengths.take(tables, axis=0).ravel(), out=bounds[1:])
-    return bounds
-
-
-@np.errstate(all="ignore")  # an empty side divides by 0, and is barred
-def scores_of(sides: Pairs, rule: Rule) -> Floats:
+def scores_of(sides: Pairs, rule: Rule) -> tuple[Floats, Floats]:
+    """Of both sides together, and of the second alone."""
     H = sides.imag.copy()  # it is read three times, and quicker in one piece
-    taken, rest = rule.score(sides.real, H)
-    taken += rest
-    np.putmask(taken, np.minimum(H[0], H[1]) < rule.min_child_weight, -np.inf)
-    return np.asarray(taken)
+    each = rule.score(sides.real, H)
+    both, rest = each[0], each[1]
+    both += rest
+    np.putmask(both, np.minimum(H[0], H[1]) < rule.min_child_weight, -np.inf)
+    return both, rest

@@ -13,10 +13,8 @@ from .binning import Bins
 from .candidates import TIE
 from .given import cut_of
 from .routing import Rows
-from .tally import Tally, Terms
+from .tally import GLANCE, Tally, Terms
 from .tree import Sapling, Split, Tree
-
-GLANCE = 2_000  # rows that are enough to tell how the others will fall
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +104,7 @@ def levels(
     """The given questions, then each level's winner, until one adds nothing to the others."""
     checks.setting(len(given) <= depth, "given", given, f"at most {depth} splits")
     leaves, questions = np.zeros(bins.codes.shape[1], dtype=np.intp), score.questions
+    bits = leaves.astype(np.min_scalar_type(2**depth - 1))  # the same, and far quicker to add to
     for level in range(depth if len(questions.feature) else 0):
         scores = judge(score(leaves, level))
         winner = pick(scores)
@@ -114,7 +113,9 @@ def levels(
         if winner is None:
             return
         feature, cut = int(questions.feature[winner]), int(questions.cut[winner])
-        leaves = 2 * leaves + (bins.codes[feature] > cut)
+        bits += bits
+        bits += (bins.codes[feature] > cut).view(np.uint8)
+        leaves = bits.astype(np.intp)
         spare = redundant(leaves, level + 1, len(given))
         yield Level(feature, cut, float(scores[winner]), leaves, spare)
         if spare is not None:

@@ -1,6 +1,7 @@
 """Score every question for a symmetric tree's next level, from running sums kept by leaf."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import prod
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from .histograms import Pairs
 Sums = NDArray[np.floating[Any]]
 CELLS = 30_000  # worked on at a time, so that they stay in the cache
 BLOCK = 2_000_000  # sums in a block of features, at a tree's last level
+GLANCE = 2_000  # rows that are enough to tell how the others will fall
 KEPT = 12_000_000  # sums in all the blocks; with more, each level is counted afresh
 
 
@@ -73,11 +75,11 @@ class Block:
         """By pair of amounts, group and bin."""
         sums = np.zeros((len(pairs), count, self.width), np.complex128)
         if len(rows) >= histograms.FEW_ROWS:
-            for features, part in self.bins.by_width:
-                real = np.arange(part.width) < np.diff(self.starts)[features, None]
-                places = (self.starts[features, None] + np.arange(part.width))[real]
-                for own, pair in zip(sums, pairs, strict=True):
-                    own[:, places] = histograms.build(part, pair, rows, groups, count)[:, real]
+            parts, cells = self._parts
+            for own, pair in zip(sums, pairs, strict=True):
+                found = [histograms.build(part, pair, rows, groups, count) for part in parts]
+                flat = [each.reshape(count, -1) for each in found]
+                (np.hstack(flat) if flat[1:] else flat[0]).take(cells, 1, own, "clip")
             return sums
         width, firsts = self.places.shape[1], groups * self.width
         for first in range(0, len(rows), size := CELLS // width + 1):
@@ -88,13 +90,24 @@ class Block:
                 np.add.at(sums[n].ravel(), places, pairs[n, some].repeat(width))
         return sums
 
+    @cached_property
+    def _parts(self) -> tuple[list[Bins], Ints]:
+        """Features of like width, and each bin's place when their padded sums stand end to end."""
+        widths, done = np.diff(self.starts), 0
+        firsts = np.empty_like(widths)
+        for own, part in self.bins.by_width:
+            firsts[own] = done + np.arange(len(own)) * part.width
+            done += len(own) * part.width
+        cells = (firsts - self.starts[:-1]).repeat(widths) + np.arange(self.width)
+        return [part for _own, part in self.bins.by_width], cells
+
     def add_up(self, rows: Ints, pairs: Pairs, groups: Ints, out: Sums) -> None:
         """Fill `out`, by (part, amount, leaf, bin), with the sums up to each bin."""
         parts, amounts, leaves, width = out.shape
         sums = self.histograms(rows, pairs, groups, parts * leaves)
         # Every feature's bins have the same total, so taking it off starts the next from nothing.
         sums = sums.reshape(-1, width)
-        sums[:, self.starts[1:-1]] -= np.add.reduce(sums[:, : self.starts[1]], 1, keepdims=True)
+        sums.T[self.starts[1:-1]] -= np.add.reduce(sums[:, : self.starts[1]], 1)
         sums = np.add.accumulate(sums, 1, out=sums).reshape(-1, parts, leaves, width).swapaxes(0, 1)
         out[:, ::2], out[:, 1::2] = sums.real, sums.imag[:, : amounts // 2]
 
@@ -174,7 +187,10 @@ class Tally:
         groups = leaves.take(rows) if models is None else leaves.take(rows) + (models << depth)
         old, parents = self.count if depth and self.kept else 0, []
         if depth:
-            parents = self._divide(np.bincount(groups, minlength=2 * len(self.slots)).tolist())
+            sizes = np.bincount(groups[:GLANCE], minlength=2 * len(self.slots)).tolist()
+            if len(groups) > GLANCE and not all(sizes):
+                sizes = np.bincount(groups, minlength=len(sizes)).tolist()
+            parents = self._divide(sizes)
             groups = np.subtract(self.slots, old).take(groups)
         if old:
             moved = (groups >= 0).nonzero()[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -95,14 +95,26 @@ class Tree:
 
     def totals(self, ends: Ints, amounts: Floats | Bools | None = None) -> Floats:
         """For each node, its rows' number or sum of `amounts`, given the leaf that each ends in."""
-        sums = np.bincount(ends, amounts, minlength=len(self.feature)).tolist()
+        at_leaves = np.bincount(ends, amounts, minlength=len(self.feature))
+        return np.array(self._upwards(at_leaves.tolist()), dtype=np.float64)
+
+    def sums(self, ends: Ints, g: Floats, h: Floats) -> tuple[Floats, Floats]:
+        """The `totals` of g and of h, in one pass."""
+        at_leaves, pairs = np.zeros(len(self.feature), complex), np.empty(len(g), complex)
+        pairs.real, pairs.imag = g, h
+        np.add.at(at_leaves, ends, pairs)
+        both = np.array(self._upwards(at_leaves.tolist()), complex)
+        return both.real, both.imag.copy()
+
+    def _upwards(self, sums: list[Any]) -> list[Any]:
         left = self.left.tolist()
         for node in reversed((self.feature != LEAF).nonzero()[0].tolist()):  # children come later
             sums[node] = sums[left[node]] + sums[left[node] + 1]
-        return np.asarray(sums, dtype=np.float64)
+        return sums
 
     def with_values(self, value: Floats, cover: Floats | None = None) -> "Tree":
-        return replace(self, value=value, cover=self.cover if cover is None else cover)
+        asks = self.feature, self.threshold, self.gain, self.missing_left, self.left
+        return Tree(*asks, value, self.members, self.cover if cover is None else cover)
 
     def without(self, nodes: Sequence[int]) -> "Tree":
         """These nodes become leaves. Every node keeps its number."""

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from itertools import accumulate
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms.boosting import xgboost
+from algorithms.boosting import catboost, xgboost
 from algorithms.trees import binning, exact, histograms, levelwise, ragged, sweep, symmetric
 from algorithms.trees.candidates import Choice, best
 from algorithms.trees.gain import Gini, Rule
@@ -70,12 +71,10 @@ def test_exact_search(seed, rule, style):
 def test_histogram_search_with_a_bin_for_every_value(seed, rule, missing):
     X, g, h = problem(seed, missing)
     bins = binning.apply(X, [binning.quantile_edges(column, 99) for column in X.T])
-    search = sweep.Search(bins, replace(rule, min_gain=1e-9), {})
-    pairs = sweep.on_grid(g, h, len(search.route.walks))
-    bars = search.layout.histograms(pairs, np.arange(len(g)))
-    found, choice = search.choose(search.alone(bars, [len(g)])), None
-    if found and found.gains[0] > -np.inf:
-        choice = Choice(next(search.plan.splits(found.slots, found.orders, found.gains)), 0, 0)
+    tree, _ends = levelwise.grow(
+        bins, np.arange(3), histograms.paired(g, h), replace(rule, min_gain=1e-9), 1
+    )
+    choice = Choice(tree.split(0), 0, 0) if tree.splits() else None
     sums = histograms.running(histograms.build(bins, histograms.paired(g, h)))
     (padded,) = best(levelwise.candidates(sums, bins, np.arange(3)), rule)
     check(padded, X, g, h, rule)
@@ -122,9 +121,9 @@ def test_binning_by_sorting_is_a_search_for_each_value(seed, missing, bins):
 @given(SEEDS, st.sampled_from([1e-200, 1, 1e200]))
 def test_on_the_grid_sums_are_exact_and_g_and_h_barely_move(seed, size):
     _X, g, h = problem(seed)
-    pairs = sweep.on_grid(g * size, h, 20)
+    (pairs,) = sweep.on_grid([g * size], [h])
     assert pairs.real / size + 1j * pairs.imag == pytest.approx(g + 1j * h, abs=1e-12)
-    assert np.tile(pairs.real, 20).cumsum()[-1] == 20 * sum(map(Fraction, pairs.real))
+    assert list(pairs.real.cumsum()) == list(accumulate(map(Fraction, pairs.real)))
 
 
 @pytest.mark.parametrize("few", [0, 10**6])
@@ -135,12 +134,9 @@ def test_ragged_histograms_are_the_padded_ones(few, monkeypatch):
     X[::7, [0, 11]] = np.nan
     bins = binning.apply(X, [binning.quantile_edges(column, 256) for column in X.T])
     pairs, layout = histograms.paired(*random.random((2, 300))), ragged.Layout(bins)
-    for nodes in ([np.arange(300)], [np.arange(40), np.arange(100, 300, 2)]):
-        expected = [histograms.build(bins, pairs[rows], rows)[0] for rows in nodes]
-        rows = np.concatenate(nodes)
-        groups = np.arange(len(nodes)).repeat(list(map(len, nodes)))
-        found = layout.histograms(pairs[rows], rows, groups, len(nodes))
-        np.testing.assert_allclose(layout.padded(found), expected)
+    for rows in (np.arange(300), np.arange(40), np.arange(100, 300, 2)):
+        (expected,) = histograms.build(bins, pairs[rows], rows)
+        np.testing.assert_allclose(layout.padded(layout.histogram(pairs[rows], rows)), expected)
 
 
 def test_scanning_in_blocks_changes_nothing(monkeypatch):
@@ -152,9 +148,7 @@ def test_scanning_in_blocks_changes_nothing(monkeypatch):
     assert whole.apply(X).tolist() == blocked.apply(X).tolist() == ends.tolist()
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_setting_narrow_features_apart_changes_no_tree(seed, monkeypatch):
-    monkeypatch.setattr(histograms, "FEW_ROWS", 0)
+def narrow_and_wide(seed):
     random = np.random.default_rng(seed)
     X = np.column_stack(
         [
@@ -165,11 +159,25 @@ def test_setting_narrow_features_apart_changes_no_tree(seed, monkeypatch):
     )
     y = X[:, 0] * X[:, 9] + X[:, 15] + random.normal(size=400)
     X[::7, 10] = np.nan
-    settings = xgboost.Settings(rounds=3)
-    assert len(xgboost.start(X, y, settings).prepared.bins.by_width) == 2
-    apart = xgboost.fit(X, y, settings)
-    monkeypatch.setattr(binning, "WORTH_PARTING", np.inf)
-    for (a,), (b,) in zip(apart.rounds, xgboost.fit(X, y, settings).rounds, strict=True):
+    return X, y
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_setting_narrow_features_apart_changes_no_symmetric_tree(seed, monkeypatch):
+    (X, y), settings = narrow_and_wide(seed), replace(catboost.TEXTBOOK, rounds=3)
+    plain = catboost.fit(X, y, settings)
+    monkeypatch.setattr(histograms, "FEW_ROWS", 0)
+    assert len(catboost.start(X, y, settings).bins.by_width) == 2
+    assert catboost.fit(X, y, settings).predict(X) == pytest.approx(plain.predict(X))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_summing_narrow_features_as_one_changes_no_tree(seed, monkeypatch):
+    (X, y), settings = narrow_and_wide(seed), xgboost.Settings(rounds=3)
+    monkeypatch.setattr(ragged.Layout, "worth", lambda *_any: 0)
+    packed = xgboost.fit(X, y, settings)
+    monkeypatch.setattr(ragged.Layout, "worth", lambda *_any: 400 + 1)
+    for (a,), (b,) in zip(packed.rounds, xgboost.fit(X, y, settings).rounds, strict=True):
         np.testing.assert_array_equal(
             (a.feature, a.threshold, a.missing_left), (b.feature, b.threshold, b.missing_left)
         )

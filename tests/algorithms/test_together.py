@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from algorithms.boosting import ensemble, lightgbm, xgboost
-from algorithms.trees import nursery
+from algorithms.trees import nursery, plan
 
 SMALL = {"min_data_in_leaf": 3, "min_data_per_group": 5, "cat_smooth": 2, "num_leaves": 9}
 RUNS = [
@@ -48,15 +48,15 @@ def assert_same(ours, theirs):
 
 @pytest.mark.parametrize("classes", [0, 3])
 @pytest.mark.parametrize(("module", "changes"), RUNS)
-@pytest.mark.parametrize("limits", [{}, {"MANY_ROWS": 0, "HELD": 900, "SWEPT": 300}])
-def test_a_step_together_is_each_step_alone(module, changes, classes, limits, monkeypatch):
+@pytest.mark.parametrize(("labels", "swept"), [(True, plan.SWEPT), (True, 300), (False, 300)])
+def test_a_step_together_is_each_step_alone(module, changes, classes, labels, swept, monkeypatch):
     states = starts(module, changes, classes)
     states[1] = module.step(states[1])[0]  # they need not be at the same round
     for _ in range(3):
         alone = [module.step(state)[0] for state in states]
         with monkeypatch.context() as patch:
-            for name, value in limits.items():
-                patch.setattr(nursery, name, value)
+            patch.setattr(nursery, "worth_labels", lambda *_sizes: labels)
+            patch.setattr(plan, "SWEPT", swept)
             states = [state for state, _record in module.step_together(states)]
         for ours, theirs in zip(states, alone, strict=True):
             assert_same(ours, theirs)

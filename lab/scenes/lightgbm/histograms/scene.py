@@ -63,7 +63,7 @@ def _cuts(state: lightgbm.State) -> list[Cut]:
     """The root's candidates in the first column, from left to right."""
     (task,), search = lightgbm.sampled_derivatives(state), state.search
     sums = histograms.running(histograms.build(search.bins, histograms.paired(task.g, task.h)))
-    found = cuts.read(search.candidates(sums, [len(task.g)]), search.number_rule)
+    found = cuts.read(search.candidates(sums, len(task.g)), search.number_rule)
     return sorted(
         (each for each in found if each.split.feature == 0), key=lambda each: each.split.threshold
     )

@@ -80,7 +80,7 @@ def _search(state: lightgbm.State, output: int) -> offers.Search:
     search, pairs = task.search, histograms.paired(task.g, task.h)
 
     def offered(rows: Ints) -> offers.Offers:
-        sums, size = histograms.running(lightgbm.histogram(state, pairs, rows)), [len(rows)]
+        sums, size = histograms.running(lightgbm.histogram(state, pairs, rows)), len(rows)
         found = [offers.read(search.candidates(sums, size), search.rule, width)]
         for each in search.groupings(sums, size) if search.levels else ():
             gains = each.table.scores(each.rule) - each.table.unsplit(search.rule)
