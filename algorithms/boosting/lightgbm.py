@@ -299,7 +299,8 @@ def extra_penalty(tree: Tree, search: BinnedSearch) -> Floats:
     """By node: what it pays on top of λ."""
     extra = np.zeros(len(tree.value))
     for node in tree.members:
-        extra[list(tree.children(node))] = search.extra_penalty(tree.split(node))
+        left, right = tree.children(node)
+        extra[left] = extra[right] = search.extra_penalty(tree.split(node))
     return extra
 
 

@@ -56,6 +56,10 @@ class BinnedSearch(Search):
     def fewest(self) -> int:
         return max(2 * self.limits.min_data_in_leaf, 2)
 
+    @cached_property
+    def fewest_grouped(self) -> int:
+        return 2 * self.limits.min_data_per_group
+
     def walks_of(self, feature: int, count: int) -> Iterator[tuple[Way, Sequence[int]]]:
         if feature not in self.features:
             return
@@ -93,15 +97,16 @@ class BinnedSearch(Search):
 
     def restrict(self, found: Sweep, own: Pairs) -> None:
         """Each side needs `min_data_in_leaf` rows, and groups of categories have more to meet."""
+        grouped = found.plan.sorted.size and any(own.order is not None for own in found.nodes)
         if not self.counted:
             sizes = np.array([node.size for node in found.nodes])
             fewer = sizes.repeat(found.counts)
             fewer -= (seen := _rows_seen(found, own, sizes))
             np.minimum(seen, fewer, out=fewer)
             np.putmask(found.scores, fewer < self.limits.min_data_in_leaf, -np.inf)
-            if found.orders is not None:
+            if grouped:
                 self._restrict_groups(found, seen, fewer)
-        elif found.orders is not None:  # `number_rule` has seen to the rest
+        elif grouped:  # `number_rule` has seen to the rest
             self._restrict_groups(found, found.sides[0].imag, np.minimum(*found.sides.imag))
 
     def _restrict_groups(self, found: Sweep, seen: Ints, fewer: Ints) -> None:

@@ -44,14 +44,16 @@ class Grove:
         answers, (_parent, levels) = self.goes_left(X), self.levels()
         sizes = np.diff(self.roots, append=len(self.left))
         numbers = np.arange(len(self.left)) - self.roots.repeat(sizes)  # each in its own tree
-        ends = np.empty((0, len(X)), dtype=np.min_scalar_type(sizes.max()))
+        numbers = numbers.astype(np.min_scalar_type(sizes.max()))
+        ends = np.empty((0, len(X)), dtype=numbers.dtype)
         for level in reversed(levels):  # where every row would end, were it at each of these nodes
-            asks, (left, right) = self.feature[level] != LEAF, np.split(ends, 2)
+            asking = (self.feature[level] != LEAF).nonzero()[0]
+            left, right = ends[: len(asking)], ends[len(asking) :]
             left -= right  # picking by arithmetic is far quicker than `where`
-            left *= answers[level[asks]].view(np.uint8)
+            left *= answers.take(level[asking], 0).view(np.uint8)
             left += right
-            ends = np.empty((len(level), len(X)), dtype=ends.dtype)
-            ends[asks], ends[~asks] = left, numbers[level[~asks], None].astype(ends.dtype)
+            ends = numbers[level].repeat(len(X)).reshape(len(level), len(X))
+            ends[asking] = left
         return np.asarray(ends + self.roots[:, None])
 
     def levels(self) -> tuple[Ints, list[Ints]]:

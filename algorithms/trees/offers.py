@@ -28,7 +28,7 @@ def cuts(search: Search, found: Sweep, usable: Bools | None = None) -> Candidate
 
 def groupings(search: Search, found: Sweep) -> list[Groupings]:
     """A table for each way of grouping categories that has anything on offer."""
-    route, order, tables = search.route, None if found.orders is None else found.orders[0], []
+    route, order, tables = search.route, found.nodes[0].order, []
     for way in (Way.ALONE, Way.SORTED):
         places, steps = _offered(found, way)
         if not len(places):

@@ -109,12 +109,15 @@ class Labelled:
         self.rows = self.moved + np.array(shifts).repeat(sizes) if any(shifts) else None
 
     def divide(self, parents: Sequence[Node], first: int) -> list[int]:
-        routes, places, columns, cuts = self.plan.routes, [NOWHERE] * (first + 1), [], []
-        for place, node in enumerate(parents):
-            places[node.label], route = place, routes[node.table]
-            columns.append(self.origins[node.tree] + route.cells.item(node.step))
-            cuts.append(route.cuts.item(node.step))
-        found = np.array(places).take(self.labels)
+        routes, labels, columns, cuts = self.plan.routes, [], [], []
+        for node in parents:
+            labels.append(node.label)
+            columns.append(self.origins[node.tree] + routes[node.table].cells.item(node.step))
+            cuts.append(routes[node.table].cuts.item(node.step))
+        places = np.empty(first + 1, dtype=np.intp)
+        places.fill(NOWHERE)
+        places[labels] = np.arange(len(labels))
+        found = places.take(self.labels)
         self.moved = moved = (found >= 0).nonzero()[0]
         asked = found.take(moved) if len(moved) < len(found) else found
         cells = np.array(columns).take(asked)

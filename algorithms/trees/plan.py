@@ -158,6 +158,7 @@ class Plan:
             np.min_scalar_type(self.most * self.width)
         )
         self.bins = np.arange(max(route.layout.bins.cuts for route in routes) + 2)
+        self.sorted_slots = self.nodes * self.width + self.sorted
         self.sorts = np.tile(sorts, self.most)
         first_walks = np.searchsorted([name[0] for name in numbers], range(self.features))
         self.first_walks = (self.nodes * self.walks + first_walks).ravel()

@@ -32,7 +32,6 @@ class Sweep(NamedTuple):
     sides: Pairs  # the sums taken, and the rest
     scores: Floats  # −∞ where a split is barred
     unsplit: Floats  # each node's own score
-    orders: Ints | None  # by node, the sorted features' bins
 
 
 def on_grid(g: Sequence[Floats], h: Sequence[Floats]) -> Pairs:
@@ -111,7 +110,7 @@ class Search:
 
     def sweep(self, plan: Plan, bars: Pairs, nodes: Sequence[Node]) -> Sweep:
         """Every split of every node, with its score."""
-        orders = self._lay_out(plan, bars, nodes) if plan.copies.size or plan.sorted.size else None
+        self._lay_out(plan, bars, nodes)
         filled, blanks = bars.astype(bool), plan.blanks[: len(nodes) * plan.walks + 1]
         if plan.size < plan.width:
             filled[:, plan.size :] = False
@@ -124,23 +123,33 @@ class Search:
         taken = along(own, bounds[:-1], sides[0])
         np.subtract(np.array([node.total for node in nodes]).repeat(counts), taken, sides[1])
         scores, rest = scores_of(sides, self.number_rule)
-        found = Sweep(plan, nodes, slots, bounds, counts, sides, scores, rest[firsts], orders)
+        found = Sweep(plan, nodes, slots, bounds, counts, sides, scores, rest[firsts])
         self.restrict(found, own)
         return found
 
-    def _lay_out(self, plan: Plan, bars: Pairs, nodes: Sequence[Node]) -> Ints | None:
-        """Fill the walks that do not lie ready. Returns the categories' bins in their order."""
-        tables, each = np.array([node.table for node in nodes]), plan.nodes[: len(nodes)]
+    def _lay_out(self, plan: Plan, bars: Pairs, nodes: Sequence[Node]) -> None:
+        """Fill the walks that do not lie ready."""
         if plan.copies.size:
-            bars[:, plan.copies] = bars.take(plan.sources.take(tables, 0) + each * plan.width)
-        if not plan.sorted.size:
-            return None
-        own, keys = bars[:, plan.unsorted].copy(), plan.groups.take(tables, 0)
+            sources = plan.sources.take([node.table for node in nodes], 0)
+            bars[:, plan.copies] = bars.take(sources + plan.nodes[: len(nodes)] * plan.width)
+        if plan.sorted.size:
+            places = [n for n, node in enumerate(nodes) if node.size >= self.fewest_grouped]
+            if len(places) < len(nodes):
+                bars[:, plan.sorted] = 0
+            if places:
+                self._sort(plan, bars, np.array(places), [nodes[n] for n in places])
+
+    def _sort(self, plan: Plan, bars: Pairs, places: Ints, nodes: Sequence[Node]) -> None:
+        """Put the categories of the nodes at these places in order."""
+        tables, own = np.array([node.table for node in nodes]), bars[places, plan.unsorted]
+        keys, starts = plan.groups.take(tables, 0), plan.nodes[: len(nodes)] * own.shape[1]
         own, codes, keys.imag = self.ranked(own, plan.codes.take(tables, 0), nodes)
-        order, starts = keys.argsort(kind="stable"), each * own.shape[1]  # by feature, then rank
+        order = keys.argsort(kind="stable")  # by feature, then rank
         order += starts
-        bars[:, plan.sorted] = own.take(order.take(plan.picks.take(tables, 0) + starts))
-        return codes.take(order)
+        walks = own.take(order.take(plan.picks.take(tables, 0) + starts))
+        bars.ravel()[plan.sorted_slots.take(places, 0)] = walks
+        for node, bins in zip(nodes, codes.take(order), strict=True):
+            node.order = bins
 
     def restrict(self, found: Sweep, own: Pairs) -> None:
         """Bar what a library bars beyond its rule. `own` has the sums of each bin alone."""
@@ -156,8 +165,6 @@ class Search:
             if (gain := gains[n]) > least and gain > noise * unsplit[n]:
                 node.gain, node.taken = gain, taken[n]
                 node.step = plan.steps.item(node.table, slots[n] - n * plan.width)
-                if found.orders is not None:
-                    node.order = found.orders[n]
                 if hopeless is not None:
                     node.barred = hopeless[n]
 
@@ -196,6 +203,11 @@ class Search:
     def fewest(self) -> int:
         """The rows that a node needs to be worth searching."""
         return 2
+
+    @cached_property
+    def fewest_grouped(self) -> int:
+        """And for its categories to be worth sorting."""
+        return 0
 
     @cached_property
     def terms(self) -> Hashable:
