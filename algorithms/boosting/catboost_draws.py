@@ -62,7 +62,7 @@ def picker(
 
     # One row of noise serves the whole tree, turned round by a random amount for each level.
     count = len(questions.feature)
-    pool = np.tile(noise * random.standard_normal(count), 2) if noise else np.empty(0)
+    pool = np.concatenate([noise * random.standard_normal(count if noise else 0)] * 2)
 
     def pick(scores: Floats) -> int | None:
         if rsm < 1:
@@ -75,7 +75,8 @@ def picker(
         noisy = scores + pool[int(random.random() * count) :][:count]
         tops = np.maximum.reduceat(noisy, questions.firsts).repeat(questions.counts)
         finalists = (noisy == tops).nonzero()[0]
-        winner = best(scores.take(finalists) + random.normal(0, noise, len(finalists)))
-        return None if winner is None else int(finalists[winner])
+        final = random.standard_normal(len(finalists)) * noise + scores[finalists]
+        winner = finalists.item(final.argmax())
+        return winner if scores.item(winner) > -np.inf else None
 
     return pick

@@ -71,9 +71,8 @@ def _columns(bins: Bins, rows: Ints | slice) -> Codes:
     return bins.by_row.take(rows, 0).T if len(bins.codes) <= SHORT_ROW else bins.codes.take(rows, 1)
 
 
-def add_rows(sums: Pairs, places: Codes, pairs: Pairs) -> None:
+def add_rows(sums: Pairs, places: Codes, features: int, pairs: Pairs) -> None:
     """Add each row's g and h at each of its `places`, which come after those of the last row."""
-    features = len(places) // len(pairs)
     for first in range(0, len(pairs), size := CELLS // features + 1):
         own = places[first * features : (first + size) * features].astype(np.intp)
         np.add.at(sums, own, pairs[first : first + size].repeat(features))

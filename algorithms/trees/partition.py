@@ -75,11 +75,11 @@ class Listed:
                 starts.append(home * plan.width)
                 cells.append(size * plan.features)
         if len(places) == 1:
-            add_rows(bars.ravel()[starts[0] :], places[0].ravel(), amounts[0])
+            add_rows(bars.ravel()[starts[0] :], places[0].ravel(), plan.features, amounts[0])
         elif places:
             slots = np.concatenate(places).ravel()
             slots += np.array(starts, slots.dtype).repeat(cells)
-            add_rows(bars.ravel(), slots, np.concatenate(amounts))
+            add_rows(bars.ravel(), slots, plan.features, np.concatenate(amounts))
 
     def ends(self, leaves: list[int]) -> list[Ints]:
         """By tree and drawn row, what `leaves` has for its label."""
@@ -147,7 +147,7 @@ class Labelled:
             own, found = own.take(some), found.take(some)
         slots = self.places.take(own if self.rows is None else self.rows.take(own), 0).ravel()
         slots += self.plan.starts.take(found).repeat(self.plan.features)
-        add_rows(bars.ravel(), slots, self.pairs.take(own))
+        add_rows(bars.ravel(), slots, self.plan.features, self.pairs.take(own))
 
     def ends(self, leaves: list[int]) -> list[Ints]:
         found = np.array(leaves).take(self.labels)

@@ -1,7 +1,7 @@
 """Score every question for a symmetric tree's next level, from running sums kept by leaf."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from math import prod
 from typing import Any, NamedTuple
 
@@ -41,15 +41,22 @@ def terms(sums: Sums, l2: float, nothing: float) -> Floats:
     total, size = np.zeros((2, bins)), CELLS // (bins * (amounts - 1)) + 1
     for first in range(0, leaves, size):
         left = sums[:, :, first : first + size]
-        found = np.empty((2, 2, *left[0, 1:].shape), sums.dtype)
+        found = np.empty((2, 2, amounts - 1, *left.shape[2:]), sums.dtype)
         for way, side in enumerate((left, left[..., -1:] - left)):
-            n = side[0, 0]
-            v = side[0, 1:] / (n + l2 if l2 > nothing else np.where(n > nothing, n + l2, np.inf))
-            np.multiply(v, side[-1, 1:], out=found[0, way])
-            np.multiply(np.square(v, out=v), side[-1, 0], out=found[1, way])
+            n, v = side[0, 0], found[1, way]
+            damped = n + l2 if l2 > nothing else np.where(n > nothing, n + l2, np.inf)
+            np.divide(side[0, 1:], damped, v)
+            np.multiply(v, side[-1, 1:], found[0, way])
+            v *= v
+            v *= side[-1, 0]
         found = found.reshape(2, -1, bins)
-        total += np.ones(found.shape[1], sums.dtype) @ found
+        total += _ones(found.shape[1], sums.dtype) @ found
     return total
+
+
+@cache
+def _ones(count: int, kind: np.dtype[Any]) -> Sums:
+    return np.ones(count, kind)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,13 +88,11 @@ class Block:
                 flat = [each.reshape(count, -1) for each in found]
                 (np.hstack(flat) if flat[1:] else flat[0]).take(cells, 1, own, "clip")
             return sums
-        width, firsts = self.places.shape[1], groups * self.width
-        for first in range(0, len(rows), size := CELLS // width + 1):
-            some = slice(first, first + size)
-            places = firsts[some].repeat(width)
-            places += self.places.take(rows[some], axis=0).ravel()
-            for n in range(len(pairs)):
-                np.add.at(sums[n].ravel(), places, pairs[n, some].repeat(width))
+        features, kind = self.places.shape[1], np.min_scalar_type(count * self.width)
+        places = (groups * self.width).astype(kind).repeat(features)
+        places += self.places.take(rows, axis=0).ravel()
+        for n in range(len(pairs)):
+            histograms.add_rows(sums[n].ravel(), places, features, pairs[n])
         return sums
 
     @cached_property
@@ -191,7 +196,7 @@ class Tally:
             if len(groups) > GLANCE and not all(sizes):
                 sizes = np.bincount(groups, minlength=len(sizes)).tolist()
             parents = self._divide(sizes)
-            groups = np.subtract(self.slots, old).take(groups)
+            groups = np.array([slot - old for slot in self.slots]).take(groups)
         if old:
             moved = (groups >= 0).nonzero()[0]
             rows, pairs, groups = rows.take(moved), pairs.take(moved, axis=1), groups.take(moved)
