@@ -1,5 +1,6 @@
 """A loss is a value, a gradient and a Hessian for each row, and the best constant score."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Protocol
@@ -162,8 +163,9 @@ def probabilities(scores: Floats) -> Floats:
 
 def quantile(values: Floats, share: float, weights: Floats | None = None) -> float:
     """One of the values themselves, never a blend of two."""
-    if weights is not None and (weights == weights[0]).all():
-        weights = None  # the same answer, without sorting
+    if weights is None or (weights == weights[0]).all():  # the same answer, far sooner
+        place = max(math.ceil(share * len(values) - 1), 0)
+        return float(np.partition(values, place)[place])
     return float(np.quantile(values, share, method="inverted_cdf", weights=weights))
 
 

@@ -3,11 +3,13 @@
 import sys
 from statistics import median
 
+from playwright.sync_api import expect
+
 from benchmarks.visit import arrive, seconds_to_new_run
 from tools import driver
 
 TARGET = 0.3
-PLACES = (0.3, 0.3), (0.7, 0.2), (0.5, 0.8)  # as shares of the picture
+PLACES = (0.3, 0.3), (0.7, 0.2), (0.5, 0.65), (0.4, 0.15), (0.85, 0.6)  # shares of the panel
 
 
 def main(wanted: list[str]) -> None:
@@ -28,7 +30,9 @@ def main(wanted: list[str]) -> None:
                 page.mouse.down()
                 page.mouse.move(box["x"] + x * box["width"] + 9, box["y"] + y * box["height"] + 9)
                 page.wait_for_timeout(400)
+                before = page.url
                 times.append(seconds_to_new_run(page, page.mouse.up))
+                expect(page).not_to_have_url(before)
             found[f"{address} {scene}"] = median(times)
     for name, seconds in sorted(found.items(), key=lambda each: each[1]):
         print(f"{seconds:.2f} s  {name}")

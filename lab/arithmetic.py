@@ -15,6 +15,7 @@ from algorithms.arrays import Floats
 from lab.text import number, operand, percent, rounded, vector
 
 Operand = ArrayLike | Fraction
+Sum = Callable[[Sequence[float]], float]  # from its operands
 
 NOISE = 1e-11  # of the numbers that a result was made from
 SINGLE = 1e-6  # the same, for a learner that rounds to single precision as its library does
@@ -75,36 +76,56 @@ def terms(term: str, count: int) -> str:
     return " + ".join([term] * count)
 
 
+@np.errstate(all="ignore")
 def _solve(
     formula: str, operands: Sequence[Operand], gives: Operand, digits: int, as_percent: bool
 ) -> tuple[int, str, str]:
     """The digits for the operands, the sign to put before the result, and the result."""
-    tree = _parsed(formula)
-    exact = [np.asarray(each, dtype=float) for each in operands]
-    with np.errstate(all="ignore"):
-        value, size = _evaluate(tree, exact), _evaluate(tree, exact, cancelling=False)
-        run = np.asarray(gives, dtype=float)
-        slack = SINGLE * size + NOISE * max(np.abs(each).max() for each in exact)
-        result = np.where(np.abs(value - run) <= slack, denoised(value, size), run)
-        spelt_out = (np.abs(result) >= LONG[0]) & (np.abs(result) < LONG[1])
-        long = not as_percent and bool(np.any(spelt_out & (result % 1 != 0)))
+    value_of, size_of = _compiled(formula)
+    given, run = [_parts(each) for each in operands], _parts(gives)
+    is_vector = any(np.asarray(each).ndim for each in (gives, *operands))
+    exact = _by_component([*given, run])  # a vector is worked out as so many sums
+    largest, result, sizes = max(abs(own) for each in given for own in each), [], []
+    for *own, ran in exact:
+        value, size = value_of(own), size_of(own)
+        agrees = abs(value - ran) <= SINGLE * size + NOISE * largest
+        result.append((0.0 if abs(value) <= NOISE * abs(size) else value) if agrees else ran)
+        sizes.append(size)
+    long = not as_percent and any(LONG[0] <= abs(own) < LONG[1] and own % 1 for own in result)
 
-        def write(values: Floats) -> str:
-            if long:
-                values = np.vectorize(rounded)(values, max(digits, 4))
-            return percent(values) if as_percent else written(values, digits)
+    def write(values: list[float]) -> str:
+        if long:
+            values = [rounded(own, max(digits, 4)) for own in values]
+        if is_vector:
+            return vector(values, digits)
+        return percent(values[0]) if as_percent else number(values[0], digits)
 
-        def holds(places: int) -> bool:
-            typed = [_as_read(each, places) for each in operands]
-            redone = _evaluate(tree, typed)
-            # Thirds never cancel, however many digits they get.
-            if cancels:
-                redone = np.where((result == 0) & (np.abs(redone) < 1e-4 * size), 0.0, redone)
-            return any(write(redone * tie) == answer for tie in (1 - 1e-13, 1 + 1e-13))
+    def holds(places: int) -> bool:
+        typed = [
+            own if isinstance(each, Fraction) else [_as_read(part, places) for part in own]
+            for each, own in zip(operands, given, strict=True)
+        ]
+        redone = [value_of(own) for own in _by_component([*typed, run])]
+        # Thirds never cancel, however many digits they get.
+        redone = [
+            0.0 if wanted == 0 and abs(own) < 1e-4 * size else own
+            for own, wanted, size in zip(redone, result, sizes, strict=True)
+        ]
+        return any(write([own * tie for own in redone]) == answer for tie in (1 - 1e-13, 1 + 1e-13))
 
-        answer, cancels = write(result), not result.all()
-        places = next(filter(holds, range(digits, MOST_DIGITS + 1)), digits)
+    answer = write(result)
+    places = next(filter(holds, range(digits, MOST_DIGITS + 1)), digits)
     return places, "≈" if long else "=", str(gives) if isinstance(gives, Fraction) else answer
+
+
+def _parts(value: Operand) -> list[Any]:
+    """numpy's numbers, which divide by 0 without raising."""
+    return [np.float64(value)] if isinstance(value, float) else [*np.asarray(value, float).flat]
+
+
+def _by_component(values: list[list[float]]) -> list[list[float]]:
+    count = max(map(len, values))
+    return [[own[n if len(own) > 1 else 0] for own in values] for n in range(count)]
 
 
 def _stands_alone(value: Operand, before: str, after: str) -> bool:
@@ -127,35 +148,37 @@ def written(value: Operand, digits: int, bracketed: bool = False) -> str:
     return (operand if bracketed else number)(float(values), digits)
 
 
-def _as_read(value: Operand, digits: int) -> Floats:
+def _as_read(value: float, digits: int) -> float:
     """What a reader would type, on seeing it with this many digits."""
-    values = np.asarray(value, dtype=float)
-    if isinstance(value, Fraction) or not all(map(math.isfinite, each := values.ravel().tolist())):
-        return values
-    texts = (number(own, digits).replace("×10", "e") for own in each)
-    return np.array([float(text.translate(READABLE)) for text in texts]).reshape(values.shape)
+    if not math.isfinite(value):
+        return value
+    return np.float64(number(value, digits).replace("×10", "e").translate(READABLE))
 
 
 @lru_cache(maxsize=256)
-def _parsed(formula: str) -> ast.expr:
+def _compiled(formula: str) -> tuple[Sum, Sum]:
+    """The formula, and the same with nothing cancelling, which gives the size of its numbers."""
     named = formula.format(*(f"x{place}" for place in range(formula.count("{}"))))
-    return ast.parse(named.translate(str.maketrans(PYTHON)), mode="eval").body
+    tree = ast.parse(named.translate(str.maketrans(PYTHON)), mode="eval").body
+    return _function(tree, cancelling=True), _function(tree, cancelling=False)
 
 
-def _evaluate(node: ast.expr, values: Sequence[Floats], cancelling: bool = True) -> Any:
-    """Without `cancelling` everything adds up, which gives the size of the numbers involved."""
+def _function(node: ast.expr, cancelling: bool) -> Sum:
     match node:
-        case ast.Constant(constant):
-            return constant
+        case ast.Constant(int(constant) | float(constant)):
+            return lambda _values: constant
         case ast.Name(name):
-            return values[int(name[1:])] if cancelling else np.abs(values[int(name[1:])])
+            pick = operator.itemgetter(int(name[1:]))
+            return pick if cancelling else lambda values: abs(pick(values))
         case ast.UnaryOp(ast.USub(), inner):
-            return (-1 if cancelling else 1) * _evaluate(inner, values, cancelling)
+            own = _function(inner, cancelling)
+            return (lambda values: -own(values)) if cancelling else own
         case ast.Call(ast.Name(name), [inner]):
-            value = FUNCTIONS[name](_evaluate(inner, values))
-            return value if cancelling else np.abs(value)
-        case ast.BinOp(left, sign, right):
-            act = operator.add if isinstance(sign, ast.Sub) and not cancelling else None
-            sides = (_evaluate(side, values, cancelling) for side in (left, right))
-            return (act or OPERATORS[type(sign)])(*sides)
+            call, own, sign = FUNCTIONS[name], _function(inner, True), float if cancelling else abs
+            return lambda values: np.float64(sign(call(own(values))))
+        case ast.BinOp(left, kind, right):
+            adds = isinstance(kind, ast.Sub) and not cancelling
+            act = operator.add if adds else OPERATORS[type(kind)]
+            first, second = _function(left, cancelling), _function(right, cancelling)
+            return lambda values: act(first(values), second(values))
     raise ValueError(ast.unparse(node))

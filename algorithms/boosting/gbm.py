@@ -76,7 +76,7 @@ class Residuals(NamedTuple):
     loss: Loss
     weights: Floats  # 0 for the rows that were not drawn for this round
     root: exact.Node  # the other rows, ready to be searched
-    random: np.random.Generator  # for the columns that each node may use
+    draw: exact.Draw | None  # of the columns that each node may use, if not all
 
 
 def start(
@@ -115,9 +115,15 @@ def residuals(state: State) -> list[Residuals]:
     downhill = by_output(-loss.gradient(state.y, state.scores))
     hessians = by_output(loss.hessian(state.y, state.scores))
     weights = np.where(used, 1.0 if state.weights is None else state.weights, 0.0)
+    pairs, draw = zip(downhill, hessians, strict=True), column_draw(state)
+    return [Residuals(r, h, loss, weights, root, draw) for r, h in pairs]
+
+
+def column_draw(state: State) -> exact.Draw | None:
+    if state.settings.max_features is None:
+        return None
     random = randomness(state.settings.seed, len(state.model.rounds)).spawn(1)[0]
-    pairs = zip(downhill, hessians, strict=True)
-    return [Residuals(r, h, loss, weights, root, random) for r, h in pairs]
+    return cart.Limits.of(state.settings).draw(state.X.shape[1], random)
 
 
 def grow(state: State, residual: Residuals, given: Splits) -> tuple[Tree, Ints]:
@@ -130,7 +136,7 @@ def grow(state: State, residual: Residuals, given: Splits) -> tuple[Tree, Ints]:
         r,
         noise,
         given,
-        cart.Limits.of(settings).draw(state.X.shape[1], residual.random),
+        residual.draw,
         settings.min_samples_split,
     )
     return tree, ends if residual.weights.all() else tree.apply(state.X)
@@ -156,10 +162,10 @@ def leaf_values(state: State, residual: Residuals, tree: Tree, ends: Ints) -> Fl
 
 def newton_step(tree: Tree, ends: Ints, residual: Floats, hessian: Floats, outputs: int) -> Floats:
     """Σr / Σh in each leaf. For squared error that is the mean residual."""
-    R, H = tree.totals(ends, residual), tree.totals(ends, hessian)
+    R, H = tree.sums(ends, residual, hessian)
     # K trees each move one of K scores, of which only K − 1 are free.
     share = (outputs - 1) / outputs if outputs > 1 else 1.0
-    return np.asarray(np.divide(share * R, H, out=np.zeros_like(R), where=H > FLAT))
+    return np.asarray(np.divide(share * R, H, out=np.zeros(len(R)), where=H > FLAT))
 
 
 def line_search(tree: Tree, ends: Ints, residuals: Floats, weights: Floats, loss: Robust) -> Floats:

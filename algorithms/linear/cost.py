@@ -49,6 +49,10 @@ class LinearCost:
         """The MSE is twice the mean of ½(y − ŷ)²."""
         return 2.0 if isinstance(self.loss, SquaredError) else 1.0
 
+    @cached_property
+    def is_penalised(self) -> bool:
+        return bool(np.any(self.penalty))
+
     def zeros(self) -> Floats:
         return np.zeros(self.X.shape[1:] + self.y.shape[1:])
 
@@ -64,8 +68,9 @@ class LinearCost:
     def gradient(self, theta: Floats, rows: Ints | None = None) -> Floats:
         """(2/m) Xᵀ(Xθ − y) for the MSE and (1/m) Xᵀ(p − y) for log loss, over the given rows."""
         X, y = (self.X, self.y) if rows is None else (self.X.take(rows, 0), self.y.take(rows, 0))
-        errors = self.loss.gradient(y, X @ theta + self.offset)
-        return self.factor / len(y) * (X.T @ errors) + (self.penalty * theta.T).T
+        errors = self.loss.gradient(y, X.dot(theta) + self.offset)
+        slopes = self.factor / len(y) * X.T.dot(errors)
+        return slopes + (self.penalty * theta.T).T if self.is_penalised else slopes
 
     def value_and_gradient(self, theta: Floats) -> tuple[float, Floats]:
         """Under softmax the two share their exponentials, which are most of the work."""

@@ -76,7 +76,7 @@ class Wave:
         return len(self.y)
 
     def predict(self, u: Floats, omega: Floats) -> Floats:
-        return AMPLITUDE * np.sin(u * omega + self.phase)
+        return AMPLITUDE * sine_and_cosine(u * omega + self.phase)[0]
 
     def values(self, omega: Floats) -> Floats:
         errors = self.predict(self.u[:, :1], omega) - self.y[:, :1]
@@ -87,16 +87,24 @@ class Wave:
 
     def gradient(self, theta: Floats, rows: Ints | None = None) -> Floats:
         u, y = (self.u, self.y) if rows is None else (self.u[rows], self.y[rows])
-        change = AMPLITUDE * u * np.cos(u * theta + self.phase)
-        slopes = 2 * (self.predict(u, theta) - y) * change
+        sine, cosine = sine_and_cosine(u * theta + self.phase)
+        slopes = 2 * (AMPLITUDE * sine - y) * (AMPLITUDE * u * cosine)
         return np.asarray(slopes.mean(axis=0) + 2 * WAVE_PENALTY * theta)
+
+
+def sine_and_cosine(angles: Floats) -> tuple[Floats, Floats]:
+    """From the tangent of the half angle, which takes numpy far less time than the two."""
+    tangent = np.tan(angles / 2)
+    doubled = 2 / (1 + tangent * tangent)
+    return tangent * doubled, doubled - 1
 
 
 def wave(u: Floats, y: Floats, runs: int) -> Wave:
     """The cost at the phase that allows the best fit, with run k's rows shuffled by seed k."""
     orders = np.column_stack([randomness(seed, 0).permutation(len(y)) for seed in range(runs)])
     phases = np.linspace(0, 2 * np.pi, 32, endpoint=False)
-    waves = [Wave(u[orders], y[orders], phase) for phase in phases]
+    u, y = u[orders], y[orders]
+    waves = [Wave(u, y, phase) for phase in phases]
     return min(waves, key=lambda each: each.values(np.linspace(0, 10, 101)).min())
 
 

@@ -114,7 +114,8 @@ def bucket_ends(weights: Floats, buckets: int) -> Ints:
         return np.arange(len(weights) - 1)
     running = weights.cumsum()
     marks = running[-1] * (np.arange(1, buckets) / buckets - 1e-12)
-    return np.unique(running.searchsorted(marks).clip(max=len(weights) - 2))
+    ends = np.minimum(running.searchsorted(marks), len(weights) - 2)
+    return np.bincount(ends).nonzero()[0]  # each once
 
 
 def quantile_edges(column: Floats, buckets: int, weights: Floats | None = None) -> Floats:

@@ -67,7 +67,7 @@ def _scores(scan: Scan, rule: Rule) -> Floats:
     barred = np.minimum(scan.left.H, scan.right.H) < rule.min_child_weight
     if scan.allowed is not None:
         barred = barred | ~scan.allowed
-    if barred.shape == scores.shape or barred.any():
+    if barred.shape == scores.shape or np.count_nonzero(barred):
         np.copyto(scores, -np.inf, where=barred)
     return scores
 
@@ -75,8 +75,8 @@ def _scores(scan: Scan, rule: Rule) -> Floats:
 def best(table: Candidates, rule: Rule, scores: Floats | None = None) -> list[Choice | None]:
     """Each node's best split, or None if it has none that gains enough."""
     scores = table.scores(rule) if scores is None else scores
-    tops, unsplit = scores.max(axis=2).tolist(), table.unsplit(rule).ravel().tolist()
-    return [winner(table, rule, *node) for node in zip(scores, tops, unsplit, strict=True)]
+    tops, unsplit = np.maximum.reduce(scores, 2).tolist(), table.unsplit(rule).ravel().tolist()
+    return [winner(table, rule, scores[n], tops[n], unsplit[n]) for n in range(len(tops))]
 
 
 def winner(

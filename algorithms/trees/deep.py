@@ -35,12 +35,14 @@ class Level(NamedTuple):
 
     @classmethod
     def of(cls, rows: Ints, node_of_row: Ints) -> "Level":
-        starts = np.flatnonzero(np.diff(node_of_row.take(rows), prepend=-1))
-        return cls(rows, starts, np.diff(starts, append=len(rows)))
+        nodes, begins = node_of_row.take(rows), np.ones(len(rows) + 1, dtype=bool)
+        np.not_equal(nodes[1:], nodes[:-1], out=begins[1:-1])
+        bounds = begins.nonzero()[0]
+        return cls(rows, bounds[:-1], bounds[1:] - bounds[:-1])
 
     def spread(self, by_node: Floats | Ints | Bools) -> np.ndarray:
         """From a value for each node to one for each row."""
-        return by_node.repeat(self.sizes, axis=-1)
+        return by_node.repeat(self.sizes, -1)
 
     def varies(self, values: Floats | Ints) -> Bools:
         """By node, and by column if there are several."""
@@ -50,7 +52,7 @@ class Level(NamedTuple):
 
     def running(self, amounts: Floats) -> tuple[Floats, Floats]:
         """Within each node, the sums up to each row and after it."""
-        sums = amounts.cumsum(axis=-1)
+        sums = np.add.accumulate(amounts, -1)
         last = self.spread(sums.take(self.starts + self.sizes - 1, axis=-1))
         return sums - self.spread((sums - amounts).take(self.starts, axis=-1)), last - sums
 
@@ -71,13 +73,13 @@ def grow(
     for _depth in range(limits.max_depth) if limits.max_depth else count():
         level = Level.of(rows, ends)
         unsettled = level.varies(y) & (level.sizes >= limits.min_samples_split)
-        if not unsettled.any():
+        if not np.count_nonzero(unsettled):
             break
         level = Level.of(rows.compress(level.spread(unsettled)), ends)
         drawn = _draw(level, table.ranks, limits, random)
         orders, scores = _scan(level, table.ranks, drawn, g, weights, rule, limits.min_samples_leaf)
         slots, cuts, gains = _winners(level, scores)
-        if not (splits := gains > -np.inf).any():
+        if not np.count_nonzero(splits := gains > -np.inf):
             break
         places = np.arange(len(level.rows))
         rows, lefts = orders[level.spread(slots), places], size + 2 * (splits.cumsum() - 1)
@@ -119,7 +121,8 @@ def _scan(
     keys = firsts * len(ranks) + ranks.take(rows * ranks.shape[1] + level.spread(drawn))
     order = _order(keys)
     on_left = np.arange(1, len(rows) + 1) - firsts
-    allowed = np.diff(np.take_along_axis(keys, order, axis=1), append=0) > 0
+    keys, allowed = keys[np.arange(len(keys))[:, None], order], np.zeros(keys.shape, dtype=bool)
+    np.greater(keys[:, 1:], keys[:, :-1], out=allowed[:, :-1])
     allowed &= np.minimum(on_left, level.spread(level.sizes) - on_left) >= least
     # About its own mean, a node sums to 0: it scores nothing unsplit, and hands on no rounding.
     g, h = g.take(rows, axis=-1), h.take(rows)
@@ -143,5 +146,5 @@ def _winners(level: Level, gains: Floats) -> tuple[Ints, Ints, Floats]:
     tops = np.maximum.reduceat(gains, level.starts, axis=1)
     enough, places = (top := tops.max(axis=0)) * (1 - TIE), np.arange(len(level.rows))
     slots = (tops >= enough).argmax(axis=0)
-    tied = np.flatnonzero(gains[level.spread(slots), places] >= level.spread(enough))
+    tied = (gains[level.spread(slots), places] >= level.spread(enough)).nonzero()[0]
     return slots, tied[tied.searchsorted(level.starts)], top

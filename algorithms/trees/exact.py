@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Protocol
@@ -61,18 +61,23 @@ class Columns:
 
     def _filtered(self, kept: Bools) -> "Columns":
         """A block at a time, since `compress` first lists every place that it keeps."""
+        if kept.size <= CELLS:
+            return self._with(self.order.compress(kept.ravel()).reshape(len(kept), -1))
         order = np.empty((len(kept), np.count_nonzero(kept[0])), dtype=np.intp)
         for block in self._slices():
             self.order[block].ravel().take(
                 np.flatnonzero(kept[block]), out=order[block].ravel(), mode="clip"
             )
-        return replace(self, order=order)
+        return self._with(order)
+
+    def _with(self, order: Ints) -> "Columns":
+        return Columns(self.values, order, self.features, self.repeats, self.gaps)
 
     def select(self, columns: Ints | slice) -> "Columns":
         return replace(self, order=self.order[columns], features=self.features[columns])
 
-    def blocks(self) -> Iterator["Columns"]:
-        return map(self.select, self._slices())
+    def blocks(self) -> Iterable["Columns"]:
+        return [self] if self.order.size <= CELLS else map(self.select, self._slices())
 
     def _slices(self) -> Iterator[slice]:
         width = max(CELLS // self.order.shape[1], 1)
@@ -83,7 +88,8 @@ class Columns:
         return below < above
 
     def either_side(self, column: int, cut: int) -> list[float]:
-        return list(self.values[self.features[column], self.order[column, cut : cut + 2]].tolist())
+        feature, rows = self.features.item(column), self.order[column, cut : cut + 2].tolist()
+        return [self.values.item(feature, row) for row in rows]
 
     def sorted_values(self) -> Floats:
         return self.values.take(self.order + self.features[:, None] * self.values.shape[1])
@@ -129,12 +135,12 @@ class SortedSearch:
         left = Sums(G[..., :-1], H[..., :-1])
         upwards = Scan(left, _rest(Sums(G[..., -1:], H[..., -1:]), left), None, False)
         scans = [_downwards(upwards) if self.learns_missing else upwards]
-        if self.propose or (check_repeats and columns.repeats[columns.features].any()):
+        if self.propose or (check_repeats and np.count_nonzero(columns.repeats[columns.features])):
             values = columns.sorted_values()
             allowed = (values[:, :-1] < values[:, 1:])[None]
             if self.propose and self.h is not None:
                 allowed &= self.propose(values, self.h.take(columns.order))
-            scans = [upwards._replace(allowed=allowed)]
+            scans = [Scan(upwards.left, upwards.right, allowed, False)]
             if self.learns_missing:
                 scans = both_ways(scans[0], values, columns.gaps[columns.features], Sums(G, H))
         if self.min_samples_leaf > 1:
@@ -153,14 +159,14 @@ class SortedSearch:
     def _running(self, order: Ints) -> Sums:
         """The sums up to each row, in this order."""
         if self._pairs is not None:
-            both = self._pairs.take(order).cumsum(axis=-1)
+            both = np.add.accumulate(self._pairs.take(order), -1)
             return Sums(both.real.copy(), both.imag.copy())
         H = (
             np.arange(1.0, order.shape[-1] + 1)[None, None]
             if self.h is None
-            else self.h.take(order).cumsum(axis=-1)
+            else np.add.accumulate(self.h.take(order), -1)
         )
-        return Sums(self.g.take(order, axis=-1).cumsum(axis=-1), H)
+        return Sums(np.add.accumulate(self.g.take(order, -1), -1), H)
 
     def choose(self, columns: Columns) -> Choice | None:
         return reduce(better, map(self._choose_in, columns.blocks()))
@@ -170,7 +176,8 @@ class SortedSearch:
 
     def _choose_in(self, block: Columns) -> Choice | None:
         """No cut may part equal values. Where those are rare, only the winner is checked."""
-        if block.repeats[block.features].max() < RARE and not block.gaps[block.features].any():
+        own = block.features
+        if max(block.repeats[own].tolist()) < RARE and not np.count_nonzero(block.gaps[own]):
             choice = best(self.candidates(block, check_repeats=False), self.rule)[0]
             if choice is None or block.rises_after(choice.split.feature, choice.cut):
                 return choice
@@ -188,12 +195,12 @@ def _with_room(scan: Scan, least: int) -> Scan:
 
 
 def _downwards(scan: Scan) -> Scan:
-    return scan._replace(missing_left=True, from_top=True)
+    return Scan(scan.left, scan.right, scan.allowed, missing_left=True, from_top=True)
 
 
 def both_ways(scan: Scan, values: Floats, gaps: Bools, running: Sums) -> list[Scan]:
     """Present values are scanned twice: with the missing rows all on the right, then the left."""
-    if not gaps.any():
+    if not np.count_nonzero(gaps):
         return [_downwards(scan)]
     absent = np.isnan(values)
     last = (~absent).sum(axis=1)[None, :, None] - 1
@@ -263,4 +270,8 @@ def _settled(rows: Ints, target: Floats | None, noise: float) -> bool:
     if target is None:
         return False
     values = target.take(rows)
-    return bool((values == values[0]).all() or (noise and values.var() <= noise))
+    spread = values.item(values.argmax()) - values.item(values.argmin())
+    # Two rows that far apart are enough to show more variance.
+    return not spread or (
+        noise > 0 and spread * spread <= 2 * len(rows) * noise and bool(values.var() <= noise)
+    )

@@ -13,6 +13,8 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from lab.player import shortcut
+
 WEB = Path(__file__).parent / "web"
 PLOTLY = Path(str(files("plotly") / "package_data"))
 MODULES = sorted(file.name for file in WEB.glob("*.js"))
@@ -40,6 +42,7 @@ def routes() -> list[BaseRoute]:
         Route(
             f"{address()}/styles.css", lambda _request: Response(styles(), 200, FOREVER, "text/css")
         ),
+        Route(f"{address()}/run", shortcut.serve),
         Route(f"{address()}/plotly/plotly.min.js", _plotly),
     ]
 

@@ -58,6 +58,7 @@ class Setting:
     cue: Cue | None = None
     terms: Sequence[Mapping[str, str]] = ()  # of the glossary, to explain wherever they stand
     show: Show | None = None  # if it can be presented
+    shortcut: str = ""  # the token for fetching the run on edited points
 
 
 Mode = Literal["scene", "autoplay", "loop", "poster", "saved"]

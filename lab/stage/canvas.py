@@ -39,6 +39,7 @@ class Canvas:
     x: Axis
     y: Axis
     curve: bool  # the y axis is the target, and not a second column
+    cells: tuple[int, int] = (ACROSS, UP)  # of a field
 
     @cached_property
     def grid(self) -> Floats:
@@ -47,9 +48,9 @@ class Canvas:
             return self.x.spread(400)[:, None]
         across, up = (
             axis.low + (np.arange(n) + 0.5) / n * (axis.high - axis.low)
-            for axis, n in ((self.x, ACROSS), (self.y, UP))
+            for axis, n in zip((self.x, self.y), self.cells, strict=True)
         )
-        places = np.column_stack([np.tile(across, UP), up.repeat(ACROSS)])
+        places = np.column_stack([np.tile(across, len(up)), up.repeat(len(across))])
         return places[:, : self.train.X.shape[1]]
 
     @cached_property
@@ -143,7 +144,7 @@ class Canvas:
         **changes: Any,
     ) -> Field:
         box = self.x.low, self.y.low, self.x.high, self.y.high
-        return replace(Field(ByStep(cells, at), ACROSS, *box, colour=colours), **changes)
+        return replace(Field(ByStep(cells, at), self.cells[0], *box, colour=colours), **changes)
 
     def plot(self, title: Words, marks: Sequence[Mark]) -> Plot:
         """Fields go under the rows, and lines over them."""
@@ -190,7 +191,8 @@ def by_class(shares: Floats) -> ArrayLike:
     even, shares = 1 / shares.shape[1], np.asfortranarray(shares)  # short rows reduce slowly
     lead = (shares.max(axis=1) - even) / (1 - even)
     strength = np.where(lead > 1e-9, 6 + 12 * lead**0.7, 0)
-    return (shares.argmax(axis=1) % len(CLASS_COLOURS) * 32 + strength).astype(np.uint8)
+    colours = (np.arange(shares.shape[1]) % len(CLASS_COLOURS) * 32).astype(np.uint8)
+    return colours.take(shares.argmax(axis=1)) + strength.astype(np.uint8)
 
 
 def by_sign(values: Floats, full: float) -> ArrayLike:

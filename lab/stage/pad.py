@@ -61,7 +61,12 @@ def offer(form: Form, columns: Sequence[int], limit: int) -> None:
 
 
 def changes(event: Event) -> Changes:
-    return {NAME: event.code if event.code.partition("_")[2] else None}
+    return {NAME: in_address(event.code)}
+
+
+def in_address(code: str) -> str | None:
+    """A stamp with no edits after it is left out."""
+    return code if code.partition("_")[2] else None
 
 
 def over(scene: Scene, editing: Editing) -> Pad:

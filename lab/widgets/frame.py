@@ -2,6 +2,7 @@
 
 import json
 import logging
+import time
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from lab.text import _
 from lab.widgets import language
 
 HERE = Path(__file__).parent
+QUICK = 0.4  # seconds; for a shorter run a progress bar would only flash, and hold up the picture
 
 
 def dress(more_script: str) -> None:
@@ -42,11 +44,13 @@ def heading(title: str) -> DeltaGenerator:
 
 def progress_bar(place: DeltaGenerator) -> progress.Listener:
     """It also ends a run whose visitor has left, or has asked for another."""
+    due = time.monotonic() + QUICK
 
     @progress.paced
     def hear(share: float) -> None:
         st.session_state.get("language")  # Streamlit stops such a script here, and sends nothing
-        draw(round(share, 2))
+        if time.monotonic() > due:
+            draw(round(share, 2))
 
     @lru_cache(maxsize=1)  # only a change is sent, or a long queue would make itself longer
     def draw(share: float) -> None:

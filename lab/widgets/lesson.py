@@ -15,7 +15,8 @@ from lab.course import Stop
 from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.data.edits import Editing
-from lab.player import pads
+from lab.player import pads, shortcut
+from lab.player.channels import Json
 from lab.player.component import Mode, Setting, play
 from lab.stage import glossary, pad
 from lab.stage.controls import UndecidedError
@@ -115,6 +116,9 @@ def teach(lesson: Lesson) -> None:
                 cue=quiz.cue(key, scene),
                 terms=glossary.for_player(here),
                 show=show(said),
+                shortcut=shortcut.offer(partial(_edited, data, form, script))
+                if form.editing
+                else "",
             )
             heard = partial(_heard, here, form, script, options)
             play(scene, presenting.key(key), setting, heard, _mode())
@@ -144,6 +148,14 @@ def _heard(here: Stop, form: Form, script: Script[Any], options: Hashable, event
         controls.change(pad.changes(event))
     else:
         controls.change(script.clicked(options, event))
+
+
+def _edited(data: Dataset, page: Form, script: Script[Any], code: str) -> Json:
+    """The run that the page will have once it hears of these edits."""
+    address = page.address | {pad.NAME: pad.in_address(code) or ""}
+    form = Form(data, address, page.visit, editable=True)
+    options = script.controls(form)
+    return pads.run(form.data, script.build, options, form.editing)
 
 
 def _refuse(reason: UnsuitableError, setting: Setting, editing: Editing | None, here: Stop) -> None:

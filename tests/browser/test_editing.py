@@ -1,4 +1,5 @@
 import re
+from contextlib import contextmanager
 from urllib.parse import parse_qs, urlparse
 
 import pytest
@@ -32,16 +33,25 @@ def pixel(page, x, y):
     )
 
 
+@contextmanager
+def edited(page):
+    """The run comes first, and then the address."""
+    before = page.url
+    with driver.new_run(page):
+        yield
+    expect(page).not_to_have_url(before)
+
+
 def drag(page, start, end):
     page.mouse.move(*pixel(page, *start))
     page.mouse.down()
     page.mouse.move(*pixel(page, *end))
-    with driver.new_run(page):
+    with edited(page):
         page.mouse.up()
 
 
 def press(page, *keys):
-    with driver.new_run(page):
+    with edited(page):
         for key in keys:
             page.keyboard.press(key)
 
@@ -82,6 +92,33 @@ def test_editing_keeps_the_step_and_can_be_undone_from_a_refusal(visitor):
     expect(driver.scrubber(page)).to_have_value("5")
     button(page, "Done").click()
     expect(page.locator(".gl-pad")).to_have_count(0)
+
+
+def test_the_run_for_an_edit_comes_directly_and_the_page_then_agrees(visitor, app):
+    page = visitor("/trees?scene=depth&lang=ko")
+    driver.player(page).locator(".gl-edit").click()
+    with page.expect_response("**/run?*") as direct:
+        drag(page, (3, 4), (3, 4.5))
+    run = direct.value.json()
+    expect(page.locator(".gl-notes")).to_have_text(" ".join(run["notes"]))
+    twin = visitor(page.url)
+    expect(driver.player(twin)).to_have_attribute("data-run", run["id"])
+    expect(driver.player(page)).to_have_attribute("data-run", run["id"])
+    assert page.request.get(direct.value.url).status == 204  # without the tab's token
+
+    page.route("**/run?*", lambda route: route.abort())
+    drag(page, (6, 4), (6, 4.5))
+    assert asked(page, "points").count("_") == 2
+
+
+def test_an_edit_is_kept_if_a_control_is_used_before_its_run_arrives(visitor):
+    page = visitor("/gbm?scene=losses")
+    button(page, "Edit points").click()
+    page.route("**/run?*", lambda _route: None)
+    page.mouse.click(*pixel(page, 3, 10))
+    page.get_by_text("Add an outlier").click(delay=200)
+    expect(page).to_have_url(re.compile("(?=.*points=)(?=.*outlier)"))
+    expect(page.locator(".gl-notes")).to_contain_text("1 added")
 
 
 def test_a_finger_paints_on_a_canvas_that_comes_into_view(visitor):

@@ -1,5 +1,5 @@
 /** @import { PadSpec } from "./edits.js" */
-/** @import { Host, PlotSpec, Scene, Theme } from "./types.js" */
+/** @import { PlotSpec, Scene, Theme } from "./types.js" */
 import { element, icon, write } from "./dom.js";
 import { Edits } from "./edits.js";
 import { Pad } from "./pad.js";
@@ -21,11 +21,11 @@ export class Editor {
 
   /**
    * @param {PadSpec} spec
-   * @param {Host} host
+   * @param {(code: string) => void} send
    * @param {() => void} reload
    */
-  constructor(spec, host, reload) {
-    const edits = new Edits(spec, (code) => host.send({ name: "points", code }));
+  constructor(spec, send, reload) {
+    const edits = new Edits(spec, send);
     this.#edits = edits;
     this.#toolbar = new Toolbar(edits, () => this.#pad.draw());
     this.#pad = new Pad(edits, this.#toolbar.choice, (words) => this.#toolbar.show(words));

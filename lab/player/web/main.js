@@ -22,7 +22,7 @@ export function mount({ data, parentElement, setTriggerValue }) {
   players.set(parentElement, player);
   if (!player.node.isConnected) parentElement.append(player.node);
   player.send = (event) => setTriggerValue("event", event);
-  player.load(data);
+  if (!player.shortcut.hasPassed(data.scene)) player.load(data);
   player.presenter?.follow(data);
   player.cue(data.setting.cue);
   // Plotly takes a second to start, so the marks go first and their axes follow.

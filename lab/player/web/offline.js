@@ -20,7 +20,7 @@ export async function offlinePage(player, data, step) {
   const saved = {
     ...data,
     mode: "saved",
-    setting: { ...setting, step, show: { notices: setting.show?.notices } },
+    setting: { ...setting, step, shortcut: "", show: { notices: setting.show?.notices } },
   };
   const page = document.implementation.createHTMLDocument(setting.title);
   page.documentElement.lang = data.language;

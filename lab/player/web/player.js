@@ -9,6 +9,7 @@ import { Panel } from "./panel.js";
 import { plotly } from "./plotly.js";
 import { Presenter } from "./presenter.js";
 import { share } from "./share.js";
+import { Shortcut } from "./shortcut.js";
 import { readTheme } from "./theme.js";
 import { Transport } from "./transport.js";
 
@@ -17,6 +18,11 @@ export class Player {
   static #anyBefore = false;
   /** @type {(event: PlayerEvent) => void} */
   send = () => {};
+  shortcut = new Shortcut({
+    now: () => this.#data,
+    show: (scene) => this.node.isConnected && this.load({ ...this.#data, scene }),
+    tell: (code) => this.#host.send({ name: "points", code }),
+  });
   #clock = new Clock(() => this.#draw());
   #warning = element("p", "gl-warning");
   #stage = element("div", "gl-stage");
@@ -97,13 +103,18 @@ export class Player {
     const goesOn = scene.timeline && scene.subject === this.#data.scene.subject;
     if (first) this.#shown = scene.panels;
     else if (fresh) this.#shown = mode === "scene" ? withLastRun(data, this.#data) : scene.panels;
+    this.#host.edited = fresh && Boolean(this.#editor?.on);
     this.#loaded = loading;
     this.#data = data;
     this.#drawn = "";
     this.#handles = this.#spotlit = undefined;
     write(this.#warning, setting.warning);
     if (scene.pad && mode !== "saved" && !this.#editor) {
-      this.#editor = new Editor(scene.pad, this.#host, () => this.reload());
+      this.#editor = new Editor(
+        scene.pad,
+        (code) => this.shortcut.take(code),
+        () => this.reload(),
+      );
       this.#transport.node.querySelector(".gl-menu")?.before(this.#editor.button);
     }
     const whole = { ...scene, panels: this.#shown };
@@ -133,6 +144,7 @@ export class Player {
     this.#clock.load(scene.steps.length - 1, resumed);
     // A sheet's text has only now taken up its room.
     for (const panel of this.#panels.values()) panel.fit();
+    this.#host.edited = false;
     if (autoplay) this.#clock.toggle();
     if (first && (mode === "scene" || mode === "autoplay")) this.#arrive();
     if (plotly()) this.node.dataset.run = scene.id;
@@ -172,6 +184,7 @@ export class Player {
   /** @type {Host} */
   #host = {
     words: {},
+    edited: false,
     send: (event) => {
       if (this.#data.mode === "poster") return;
       this.#stranded = this.#data.mode === "saved";

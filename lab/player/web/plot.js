@@ -12,6 +12,8 @@ import { Pointer } from "./pointer.js";
 import { themed } from "./theme.js";
 import { View } from "./view.js";
 
+const MARKS_FIRST = 60; // ms. An edit barely moves the axes, and Plotly takes long to redraw them.
+
 /** A flat panel: Plotly's axes and contours, a canvas of still marks, and a canvas of moving ones. */
 export class Plot {
   #axes = element("div", "gl-layer");
@@ -27,11 +29,14 @@ export class Plot {
   #figure = "";
   /** @type {[number, number]} */
   #size = [0, 0];
+  #later = 0;
+  #host;
   #pointer;
   #cursor;
 
   /** @param {Host} host */
   constructor(host) {
+    this.#host = host;
     this.node = element(
       "div",
       "gl-plot",
@@ -93,7 +98,12 @@ export class Plot {
     Object.assign(layout.xaxis, xaxis);
     Object.assign(layout.yaxis, yaxis);
     const figure = JSON.stringify({ data: spec.figure.data, layout, config: { staticPlot: true } });
-    if (figure !== this.#figure) plotly()?.react(this.#axes, JSON.parse(figure));
+    if (figure !== this.#figure) {
+      const redraw = () => plotly()?.react(this.#axes, JSON.parse(figure));
+      clearTimeout(this.#later);
+      if (this.#host.edited && this.#figure) this.#later = setTimeout(redraw, MARKS_FIRST);
+      else redraw();
+    }
     this.#figure = plotly() ? figure : "";
     write(this.#xTitle, spec.x.title);
     write(this.#yTitle, spec.y.title);
@@ -114,6 +124,7 @@ export class Plot {
   }
 
   remove() {
+    clearTimeout(this.#later);
     plotly()?.purge(this.#axes);
   }
 }

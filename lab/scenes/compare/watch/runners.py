@@ -19,7 +19,8 @@ from lab.stage import canvas as canvases
 from lab.stage.canvas import Canvas
 from lab.text import _
 
-ROWS, ROUNDS = 1_200, 60
+ROWS = 1_200
+COARSE = (64, 48)  # cells enough for a panel among many
 
 Learned = tuple[list[Fitted], list[float]]  # each round's fit, and the seconds up to it
 
@@ -46,10 +47,10 @@ def _canvas(data: Dataset, columns: tuple[int, ...]) -> Canvas:
 
 
 @remembered
-def _learn(data: Dataset, columns: tuple[int, ...], contender: Contender) -> Learned:
+def _learn(data: Dataset, columns: tuple[int, ...], contender: Contender, rounds: int) -> Learned:
     train = _canvas(data, columns).train
     train = replace(train, features=tuple(replace(each, levels=()) for each in train.features))
-    rounds = max(ROUNDS * 3 // max(len(train.classes), 3), 5)
+    rounds = max(rounds * 3 // max(len(train.classes), 3), 5)
     fits, seconds, began = [baseline(train)], [0.0], time.thread_time()
     for fitted in learn(contender, train, rounds):
         fits.append(fitted)
@@ -81,14 +82,16 @@ def race(
     columns: tuple[int, ...],
     line_up: Sequence[Contender],
     places: Sequence[int],
+    rounds: int,
 ) -> tuple[Canvas, list[Runner], list[str]]:
     """The runners at these places in the line-up, and a note for each that could not run."""
     canvas, field, notes = _canvas(data, columns), [], []
+    canvas = replace(canvas, cells=COARSE) if len(places) > 4 else canvas
     names = contenders.names(line_up, bool(data.classes))
     for place in counted(places):
         name = names[place]
         try:
-            learned = _learn(data, columns, line_up[place])
+            learned = _learn(data, columns, line_up[place], rounds)
             field.append(_run(learned, name, contenders.colours(line_up)[place], canvas))
         except UnsuitableError as reason:
             notes.append(_("{name} is left out: {reason}.").format(name=name, reason=reason))

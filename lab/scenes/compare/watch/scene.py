@@ -20,10 +20,13 @@ from lab.stage.scene import Axis, Panel, Plot, Quiz, Scene, Step, two_rows
 from lab.stage.topic import Script, Topic
 from lab.text import _, number
 
+LENGTHS = (30, 60, 120)  # the first is short enough to follow an edit at once
+
 
 @dataclass(frozen=True)
 class Options:
     line_up: tuple[Contender, ...]
+    rounds: int
     by_seconds: bool
     pair: tuple[int, int] | None  # places in the line-up
     columns: tuple[int, ...]
@@ -31,6 +34,7 @@ class Options:
 
 def controls(form: Form) -> Options:
     chosen, pair = asking.line_up(form), None
+    rounds = form.ladder("length", _("Rounds to train"), LENGTHS, LENGTHS[0])
     clock = form.buttons(
         "clock", _("Count time in"), {"rounds": _("Rounds"), "seconds": _("Seconds")}
     )
@@ -40,7 +44,7 @@ def controls(form: Form) -> Options:
         others = {code: name for code, name in names.items() if code != first}
         pair = int(first), int(form.choice("b", _("Against"), others, list(others)[-1]))
     with form.group(_("Columns to draw")):
-        return Options(chosen, clock == "seconds", pair, picks.canvas(form, ROWS))
+        return Options(chosen, rounds, clock == "seconds", pair, picks.canvas(form, ROWS))
 
 
 def topic() -> Topic:
@@ -55,8 +59,9 @@ def topic() -> Topic:
 
 def build(data: Dataset, options: Options) -> Scene:
     line_up, by_seconds, pair = options.line_up, options.by_seconds, options.pair
-    canvas, field, notes = race(data, options.columns, line_up, pair or range(len(line_up)))
-    clock = thinning(8, max(len(each.fits) for each in field) - 1, 16).astype(float)
+    places = pair or range(len(line_up))
+    canvas, field, notes = race(data, options.columns, line_up, places, options.rounds)
+    clock = thinning(8, max(len(each.fits) for each in field) - 1, 13).astype(float)
     if by_seconds:
         clock = np.append(
             0,
@@ -98,7 +103,7 @@ def build(data: Dataset, options: Options) -> Scene:
         steps,
         layout,
         widths,
-        opening=max(len(clock) - 6, 0),
+        opening=max(len(clock) - 4, 0),
         seconds=0.4,
         notes=notes,
         quiz=_quiz(field, metric),

@@ -1,6 +1,7 @@
 """A run for each schedule, and how each of them behaves."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -39,6 +40,11 @@ class Runner(traces.Runner):
     formula: str  # its rate in symbols, with {rate} for η₀ and {t} for the step
     rates: Floats
     excess: Floats
+
+    @cached_property
+    def noise(self) -> float:
+        """How far above the minimum it stays in the end."""
+        return float(np.median(self.excess[-RECENT:]))
 
 
 def names() -> dict[str, str]:
@@ -111,7 +117,7 @@ def behaviour(bowl: Bowl, runner: Runner, constant: Runner, frame: int) -> str:
     thetas = runner.run.thetas[recent]
     if runner.run.states[frame].stop is Stop.DIVERGED:
         return "diverged"
-    noise = np.median(constant.excess[-RECENT:])
+    noise = constant.noise
     if runner.excess[recent].mean() < 0.1 * noise:
         return "settled"
     if runner.rates[frame] > 2 * constant.rates[0] and runner.excess[recent].mean() > 2 * noise:

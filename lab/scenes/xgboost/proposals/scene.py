@@ -27,7 +27,7 @@ from lab.text import _, number
 
 BUCKETS = (2, 4, 8, 16, 32, 64)
 DEPTH, ROWS = 4, 1_000
-SETTINGS = xgboost.Settings(rounds=12, max_depth=DEPTH, tree_method="approx")
+SETTINGS = xgboost.Settings(rounds=6, learning_rate=0.5, max_depth=DEPTH, tree_method="approx")
 COLOURS = {"global": RUN_COLOURS[1], "local": RUN_COLOURS[2]}
 
 
