@@ -44,7 +44,7 @@ class Pad:
     # The points before any edit: number, whether held out, and a value for each dimension.
     points: Floats = field(default_factory=lambda: np.empty((0, 5)))
     over: str = NAME
-    own: Plot | None = None  # to set beside the scene, if no panel of it has these axes
+    own: Plot | None = None  # to set in or beside the scene, if no panel of it has these axes
     radius: float = 4.0
     role: str = "scene"  # or "refused" or "drawing", in which the pad is all there is
 
@@ -88,7 +88,9 @@ def over(scene: Scene, editing: Editing) -> Pad:
             deleted = [row for row, values in editing.edits if not values]
             pad = _pad(editing, plot, np.append(trained, deleted), fills=True)
             return replace(pad, over=name)
-    return replace(_pad(editing, own, data.rows, fills=False), own=own)
+    return replace(
+        _pad(editing, own, data.rows, fills=False), own=own, over=scene.gives_way or NAME
+    )
 
 
 def refused(editing: Editing, reason: str) -> tuple[Scene, Pad]:

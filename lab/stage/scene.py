@@ -148,6 +148,7 @@ class Scene:
     exercises: Sequence[Exercise] = ()
     notes: Sequence[str] = ()
     quiz: Quiz | None = None
+    gives_way: str = ""  # a panel whose place the points take while edited, if none draws them
     plays_from: int = 0  # the steps before this one are for a dragged rule, and Play skips them
     timeline: bool = True  # or the steps are choices: no transport, and each run shows `opening`
     subject: int = 0  # a run on another subject than the last also shows `opening`

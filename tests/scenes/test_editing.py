@@ -17,7 +17,7 @@ from tests.scenes.playing import check, play
 from tests.scenes.tables import USABLE
 
 EDITABLE = {
-    "linear-regression": "fit classes polynomial",
+    "linear-regression": "fit classes normal-equation polynomial",
     "gradient-descent": "path scaling race",
     "schedules": "decay local-minima",
     "trees": "split grow depth forest",
@@ -57,6 +57,15 @@ def test_the_run_is_that_of_the_edited_points():
     assert f"below {number(best)}" in scene.steps[-1].caption
 
 
+def test_edited_points_join_the_matrices_of_the_normal_equation():
+    before, after = (
+        edited("linear-regression", "normal-equation", code).scene.notes[0]
+        for code in ("", "7..900_0.2000.100")
+    )
+    old, new = (set(map(int, re.findall(r"\d+", note))) for note in (before, after))
+    assert (new - old, len(new)) == ({7, 245}, 5)
+
+
 @pytest.mark.parametrize(("page", "name"), PLACES)
 def test_a_scene_takes_edits(page, name):
     editing = play(page, name).form.editing
@@ -70,7 +79,8 @@ def test_a_scene_takes_edits(page, name):
     check(sent := played.sent)
     assert any("1 added, 1 changed, 1 deleted" in note for note in sent["notes"])
     assert sent["pad"]["edits"] == code
-    assert (sent["pad"]["over"] in sent["panels"]) != bool(sent["pad"]["own"])
+    beside = sent["pad"]["own"] and not played.scene.gives_way
+    assert (sent["pad"]["over"] in sent["panels"]) != bool(beside)
     assert played.form.editing.columns == editing.columns
     # More hollow points would mean that the pad shows rows which the scene has not taken.
     assert pad.over(played.scene, played.form.editing).points[:, 1].mean() <= 0.4

@@ -65,6 +65,8 @@ export class Editor {
     const { pad, panels, layout } = scene;
     this.on = pad ? this.on || pad.role !== "scene" : false;
     if (!pad || !this.on) return scene;
+    if (pad.own && panels[pad.over])
+      return { ...scene, panels: { ...panels, [pad.over]: pad.own } };
     if (pad.own) {
       const widths = layout[0].split(" ").map((_, n) => scene.widths[n] ?? 1);
       return {

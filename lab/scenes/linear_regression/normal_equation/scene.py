@@ -34,7 +34,7 @@ def controls(form: Form) -> Options:
     picks.two_classes(form)
     shapes = {"one": _("One column"), "two": _("Two columns"), "copy": _("One column, duplicated")}
     shape = form.choice("matrix", _("Put in X"), shapes)
-    return Options(picks.columns(form, 2 if shape == "two" else 1, edit=0), shape == "copy")
+    return Options(picks.columns(form, 2 if shape == "two" else 1), shape == "copy")
 
 
 def topic() -> Topic:
@@ -47,17 +47,15 @@ def topic() -> Topic:
         broken=Broken(
             _("a duplicated column"),
             _("X holds the same column twice, so XᵀX has no inverse."),
-            replace(
-                script, controls=lambda form: Options((picks.column(form, edit=0),), repeat=True)
-            ),
+            replace(script, controls=lambda form: Options((picks.column(form),), repeat=True)),
         ),
     )
 
 
 def build(data: Dataset, options: Options) -> Scene:
-    data = as_number(data)
+    rows, data = _few_rows(data, options.columns[0]), as_number(data)
     few, whole = as_axes(data, options.columns), narrowed(data, WIDTH)
-    few = few.take(_spread(few))
+    few = few.take(rows)
     if options.repeat:
         few, whole = _with_copy(few, few, 0), _with_copy(whole, data, options.columns[0])
     X, y = with_ones(few.X), few.y
@@ -105,7 +103,7 @@ def build(data: Dataset, options: Options) -> Scene:
             board.reel.whole,
         ),
     }
-    rows = _("The matrices use rows {rows}.").format(rows=", ".join(map(str, few.rows)))
+    used = _("The matrices use rows {rows}.").format(rows=", ".join(map(str, few.rows)))
     adapted = [note for note in few.notes if note not in whole.notes]
     if len(options.columns) < len(data.features):
         adapted = adapted[1:]  # "trained on these only" is untrue of the whole table
@@ -117,8 +115,9 @@ def build(data: Dataset, options: Options) -> Scene:
         heights=(1.5, 1),
         opening=board.reel.opening,
         seconds=1.8,
-        notes=[rows, *whole.notes, *adapted],
+        notes=[used, *whole.notes, *adapted],
         quiz=_quiz(few),
+        gives_way="whole",
     )
 
 
@@ -142,6 +141,25 @@ def _quiz(few: Dataset) -> Quiz:
         because.format(alone=number(alone, DIGITS), twice=number(twice, DIGITS)),
         shown=-2,
     )
+
+
+def _few_rows(data: Dataset, column: int) -> Ints:
+    """Points that were added or changed take the places of the rows nearest to them."""
+    own = as_axes(as_number(data), [column])
+    if not (before := data.unedited):
+        return _spread(own)
+    old = {cells.tobytes() for cells in np.column_stack([before.rows, before.X, before.y])}
+    now, x = np.column_stack([data.rows, data.X, data.y]), own.X[:, 0]
+    touched = [place for place, cells in enumerate(now) if cells.tobytes() not in old][-ROWS:]
+    others = np.isin(data.rows, before.rows[_few_rows(before, column)]).nonzero()[0].tolist()
+    others += [place for place in _spread(own).tolist() if place not in others][
+        : ROWS - len(others)
+    ]
+    others = [place for place in others if place not in touched]
+    for place in touched[: len(touched) + len(others) - ROWS] if len(data.y) > ROWS else ():
+        others.pop(int(np.abs(x[others] - x[place]).argmin()))
+    rows = np.array(sorted([*others, *touched], key=x.item))
+    return rows if np.ptp(own.y[rows]) else _spread(own)
 
 
 def _spread(data: Dataset) -> Ints:
