@@ -88,6 +88,7 @@ def teach(
     kind: str | None = None,
     shared: Sequence[str] = (),
     opens: str = "",
+    compares_in: str = "",
 ) -> None:
     """Show a page of scenes, which keep `shared` settings. It sends `kind` to Compare.
 
@@ -98,4 +99,5 @@ def teach(
     title, carried = headings()[address], (*CARRIED, *shared)
     topics = {name: topic.load(address, name) for name in scenes}
     ways = Ways(page, taught(), after)
-    lesson.teach(lesson.Lesson(address, title, topics, opens or scenes[0], ways, kind, carried))
+    opens = opens or scenes[0]
+    lesson.teach(lesson.Lesson(address, title, topics, opens, ways, kind, carried, compares_in))

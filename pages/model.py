@@ -16,6 +16,6 @@ SCENES = (
 def page() -> None:
     with st.sidebar:
         models.uploader()
-    catalogue.teach("model", SCENES, "xgboost", shared=("of", "target"))
+    catalogue.teach("model", SCENES, "xgboost", shared=("of", "target"), compares_in="score")
     with st.sidebar:
         models.more()

@@ -56,6 +56,7 @@ class Lesson:
     ways: onwards.Ways
     kind: str | None  # of contender that this page is about
     carried: Sequence[str]  # keys in the address that all its scenes share
+    compares_in: str = ""  # the scene that Send to Compare opens, if not the usual one
 
 
 def teach(lesson: Lesson) -> None:
@@ -225,7 +226,7 @@ def _offers(lesson: Lesson, name: str, sent: Sequence[Contender]) -> None:
     with st.container(gap=None):
         if lesson.kind:
             line_up = contenders.joined(visits.own().line_up, sent or [Contender(lesson.kind)])
-            scene = {"scene": "score"} if lesson.address == "model" else {}
+            scene = {"scene": lesson.compares_in} if lesson.compares_in else {}
             st.page_link(
                 lesson.ways.page("compare"),
                 label=_("Send to Compare"),

@@ -97,6 +97,17 @@ def test_on_three_classes_the_librarys_ordered_scores_see_their_own_labels(made_
     assert gap(data, settings) < 1e-6
 
 
+@pytest.mark.parametrize("classes", [0, 2])
+@pytest.mark.parametrize("first", [0, 1])
+def test_in_ordered_boosting_no_weight_is_like_a_tiny_one(made_up, classes, first):
+    data, weights = made_up(0, classes, levels=10), np.random.default_rng(0).integers(0, 4, 500)
+    settings, weights[0] = replace(SHORT, loss=data.loss, boosting_type="Ordered"), first
+    ours = catboost.fit(data.X, data.y, settings, weights).scores(data.new)
+    theirs = real_catboost.train_catboost(data.X, data.y, settings, weights=weights + 1e-7)
+    assert ours == pytest.approx(theirs.scores(data.new), abs=1e-6)
+    assert (gap(data, settings, weights) < 1e-6) == bool(first or classes)
+
+
 CHANGES = [
     {},
     {"leaf_estimation_iterations": 5},

@@ -12,7 +12,6 @@ from lab.scenes.lightgbm import sparse
 from lab.scenes.xgboost import column
 from lab.scenes.xgboost.buckets import scene as buckets
 from lab.stage import bowl as bowls
-from lab.stage import glossary
 from lab.stage.marks import Line
 from lab.text import number
 from tests.scenes import sums
@@ -389,16 +388,3 @@ def test_ordered_boosting_takes_the_largest_cosine():
     steps = play("catboost", "ordered", real("penguins.csv")).scene.steps
     cosines = [figures(step.arithmetic)[-1] for step in steps if step.label == "Cosines"]
     assert figures(steps[-1].arithmetic)[-1] == max(cosines)
-
-
-def test_a_frame_is_not_taken_for_a_cover():
-    notes = play("gradient-descent", "race", count="rows").scene.notes
-    assert any("late frame" in note for note in notes)
-    assert "term-cover" not in glossary.marked(" ".join(notes))
-
-
-@pytest.mark.parametrize(("rate", "end"), [("9999", -1), ("-1", 0)])
-def test_a_rate_beyond_the_slider_goes_to_its_end(rate, end):
-    controls = play("gradient-descent", "path", rate=rate).controls
-    (slider,) = [each for each in controls if getattr(each, "key", "") == "rate"]
-    assert slider.value == list(slider.options)[end]

@@ -4,7 +4,7 @@ from lab.compare.contenders import contender
 from lab.data import samples
 from lab.scenes.gradient_descent.race import scene as race
 from lab.scenes.gradient_descent.scaling.runs import sides
-from lab.stage import bowl, quizzes
+from lab.stage import bowl, glossary, quizzes
 from tests.scenes.playing import play
 from tests.scenes.tables import DEGENERATE
 
@@ -120,3 +120,16 @@ def test_compare_is_sent_the_rates_and_batches_on_screen():
 
 def test_a_search_with_no_slope_sends_no_rate():
     assert offered(play(PAGE, "search", DEGENERATE["no signal"])) == []
+
+
+def test_a_frame_is_not_taken_for_a_cover():
+    notes = play("gradient-descent", "race", count="rows").scene.notes
+    assert any("late frame" in note for note in notes)
+    assert "term-cover" not in glossary.marked(" ".join(notes))
+
+
+@pytest.mark.parametrize(("rate", "end"), [("9999", -1), ("-1", 0)])
+def test_a_rate_beyond_the_slider_goes_to_its_end(rate, end):
+    controls = play("gradient-descent", "path", rate=rate).controls
+    (slider,) = [each for each in controls if getattr(each, "key", "") == "rate"]
+    assert slider.value == list(slider.options)[end]

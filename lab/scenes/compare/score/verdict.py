@@ -58,12 +58,13 @@ def given(standing: Standing, entries: list[Entry]) -> Step:
     gap = scores.gap(found.rival, found.best, baseline, split, deciding)
     shown = percent if metric.lower_is_better else number
     sums = _(
-        "Lead in each fold over {rival}: {gaps}; t-test p = {p} (a clear lead needs p < {level})"
+        "{best} leads {rival} by fold: {gaps}; t-test p = {p} (a clear lead needs p < {level})"
     )
     return Step(
         _("The verdict"),
         caption,
         sums.format(
+            best=found.best.name,
             rival=found.rival.name,
             gaps=", ".join(shown(rounded(each, 2)) for each in gap.by_fold),
             p=number(gap.p, 2),
