@@ -60,9 +60,9 @@ def wait_for_port(port: int, process: subprocess.Popen[bytes]) -> None:
 
 
 @contextmanager
-def browser() -> Iterator[Browser]:
+def browser(flags: Sequence[str] = FLAGS) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium.on_path(), args=FLAGS)
+        yield playwright.chromium.launch(executable_path=chromium.on_path(), args=flags)
 
 
 def player(page: Page) -> Locator:

@@ -1,3 +1,4 @@
+from functools import partial
 from urllib.parse import urljoin
 
 import pytest
@@ -6,6 +7,8 @@ from playwright.sync_api import expect
 from tools import chromium, driver
 
 expect.set_options(timeout=30_000)
+# A test's pages are gone before optimising their scripts would pay.
+FLAGS = *driver.FLAGS, "--js-flags=--no-opt --min-semi-space-size=32 --single-threaded-gc"
 
 
 @pytest.fixture(scope="session")
@@ -16,30 +19,36 @@ def app():
 
 @pytest.fixture(scope="session")
 def browser():
-    with driver.browser() as own:
+    with driver.browser(FLAGS) as own:
         yield own
 
 
 @pytest.fixture(scope="session")
 def returning(browser, tmp_path_factory):
-    """A browser that has Streamlit's scripts compiled in its cache, which halves a page's cost."""
-    with browser.browser_type.launch_persistent_context(
-        tmp_path_factory.mktemp("profile"), executable_path=chromium.on_path(), args=driver.FLAGS
-    ) as context:
-        yield context
+    """Two browsers that have Streamlit's scripts compiled, which saves most of a page's cost."""
+    launch = partial(
+        browser.browser_type.launch_persistent_context,
+        executable_path=chromium.on_path(),
+        args=[*FLAGS, "--process-per-site"],
+    )
+    with launch(tmp_path_factory.mktemp("one")) as a, launch(tmp_path_factory.mktemp("two")) as b:
+        yield a, b
 
 
 @pytest.fixture
 def visitor(app, browser, returning):
     """Opens pages as separate visitors. A script error or an outside request fails the test."""
-    faults, contexts, before = [], [], returning.pages
+    faults, contexts, free = [], [], list(returning)
 
     def arrive(address="/", viewport=driver.LAPTOP, **options):
-        if returning.pages == before and options.keys() <= {"color_scheme", "reduced_motion"}:
-            (page := returning.new_page()).set_viewport_size(viewport)
+        if free and options.keys() <= {"color_scheme", "reduced_motion"}:
+            own = free.pop(0)
+            if not (idle := own.pages[0]).url.startswith(app):
+                idle.goto(f"{app}/_stcore/health")  # this tab keeps the site's process alive
+            (page := own.new_page()).set_viewport_size(viewport)
             page.emulate_media(**options)
             kept = {"origin": app, "storageTypes": "cookies,local_storage"}
-            returning.new_cdp_session(page).send("Storage.clearDataForOrigin", kept)
+            own.new_cdp_session(page).send("Storage.clearDataForOrigin", kept)
         else:
             contexts.append(browser.new_context(viewport=viewport, **options))
             page = contexts[-1].new_page()
@@ -52,6 +61,6 @@ def visitor(app, browser, returning):
         return page
 
     yield arrive
-    for each in (*contexts, *returning.pages[len(before) :]):
+    for each in (*contexts, *(page for own in returning for page in own.pages[1:])):
         each.close()
     assert not faults
