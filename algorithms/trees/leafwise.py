@@ -28,7 +28,9 @@ def grow(tree: Stem, num_leaves: int, by_level: bool) -> Iterator[list[Node]]:
         if not queue:
             break
         leaf = queue[0][2]  # the best on offer anywhere in the tree
-        if not (leaf.halves or leaf.last or room == 1):
+        if room == 1:
+            leaf.children = ()  # the tree will be full, so they never wait
+        elif not (leaf.halves or leaf.last):
             yield likely(queue.copy(), room, by_level)  # to be worked out
         heapq.heappop(queue)
         new = tree.ask(leaf) if leaf.path is None or has_room(leaf, tree, room) else ()

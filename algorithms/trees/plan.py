@@ -62,8 +62,9 @@ class Route:
         self.taken = np.array([own for walk in walks for own in walk.bins], dtype=np.intp)
         features = np.array([walk.feature for walk in walks], dtype=np.intp)[self.walk]
         down, alone, self.sorted = map(self.goes, (Way.DOWN, Way.ALONE, Way.SORTED))
-        self.cuts = np.where(alone | self.sorted, BY_BIN, self.taken - down)
-        edges = bins.edges[features, self.cuts.clip(max=bins.cuts - 1)]
+        top = (layout.sizes - bins.gaps - 1)[features]  # a walk may go on through the missing rows
+        self.cuts = np.where(alone | self.sorted, BY_BIN, np.minimum(self.taken - down, top))
+        edges = bins.edges[features, self.cuts]
         # A number goes left up to a limit, in a column where the missing rows come last or first.
         turned = np.unique(features[down & bins.gaps[features]])
         first = np.where(bins.codes[turned] == bins.cuts, 0, bins.codes[turned])

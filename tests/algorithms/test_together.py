@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from algorithms.boosting import ensemble, lightgbm, xgboost
+from algorithms.stepping import finish
 from algorithms.trees import nursery, plan
 
 SMALL = {"min_data_in_leaf": 3, "min_data_per_group": 5, "cat_smooth": 2, "num_leaves": 9}
@@ -72,3 +73,16 @@ def test_trees_that_answer_together_answer_as_they_do_alone(module, changes, cla
     alone = [[tree.predict(model.prepare(X)) for tree in trees] for trees in model.rounds]
     np.testing.assert_array_equal(ensemble.moves(model.rounds, model.prepare(X)), alone)
     np.testing.assert_array_equal(model.scores(X), list(model.staged_scores(X))[-1])
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(("module", "changes"), [RUNS[0], RUNS[3], RUNS[5]])
+def test_rows_end_in_training_where_the_tree_sends_them(module, changes, seed):
+    """With gaps in every column, and categories so few that each is tried against the rest."""
+    random = np.random.default_rng(seed)
+    X = random.integers([2, 3, 1, 9], size=(200, 4)) * (random.random((200, 4)) < 0.6) * 1.0
+    X[random.random(X.shape) < 0.3] = np.nan
+    y = np.sin(np.nan_to_num(X, nan=5)).sum(axis=1) + random.normal(size=200)
+    state = module.start(X, y, module.Settings(rounds=3, categorical=(0, 1, 2), **changes))
+    state = finish(state, module.step)
+    assert state.scores == pytest.approx(state.model.scores(X))
