@@ -12,14 +12,16 @@ from lab.player import assets
 from lab.stage.topic import Event
 from lab.text import _, language
 
-# Streamlit cleans up after a call that was overtaken as it waited, so that one must build nothing.
+# Streamlit also cleans up after a call that was overtaken, though the player is still on the page.
 LOADER = """
 export default async function (component) {
   const { data, parentElement } = component;
   const call = (parentElement.latestCall = {});
   const load = (name) => import(`${location.origin}${data.assets}/player/${name}`);
   const [{ mount }] = await Promise.all(["main.js", ...data.modules].map(load));
-  if (parentElement.isConnected && parentElement.latestCall === call) return mount(component);
+  if (!parentElement.isConnected || parentElement.latestCall !== call) return;
+  const remove = mount(component);
+  return () => setTimeout(() => parentElement.isConnected || remove());
 }
 """
 

@@ -30,7 +30,8 @@ class Shortcut:
     """One tab's. It lasts as long as the tab's session, and is never for an upload."""
 
     def __init__(self) -> None:
-        self.token, self.visitor = secrets.token_urlsafe(), memory.Memory(1)
+        self.token = secrets.token_urlsafe()
+        self.visitor: memory.Memory | None = None
         self.run: Callable[[str], Json] | None = None
         self.language, self.may_travel, self.latest = "", False, ""
 
@@ -56,7 +57,8 @@ _OPEN = WeakValueDictionary[str, Shortcut]()
 def offer(run: Callable[[str], Json]) -> str:
     """The token with which this tab's player can have `run` called on its edits."""
     own: Shortcut = st.session_state.setdefault("shortcut", Shortcut())
-    own.run, own.language, own.may_travel = run, language.get(), crowd.may_travel.get()
+    own.run, own.visitor = run, memory.own.get()
+    own.language, own.may_travel = language.get(), crowd.may_travel.get()
     _OPEN[own.token] = own
     return own.token
 

@@ -30,11 +30,15 @@ from lab.widgets import asked, line_up
 CARRIED = ("data", "lang", "with", "split")  # from one scene of a page to the next
 
 
-def change(changes: Changes) -> None:
-    """All at once, since each write to the address is a stop for the Back button."""
+def change(changes: Changes, surely: bool = False) -> None:
+    """All at once, since each write to the address is a stop for the Back button.
+
+    A quick second change can be made before the browser has the first, and so look like none.
+    `surely` writes it even so.
+    """
     before = st.query_params.to_dict()
     after = {key: code for key, code in {**before, **changes}.items() if code is not None}
-    if after != before:
+    if surely or after != before:
         st.query_params.from_dict(after)
 
 

@@ -146,7 +146,7 @@ def _heard(here: Stop, form: Form, script: Script[Any], options: Hashable, event
     if event.name == "deck":
         presenting.add(here, form, event.step, event.code)
     elif event.name == pad.NAME:
-        controls.change(pad.changes(event))
+        controls.change(pad.changes(event), surely=True)
     else:
         controls.change(script.clicked(options, event))
 

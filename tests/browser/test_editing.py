@@ -121,6 +121,18 @@ def test_an_edit_is_kept_if_a_control_is_used_before_its_run_arrives(visitor):
     expect(page.locator(".gl-notes")).to_contain_text("1 added")
 
 
+def test_quick_edits_and_an_undo_leave_the_pad_open_and_the_address_right(visitor):
+    page = visitor("/gbm?scene=losses")
+    button(page, "Edit points").click()
+    for x, pause in enumerate((0, 60, 120, 180, 240, 0), 2):
+        page.mouse.click(*pixel(page, x, 10))
+        page.wait_for_timeout(pause)
+    button(page, "Undo").click()
+    expect(page.locator(".gl-notes")).to_contain_text("5 added")
+    expect(page).to_have_url(re.compile(r"points=[^_]+(_[^_]+){5}$"))
+    expect(page.locator(".gl-pad")).to_be_visible()
+
+
 def test_a_finger_paints_on_a_canvas_that_comes_into_view(visitor):
     page = visitor("/data", viewport=driver.PHONE, has_touch=True, is_mobile=True)
     page.get_by_role("radio", name="Paint classes").tap()

@@ -10,6 +10,8 @@ export class Shortcut {
   /** @type {Set<string | undefined>} Edits whose runs have given way to later ones. */
   #passed = new Set();
   #shownAt = 0;
+  /** @type {Scene | undefined} The last that the page sent. */
+  #paged;
   #player;
 
   /** @param {{now: () => Data, show: (scene: Scene) => void, tell: (code: string) => void}} player */
@@ -31,8 +33,17 @@ export class Shortcut {
       if (scene) await this.#show(scene);
     }
     this.#busy = false;
-    if (signal.reason !== "popstate") this.#player.tell(this.#latest);
+    if (signal.reason !== "popstate") this.#tell(this.#latest);
     waiting.abort();
+  }
+
+  /** @param {string} code */
+  #tell(code) {
+    const edits = code.slice(code.indexOf("_") + 1);
+    this.#passed.delete(edits);
+    // The page sends nothing if it is already there, as after an undo.
+    if (this.#paged?.pad?.edits === edits) this.#player.show(this.#paged);
+    this.#player.tell(code);
   }
 
   /**
@@ -40,6 +51,7 @@ export class Shortcut {
    * @param {Scene} scene
    */
   hasPassed(scene) {
+    this.#paged = scene;
     const passed = this.#passed.has(scene.pad?.edits) && performance.now() - this.#shownAt < ECHO;
     if (!passed) this.#passed.clear();
     return passed;
@@ -61,7 +73,7 @@ function untilElsewhere() {
   const waiting = new AbortController();
   /** @param {Event} event */
   const end = ({ target, type }) => {
-    if (!(target instanceof Element && target.closest(".gl-pad"))) waiting.abort(type);
+    if (!(target instanceof Element && target.closest(".gl-pad, .gl-toolbar"))) waiting.abort(type);
   };
   for (const kind of ["pointerdown", "keydown", "popstate"])
     addEventListener(kind, end, { capture: true, signal: waiting.signal });

@@ -180,6 +180,6 @@ def _step(
         caption,
         f"{metric}:  "
         + "      ".join(
-            f"{each.name} {number(loss)}" for each, loss in zip(field, losses, strict=True)
+            f"{each.name}\u00a0{number(loss)}" for each, loss in zip(field, losses, strict=True)
         ),
     )

@@ -267,4 +267,5 @@ def _whole_table(board: Board, data: Dataset, model: LinearModel, names: list[st
     score = _("MSE = {cost}, against {variance} for always guessing the mean").format(
         cost=number(cost), variance=number(data.y.var())
     )
-    board.say(caption.format(target=data.target), score, {}, {})
+    first = ", ".join([each.replace(",", "") for each in weights[:4]] + ["…"] * (len(weights) > 4))
+    board.say(caption.format(target=data.target), f"θ = ({first})      {score}", {}, {})
