@@ -11,8 +11,8 @@ from .nursery import Grower, Nursery
 __all__ = ["BinnedSearch", "grow", "grower"]
 
 # A leaf is worked out early if the tree has this much room for each leaf ahead of it in the queue,
-# and one more for each of so many of its rows.
-SURE, ROWS = 3, 4_000
+# and one more for each of so many of its rows, and of the table's bins.
+SURE, ROWS, BINS = 3, 4_000, 1_000
 
 Queue = list[tuple[float, int, Node]]  # a heap: tuples sort by their first fields
 
@@ -31,18 +31,18 @@ def grow(tree: Stem, num_leaves: int, by_level: bool) -> Iterator[list[Node]]:
         if room == 1:
             leaf.children = ()  # the tree will be full, so they never wait
         elif not (leaf.halves or leaf.last):
-            yield likely(queue.copy(), room, by_level)  # to be worked out
+            yield likely(tree, queue.copy(), room, by_level)  # to be worked out
         heapq.heappop(queue)
         new = tree.ask(leaf) if leaf.path is None or has_room(leaf, tree, room) else ()
 
 
-def likely(ahead: Queue, room: int, by_level: bool) -> list[Node]:
+def likely(tree: Stem, ahead: Queue, room: int, by_level: bool) -> list[Node]:
     """The leaves that would be split next, as far as is known, and have no children yet.
 
     Working them out together is far quicker than one by one, and changes nothing in the tree.
     """
-    wanted = []
-    for turn in range(room // SURE + 1):
+    wanted, sure = [], SURE + len(tree.route.walk) // BINS
+    for turn in range(room // sure + 1):
         if not ahead:
             break
         if (leaf := heapq.heappop(ahead)[2]).halves or leaf.last:
@@ -50,7 +50,7 @@ def likely(ahead: Queue, room: int, by_level: bool) -> list[Node]:
                 if child.gain > -inf:
                     priority = child.depth if by_level else -child.gain
                     heapq.heappush(ahead, (priority, id(child), child))
-        elif turn * (SURE + leaf.size / ROWS) <= room:
+        elif turn * (sure + leaf.size / ROWS) <= room:
             wanted.append(leaf)
     return wanted
 

@@ -25,6 +25,7 @@ from lab.learners.exact import NO_MODEL
 PASSES = 2_000  # descent's cap; it does not fit noise, so it runs until it converges
 TURN = 0.3  # seconds
 LONGEST = 3  # folds that share a turn add up their times, but only so many, as others are waiting
+NEARLY = 1.5  # a turn may last this many times as long to reach its goal, and spare another
 OVERHEAD = 8  # a turn lasts at least this many times as long as it took to pick the run up
 WATCHED = 500  # of a fold's training rows, for its training loss
 CHOOSING, HELD, TRAINED = range(3)  # losses; the first is held out too, with AdaBoost's doubt
@@ -116,7 +117,8 @@ def turn(contender: Contender, data: Dataset, cap: int, *orders: Order) -> list[
         each = (time.thread_time() - stepped) / len(going)
         for run, state in zip(going, states, strict=True):
             run.reach(state, each)
-        if time.thread_time() - began > allowed:
+        left = each * sum(run.goal.rounds + 1 - len(run.seconds) for run in going)
+        if (spent := time.thread_time() - began) > allowed and spent + left > NEARLY * allowed:
             break
     return [_ended(contender, data, cap, order, runs.get(n)) for n, order in enumerate(orders)]
 
