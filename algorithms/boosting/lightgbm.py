@@ -205,11 +205,13 @@ def add_trees(
 ) -> tuple[State, Round]:
     """Give each leaf −η·G / (H + λ), and move the scores."""
     trees, offers, moves = [], [], []
-    for drawn, (tree, ends, offered) in zip(every, grown, strict=True):
-        leaf_of_row = ends if len(drawn.rows) == len(state.y) else tree.apply(state.X)
+    for drawn, (tree, ends, sizes, offered) in zip(every, grown, strict=True):
+        leaf_of_row, cover = ends, np.array(sizes, dtype=np.float64)
+        if len(drawn.rows) < len(state.y):
+            cover = tree.totals(leaf_of_row := tree.apply(state.X))
         G, H = tree.sums(leaf_of_row, drawn.g, drawn.h)
         values = state.settings.learning_rate * leaf_values(G, H, tree, state.search)
-        trees.append(tree.with_values(values, cover=tree.totals(leaf_of_row)))
+        trees.append(tree.with_values(values, cover))
         offers.append(offered)
         moves.append(values[leaf_of_row])
     model, scores = state.model.plus(trees), added(state.scores, moves)

@@ -28,6 +28,7 @@ class Seed(NamedTuple):
 class Growth(NamedTuple):
     tree: Tree
     ends: Ints  # each drawn row's leaf
+    sizes: list[int]  # of each node, in drawn rows
     offers: Callable[[], dict[int, Split]]  # the best split of every node that had one
 
 
@@ -76,13 +77,15 @@ class Stem:
         self.searched += node.children
         return node.children
 
-    def finished(self, ends: Ints) -> Growth:
-        """A root, and then two children for each split."""
+    def finished(self, ends: Ints, sizes: list[int]) -> Growth:
+        """A root, and then two children for each split. `sizes` are by label."""
         route, size = self.route, 2 * len(self.asked) + 1
         steps, left, gains = [NO_STEP] * size, [LEAF] * size, [0.0] * size
         groups: dict[int, Floats] = {}
+        rows = [len(self.seed.rows)]
         for node in self.asked:
             own = node.number
+            rows += sizes[node.halves : node.halves + 2]
             steps[own], left[own], gains[own] = node.step, node.left, node.gain
             if route.levels and (members := route.members(node.step, node.order)) is not None:
                 groups[own] = members
@@ -100,7 +103,7 @@ class Stem:
         tree = Tree(
             features, thresholds, np.array(gains), gaps_left, np.array(left), values, groups
         )
-        return Growth(tree, ends, partial(_offers, route, self.searched, self.given))
+        return Growth(tree, ends, rows, partial(_offers, route, self.searched, self.given))
 
 
 def _offers(route: Route, nodes: list[Node], given: dict[Node, Split]) -> dict[int, Split]:

@@ -83,6 +83,7 @@ class Nursery:
                 listed |= bool(seed.given.splits)
             totals += np.add.reduce(every, 1).tolist()
             listed |= every.shape[1] >= bed.summer.worth
+        self.sizes = [len(stem.seed.rows) for stem in self.stems]  # by label
         self.rows: Listed | Labelled
         listed |= not worth_labels(len(pairs), sum(map(len, pairs)), breadth)
         if listed:
@@ -133,7 +134,8 @@ class Nursery:
         self.divided += parents
         for place, node in enumerate(parents):
             node.halves = first + 2 * place
-        return first, self.rows.divide(parents, first)
+        self.sizes += (sizes := self.rows.divide(parents, first))
+        return first, sizes
 
     def _children(self, node: Node, lefts: int, rights: int) -> list[Node]:
         """Those that are worth searching, if its halves have these sizes."""
@@ -200,4 +202,5 @@ class Nursery:
         leaves = [0] * len(self.stems)  # by label, the node of its tree that it is or lies under
         for node in self.divided:
             leaves += (leaves[node.label],) * 2 if node.left == LEAF else (node.left, node.left + 1)
-        return list(map(Stem.finished, self.stems, self.rows.ends(leaves)))
+        ends = zip(self.stems, self.rows.ends(leaves), strict=True)
+        return [stem.finished(own, self.sizes) for stem, own in ends]

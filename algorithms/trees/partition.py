@@ -53,7 +53,9 @@ class Listed:
             tree, rows = lists.pop(node.label)
             if (goes_left := self.settled.get(node.label)) is None:
                 goes_left = routes[node.table].sends_left(node.step, node.order, rows)
-            lefts, rights = rows.compress(goes_left), rows.compress(~goes_left)
+            lefts, rights = goes_left.nonzero()[0], (~goes_left).nonzero()[0]
+            if len(rows) < len(self.pairs[tree]):  # or else those places are the rows
+                lefts, rights = rows.take(lefts), rows.take(rights)
             lists[label], lists[label + 1] = (tree, lefts), (tree, rights)
             sizes += len(lefts), len(rights)
         return sizes

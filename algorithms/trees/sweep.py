@@ -20,6 +20,8 @@ from .plan import Plan, Route, Walk, Way
 from .ragged import Layout
 from .tree import Split
 
+LONG = 3_000  # running sums
+
 
 class Sweep(NamedTuple):
     """The splits on offer in several nodes, end to end. An empty bin offers nothing new."""
@@ -57,7 +59,13 @@ def _far_above(values: Floats) -> float:
 def along(values: NDArray[Any], blanks: Ints, out: NDArray[Any]) -> NDArray[Any]:
     """Running sums that begin again with each walk: its blank is made to cancel the one before."""
     values[blanks[1:]] -= np.add.reduceat(values, blanks)[:-1]
-    return np.add.accumulate(values, out=out)
+    if len(values) < LONG or values is out:
+        return np.add.accumulate(values, out=out)
+    # Each addition waits for the one before, so it pays to add neighbours first.
+    np.add.accumulate(values[:-1:2] + values[1::2], out=out[1::2])
+    np.add(out[1:-1:2], values[2::2], out[2::2])
+    out[0] = values[0]
+    return out
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,7 +185,7 @@ class Search:
             bounds = bounds[plan.first_walks[: len(nodes) * plan.features + 1]]
         tops = np.maximum.reduceat(found.scores, bounds[:-1]).reshape(len(nodes), -1)
         if nodes[0].barred is not None:
-            np.putmask(tops, np.array([node.barred for node in nodes]), -np.inf)
+            np.putmask(tops, np.concatenate([node.barred for node in nodes]), -np.inf)
         spans = []
         for n, feature in enumerate(tops.argmax(1).tolist()):
             first = bounds.item(cell := n * plan.features + feature)

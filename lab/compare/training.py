@@ -142,7 +142,8 @@ def _ended(
     if boosts:
         fitted = replace(fitted.until(rounds), calibration=CALIBRATIONS[goal.calibration])
     capped = rounds > 0.95 * cap if boosts else now.stop is Stop.CAP
-    answers = fitted.answers((test := data.take(order.fold.test)).X)
+    test = data.take(order.fold.test)
+    answers = run.judge.answers(fitted) if run and run.judge else fitted.answers(test.X)
     if not boosts and len(answers):
         now = replace(now, losses=np.full((1, 3, 1), loss_of(test, answers)))
     result = Result(fitted, answers, rounds, capped, now.seconds[rounds], contender)
@@ -226,6 +227,13 @@ class Judge:
             )
         self.tally = len(model.rounds), scores.copy()
         return losses
+
+    def answers(self, fitted: Fitted) -> Floats:
+        """For the held-out rows. If it has added up just these rounds, it need not do so again."""
+        model, tally = fitted.model, self.tally
+        if isinstance(model, Ensemble) and tally and tally[0] == len(model.rounds):
+            return fitted.from_scores(np.asfortranarray(tally[1][: len(self.test.y)]))
+        return fitted.answers(self.test.X)
 
     def _losses(self, answers: Floats) -> Floats:
         """From the answers for `X` at one round after another."""
