@@ -232,7 +232,8 @@ class Judge:
         """For the held-out rows. If it has added up just these rounds, it need not do so again."""
         model, tally = fitted.model, self.tally
         if isinstance(model, Ensemble) and tally and tally[0] == len(model.rounds):
-            return fitted.from_scores(np.asfortranarray(tally[1][: len(self.test.y)]))
+            held = np.asfortranarray(tally[1][: len(self.test.y)])
+            return fitted.from_scores(held if model.first.ndim else held.ravel())
         return fitted.answers(self.test.X)
 
     def _losses(self, answers: Floats) -> Floats:
