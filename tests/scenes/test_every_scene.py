@@ -1,5 +1,9 @@
 """Every scene, on every kind of table, gives a sound picture or a plain reason."""
 
+from collections import defaultdict
+from contextlib import contextmanager
+
+import numpy as np
 import pytest
 
 from lab import memory
@@ -15,6 +19,19 @@ from tools.driver import scenes
 
 # Whose printed sums are redone: tiny differences, large targets, categories, and a dozen rows.
 REDONE = ("winequality-red.csv", "bike_day.csv", "adult.test", "small/korean-excel.csv")
+TWINS = {"winequality-red-decimal-comma.csv": "winequality-red.csv"}
+VISITS = defaultdict(Visit)
+
+
+@contextmanager
+def visiting(kind=None):
+    """The scenes of one table share their training, as they do on the page."""
+    own = VISITS[kind] if kind else Visit()
+    token = memory.own.set(own.results)
+    try:
+        yield own
+    finally:
+        memory.own.reset(token)
 
 
 def refusal(page, name, table, broken=False, redo=False, visit=None):
@@ -37,11 +54,13 @@ class TestScene:
 
     @pytest.mark.parametrize("kind", USABLE)
     def test_on_every_kind_of_target(self, page, name, kind):
-        check(play(page, name, USABLE[kind]).sent)
+        with visiting(kind) as visit:
+            check(play(page, name, USABLE[kind], visit=visit).sent)
 
     @pytest.mark.parametrize("kind", DEGENERATE)
     def test_on_a_degenerate_table(self, page, name, kind):
-        refusal(page, name, DEGENERATE[kind])
+        with visiting(kind) as visit:
+            refusal(page, name, DEGENERATE[kind], visit=visit)
 
     @pytest.mark.parametrize("end", [0, -1])
     def test_with_every_control_at_an_end(self, page, name, end):
@@ -69,18 +88,23 @@ def test_a_broken_scene_is_sound(page, name, kind):
     assert not reason or kind in DEGENERATE
 
 
-@pytest.fixture
-def visit():
-    """The scenes of one table share their training, as they do on the page."""
-    token = memory.own.set((own := Visit()).results)
-    yield own
-    memory.own.reset(token)
+@needs_shared
+@pytest.mark.parametrize("file", [file for file in MANIFEST if file not in TWINS])
+def test_real_tables(file):
+    table = real(file)
+    with visiting() as visit:
+        for page, name in scenes():
+            reason = refusal(page, name, table, redo=file in REDONE, visit=visit)
+            few = len(table.dataset.y) < 20
+            assert not reason or few or "Nothing can be bundled" in reason, name
 
 
 @needs_shared
-@pytest.mark.parametrize("file", MANIFEST)
-def test_real_tables(file, visit):
-    table = loaded(read_table((TABLES / file).read_bytes(), file))
-    for page, name in scenes():
-        reason = refusal(page, name, table, redo=file in REDONE, visit=visit)
-        assert not reason or len(table.dataset.y) < 20 or "Nothing can be bundled" in reason, name
+@pytest.mark.parametrize("files", TWINS.items())
+def test_a_twin_gives_the_scenes_the_same_table(files):
+    a, b = (real(file).dataset for file in files)
+    np.testing.assert_equal((a.X, a.y, a.features, a.target), (b.X, b.y, b.features, b.target))
+
+
+def real(file):
+    return loaded(read_table((TABLES / file).read_bytes(), file))
