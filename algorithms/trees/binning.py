@@ -102,7 +102,11 @@ def bin_of_each(column: Floats, edges: Floats) -> Codes:
 
 
 def distinct(column: Floats) -> tuple[Floats, Ints]:
-    return np.unique(column[~np.isnan(column)], return_counts=True)
+    values = column.compress(~np.isnan(column))
+    with np.errstate(over="ignore"):
+        single = values.astype(np.float32)  # which sorts quicker, if it loses nothing
+    levels, counts = np.unique(single if (single == values).all() else values, return_counts=True)
+    return levels.astype(np.float64), counts
 
 
 def bucket_ends(weights: Floats, buckets: int) -> Ints:

@@ -14,9 +14,9 @@ from .candidates import Candidates, Scan
 from .gain import Sums
 
 Pairs = NDArray[np.complex128]
-FEW_ROWS = 3_500  # below this, one call for all features beats a call for each
-BLOCK = 32_000  # rows at a time, so that their gradients stay in the cache for every feature
-CELLS = 50_000  # rows × features at a time, likewise
+FEW_ROWS = 5_000  # below this, one call for all features beats a call for each
+BLOCK = 100_000  # rows at a time, so that their gradients stay in a cache for every feature
+CELLS = 100_000  # rows × features at a time, likewise
 SHORT_ROW = 48  # features; up to this, whole rows are fetched quicker than each column's cells
 
 

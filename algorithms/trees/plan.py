@@ -87,7 +87,8 @@ class Route:
         return np.array([walk.way is way for walk in self.walks], dtype=bool)[self.walk]
 
     def sends_left(self, step: int, order: Ints | None, rows: Ints) -> Bools:
-        codes = self._columns[self._column.item(step)].take(rows)
+        codes = self._columns[self._column.item(step)]
+        codes = codes.take(rows) if len(rows) < len(codes) else codes
         if (cut := self.cuts.item(step)) != BY_BIN:
             return codes <= self._codes[cut]
         return self.left_bins(step, order, np.zeros(len(self._codes) + 2, bool)).take(codes)

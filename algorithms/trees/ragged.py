@@ -64,7 +64,7 @@ class Layout:
     def worth(self, features: int) -> int:
         """With fewer rows, `histogram` takes longer than adding each to a bin of every feature."""
         packs, _sources, targets = self._packs
-        return int((6_000 + len(targets)) / (features - 0.85 * len(packs.codes)))
+        return int((6_000 + len(targets)) / (features - 0.9 * len(packs.codes)))
 
     @cached_property
     def _packs(self) -> tuple[Bins, Ints, Ints]:
