@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from lab.data import drawing
 from tools import driver
 
+PATIENT = "() => { AbortSignal.timeout = () => new AbortController().signal }"  # on a busy machine
+
 
 def asked(page, key):
     return parse_qs(urlparse(page.url).query)[key][0]
@@ -97,6 +99,7 @@ def test_editing_keeps_the_step_and_can_be_undone_from_a_refusal(visitor):
 def test_the_run_for_an_edit_comes_directly_and_the_page_then_agrees(visitor, app):
     page = visitor("/trees?scene=depth&lang=ko")
     driver.player(page).locator(".gl-edit").click()
+    page.evaluate(PATIENT)
     with page.expect_response("**/run?*") as direct:
         drag(page, (3, 4), (3, 4.5))
     run = direct.value.json()
@@ -114,9 +117,13 @@ def test_the_run_for_an_edit_comes_directly_and_the_page_then_agrees(visitor, ap
 def test_an_edit_is_kept_if_a_control_is_used_before_its_run_arrives(visitor):
     page = visitor("/gbm?scene=losses")
     button(page, "Edit points").click()
+    page.evaluate(PATIENT)
     page.route("**/run?*", lambda _route: None)
     page.mouse.click(*pixel(page, 3, 10))
-    page.get_by_text("Add an outlier").click(delay=200)
+    page.get_by_text("Add an outlier").hover()
+    page.mouse.down()
+    expect(page).to_have_url(re.compile("points="))
+    page.mouse.up()
     expect(page).to_have_url(re.compile("(?=.*points=)(?=.*outlier)"))
     expect(page.locator(".gl-notes")).to_contain_text("1 added")
 

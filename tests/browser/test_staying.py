@@ -29,6 +29,7 @@ def test_a_reload_and_a_second_tab_keep_the_table_its_roles_and_its_results(visi
     page.get_by_label("Other codes that mean missing").fill("30")
     page.keyboard.press("Enter")
     page.wait_for_timeout(1_000)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     page.reload()
     expect(page.get_by_role("combobox", name="Count as yes")).to_have_value("elm")
     page.get_by_text("Change how the file is read").click()
