@@ -139,13 +139,8 @@ class Nursery:
 
     def _children(self, node: Node, lefts: int, rights: int) -> list[Node]:
         """Those that are worth searching, if its halves have these sizes."""
-        tree, table, label, depth, path = (
-            node.tree,
-            node.table,
-            node.halves,
-            node.depth + 1,
-            node.path,
-        )
+        tree, table, path = node.tree, node.table, node.path
+        label, depth = node.halves, node.depth + 1
         on_left, on_right = node.taken, node.total - node.taken
         if self.stems[tree].route.takes_right.item(node.step):
             on_left, on_right = on_right, on_left

@@ -66,11 +66,12 @@ class Route:
         self.cuts = np.where(alone | self.sorted, BY_BIN, np.minimum(self.taken - down, top))
         edges = bins.edges[features, self.cuts]
         # A number goes left up to a limit, in a column where the missing rows come last or first.
-        turned = np.unique(features[down & bins.gaps[features]])
+        gaps_first = down & bins.gaps[features]
+        turned = np.unique(features[gaps_first])
         first = np.where(bins.codes[turned] == bins.cuts, 0, bins.codes[turned])
         self.columns = np.vstack([bins.codes, first]) if len(turned) else bins.codes
         copy = len(bins.codes) + turned.searchsorted(features)
-        self._column = np.where(down & bins.gaps[features], copy, features)
+        self._column = np.where(gaps_first, copy, features)
         self.cells = self._column * bins.codes.shape[1]  # where that column begins
         # These have one more, for NO_STEP.
         # Missing values always go right, so a category that is taken with them goes right too.
@@ -91,13 +92,14 @@ class Route:
         codes = codes.take(rows) if len(rows) < len(codes) else codes
         if (cut := self.cuts.item(step)) != BY_BIN:
             return codes <= self._codes[cut]
-        return self.left_bins(step, order, np.zeros(len(self._codes) + 2, bool)).take(codes)
+        return self.left_bins(step, order).take(codes)
 
-    def left_bins(self, step: int, order: Ints | None, left: Bools) -> Bools:
+    def left_bins(self, step: int, order: Ints | None, left: Bools | None = None) -> Bools:
         """Mark the categories that go left, in a node that has this `order` of them.
 
         `left` has room for the missing rows' bin, and then for NO_BIN to land in.
         """
+        left = np.zeros(len(self._codes) + 2, bool) if left is None else left
         feature, _way, bins, _backwards = self.walks[self.walk.item(step)]
         if order is not None and self.sorted.item(step):
             first, (low, high) = self.firsts.item(feature), sorted((bins[0], self.taken.item(step)))
@@ -112,9 +114,7 @@ class Route:
         """For a split of categories, those that go left."""
         if (levels := self.levels.get(self.features.item(step))) is None:
             return None
-        return levels[
-            self.left_bins(step, order, np.zeros(len(self._codes) + 2, bool))[: len(levels)]
-        ]
+        return levels[self.left_bins(step, order)[: len(levels)]]
 
     def split(self, step: int, order: Ints | None, gain: float) -> Split:
         asked = self.features.item(step), self.thresholds.item(step)

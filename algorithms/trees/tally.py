@@ -1,7 +1,7 @@
 """Score every question for a symmetric tree's next level, from running sums kept by leaf."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
@@ -54,7 +54,7 @@ def terms(sums: Sums, l2: float, nothing: float) -> Floats:
     return total
 
 
-@cache
+@lru_cache(maxsize=256)
 def _ones(count: int, kind: np.dtype[Any]) -> Sums:
     return np.ones(count, kind)
 

@@ -165,8 +165,7 @@ def test_claims_on_memory_wait_for_one_another(monkeypatch):
 @pytest.mark.parametrize("kind", [kind for kind in LEARNERS if kind != "sgd"])
 @pytest.mark.parametrize("shape", [(6_000, 20, 30, 0), (1_500, 150, 0, 5)])
 def test_a_footprint_covers_the_memory_that_is_used(kind, shape):
-    # A tree needs most while all its rows are in play, and its last levels are slow to trace.
-    data, who = words(*shape), Contender(kind, (("max_depth", 20),) * (kind in ("tree", "forest")))
+    data, who = words(*shape), Contender(kind)
     fold = training.Fold(np.arange(len(data.y)), np.arange(100))
     tracemalloc.start()
     training.turn(who, data, 2, training.Order(fold, training.Progress(), training.Goal(2)))
