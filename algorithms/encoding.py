@@ -60,6 +60,11 @@ class Encoding:
         return encoded
 
 
+def as_levels(codes: Floats) -> Floats:
+    """A category's codes, in which a gap can be sorted and compared like any other level."""
+    return np.where(np.isnan(codes), MISSING, codes)
+
+
 def single(values: Floats) -> Floats:
     """Rounded to float32, as scikit-learn's trees, XGBoost and CatBoost round their input."""
     largest = float(np.finfo(np.float32).max) / 4
@@ -94,7 +99,7 @@ def _mean(present: Floats) -> float:
 
 def _levels(codes: Floats, baseline: bool) -> dict[float, float]:
     """Those that get an indicator, each with its share of the rows."""
-    levels, counts = np.unique(np.where(np.isnan(codes), MISSING, codes), return_counts=True)
+    levels, counts = np.unique(as_levels(codes), return_counts=True)
     commonest = np.argsort(-counts, kind="stable")
     # Past the cap the rare levels go without indicators, and so are the baseline together.
     first = 1 if baseline and 1 < len(levels) <= MAX_LEVELS else 0

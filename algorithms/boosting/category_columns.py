@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import checks
 from ..arrays import Floats, Ints
-from ..encoding import MISSING, single
+from ..encoding import as_levels, single
 from ..trees import binning
 from .target_statistics import Prior, earlier_sums
 
@@ -39,7 +39,7 @@ class Columns:
             if part.lookup is not None:
                 part.lookup.take(places[part.source], out=column, mode="clip")
             elif part.level is not None:
-                column[:] = _codes(X[:, part.source]) == part.level
+                column[:] = as_levels(X[:, part.source]) == part.level
             else:
                 column[:] = single(X[:, part.source])
                 column[np.isnan(column)] = LOWEST
@@ -52,13 +52,9 @@ class Columns:
         ]
 
 
-def _codes(values: Floats) -> Floats:
-    return np.where(np.isnan(values), MISSING, values)
-
-
 def _places(values: Floats, levels: Floats) -> Ints:
     """Each value's place among the levels, or the place after them for a new one."""
-    codes = _codes(values)
+    codes = as_levels(values)
     if len(levels) > FEW_LEVELS:
         found = levels.searchsorted(codes)
     else:  # a search branches at random, and counting does not
@@ -100,7 +96,7 @@ def learn(
     parts = [Column(source) for source in range(X.shape[1]) if source not in categorical]
     averaged, known, earlier = targets(y, is_number) if len(categorical) else [], {}, {}
     for source in sorted(set(categorical)):
-        levels, groups = np.unique(_codes(X[:, source]), return_inverse=True)
+        levels, groups = np.unique(as_levels(X[:, source]), return_inverse=True)
         if len(levels) <= one_hot_max_size:
             parts += [Column(source, level) for level in levels[len(levels) == 2 :].tolist()]
             continue

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Ints, Pairs
 from ..trees.binning import Bins, Codes
-from ..trees.histograms import Pairs
 from ..trees.ragged import Layout
 
 MOST_BINS = 256  # in a bundle, so that it still fits a byte

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..encoding import MISSING
+from ..encoding import as_levels
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Lookup:
     prior: Prior
 
     def sums(self, codes: Floats) -> tuple[Floats, Floats]:
-        codes = _filled(codes)
+        codes = as_levels(codes)
         places = self.levels.searchsorted(codes).clip(max=len(self.levels) - 1)
         known = self.levels[places] == codes
         return self.totals[places] * known, self.counts[places] * known
@@ -40,12 +40,8 @@ class Lookup:
         return self.prior.blend(*self.sums(codes))
 
 
-def _filled(codes: Floats) -> Floats:
-    return np.where(np.isnan(codes), MISSING, codes)
-
-
 def lookup(codes: Floats, y: Floats, prior: Prior) -> Lookup:
-    levels, groups, counts = np.unique(_filled(codes), return_inverse=True, return_counts=True)
+    levels, groups, counts = np.unique(as_levels(codes), return_inverse=True, return_counts=True)
     return Lookup(
         levels,
         np.asarray(np.bincount(groups, y), dtype=np.float64),
@@ -72,7 +68,7 @@ def leave_one_out(codes: Floats, y: Floats, prior: Prior) -> Floats:
 
 def ordered(codes: Floats, y: Floats, prior: Prior, order: Ints) -> Floats:
     """The rows of the category that come earlier in `order`."""
-    total, count = earlier_sums(_filled(codes), y, order)
+    total, count = earlier_sums(as_levels(codes), y, order)
     return prior.blend(total, count)
 
 

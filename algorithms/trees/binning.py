@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,6 @@ from ..arrays import Bools, Floats, Ints
 
 Codes = NDArray[np.unsignedinteger]
 ZERO = 1e-35  # LightGBM's bin for zero reaches this far each way
-NARROW, WORTH_PARTING = 16, 2_000  # bins in a feature, and empty bins saved in all
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,29 +47,6 @@ class Bins:
         if len(features) == len(self.codes):
             return self
         return Bins(self.codes[features], self.edges[features], self.gaps[features], self.width)
-
-    @cached_property
-    def by_width(self) -> "list[tuple[Ints, Bins]]":
-        """Many narrow features, such as indicators, are set apart, so as not to pad them all."""
-        narrow = (np.isfinite(self.edges).sum(axis=1) < NARROW) & ~self.gaps
-        if narrow.all() or narrow.sum() * (self.width - NARROW) < WORTH_PARTING:
-            return [(np.arange(len(narrow)), replace(self))]  # a copy, or it would hold itself
-        few, others = np.flatnonzero(narrow), np.flatnonzero(~narrow)
-        width = int(np.isfinite(self.edges[few]).sum(axis=1).max()) + 1
-        thin = Bins(self.codes[few], self.edges[few, :width], self.gaps[few], width)
-        return [(few, thin), (others, self.select(others))]
-
-    @cached_property
-    def packed(self) -> "tuple[Bins, Floats]":
-        """Narrow features, several to a byte as its digits, and the bins that each byte means."""
-        digits = max(n for n in range(2, 9) if self.width**n <= 256)
-        packs, size = -(-len(self.codes) // digits), self.width**digits
-        codes = np.zeros((packs, self.codes.shape[1]), dtype=np.uint8)
-        for feature, own in enumerate(self.codes):
-            codes[feature // digits] += own * self.width ** (feature % digits)
-        spelt = np.arange(size)[:, None] // self.width ** np.arange(digits) % self.width
-        meaning = np.eye(self.width)[spelt].reshape(size, -1)
-        return Bins(codes, np.empty((packs, 0)), np.zeros(packs, dtype=bool), size), meaning
 
     def sends_left(self, feature: int, cut: int, missing_left: bool, rows: Ints) -> Bools:
         codes = self.codes[feature].take(rows)

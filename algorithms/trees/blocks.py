@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import checks
-from ..arrays import Floats
+from ..arrays import Floats, Pairs
 from . import histograms, levelwise
 from .binning import Bins
 from .candidates import Choice, best
 from .gain import Rule
 from .given import NO_SPLITS, Splits, check_made, cut_of
-from .histograms import Pairs
 from .tree import Sapling, Split, Tree
 
 

@@ -7,12 +7,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, Pairs
 from . import categories, histograms, offers
 from .candidates import Candidates
 from .categories import Groupings, Limits
 from .gain import TINY, Rule
-from .histograms import Pairs
 from .nodes import Node
 from .plan import NO_BIN, Way
 from .sweep import Search, Sweep, along, scores_of

@@ -9,11 +9,10 @@ from typing import Protocol
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, Pairs, paired
 from .candidates import Candidates, Choice, Scan, best, better
 from .gain import Rule, Sums
 from .given import NO_SPLITS, Given, Splits, check_made
-from .histograms import Pairs, paired
 from .tree import Sapling, Tree
 
 CELLS = 40_000  # scanned at a time, so that the work stays in the processor's cache

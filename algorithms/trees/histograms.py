@@ -1,29 +1,19 @@
-"""Sum gradients and Hessians by bin, and read candidate splits off the sums.
-
-A row's g and h travel as one complex number, g + ih, so that one pass adds up both.
-"""
+"""Sum gradients and Hessians by bin, and read candidate splits off the sums."""
 
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Bools, Floats, Ints
-from .binning import NARROW, Bins, Codes
+from ..arrays import Bools, Floats, Ints, Pairs, paired
+from .binning import Bins, Codes
 from .candidates import Candidates, Scan
 from .gain import Sums
 
-Pairs = NDArray[np.complex128]
+Batches = Iterator[tuple[Pairs, Ints, Pairs]]  # totals, places in them, and amounts to add there
 FEW_ROWS = 5_000  # below this, one call for all features beats a call for each
 BLOCK = 100_000  # rows at a time, so that their gradients stay in a cache for every feature
 CELLS = 100_000  # rows × features at a time, likewise
 SHORT_ROW = 48  # features; up to this, whole rows are fetched quicker than each column's cells
-
-
-def paired(g: Floats, h: Floats | float) -> Pairs:
-    pairs = np.empty(len(g), dtype=np.complex128)
-    pairs.real, pairs.imag = g, h
-    return pairs
 
 
 def build(
@@ -41,22 +31,15 @@ def build(
 
 def _batches(
     sums: Pairs, bins: Bins, pairs: Pairs, rows: Ints | None, groups: Ints | None
-) -> Iterator[tuple[Pairs, Ints, Pairs]]:
-    """The work of filling `sums`, in the pieces that run quickest: totals, places, amounts."""
+) -> Batches:
+    """The work of filling `sums`, in the pieces that run quickest."""
     (count, features, width), flat = sums.shape, sums.ravel()
-    if len(pairs) >= FEW_ROWS and 1 < width <= NARROW:
-        # Narrow features share a byte, so that one pass over the rows serves several.
-        packed, meaning = bins.packed
-        joint = np.zeros((count, len(packed.codes), packed.width), dtype=np.complex128)
-        yield from _batches(joint, packed, pairs, rows, groups)
-        sums[:] = (joint @ meaning).reshape(count, -1, width)[:, :features]
-        return
     small = np.min_scalar_type(len(flat))  # adding is quicker in a narrow type
     starts = None if groups is None or count == 1 else (groups * (features * width)).astype(small)
     if len(pairs) < FEW_ROWS:
         places = bins.places[: len(pairs)] if rows is None else bins.places.take(rows, axis=0)
         places = places.ravel() if starts is None else places.ravel() + starts.repeat(features)
-        yield flat, places.astype(np.intp), pairs.repeat(features)
+        yield from _whole_rows(flat, places, features, pairs)
         return
     for first in range(0, len(pairs), BLOCK):
         block = slice(first, min(first + BLOCK, len(pairs)))
@@ -71,11 +54,16 @@ def _columns(bins: Bins, rows: Ints | slice) -> Codes:
     return bins.by_row.take(rows, 0).T if len(bins.codes) <= SHORT_ROW else bins.codes.take(rows, 1)
 
 
-def add_rows(sums: Pairs, places: Codes, features: int, pairs: Pairs) -> None:
-    """Add each row's g and h at each of its `places`, which come after those of the last row."""
+def _whole_rows(sums: Pairs, places: Codes, features: int, pairs: Pairs) -> Batches:
     for first in range(0, len(pairs), size := CELLS // features + 1):
         own = places[first * features : (first + size) * features].astype(np.intp)
-        np.add.at(sums, own, pairs[first : first + size].repeat(features))
+        yield sums, own, pairs[first : first + size].repeat(features)
+
+
+def add_rows(sums: Pairs, places: Codes, features: int, pairs: Pairs) -> None:
+    """Add each row's g and h at each of its `places`, which come after those of the last row."""
+    for batch in _whole_rows(sums, places, features, pairs):
+        np.add.at(*batch)
 
 
 def running(histograms: Pairs, out: Floats | None = None) -> Floats:
@@ -91,7 +79,7 @@ def running(histograms: Pairs, out: Floats | None = None) -> Floats:
 
 def bars(sums: Floats) -> Pairs:
     """The histogram that these running sums came from."""
-    own = sums[:, 0] + 1j * sums[:, 1]
+    own = paired(sums[:, 0], sums[:, 1])
     own[..., 1:] -= own[..., :-1]
     return own
 

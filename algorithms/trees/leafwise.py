@@ -4,11 +4,8 @@ import heapq
 from collections.abc import Iterator, Sequence
 from math import inf
 
-from .counting import BinnedSearch
 from .nodes import Node, Stem
 from .nursery import Grower, Nursery
-
-__all__ = ["BinnedSearch", "grow", "grower"]
 
 # A leaf is worked out early if the tree has this much room for each leaf ahead of it in the queue,
 # and one more for each of so many of its rows, and of the table's bins.
@@ -27,13 +24,19 @@ def grow(tree: Stem, num_leaves: int, by_level: bool) -> Iterator[list[Node]]:
                 heapq.heappush(queue, (leaf.depth if by_level else -leaf.gain, leaf.number, leaf))
         if not queue:
             break
-        leaf = queue[0][2]  # the best on offer anywhere in the tree
-        if room == 1:
-            leaf.children = ()  # the tree will be full, so they never wait
-        elif not (leaf.halves or leaf.last):
-            yield likely(tree, queue.copy(), room, by_level)  # to be worked out
-        heapq.heappop(queue)
+        if wanted := to_work_out(tree, queue, room, by_level):
+            yield wanted  # the caller finds the best splits of their children
+        leaf = heapq.heappop(queue)[2]  # the best on offer anywhere in the tree
         new = tree.ask(leaf) if leaf.path is None or has_room(leaf, tree, room) else ()
+
+
+def to_work_out(tree: Stem, queue: Queue, room: int, by_level: bool) -> list[Node]:
+    """No leaf, if the first in the queue can be split as it is."""
+    leaf = queue[0][2]
+    if room == 1:
+        leaf.children = ()  # the tree will be full, so they never wait
+        return []
+    return [] if leaf.halves or leaf.last else likely(tree, queue.copy(), room, by_level)
 
 
 def likely(tree: Stem, ahead: Queue, room: int, by_level: bool) -> list[Node]:

@@ -4,12 +4,11 @@ from math import inf
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Pairs
 from . import histograms, nursery
 from .binning import Bins
 from .candidates import Candidates
 from .gain import Rule
-from .histograms import Pairs
 from .nodes import Seed
 from .sweep import Search
 from .tree import Tree

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, Pairs
 from .given import NOTHING, Given
-from .histograms import Pairs
 from .plan import NO_STEP, Route
 from .tree import LEAF, Split, Tree
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Pairs
 from .given import check_made
-from .histograms import Pairs
 from .nodes import Growth, Node, Seed, Stem
 from .partition import NOWHERE, Labelled, Listed, Summer, worth_labels
 from .plan import NO_STEP

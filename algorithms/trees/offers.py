@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Ints, Pairs
 from .candidates import Candidates, Scan
 from .categories import Groupings
 from .gain import Sums
-from .histograms import Pairs, as_sums
+from .histograms import as_sums
 from .plan import Way
 from .sweep import Search, Sweep
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Ints
-from .histograms import Pairs, add_rows
+from ..arrays import Bools, Ints, Pairs
+from .histograms import add_rows
 from .nodes import Node, Stem
 from .plan import BY_BIN, Plan
 

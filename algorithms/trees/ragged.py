@@ -6,10 +6,9 @@ from math import isqrt
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Ints, Pairs
 from . import histograms
 from .binning import Bins, Codes
-from .histograms import Pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,15 +50,22 @@ class Layout:
         return sums
 
     def histogram(self, pairs: Pairs, rows: Ints) -> Pairs:
-        """The sums of these rows, whose g and h are `pairs`.
+        """The sums of these rows, whose g and h are `pairs`."""
+        bars = np.zeros((1, len(self.features)), dtype=np.complex128)
+        self.add_up(bars, pairs, None if len(rows) == self.bins.codes.shape[1] else rows)
+        return bars[0]
+
+    def add_up(
+        self, bars: Pairs, pairs: Pairs, rows: Ints | None, groups: Ints | None = None
+    ) -> None:
+        """Add each row to its group's row of `bars`.
 
         Rows that agree in several features are added up once, and their sum goes to each feature.
         """
         packs, sources, targets = self._packs
-        joint = histograms.build(packs, pairs, None if len(rows) == packs.codes.shape[1] else rows)
-        bars = np.zeros(len(self.features), dtype=np.complex128)
-        np.add.at(bars, targets, joint.take(sources))
-        return bars
+        joint = histograms.build(packs, pairs, rows, groups, len(bars))
+        for own, found in zip(bars, joint, strict=True):
+            np.add.at(own, targets, found.take(sources))
 
     def worth(self, features: int) -> int:
         """With fewer rows, `histogram` takes longer than adding each to a bin of every feature."""

@@ -10,13 +10,12 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, Pairs, paired
 from . import flags, histograms
 from .binning import Bins
 from .candidates import Choice, better
 from .exact import Columns, Node, SortedSearch
 from .gain import TINY
-from .histograms import Pairs
 
 # Up to any of these sizes, trying every cut is as quick.
 MANY_ROWS, MANY_COLUMNS, MANY_CELLS = 4_000, 5, 150_000
@@ -53,7 +52,7 @@ def ceilings(runs: Runs, rows: Ints, g: Floats, h: Floats) -> tuple[Floats, Pair
     mean = g.sum() / h.sum()
     g = g - mean * h
     some, signs = None if len(rows) == runs.starts[-1] else rows, (g > 0).astype(np.intp)
-    falls, rises = histograms.build(runs.bins, histograms.paired(g, h), some, signs, 2)
+    falls, rises = histograms.build(runs.bins, paired(g, h), some, signs, 2)
     after = (own := falls + rises).cumsum(axis=1)
     reach = np.maximum(after.real - falls.real, rises.real - after.real)
     sides = after.imag - own.imag, after.imag[:, -1:] - after.imag

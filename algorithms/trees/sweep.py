@@ -10,11 +10,10 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, Pairs, paired
 from .binning import Bins
 from .candidates import TIE
 from .gain import Rule
-from .histograms import Pairs
 from .nodes import Node
 from .plan import Plan, Route, Walk, Way
 from .ragged import Layout
@@ -42,9 +41,7 @@ def on_grid(g: Sequence[Floats], h: Sequence[Floats]) -> Pairs:
     So an empty bin is exactly 0 after any subtraction, and equal splits tie exactly.
     """
     G, H = (g[0][None], h[0][None]) if len(g) == 1 else (np.array(g), np.array(h))
-    pairs = np.empty(G.shape, dtype=np.complex128)
-    pairs.real, pairs.imag = G, H
-    big = complex(_far_above(np.abs(G)), _far_above(H))
+    pairs, big = paired(G, H), complex(_far_above(np.abs(G)), _far_above(H))
     pairs += big  # which drops the digits below its last
     pairs -= big
     if H.item(H.argmin()) < (least := math.ulp(big.imag)):

@@ -1,17 +1,17 @@
 """Score every question for a symmetric tree's next level, from running sums kept by leaf."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Pairs
 from . import histograms
-from .binning import NARROW, Bins
-from .histograms import Pairs
+from .binning import Bins, Codes
+from .ragged import Layout
 
 Sums = NDArray[np.floating[Any]]
 CELLS = 30_000  # worked on at a time, so that they stay in the cache
@@ -63,30 +63,23 @@ def _ones(count: int, kind: np.dtype[Any]) -> Sums:
 class Block:
     """Some features' bins, end to end with no padding."""
 
-    bins: Bins
-    places: NDArray[np.unsignedinteger]  # by row and feature
-    starts: Ints  # each feature's first bin, and the end
+    layout: Layout
+    places: Codes  # by row and feature
     width: int
     cuts: Ints  # the bins that a question follows: all but each feature's top one
 
     @classmethod
-    def of(cls, bins: Bins, features: Ints, widths: Ints) -> "Block":
-        starts, widest = np.append(0, widths.cumsum()), int(widths.max())
-        codes = bins.codes[features]
-        own = Bins(codes, bins.edges[features, :widest], bins.gaps[features], widest)
-        places = np.add(codes.T, starts[:-1].astype(np.min_scalar_type(starts[-1])), order="C")
-        cuts = np.delete(np.arange(starts[-1]), starts[1:] - 1)
-        return cls(own, places, starts, int(starts[-1]), cuts)
+    def of(cls, bins: Bins, features: Ints) -> "Block":
+        own = Layout(bins.select(features))
+        cuts = np.delete(np.arange(width := len(own.features)), own.starts + own.sizes - 1)
+        return cls(own, own.places(own.bins.codes), width, cuts)
 
     def histograms(self, rows: Ints, pairs: Pairs, groups: Ints, count: int) -> Pairs:
         """By pair of amounts, group and bin."""
         sums = np.zeros((len(pairs), count, self.width), np.complex128)
         if len(rows) >= histograms.FEW_ROWS:
-            parts, cells = self._parts
             for own, pair in zip(sums, pairs, strict=True):
-                found = [histograms.build(part, pair, rows, groups, count) for part in parts]
-                flat = [each.reshape(count, -1) for each in found]
-                (np.hstack(flat) if flat[1:] else flat[0]).take(cells, 1, own, "clip")
+                self.layout.add_up(own, pair, rows, groups)
             return sums
         features, kind = self.places.shape[1], np.min_scalar_type(count * self.width)
         places = (groups * self.width).astype(kind).repeat(features)
@@ -95,24 +88,13 @@ class Block:
             histograms.add_rows(sums[n].ravel(), places, features, pairs[n])
         return sums
 
-    @cached_property
-    def _parts(self) -> tuple[list[Bins], Ints]:
-        """Features of like width, and each bin's place when their padded sums stand end to end."""
-        widths, done = np.diff(self.starts), 0
-        firsts = np.empty_like(widths)
-        for own, part in self.bins.by_width:
-            firsts[own] = done + np.arange(len(own)) * part.width
-            done += len(own) * part.width
-        cells = (firsts - self.starts[:-1]).repeat(widths) + np.arange(self.width)
-        return [part for _own, part in self.bins.by_width], cells
-
     def add_up(self, rows: Ints, pairs: Pairs, groups: Ints, out: Sums) -> None:
         """Fill `out`, by (part, amount, leaf, bin), with the sums up to each bin."""
         parts, amounts, leaves, width = out.shape
         sums = self.histograms(rows, pairs, groups, parts * leaves)
         # Every feature's bins have the same total, so taking it off starts the next from nothing.
-        sums = sums.reshape(-1, width)
-        sums.T[self.starts[1:-1]] -= np.add.reduce(sums[:, : self.starts[1]], 1)
+        sums, layout = sums.reshape(-1, width), self.layout
+        sums.T[layout.starts[1:]] -= np.add.reduce(sums[:, : layout.sizes[0]], 1)
         sums = np.add.accumulate(sums, 1, out=sums).reshape(-1, parts, leaves, width).swapaxes(0, 1)
         out[:, ::2], out[:, 1::2] = sums.real, sums.imag[:, : amounts // 2]
 
@@ -131,10 +113,8 @@ class Questions:
     def of(cls, bins: Bins, sums_a_bin: int) -> "Questions":
         feature, cut = np.nonzero(np.isfinite(bins.edges))
         used, firsts, counts = np.unique(feature, return_index=True, return_counts=True)
-        padded = np.where(counts < NARROW, NARROW, bins.width)
-        ends = np.flatnonzero(np.diff(padded.cumsum() * sums_a_bin // BLOCK)) + 1
-        parts = zip(np.split(used, ends), np.split(counts + 1, ends), strict=True)
-        blocks = [Block.of(bins, own, widths) for own, widths in parts if len(own)]
+        ends = np.flatnonzero(np.diff((counts + 1).cumsum() * sums_a_bin // BLOCK)) + 1
+        blocks = [Block.of(bins, own) for own in np.split(used, ends) if len(own)]
         return cls(feature, cut, firsts, counts, blocks)
 
     def place(self, feature: int, cut: int) -> int:

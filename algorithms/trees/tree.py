@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, paired
 from .routing import Rows
 
 LEAF = -1
@@ -100,9 +100,8 @@ class Tree:
 
     def sums(self, ends: Ints, g: Floats, h: Floats) -> tuple[Floats, Floats]:
         """The `totals` of g and of h, in one pass."""
-        at_leaves, pairs = np.zeros(len(self.feature), complex), np.empty(len(g), complex)
-        pairs.real, pairs.imag = g, h
-        np.add.at(at_leaves, ends, pairs)
+        at_leaves = np.zeros(len(self.feature), complex)
+        np.add.at(at_leaves, ends, paired(g, h))
         both = np.array(self._upwards(at_leaves.tolist()), complex)
         return both.real, both.imag.copy()
 

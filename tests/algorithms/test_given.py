@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
+from algorithms.arrays import paired
 from algorithms.boosting import adaboost, catboost, gbm, lightgbm, xgboost
 from algorithms.checks import Fault, InputError
 from algorithms.stepping import Stop, finish
-from algorithms.trees import blocks, histograms, screening
+from algorithms.trees import blocks, screening
 from algorithms.trees.tree import Split
 
 FREE = {"min_data_in_leaf": 1, "min_data_in_bin": 1}
@@ -186,7 +187,7 @@ def test_giving_a_symmetric_tree_its_own_questions_changes_nothing(boosting_type
 def test_a_streamed_tree_takes_a_split_at_the_edge_of_a_bin(tmp_path):
     state = begin("hist", *table())
     (drawn,), store = xgboost.derivatives(state), blocks.write(state.prepared.bins, [tmp_path], 600)
-    grow = store, histograms.paired(drawn.g, drawn.h), state.settings.rule, 2
+    grow = store, paired(drawn.g, drawn.h), state.settings.rule, 2
     given = {"L": Split(2, state.prepared.bins.threshold(2, 3))}
     tree, (_, expected) = blocks.grow(*grow, given), stepped("hist", state, given)
     assert tree.apply(state.X).tolist() == expected.apply(state.X).tolist()

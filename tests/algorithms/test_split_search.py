@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from algorithms.arrays import paired
 from algorithms.boosting import catboost, xgboost
 from algorithms.trees import binning, exact, histograms, levelwise, ragged, sweep, symmetric
 from algorithms.trees.candidates import Choice, best
@@ -71,11 +72,9 @@ def test_exact_search(seed, rule, style):
 def test_histogram_search_with_a_bin_for_every_value(seed, rule, missing):
     X, g, h = problem(seed, missing)
     bins = binning.apply(X, [binning.quantile_edges(column, 99) for column in X.T])
-    tree, _ends = levelwise.grow(
-        bins, np.arange(3), histograms.paired(g, h), replace(rule, min_gain=1e-9), 1
-    )
+    tree, _ends = levelwise.grow(bins, np.arange(3), paired(g, h), replace(rule, min_gain=1e-9), 1)
     choice = Choice(tree.split(0), 0, 0) if tree.splits() else None
-    sums = histograms.running(histograms.build(bins, histograms.paired(g, h)))
+    sums = histograms.running(histograms.build(bins, paired(g, h)))
     (padded,) = best(levelwise.candidates(sums, bins, np.arange(3)), rule)
     check(padded, X, g, h, rule)
     if choice or (padded and padded.split.gain > 1e-8):
@@ -98,13 +97,13 @@ def test_gini(seed):
 
 
 @pytest.mark.parametrize("rows", [50, histograms.FEW_ROWS * 3])
-@pytest.mark.parametrize("width", [1, 2, 5, binning.NARROW, binning.NARROW + 1])
+@pytest.mark.parametrize("width", [1, 2, 5, 16, 17])
 def test_histograms_are_plain_sums(rows, width, monkeypatch):
     monkeypatch.setattr(histograms, "BLOCK", 4_000)
     random = np.random.default_rng(0)
     X, g, h = random.integers(0, width, (rows, 9)).astype(float), *random.random((2, rows))
     some, bins = np.flatnonzero(g < 0.6), binning.apply(X, [np.arange(width - 1.0)] * 9)
-    sums = histograms.build(bins, histograms.paired(g[some], h[some]), some, some % 2, 2)
+    sums = histograms.build(bins, paired(g[some], h[some]), some, some % 2, 2)
     assert sums.shape == (2, 9, width)
     for group, feature, value in np.ndindex(sums.shape):
         own = some[(some % 2 == group) & (X[some, feature] == value)]
@@ -133,7 +132,7 @@ def test_ragged_histograms_are_the_padded_ones(few, monkeypatch):
     X = random.integers(0, [2] * 9 + [200, 1, 30], (300, 12)).astype(float)
     X[::7, [0, 11]] = np.nan
     bins = binning.apply(X, [binning.quantile_edges(column, 256) for column in X.T])
-    pairs, layout = histograms.paired(*random.random((2, 300))), ragged.Layout(bins)
+    pairs, layout = paired(*random.random((2, 300))), ragged.Layout(bins)
     for rows in (np.arange(300), np.arange(40), np.arange(100, 300, 2)):
         (expected,) = histograms.build(bins, pairs[rows], rows)
         np.testing.assert_allclose(layout.padded(layout.histogram(pairs[rows], rows)), expected)
@@ -163,11 +162,12 @@ def narrow_and_wide(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_setting_narrow_features_apart_changes_no_symmetric_tree(seed, monkeypatch):
+def test_summing_narrow_features_as_one_changes_no_symmetric_tree(seed, monkeypatch):
     (X, y), settings = narrow_and_wide(seed), replace(catboost.TEXTBOOK, rounds=3)
     plain = catboost.fit(X, y, settings)
     monkeypatch.setattr(histograms, "FEW_ROWS", 0)
-    assert len(catboost.start(X, y, settings).bins.by_width) == 2
+    (block,) = catboost.start(X, y, settings).questions.blocks
+    assert len(block.layout._packs[0].codes) < X.shape[1]
     assert catboost.fit(X, y, settings).predict(X) == pytest.approx(plain.predict(X))
 
 

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from algorithms.arrays import paired
 from algorithms.boosting import xgboost
 from algorithms.boosting.xgboost import Settings
-from algorithms.trees import binning, blocks, cache, histograms
+from algorithms.trees import binning, blocks, cache
 from lab.libraries.twin import first_difference
 
 FOUR = [[1], [2], [3], [4]], [1, 2, 6, 7]
@@ -88,7 +89,7 @@ def test_a_streamed_tree_is_the_one_grown_in_memory(tmp_path, shards, budget):
     for folder in folders:
         folder.mkdir()
     store = blocks.write(state.prepared.bins, folders, budget)
-    tree = blocks.grow(store, histograms.paired(task.g, task.h), state.settings.rule, 4)
+    tree = blocks.grow(store, paired(task.g, task.h), state.settings.rule, 4)
     assert [tree.split(node)[:2] for node in tree.splits()] == [
         expected.split(node)[:2] for node in expected.splits()
     ]
