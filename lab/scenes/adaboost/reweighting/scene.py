@@ -11,7 +11,7 @@ from lab.scenes.adaboost import asking
 from lab.scenes.adaboost.reweighting.story import timeline
 from lab.scenes.adaboost.run import Boosting, boost, fraction, notes
 from lab.stage import canvas as canvases
-from lab.stage import fresh
+from lab.stage import fresh, scoring
 from lab.stage.controls import Changes, toggled
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Rule
@@ -102,7 +102,7 @@ def _quiz(run: Boosting) -> Quiz:
     return Quiz(
         _("Score the first tree again, on the weights that it leaves behind. What is its error?"),
         [_("Less than one half"), _("Exactly one half"), _("More than one half")],
-        1 + int(np.sign(round(after - 0.5, 9))),
+        scoring.order(after, 0.5, margin=5e-10),
         run.ending(0) or because,
         before=2,  # the first tree's misses
         shown=4,  # and the weights that they leave

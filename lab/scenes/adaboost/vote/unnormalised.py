@@ -9,7 +9,7 @@ from algorithms.stepping import Stop
 from lab.data.dataset import Dataset
 from lab.scenes.adaboost.run import Boosting, boost, notes
 from lab.stage import canvas as canvases
-from lab.stage import curves, picks
+from lab.stage import curves, picks, scoring
 from lab.stage.scene import Plot, Quiz, Scene, Step
 from lab.stage.scoring import error_name
 from lab.stage.topic import Broken, Script
@@ -76,7 +76,7 @@ def _quiz(broken: Boosting, sound: Boosting) -> Quiz:
     return Quiz(
         question.format(number=n + 1),
         [_("Less say"), _("The same say"), _("More say")],
-        1 + int(np.sign(round(got.say - due.say, 9))),
+        scoring.order(got.say, due.say, margin=5e-10),
         because.format(
             number=n + 1,
             read=number(got.error),

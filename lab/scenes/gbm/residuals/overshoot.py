@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from algorithms.boosting import gbm
 from lab.data.dataset import Dataset, as_number
 from lab.scenes.gbm.residuals.panels import draw
@@ -38,6 +36,6 @@ def _quiz(data: Dataset) -> Quiz:
     return Quiz(
         _("What would the training loss do at a learning rate of exactly 2?"),
         [_("It would fall"), _("It would stay the same"), _("It would rise")],
-        1 if np.isclose(end, start, rtol=1e-6, atol=0) else 2 * int(end > start),
+        scoring.order(end, start, 1e-6, margin=0),
         because.format(start=number(start), end=number(end), rounds=SETTINGS.rounds),
     )

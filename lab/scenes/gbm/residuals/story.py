@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.boosting import gbm
-from algorithms.boosting.ensemble import by_output
 from algorithms.stepping import walk
 from algorithms.trees.tree import Tree
 from lab.arithmetic import denoised, worked
@@ -54,14 +53,11 @@ def tell(data: Dataset, columns: tuple[int, ...], settings: gbm.Settings, output
     canvas = canvases.of(sampled(data, ROWS), columns, curve=len(columns) == 1)
     first = gbm.start(canvas.train.X, canvas.train.y, settings)
     later, rounds = zip(*walk(first, gbm.step), strict=True)
-    gradients, hessians = (
-        np.array([by_output(of(first.y, state.scores))[output] for state in (first, *later)])
-        for of in (first.loss.gradient, first.loss.hessian)
-    )
+    targets = [gbm.residuals(state)[output] for state in (first, *later)]
     trees, fits = [each.trees[output] for each in rounds], []
     ends = [tree.apply(first.X) for tree in trees]
-    for tree, leaves, residuals in zip(trees, ends, -gradients, strict=False):
-        means = tree.totals(leaves, residuals) / tree.totals(leaves, np.ones(len(leaves)))
+    for tree, leaves, target in zip(trees, ends, targets, strict=False):
+        means = tree.totals(leaves, target.r) / tree.totals(leaves, np.ones(len(leaves)))
         fit = tree.with_values(means).predict(canvas.grid)
         fits.append(fit if canvas.curve else canvases.by_sign(fit, np.abs(fit).max()))
     models, losses = canvas.replay(later[-1].model)
@@ -73,8 +69,8 @@ def tell(data: Dataset, columns: tuple[int, ...], settings: gbm.Settings, output
         trees,
         ends,
         fits,
-        -gradients,
-        hessians,
+        np.array([target.r for target in targets]),
+        np.array([target.h for target in targets]),
         [np.asarray(each) for each in models],
         losses,
     )

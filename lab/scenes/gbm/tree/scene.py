@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms import encoding
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Ints
 from algorithms.boosting import gbm
-from algorithms.boosting.ensemble import by_output
 from algorithms.trees import exact
 from algorithms.trees.gain import Rule
 from lab.arithmetic import denoised, worked
@@ -60,15 +59,8 @@ def topic() -> Topic:
     )
 
 
-def _derivatives(state: gbm.State, output: int) -> list[Floats]:
-    return [
-        by_output(of(state.y, state.scores))[output]
-        for of in (state.loss.gradient, state.loss.hessian)
-    ]
-
-
 def _search(state: gbm.State, output: int) -> offers.Search:
-    residuals = -_derivatives(state, output)[0]
+    residuals = gbm.residuals(state)[output].r
     return offers.of_sorted(state.columns, gbm.search(residuals, state.settings))
 
 
@@ -83,7 +75,8 @@ def build(data: Dataset, options: Options) -> Scene:
     data, settings, choices = drill.affordable(data), options.settings, options.choices
     run = data, BOOSTER, settings, choices.overrules, choices.round
     (state, given, taken), (losses, notes) = overrules.turn(*run), overrules.losses(*run)
-    (g, h), classes = _derivatives(state, choices.output), len(data.classes)
+    target, classes = gbm.residuals(state)[choices.output], len(data.classes)
+    g, h = -target.r, target.h
     tree = gbm.step(state, given)[1].trees[choices.output]
 
     def leaf_sum(node: int, rows: Ints) -> str:
@@ -92,12 +85,11 @@ def build(data: Dataset, options: Options) -> Scene:
             if classes
             else _("rate × Σ residual ÷ rows = {sum}")
         )
-        share = f"{classes - 1}/{classes} × " * (classes > 2)
         G, H = denoised(-g[rows].sum(), np.abs(g[rows]).sum()), h[rows].sum()
         if H <= gbm.FLAT:
             return _("a leaf whose rows leave no doubt takes no step")
-        formula, value = "{} × " + share + "{} ÷ {}", tree.value[node]
-        return words.format(sum=worked(formula, settings.learning_rate, G, H, gives=value))
+        formula = rates.in_a_leaf(settings.learning_rate, data) + " × {} ÷ {}"
+        return words.format(sum=worked(formula, G, H, gives=tree.value[node]))
 
     terms = encoding.learn(data.X, data.categorical, baseline=False).terms
     data = data.noting(_("Each term of the gain is (Σ residual)² ÷ rows."))

@@ -14,7 +14,7 @@ from lab.data.dataset import Dataset, UnsuitableError, sampled
 from lab.scenes.xgboost import runs
 from lab.scenes.xgboost.column import SETTINGS, SIDES
 from lab.scenes.xgboost.missing import sparsity
-from lab.stage import picks, rows
+from lab.stage import picks, rows, scoring
 from lab.stage.form import Form
 from lab.stage.marks import Boxes, ByStep, Line, Points, Rule
 from lab.stage.reel import Reel
@@ -174,7 +174,7 @@ def _quiz(data: Dataset, learnt: float, frame: int) -> Quiz:
     return Quiz(
         _("Suppose that the gaps were filled with the mean. What would the best split gain?"),
         [_("Less than now"), _("The same as now"), _("More than now")],
-        1 if np.isclose(filled, learnt, rtol=1e-5) else 2 * int(filled > learnt),
+        scoring.order(filled, learnt, 1e-5, margin=1e-8),
         because.format(filled=number(filled, 4), learnt=number(learnt, 4)),
         shown=frame,
     )
