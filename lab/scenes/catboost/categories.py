@@ -11,6 +11,7 @@ from lab.data.dataset import Dataset, Feature, above_median
 from lab.text import _
 
 WAYS = ("greedy", "holdout", "leave_one_out", "ordered")
+HOLDOUT, ORDERED = WAYS.index("holdout"), WAYS.index("ordered")
 
 
 def names() -> list[str]:

@@ -9,6 +9,7 @@ from algorithms.boosting import target_statistics
 from algorithms.boosting.target_statistics import Prior
 from lab.data.dataset import Dataset, sampled
 from lab.scenes.catboost import asking, categories
+from lab.scenes.catboost.categories import HOLDOUT, ORDERED
 from lab.stage import exercises, fresh
 from lab.stage.form import Form
 from lab.stage.marks import RUN_COLOURS, ByStep
@@ -84,7 +85,7 @@ def build(data: Dataset, options: Options) -> Scene:
     seen = example(data, prior, options.seed)
     count = len(seen.y)
     text = np.array([[number(value) for value in own] for own in seen.values], dtype=object).T
-    text[:count, 1][seen.aside] = _("aside")
+    text[:count, HOLDOUT][seen.aside] = _("aside")
     places = [*map(str, range(1, count + 1)), _("new"), _("new")]
     left = np.column_stack([places, seen.labels, [*map(number, seen.y), "?", "?"]])
     cells, lit = [], np.zeros((count + 2, count + 2, 7), dtype=int)
@@ -94,7 +95,7 @@ def build(data: Dataset, options: Options) -> Scene:
         lit[row, :count, 3:] = seen.used[:, row].T
         lit[row, row, :3] = 2
         if row < count and seen.aside[row]:
-            lit[row, :, 4] = 0
+            lit[row, :, 3 + HOLDOUT] = 0
     header = [_("Order"), shorten(data.features[0].name, 14), "y", *categories.names()]
     note = _("{rows} rows of the {levels} commonest categories; y is 1 for “{yes}”.").format(
         rows=count, levels=min(LEVELS, len(np.unique(data.X))), yes=data.classes[1]
@@ -119,7 +120,7 @@ def build(data: Dataset, options: Options) -> Scene:
         [_step(seen, prior, row) for row in range(count + 2)],
         layout=["table sums"],
         widths=(1.4, 1),
-        opening=int((seen.used[3].sum(axis=1)[:count] * ~seen.aside).argmax()),
+        opening=int((seen.used[ORDERED].sum(axis=1)[:count] * ~seen.aside).argmax()),
         seconds=2.4,
         notes=[note, *data.notes],
         quiz=_quiz(seen, prior),
@@ -133,7 +134,7 @@ def _quiz(seen: Example, prior: Prior) -> Quiz:
     row = fellows[(len(fellows) - 1) // 2]
     flipped = np.where(order == row, 1 - seen.y, seen.y)
     moved = ~np.isclose(
-        target_statistics.ordered(seen.codes, flipped, prior, order), seen.values[3, order]
+        target_statistics.ordered(seen.codes, flipped, prior, order), seen.values[ORDERED, order]
     )
     changed = int(moved.sum())
     options = sorted({0, changed, changed + 1, len(fellows)})
@@ -161,14 +162,14 @@ def _exercises(seen: Example, prior: Prior) -> list[Exercise]:
             question.format(row=row + 1, name=seen.labels[row], p="{p}", a="{a}"),
             _("(earlier Σy of its category + a × p) ÷ (their count + a)"),
             "({total} + {a} × {p}) ÷ ({count} + {a})",
-            seen.values[3, row],
+            seen.values[ORDERED, row],
             row,
-            total=seen.y[seen.used[3, row]].sum(),
-            count=seen.used[3, row].sum(),
+            total=seen.y[seen.used[ORDERED, row]].sum(),
+            count=seen.used[ORDERED, row].sum(),
             a=prior.weight,
             p=prior.value,
         )
-        for row in sorted(range(1, len(seen.y)), key=lambda row: not seen.used[3, row].any())
+        for row in sorted(range(1, len(seen.y)), key=lambda row: not seen.used[ORDERED, row].any())
     ]
 
 
@@ -184,12 +185,12 @@ def _sums(seen: Example, prior: Prior, row: int) -> list[list[str]]:
         for way, name in enumerate(categories.names())
     ]
     if row < len(seen.y) and seen.aside[row]:
-        rows[1][1:] = _("set aside, and not trained on"), ""
+        rows[HOLDOUT][1:] = _("set aside, and not trained on"), ""
     return rows
 
 
 def _step(seen: Example, prior: Prior, row: int) -> Step:
-    count, earlier = len(seen.y), int(seen.used[3, row].sum())
+    count, earlier = len(seen.y), int(seen.used[ORDERED, row].sum())
     if row == count + 1:
         words = _(
             "A category that training never saw has nothing to sum, so every way gives it the "
@@ -216,6 +217,6 @@ def _step(seen: Example, prior: Prior, row: int) -> Step:
         else _("A new row")
     )
     sums = _("ordered: {formula} = {value}").format(
-        formula=_formula(seen, prior, 3, row), value=number(seen.values[3, row])
+        formula=_formula(seen, prior, ORDERED, row), value=number(seen.values[ORDERED, row])
     )
     return Step(label, words.format(name=seen.labels[row]), sums)

@@ -15,8 +15,7 @@ from algorithms.trees.tree import Split, Tree
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.learners.catboost import subject
 from lab.memory import remembered
-from lab.stage import picks, scoring
-from lab.stage.form import Form
+from lab.stage import scoring
 from lab.stage.trees import overrules
 from lab.stage.trees.cuts import Cut
 from lab.stage.trees.inspection import Choices
@@ -33,12 +32,6 @@ SETTINGS = replace(catboost.TEXTBOOK, rounds=60, learning_rate=RATE, border_coun
 class Shape:
     columns: tuple[int, ...]  # none for them all, with no map
     depth: int
-
-
-def shape(form: Form, mapped: bool = True) -> Shape:
-    picks.two_classes(form)
-    columns = picks.columns(form, 2, edit=ROWS) if mapped else ()
-    return Shape(columns, form.whole("depth", _("Depth"), 1, picks.DEEPEST, 3))
 
 
 def settings(data: Dataset, depth: int, categorical: Sequence[int] = ()) -> catboost.Settings:

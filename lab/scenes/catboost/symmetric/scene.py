@@ -35,11 +35,17 @@ class Options:
     choices: Choices  # on a map, its row is the one clicked, by its place among the training rows
 
 
+def _shape(form: Form, mapped: bool = True) -> Shape:
+    picks.two_classes(form)
+    columns = picks.columns(form, 2, edit=ROWS) if mapped else ()
+    return Shape(columns, form.whole("depth", _("Depth"), 1, picks.DEEPEST, 3))
+
+
 def controls(form: Form) -> Options:
     if {"x", "y"} & set(form.address):
         form.address.setdefault("map", "1")
     mapped = len(form.data.features) <= 2 or form.switch("map", _("Two columns, on a map"))
-    shape, choices = run.shape(form, mapped), picks.tree(form, by_number=not mapped)
+    shape, choices = _shape(form, mapped), picks.tree(form, by_number=not mapped)
     return Options(shape, replace(choices, row=form.item("row")) if mapped else choices)
 
 
@@ -63,7 +69,7 @@ def topic() -> Topic:
         broken=Broken(
             _("smallest cosine"),
             _("each level takes the question with the smallest cosine, which explains least."),
-            Script(run.shape, smallest.build, (smallest.step,)),
+            Script(_shape, smallest.build, (smallest.step,)),
         ),
     )
 
@@ -75,15 +81,13 @@ def build(data: Dataset, options: Options) -> Scene:
     settings = run.settings(train, shape.depth, () if canvas else train.categorical)
     seen = run.grow(train, settings, choices)
     curves, notes = run.losses(train, test, settings, choices.overrules)
-    row, marked = _row(seen, choices.row, bool(canvas)), _marked(seen, choices)
+    row, levels = _row(seen, choices.row, bool(canvas)), _verdicts(seen, choices)
     if not canvas and choices.row not in (None, train.rows[row]):
         notes = [*notes, _("Row {row} is not among the training rows.").format(row=choices.row)]
-    reel = timeline(seen, marked, row, curves)
+    reel = timeline(seen, levels, row, curves)
     unfolded, reached = seen.tree.unfolded(), reel.each("reached")
-    yours, pages = (
-        [n for n, each in enumerate(marked) if each.yours],
-        [each.page for each in marked],
-    )
+    yours = [n for n, each in enumerate(levels) if each.yours]
+    pages = [each.page for each in levels]
     title = _("Why this question?")
     panels: dict[str, Panel] = {
         "tree": by_level(seen, unfolded, reached, row, reel.each("answered"), yours),
@@ -141,7 +145,7 @@ def _quiz(seen: Grown) -> Quiz:
     )
 
 
-def _marked(seen: Grown, choices: Choices) -> list[Verdict]:
+def _verdicts(seen: Grown, choices: Choices) -> list[Verdict]:
     X, taken = seen.state.X, {place.node: place for place in seen.taken}
     ranker, found = Ranker(seen.about, np.where(X == LOWEST, np.nan, X)), []
     for level, offers in enumerate(seen.offers):

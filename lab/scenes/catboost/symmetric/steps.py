@@ -14,9 +14,9 @@ from lab.stage.trees.verdicts import Verdict
 from lab.text import _, number
 
 
-def timeline(seen: Grown, marked: list[Verdict], row: int, curves: Floats) -> Reel:
+def timeline(seen: Grown, levels: list[Verdict], row: int, curves: Floats) -> Reel:
     reel = Reel(answered=0)
-    for level, found in enumerate(marked):
+    for level, found in enumerate(levels):
         reel.set(reached=level + 1)
         reel.add(_level(seen, level, found))
     reel.open_here()

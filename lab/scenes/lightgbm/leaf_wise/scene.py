@@ -98,12 +98,10 @@ def _start(data: Dataset, settings: lightgbm.Settings) -> lightgbm.State:
 BOOSTER = overrules.node_by_node(_start, lightgbm.step, _search)
 
 
-def inspect(data: Dataset, turn: overrules.Turn, tree: Tree, output: int) -> Inspection:
+def _inspection(data: Dataset, turn: overrules.Turn, tree: Tree, output: int) -> Inspection:
     state, settings = turn.state, turn.state.settings
-    task, extra = (
-        lightgbm.sampled_derivatives(state)[output],
-        lightgbm.extra_penalty(tree, state.search),
-    )
+    task = lightgbm.sampled_derivatives(state)[output]
+    extra = lightgbm.extra_penalty(tree, state.search)
     rule = task.search.rule
 
     def leaf_sum(node: int, rows: Ints) -> str:
@@ -147,7 +145,7 @@ def build(data: Dataset, options: Options) -> Scene:
     )
     # The last leaves are kept for the reader's splits, whatever else is waiting.
     own = drill.parts(
-        inspect(data, turn, tree, choices.output), choices, "" if turn.given else in_turn
+        _inspection(data, turn, tree, choices.output), choices, "" if turn.given else in_turn
     )
     made = np.arange(len(own.steps)) + 1
     return Scene(

@@ -1,6 +1,7 @@
 """Merge a table's bundles, decode them again, and measure what that cost."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +28,13 @@ class Example:
     bins: Ints  # by row and feature
     merged: Ints
     decoded: Ints
+
+
+class Costs(NamedTuple):
+    columns: int
+    cells_read: int  # for the root's histograms
+    cells_lost: int
+    loss: float  # held out
 
 
 @remembered
@@ -79,17 +87,17 @@ def both_settings(data: Dataset, rules: Rules) -> list[lightgbm.Settings]:
     ]
 
 
-def compare(table: Sparse, rules: Rules) -> list[list[float]]:
-    """Before and after: columns, cells read for the root, cells lost and held-out loss."""
+def costs(table: Sparse, rules: Rules) -> tuple[Costs, Costs]:
+    """Before bundling, and after."""
     data, bundles, held = table.data, table.bundles, held_out(table.data)
     train, test = data.take(~held), data.take(held)
 
-    def figures(state: lightgbm.State, columns: int, lost: int) -> list[float]:
+    def figures(state: lightgbm.State, columns: int, lost: int) -> Costs:
         scores = finish(state, lightgbm.step).model.scores(table.columns(test))
-        return [columns, columns * len(data.y), lost, scoring.loss(test, scores)]
+        return Costs(columns, columns * len(data.y), lost, scoring.loss(test, scores))
 
     X, lost = table.columns(train), (bundles.decode() != table.bins.codes).sum()
     before, after = (lightgbm.start(X, train.y, each) for each in both_settings(data, rules))
     # The learner is handed the bundles on screen: on its fewer rows it might find others.
     after = replace(after, bundles=efb.merge(after.search.bins, table.attempts))
-    return [figures(before, len(table.names), 0), figures(after, len(bundles.members), lost)]
+    return figures(before, len(table.names), 0), figures(after, len(bundles.members), lost)

@@ -12,7 +12,7 @@ from lab.data.dataset import Dataset
 from lab.learners.lightgbm import LEARNER
 from lab.scenes.lightgbm import sparse
 from lab.scenes.lightgbm.merge import run
-from lab.scenes.lightgbm.merge.run import FEATURES, Example
+from lab.scenes.lightgbm.merge.run import FEATURES, Costs, Example
 from lab.scenes.lightgbm.merge.steps import timeline
 from lab.scenes.lightgbm.sparse import Rules, letter
 from lab.stage import picks
@@ -55,7 +55,7 @@ def topic() -> Topic:
 def build(data: Dataset, options: Options) -> Scene:
     table = sparse.of(data, options.rules)
     seen = run.example(table, options.bundle)
-    before, after = run.compare(table, options.rules)
+    before, after = run.costs(table, options.rules)
     reel = timeline(seen, before, after)
     names = [shorten(name.split(" = ")[-1], 10) for name in seen.names]
     bins = np.column_stack([seen.rows, seen.bins]).astype(str).ravel().tolist()
@@ -137,7 +137,7 @@ def _ranges(seen: Example, current: Ints) -> Plot:
     )
 
 
-def _costs(before: list[float], after: list[float], loss: str, steps: int) -> Sheet:
+def _costs(before: Costs, after: Costs, loss: str, steps: int) -> Sheet:
     header = ["", _("Columns"), _("Cells read for the root's histograms"), _("Cells lost")]
     cells = [
         cell

@@ -3,13 +3,13 @@
 import numpy as np
 
 from lab.arithmetic import worked
-from lab.scenes.lightgbm.merge.run import Example
+from lab.scenes.lightgbm.merge.run import Costs, Example
 from lab.stage.reel import Reel
 from lab.stage.scene import Step
 from lab.text import _, number
 
 
-def timeline(seen: Example, before: list[float], after: list[float]) -> Reel:
+def timeline(seen: Example, before: Costs, after: Costs) -> Reel:
     rows, lost = np.arange(len(seen.rows))[:, None], seen.bins != seen.decoded
     merged = seen.merged.astype(str)[:, None]
     decoded = np.where(lost, _("lost"), seen.decoded.astype(str))
@@ -80,8 +80,8 @@ def _decoding(seen: Example, n: int) -> Step:
     return Step(label, words.format(merged=seen.merged[n], name=seen.names[busy[0]]), sums)
 
 
-def _summary(before: list[float], after: list[float]) -> Step:
-    if after[2]:
+def _summary(before: Costs, after: Costs) -> Step:
+    if after.cells_lost:
         words = _(
             "Over all bundles, histograms take {times} times less work, at the price of {lost} "
             "lost cells."
@@ -91,9 +91,9 @@ def _summary(before: list[float], after: list[float]) -> Step:
             "Over all bundles, histograms take {times} times less work, and with no cell lost the "
             "trees are the same."
         )
-    times = number(before[1] / after[1])
+    times = before.cells_read / after.cells_read
     return Step(
         _("The gain"),
-        words.format(times=times, lost=number(after[2])),
-        worked("{} ÷ {}", before[1], after[1], gives=before[1] / after[1]),
+        words.format(times=number(times), lost=number(after.cells_lost)),
+        worked("{} ÷ {}", before.cells_read, after.cells_read, gives=times),
     )
