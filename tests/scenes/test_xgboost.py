@@ -17,6 +17,7 @@ from lab.scenes.xgboost.tree import scene as tree
 from lab.stage.trees.inspection import Choices
 from lab.text import number
 from tests.scenes.playing import play
+from tests.scenes.tables import small
 
 
 def answer(scene):
@@ -107,6 +108,15 @@ def test_the_gain_scene_sends_the_rate_and_the_penalties_that_it_shows():
         f"−{knobs['learning_rate']} × 5 ÷ (2 + {number(knobs['reg_lambda'])})" in leaves.arithmetic
     )
     assert (knobs["tree_method"], knobs["reg_lambda"], knobs["gamma"]) == ("exact", 3, 10)
+
+
+def test_the_tree_scene_sends_its_penalties_in_the_unit_of_the_table():
+    prices = [181e3, 95e3, 240e3, 130e3, 99e3, 410e3]
+    played = play("xgboost", "tree", small(x=[3, 1, 4, 1, 5, 9], price=prices), alpha=3)
+    (knobs,) = sent(played)
+    assert played.form.data.target == "price (thousands)"
+    assert knobs["gamma"] == played.options.settings.gamma * 1e6 > 0
+    assert knobs["reg_alpha"] == 3_000
 
 
 def test_scenes_that_set_two_runs_side_by_side_send_both():

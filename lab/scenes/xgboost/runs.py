@@ -23,6 +23,12 @@ def offered(state: xgboost.State, drawn: xgboost.Derivatives, rows: Ints) -> lis
     return list(cuts.read(xgboost.candidates(state, drawn, rows), state.settings.rule))
 
 
-def sent(*runs: xgboost.Settings, unit: float = 1.0) -> list[Contender]:
-    """Compare takes the target as the table has it, and γ is in its unit squared."""
-    return [running(LEARNER, replace(own, gamma=own.gamma * unit**2)) for own in runs]
+def sent(data: Dataset, *runs: xgboost.Settings) -> list[Contender]:
+    """Compare takes the target as the table has it. α is in its unit, and γ in that squared."""
+    return [
+        running(
+            LEARNER,
+            replace(own, gamma=own.gamma * data.unit**2, reg_alpha=own.reg_alpha * data.unit),
+        )
+        for own in runs
+    ]

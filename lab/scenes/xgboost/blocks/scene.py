@@ -29,8 +29,8 @@ def code(_data: Dataset, options: Options) -> Code:
     return (simulate, exact.sort) if options else (exact.sort, exact.Columns.halves)
 
 
-def contenders(_data: Dataset, options: Options) -> list[Contender]:
-    return [] if options else runs.sent(sorting.SETTINGS)
+def contenders(data: Dataset, options: Options) -> list[Contender]:
+    return [] if options else runs.sent(data, sorting.SETTINGS)
 
 
 def topic() -> Topic:

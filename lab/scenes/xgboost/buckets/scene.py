@@ -44,8 +44,8 @@ def controls(form: Form) -> Options:
     )
 
 
-def contenders(_data: Dataset, options: Options) -> list[Contender]:
-    return runs.sent(SETTINGS, _approximate(options.buckets))
+def contenders(data: Dataset, options: Options) -> list[Contender]:
+    return runs.sent(data, SETTINGS, _approximate(options.buckets))
 
 
 def topic() -> Topic:

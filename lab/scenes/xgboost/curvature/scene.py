@@ -41,7 +41,7 @@ def topic() -> Topic:
         _("Curvature"),
         _("The slope says which way to move a prediction. How fast it flattens says how far."),
         "ten",
-        Script(controls, build, code, contenders=lambda _data, own: runs.sent(own.settings)),
+        Script(controls, build, code, contenders=lambda data, own: runs.sent(data, own.settings)),
     )
 
 

@@ -46,12 +46,7 @@ def topic() -> Topic:
         _("The gain"),
         _("Add up g and h on each side. Those four sums score a split, and set its leaves."),
         "four",
-        Script(
-            controls,
-            build,
-            code,
-            contenders=lambda data, own: runs.sent(own.settings, unit=data.unit),
-        ),
+        Script(controls, build, code, contenders=lambda data, own: runs.sent(data, own.settings)),
     )
 
 

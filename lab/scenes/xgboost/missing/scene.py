@@ -50,7 +50,7 @@ def topic() -> Topic:
         _("Missing values"),
         _("XGBoost fills in nothing. Each split learns which way its missing rows should go."),
         "gappy",
-        Script(controls, build, code, contenders=lambda _data, _options: runs.sent(SETTINGS)),
+        Script(controls, build, code, contenders=lambda data, _options: runs.sent(data, SETTINGS)),
     )
 
 

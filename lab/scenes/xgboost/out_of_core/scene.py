@@ -48,7 +48,7 @@ def topic() -> Topic:
         _("Out of core"),
         _("A table too large for memory can be streamed from disk, and gives the same tree."),
         "baskets",
-        Script(controls, build, code, contenders=lambda _data, _options: runs.sent(SETTINGS)),
+        Script(controls, build, code, contenders=lambda data, _options: runs.sent(data, SETTINGS)),
         rows=ROWS,
         any_table=False,
     )

@@ -43,8 +43,8 @@ def controls(form: Form) -> Options:
     )
 
 
-def contenders(_data: Dataset, options: Options) -> list[Contender]:
-    return runs.sent(*(_settings(kind, options.buckets) for kind in COLOURS))
+def contenders(data: Dataset, options: Options) -> list[Contender]:
+    return runs.sent(data, *(_settings(kind, options.buckets) for kind in COLOURS))
 
 
 def topic() -> Topic:

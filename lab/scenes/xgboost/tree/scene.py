@@ -59,7 +59,7 @@ def topic() -> Topic:
         _("One tree"),
         _("The tree grows to its full depth, and then γ prunes weak splits from the bottom up."),
         "gappy",
-        Script(controls, build, code, clicked, lambda _data, own: runs.sent(own.settings)),
+        Script(controls, build, code, clicked, lambda data, own: runs.sent(data, own.settings)),
         broken=unpenalised.preset(),
     )
 
