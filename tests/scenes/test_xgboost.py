@@ -160,8 +160,29 @@ def test_the_gain_scene_opens_on_the_four_rows():
 
 
 def test_local_proposals_need_fewer_buckets():
-    by_tree, by_node, (exact,) = proposals.losses(samples.dataset("wave", 1_000))
-    assert by_node[2] < 1.03 * exact < by_tree[2]
+    by_kind, exact, _columns = proposals.losses(samples.dataset("wave", 1_000))
+    assert by_kind["local"][2] < 1.03 * exact < by_kind["global"][2]
+
+
+@pytest.mark.parametrize(
+    ("local", "ending"),
+    [
+        ([2, 1, 1, 1, 1, 1], "at 8 buckets, and local ones at 4."),
+        (
+            [1, 2, 2, 1, 1, 1],
+            "to stay within 3%, global proposals need 8 buckets and local ones 16.",
+        ),
+        ([1, 1, 1, 1, 1, 2], "need 8 buckets and local ones more than 64."),
+    ],
+)
+def test_buckets_are_enough_only_if_more_of_them_do_no_worse(local, ending):
+    measured = proposals.Losses({"global": [3, 2, 1, 1, 1, 1], "local": local}, 1, [])
+    assert proposals.verdict(measured, 8).caption.endswith(ending)
+
+
+def test_the_proposals_note_names_the_columns_of_the_losses():
+    table = small(a=[3, 1, 4, 1, 5, 9, 2, 6], b=[2, 7, 1, 8, 2, 8, 1, 8], y=np.arange(8) ** 1.5)
+    assert play("xgboost", "proposals", table).scene.notes[-1].endswith("6 rounds on a, b.")
 
 
 def test_the_tree_scene_prunes_and_the_cache_scene_runs():

@@ -1,12 +1,12 @@
 """Buckets proposed once for the tree, against buckets proposed afresh in every node."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from algorithms import encoding
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Bools, Floats, Ints
 from algorithms.boosting import xgboost
 from algorithms.trees.tree import Tree
 from lab.compare.contenders import Contender
@@ -23,10 +23,11 @@ from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.scoring import cost_name
 from lab.stage.topic import Script, Topic
 from lab.stage.trees import diagram
-from lab.text import _, number
+from lab.text import _, number, shorten
 
 BUCKETS = (2, 4, 8, 16, 32, 64)
-DEPTH, ROWS = 4, 1_000
+DEPTH, ROWS, WIDTH = 4, 1_000, 8
+NEAR = 1.03  # of exact search's loss
 SETTINGS = xgboost.Settings(rounds=6, learning_rate=0.5, max_depth=DEPTH, tree_method="approx")
 COLOURS = {"global": RUN_COLOURS[1], "local": RUN_COLOURS[2]}
 
@@ -77,10 +78,17 @@ class Proposed:
         return [len(self.offers[node]) for node in np.flatnonzero(self.levels == level)]
 
 
+class Losses(NamedTuple):
+    """On held-out rows."""
+
+    by_kind: dict[str, list[float]]  # at each number of buckets
+    exact: float
+    columns: list[str]  # that were trained on
+
+
 @remembered
-def losses(data: Dataset) -> tuple[tuple[float, ...], ...]:
-    """Held-out loss for global and local proposals at each number of buckets, then for exact."""
-    data = sampled(narrowed(data, 8), ROWS)
+def losses(data: Dataset) -> Losses:
+    data = sampled(narrowed(data, WIDTH), ROWS)
     held = held_out(data)
     train, test = data.take(~held), data.take(held)
     base = replace(SETTINGS, loss=data.loss)
@@ -88,11 +96,12 @@ def losses(data: Dataset) -> tuple[tuple[float, ...], ...]:
     encode = encoding.learn(train.X, data.categorical, baseline=False, fill=False).apply
     X, held_X = encode(train.X), encode(test.X)
     every = [_settings(kind, buckets, base) for kind in COLOURS for buckets in BUCKETS]
-    found = [
+    *found, exact = (
         scoring.loss(test, xgboost.fit(X, train.y, each).scores(held_X))
         for each in counted([*every, replace(base, tree_method="exact")])
-    ]
-    return tuple(found[: len(BUCKETS)]), tuple(found[len(BUCKETS) : -1]), (found[-1],)
+    )
+    by_kind = {"global": found[: len(BUCKETS)], "local": found[len(BUCKETS) :]}
+    return Losses(by_kind, exact, [shorten(feature.name) for feature in data.features])
 
 
 def _propose(data: Dataset, settings: xgboost.Settings) -> Proposed:
@@ -117,7 +126,7 @@ def build(data: Dataset, options: Options) -> Scene:
         reel.add(_step(both, level))
         if level == 2:
             reel.open_here()
-    reel.add(_verdict(measured, options.buckets))
+    reel.add(verdict(measured, options.buckets))
 
     titles = {
         "global": _("Global: proposed once, at the root"),
@@ -126,8 +135,8 @@ def build(data: Dataset, options: Options) -> Scene:
     panels = {
         kind: _levels(titles[kind], data, both[kind], COLOURS[kind], reel) for kind in COLOURS
     }
-    note = _("The losses are of {rounds} rounds on the most informative columns.").format(
-        rounds=SETTINGS.rounds
+    note = _("The losses are of separate models: {rounds} rounds on {columns}.").format(
+        rounds=SETTINGS.rounds, columns=", ".join(measured.columns)
     )
     return Scene(
         panels | {"losses": _losses(measured, options.buckets, cost_name(data))},
@@ -187,19 +196,22 @@ def _levels(title: str, data: Dataset, proposed: Proposed, colour: str, reel: Re
     return Plot(title, column.axis(data, 0, len(data.y)), down, marks, height=180)
 
 
-def _losses(measured: Sequence[Sequence[float]], buckets: int, name: str) -> Plot:
+def _losses(measured: Losses, buckets: int, name: str) -> Plot:
     epsilon: Floats = 1 / np.array(BUCKETS)
     marks: list[Mark] = [
-        Rule(y=measured[2][0], key=_("exact")),
+        Rule(y=measured.exact, key=_("exact")),
         Rule(x=1 / buckets, colour="muted", opacity=0.5),
     ]
-    labels = _("global"), _("local")
-    for own, colour, label in zip(measured, COLOURS.values(), labels, strict=False):
+    labels = {"global": _("global"), "local": _("local")}
+    for kind, own in measured.by_kind.items():
         hover: dict[str, Numbers | Words] = {_("Buckets"): BUCKETS, name: own}
-        marks.append(Line(epsilon, own, dots=True, colour=colour, key=label, hover=hover))
+        marks.append(
+            Line(epsilon, own, dots=True, colour=COLOURS[kind], key=labels[kind], hover=hover)
+        )
     ticks = {1 / n: f"1/{n}" for n in BUCKETS}
     across = replace(Axis.around(_("ε = 1 ÷ buckets"), epsilon, log=True), ticks=ticks)
-    return Plot(_("Held-out loss"), across, Axis.around(name, *measured, pad=0.1), marks)
+    up = Axis.around(name, *measured.by_kind.values(), measured.exact, pad=0.1)
+    return Plot(_("Held-out loss"), across, up, marks)
 
 
 def _step(both: dict[str, Proposed], level: int) -> Step:
@@ -221,25 +233,31 @@ def _step(both: dict[str, Proposed], level: int) -> Step:
     return Step(_("Depth {number}").format(number=level), caption, arithmetic)
 
 
-def _verdict(measured: Sequence[Sequence[float]], buckets: int) -> Step:
-    (exact,), place = measured[2], BUCKETS.index(buckets)
+def verdict(measured: Losses, buckets: int) -> Step:
+    curves = np.array(list(measured.by_kind.values()))
+    near = curves <= NEAR * measured.exact
+    stays = np.logical_and.accumulate(near[:, ::-1], axis=1)[:, ::-1]  # with any more buckets too
 
-    def needs(own: Sequence[float]) -> str:
-        enough = [n for n, loss in zip(BUCKETS, own, strict=True) if loss <= 1.03 * exact]
-        return str(enough[0]) if enough else _("more than {most}").format(most=BUCKETS[-1])
+    def fewest(enough: Bools) -> str:
+        beyond = _("more than {most}").format(most=BUCKETS[-1])
+        return str(BUCKETS[enough.argmax()]) if enough.any() else beyond
 
-    caption = _(
-        "To come within 3% of exact search here, global proposals need {few} buckets and local "
-        "ones {many}."
-    )
-    if max(measured[0][0], measured[1][0]) <= exact:
+    if curves[:, 0].max() <= measured.exact:
         caption = _(
             "On this table even 2 buckets do no worse than exact search on the held-out rows."
         )
-    few, many = number(measured[0][place]), number(measured[1][place])
-    sums = _("with {buckets} buckets: global {few}, local {many}, exact {exact}")
-    return Step(
-        _("The losses"),
-        caption.format(few=needs(measured[0]), many=needs(measured[1])),
-        sums.format(buckets=buckets, few=few, many=many, exact=number(exact)),
+    else:
+        caption = _(
+            "Global proposals first come within 3% of exact search at {few} buckets, and local "
+            "ones at {many}."
+        ).format(few=fewest(near[0]), many=fewest(near[1]))
+    if (near != stays).any():
+        caption += " " + _(
+            "But the curves are noisy: to stay within 3%, global proposals need {few} buckets and "
+            "local ones {many}."
+        ).format(few=fewest(stays[0]), many=fewest(stays[1]))
+    few, many = map(number, curves[:, BUCKETS.index(buckets)])
+    sums = _("with {buckets} buckets: global {few}, local {many}, exact {exact}").format(
+        buckets=buckets, few=few, many=many, exact=number(measured.exact)
     )
+    return Step(_("The losses"), caption, sums)
