@@ -136,6 +136,11 @@ def test_the_missing_rows_stand_on_the_side_that_the_caption_names():
     assert scene.steps[scene.opening].label == "The default"
 
 
+def test_missing_rows_do_not_count_towards_a_categorys_mean_target():
+    table = small(town=["a", "b", "c", None] * 3, y=[1.5, 2.5, 3.5, 90.5] * 3)
+    assert play("xgboost", "missing", table).scene.panels["gains"].x.levels == ("a", "b", "c")
+
+
 def told(scene):
     return " ".join(step["caption"] + " " + step["arithmetic"] for step in scene["steps"])
 

@@ -60,7 +60,7 @@ def _blanked(data: Dataset, options: Options) -> Dataset:
     extra = np.random.default_rng(0).permutation(len(x)) < round(options.blank * len(x))
     # With a stand-in for each gap, `as_axes` does not say that it has filled them.
     whole = replace(data, X=np.where(np.isnan(x)[:, None], np.nanmin(x, initial=0), data.X))
-    shown = as_axes(whole, [options.column])
+    shown = as_axes(whole, [options.column], training=~np.isnan(x))
     if extra.any():
         note = _("A random {share} of the column is blanked for this scene.")
         shown = shown.noting(note.format(share=percent(options.blank)))
