@@ -93,6 +93,13 @@ def test_leaf_wise_gains_more_on_its_sample():
     assert best_first > by_level
 
 
+def test_the_last_queue_holds_the_leaves_that_would_gain_most():
+    panels = play("lightgbm", "leaf-wise", "tips").scene.panels
+    said = re.findall(r"would gain (\S+)\.", " ".join(page.says for page in panels["gains"].pages))
+    queued = [gain for _question, gain in panels["queue"].cells.values[-1]]
+    assert queued == sorted(said, key=float, reverse=True)[:3]
+
+
 def test_a_click_on_the_map_of_losses_outlines_that_cell():
     played = play("lightgbm", "goss")
     assert played.click("rates", 2) == {"a": "0.05", "b": "0.2"}

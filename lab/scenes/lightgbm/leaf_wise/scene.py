@@ -143,10 +143,10 @@ def build(data: Dataset, options: Options) -> Scene:
         "Of all the waiting leaves, the one that asks “{question}” gains most, so it is "
         "split next, however deep it is."
     )
+    seen = _inspection(data, turn, tree, choices.output)
     # The last leaves are kept for the reader's splits, whatever else is waiting.
-    own = drill.parts(
-        _inspection(data, turn, tree, choices.output), choices, "" if turn.given else in_turn
-    )
+    own = drill.parts(seen, choices, "" if turn.given else in_turn)
+    waited = _last_leaves(seen) | rounds[0].offers[choices.output]()
     made = np.arange(len(own.steps)) + 1
     return Scene(
         {
@@ -158,7 +158,7 @@ def build(data: Dataset, options: Options) -> Scene:
                 _totals(_("Level-wise: total gain {gain}"), by_level, made),
                 _beside(by_level, about, made, int(diagram.levels(tree).max())),
             ),
-            "queue": _queue(tree, rounds[0].offers[choices.output](), about, len(made)),
+            "queue": _queue(tree, waited, about, len(made)),
             **losses,
         },
         own.steps,
@@ -214,6 +214,14 @@ def _quiz(state: lightgbm.State, rounds: list[lightgbm.Round], output: int) -> Q
 def _totals(title: str, tree: Tree, made: Ints) -> ByStep:
     sums = np.append(0, tree.gain[tree.splits()].cumsum())
     return ByStep([title.format(gain=number(own)) for own in sums], made.clip(max=len(sums) - 1))
+
+
+def _last_leaves(seen: Inspection) -> dict[int, Split]:
+    """The best splits of the two leaves that fill a tree, which the learner does not search."""
+    if len(seen.leaves) < seen.limits.leaves:
+        return {}
+    last = {node: seen.why_a_leaf(node)[1] for node in seen.tree.children(seen.tree.splits()[-1])}
+    return {node: own.split(*best) for node, own in last.items() if own and (best := own.best())}
 
 
 def _queue(tree: Tree, waited: dict[int, Split], about: list[Subject], steps: int) -> Sheet:
