@@ -36,6 +36,18 @@ def test_the_bundling_quiz_foretells_the_other_limits_last_step(limit, other):
     assert f"fit in {bundles} bundles" in efb.build(data, Rules(other)).steps[-1].caption
 
 
+@pytest.mark.parametrize("per_edge", [False, True])
+def test_features_are_placed_in_order_of_the_degrees_shown(per_edge):
+    data, rules = samples.dataset("baskets", 40), Rules(2, per_edge)
+    scene = efb.build(data, rules)
+    degrees = scene.panels["graph"].marks[2].hover["Degree"]
+    placed = [degrees[each.feature] for each in sparse.of(data, rules).attempts if each.joined]
+    assert placed == sorted(degrees, reverse=True)
+    sums = [step.arithmetic for step in scene.steps]
+    assert [int(each.split()[-1]) for each in sums[1 : len(degrees) + 1]] == degrees.tolist()
+    assert sums[len(degrees) + 1] == f"its degree is {placed[0]}"
+
+
 @pytest.mark.parametrize("limit", [0, 10, 50])
 def test_the_merging_quiz_counts_the_conflicts_shown(limit):
     scene = play("lightgbm", "merge", conflicts=limit).scene

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms import encoding
-from algorithms.arrays import Bools, Floats
+from algorithms.arrays import Bools, Floats, Ints
 from algorithms.boosting import efb, lightgbm
 from algorithms.trees.binning import Bins
 from lab.data.axes import narrowed
@@ -28,6 +28,10 @@ SETTINGS = lightgbm.Settings(
 class Rules:
     limit: int = 0
     per_edge: bool = False
+
+    def counted(self, graph: Ints) -> Ints:
+        """The edges that count towards a degree: a cut-off ignores the light ones."""
+        return np.where(graph > self.limit, graph, 0) if self.per_edge else graph
 
 
 @dataclass(frozen=True, eq=False)

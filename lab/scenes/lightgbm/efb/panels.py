@@ -113,7 +113,7 @@ def ring(table: Sparse, graph: Ints, edges: Ints, reel: Reel, rules: Rules) -> P
             size=ByStep(np.where(np.arange(count) == current, 13, 9)),
             colour=COLOURS,
             tone=ByStep(_tones(homes)),
-            hover={_("Feature"): names, _("Degree"): graph.sum(axis=1)},
+            hover={_("Feature"): names, _("Degree"): rules.counted(graph).sum(axis=1)},
         ),
         Text(
             x,

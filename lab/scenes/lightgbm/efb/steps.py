@@ -26,7 +26,7 @@ def timeline(table: Sparse, graph: Ints, rules: Rules) -> Reel:
     )
     for feature in range(count) if count <= ONE_BY_ONE else [count - 1]:
         reel.set(linked=feature + 1)
-        reel.add(_edges(table.names[feature], graph[feature]))
+        reel.add(_edges(table.names[feature], rules.counted(graph[feature])))
     _colour(reel, table, graph, rules)
     reel.set(feature=-1, verdicts="", lit=0)
     reel.add(_summary(table, rules))
@@ -88,7 +88,7 @@ def _attempt(table: Sparse, attempt: Attempt, graph: Ints, rules: Rules) -> tupl
     facts = {
         "name": table.names[attempt.feature],
         "bundle": letter(attempt.bundle),
-        "degree": graph[attempt.feature].sum(),
+        "degree": rules.counted(graph[attempt.feature]).sum(),
         "conflicts": attempt.conflicts,
         "limit": rules.limit,
     }
