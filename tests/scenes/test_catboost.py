@@ -53,6 +53,14 @@ def test_the_drawn_vectors_have_the_learners_cosines(doubling):
     assert seen.estimates @ seen.residuals / lengths == pytest.approx(seen.cosines)
 
 
+def test_with_doubling_prefixes_an_estimate_speaks_only_of_the_rows_that_its_model_saw():
+    scene = play("catboost", "ordered", prefixes="doubling").scene
+    leaves = [row[4] for row in scene.panels["table"].cells.values[scene.opening]]
+    assert leaves[6] == leaves[4] not in leaves[:4]
+    seventh = [step for step in scene.steps if step.label == "Estimates"][5]
+    assert seventh.caption.startswith("No place up to 4 shares place 7's leaf")
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_statistics_quiz_counts_the_later_sums_that_use_the_row(seed):
     data = samples.dataset("tips")

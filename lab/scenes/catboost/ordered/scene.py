@@ -146,17 +146,16 @@ def _residual(seen: Working, n: int) -> Step:
 
 
 def _estimate(seen: Working, n: int) -> Step:
-    earlier = seen.earlier[0][n]
+    earlier, known = seen.earlier[0][n], seen.known[n]
     if not len(earlier):
-        caption = _("No earlier row shares place {place}'s leaf, so its estimate is 0.")
-        return Step(_("Estimates"), caption.format(place=n + 1), "0")
+        caption = _("No place up to {last} shares place {place}'s leaf, so its estimate is 0.")
+        return Step(_("Estimates"), caption.format(place=n + 1, last=known), "0")
     caption = _(
-        "Place {place}'s estimate is the mean residual of the earlier rows in its leaf, all now "
-        "predicted by its model, M{known}."
-    )
+        "Place {place}'s estimate is the mean residual of the places up to {last} in its leaf, all "
+        "now predicted by its model, M{known}."
+    ).format(place=n + 1, last=known, known=subscript(known))
     mean = f"({terms('{}', len(earlier))}) ÷ {len(earlier)}"
-    sums = worked(mean, *earlier, gives=seen.estimates[0, n])
-    return Step(_("Estimates"), caption.format(place=n + 1, known=subscript(seen.known[n])), sums)
+    return Step(_("Estimates"), caption, worked(mean, *earlier, gives=seen.estimates[0, n]))
 
 
 def _cosine(seen: Working, k: int, wins: bool) -> Step:
