@@ -57,6 +57,11 @@ def test_a_click_moves_the_outlier():
     assert (fit.marks[1].x, fit.marks[1].y) == (fit.x.at(0.25), fit.y.at(0.1))
 
 
+def test_a_click_brings_back_an_outlier_that_was_switched_off():
+    changes = play("gbm", "losses", outlier=0).click("outlier", shares=(0.25, 0.1))
+    assert play("gbm", "losses", **{"outlier": 0, **changes}).options.outlier == (0.25, 0.1)
+
+
 @pytest.mark.parametrize(
     "query",
     [{"scene": "residuals", "columns": c} for c in "12"]

@@ -50,8 +50,9 @@ def controls(form: Form) -> Options:
     return Options(column, replace(SETTINGS, loss=loss, alpha=alpha), place)
 
 
-def clicked(_options: Options, click: Event) -> Changes:
-    return at("at", click.shares)
+def clicked(options: Options, click: Event) -> Changes:
+    """An outlier that was switched off comes back."""
+    return {**at("at", click.shares), **({} if options.outlier else {"outlier": "1"})}
 
 
 def contenders(_data: Dataset, options: Options) -> list[Contender]:
