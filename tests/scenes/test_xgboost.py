@@ -17,6 +17,7 @@ from lab.scenes.xgboost.tree import scene as tree
 from lab.stage.trees.inspection import Choices
 from lab.text import number
 from tests.scenes.playing import play
+from tests.scenes.tables import small
 
 
 def answer(scene):
@@ -109,6 +110,15 @@ def test_the_gain_scene_sends_the_rate_and_the_penalties_that_it_shows():
     assert (knobs["tree_method"], knobs["reg_lambda"], knobs["gamma"]) == ("exact", 3, 10)
 
 
+def test_the_tree_scene_sends_its_penalties_in_the_unit_of_the_table():
+    prices = [181e3, 95e3, 240e3, 130e3, 99e3, 410e3]
+    played = play("xgboost", "tree", small(x=[3, 1, 4, 1, 5, 9], price=prices), alpha=3)
+    (knobs,) = sent(played)
+    assert played.form.data.target == "price (thousands)"
+    assert knobs["gamma"] == played.options.settings.gamma * 1e6 > 0
+    assert knobs["reg_alpha"] == 3_000
+
+
 def test_scenes_that_set_two_runs_side_by_side_send_both():
     every_gap, boundaries = sent(play("xgboost", "buckets", buckets=7))
     assert every_gap["tree_method"] == "exact"
@@ -124,6 +134,11 @@ def test_the_missing_rows_stand_on_the_side_that_the_caption_names():
         assert ("on the left" in step.caption) == (side == missing.LEFT)
         assert ("on the right" in step.caption) == (side == missing.RIGHT)
     assert scene.steps[scene.opening].label == "The default"
+
+
+def test_missing_rows_do_not_count_towards_a_categorys_mean_target():
+    table = small(town=["a", "b", "c", None] * 3, y=[1.5, 2.5, 3.5, 90.5] * 3)
+    assert play("xgboost", "missing", table).scene.panels["gains"].x.levels == ("a", "b", "c")
 
 
 def told(scene):
@@ -150,8 +165,29 @@ def test_the_gain_scene_opens_on_the_four_rows():
 
 
 def test_local_proposals_need_fewer_buckets():
-    by_tree, by_node, (exact,) = proposals.losses(samples.dataset("wave", 1_000))
-    assert by_node[2] < 1.03 * exact < by_tree[2]
+    by_kind, exact, _columns = proposals.losses(samples.dataset("wave", 1_000))
+    assert by_kind["local"][2] < 1.03 * exact < by_kind["global"][2]
+
+
+@pytest.mark.parametrize(
+    ("local", "ending"),
+    [
+        ([2, 1, 1, 1, 1, 1], "at 8 buckets, and local ones at 4."),
+        (
+            [1, 2, 2, 1, 1, 1],
+            "to stay within 3%, global proposals need 8 buckets and local ones 16.",
+        ),
+        ([1, 1, 1, 1, 1, 2], "need 8 buckets and local ones more than 64."),
+    ],
+)
+def test_buckets_are_enough_only_if_more_of_them_do_no_worse(local, ending):
+    measured = proposals.Losses({"global": [3, 2, 1, 1, 1, 1], "local": local}, 1, [])
+    assert proposals.verdict(measured, 8).caption.endswith(ending)
+
+
+def test_the_proposals_note_names_the_columns_of_the_losses():
+    table = small(a=[3, 1, 4, 1, 5, 9, 2, 6], b=[2, 7, 1, 8, 2, 8, 1, 8], y=np.arange(8) ** 1.5)
+    assert play("xgboost", "proposals", table).scene.notes[-1].endswith("6 rounds on a, b.")
 
 
 def test_the_tree_scene_prunes_and_the_cache_scene_runs():

@@ -98,12 +98,10 @@ def _start(data: Dataset, settings: lightgbm.Settings) -> lightgbm.State:
 BOOSTER = overrules.node_by_node(_start, lightgbm.step, _search)
 
 
-def inspect(data: Dataset, turn: overrules.Turn, tree: Tree, output: int) -> Inspection:
+def _inspection(data: Dataset, turn: overrules.Turn, tree: Tree, output: int) -> Inspection:
     state, settings = turn.state, turn.state.settings
-    task, extra = (
-        lightgbm.sampled_derivatives(state)[output],
-        lightgbm.extra_penalty(tree, state.search),
-    )
+    task = lightgbm.sampled_derivatives(state)[output]
+    extra = lightgbm.extra_penalty(tree, state.search)
     rule = task.search.rule
 
     def leaf_sum(node: int, rows: Ints) -> str:
@@ -145,10 +143,10 @@ def build(data: Dataset, options: Options) -> Scene:
         "Of all the waiting leaves, the one that asks “{question}” gains most, so it is "
         "split next, however deep it is."
     )
+    seen = _inspection(data, turn, tree, choices.output)
     # The last leaves are kept for the reader's splits, whatever else is waiting.
-    own = drill.parts(
-        inspect(data, turn, tree, choices.output), choices, "" if turn.given else in_turn
-    )
+    own = drill.parts(seen, choices, "" if turn.given else in_turn)
+    waited = _last_leaves(seen) | rounds[0].offers[choices.output]()
     made = np.arange(len(own.steps)) + 1
     return Scene(
         {
@@ -160,7 +158,7 @@ def build(data: Dataset, options: Options) -> Scene:
                 _totals(_("Level-wise: total gain {gain}"), by_level, made),
                 _beside(by_level, about, made, int(diagram.levels(tree).max())),
             ),
-            "queue": _queue(tree, rounds[0].offers[choices.output](), about, len(made)),
+            "queue": _queue(tree, waited, about, len(made)),
             **losses,
         },
         own.steps,
@@ -216,6 +214,14 @@ def _quiz(state: lightgbm.State, rounds: list[lightgbm.Round], output: int) -> Q
 def _totals(title: str, tree: Tree, made: Ints) -> ByStep:
     sums = np.append(0, tree.gain[tree.splits()].cumsum())
     return ByStep([title.format(gain=number(own)) for own in sums], made.clip(max=len(sums) - 1))
+
+
+def _last_leaves(seen: Inspection) -> dict[int, Split]:
+    """The best splits of the two leaves that fill a tree, which the learner does not search."""
+    if len(seen.leaves) < seen.limits.leaves:
+        return {}
+    last = {node: seen.why_a_leaf(node)[1] for node in seen.tree.children(seen.tree.splits()[-1])}
+    return {node: own.split(*best) for node, own in last.items() if own and (best := own.best())}
 
 
 def _queue(tree: Tree, waited: dict[int, Split], about: list[Subject], steps: int) -> Sheet:

@@ -14,7 +14,7 @@ from lab.data.dataset import Dataset, UnsuitableError, sampled
 from lab.scenes.xgboost import runs
 from lab.scenes.xgboost.column import SETTINGS, SIDES
 from lab.scenes.xgboost.missing import sparsity
-from lab.stage import picks, rows
+from lab.stage import picks, rows, scoring
 from lab.stage.form import Form
 from lab.stage.marks import Boxes, ByStep, Line, Points, Rule
 from lab.stage.reel import Reel
@@ -50,7 +50,7 @@ def topic() -> Topic:
         _("Missing values"),
         _("XGBoost fills in nothing. Each split learns which way its missing rows should go."),
         "gappy",
-        Script(controls, build, code, contenders=lambda _data, _options: runs.sent(SETTINGS)),
+        Script(controls, build, code, contenders=lambda data, _options: runs.sent(data, SETTINGS)),
     )
 
 
@@ -60,7 +60,7 @@ def _blanked(data: Dataset, options: Options) -> Dataset:
     extra = np.random.default_rng(0).permutation(len(x)) < round(options.blank * len(x))
     # With a stand-in for each gap, `as_axes` does not say that it has filled them.
     whole = replace(data, X=np.where(np.isnan(x)[:, None], np.nanmin(x, initial=0), data.X))
-    shown = as_axes(whole, [options.column])
+    shown = as_axes(whole, [options.column], training=~np.isnan(x))
     if extra.any():
         note = _("A random {share} of the column is blanked for this scene.")
         shown = shown.noting(note.format(share=percent(options.blank)))
@@ -174,7 +174,7 @@ def _quiz(data: Dataset, learnt: float, frame: int) -> Quiz:
     return Quiz(
         _("Suppose that the gaps were filled with the mean. What would the best split gain?"),
         [_("Less than now"), _("The same as now"), _("More than now")],
-        1 if np.isclose(filled, learnt, rtol=1e-5) else 2 * int(filled > learnt),
+        scoring.order(filled, learnt, 1e-5, margin=1e-8),
         because.format(filled=number(filled, 4), learnt=number(learnt, 4)),
         shown=frame,
     )
