@@ -118,6 +118,16 @@ def test_compare_is_sent_the_rates_and_batches_on_screen():
     assert f"rate, {best.knobs['learning_rate']}, converges" in search.scene.steps[-1].caption
 
 
+def test_compare_is_sent_the_rate_of_the_standardised_run():
+    # Two standardised columns curve the MSE by 2 ± 2r, so the fastest rate is 2 ÷ 4.
+    half = play(PAGE, "scaling", rate=0.5)
+    assert offered(half) == [contender("batch", {"learning_rate": 0.25})]
+    classes = play(PAGE, "scaling", "moons")
+    (sent,) = offered(classes)
+    assert str(sent.knobs["learning_rate"]) == classes.scene.panels["table"].cells.values[0][1][3]
+    assert offered(play(PAGE, "scaling", DEGENERATE["one feature"])) == []
+
+
 def test_a_search_with_no_slope_sends_no_rate():
     assert offered(play(PAGE, "search", DEGENERATE["no signal"])) == []
 

@@ -48,23 +48,38 @@ def standardising(X: Floats) -> Scaling:
     return Scaling(X.mean(axis=0), X.std(axis=0))
 
 
+def _whole_cost(data: Dataset) -> LinearCost:
+    """Of the intercept and both weights, on standardised columns."""
+    standard = standardising(data.X).apply(data.X)
+    return pose(standard, data.y, loss=data.loss, l2=bowl.penalty(data), standardise=False).cost
+
+
+def _of_weights(whole: LinearCost, spreads: Floats, intercept: float = 0.0) -> LinearCost:
+    """The same cost on columns with these spreads, with the intercept held still."""
+    penalty = whole.penalty[1:] * spreads**2
+    return LinearCost(whole.X[:, 1:] * spreads, whole.y, whole.loss, penalty, intercept)
+
+
+def _fastest(cost: LinearCost) -> float:
+    """Not quite the limit: on a very thin valley the fastest rate rounds to it."""
+    return min(cost.curvature.fastest, 0.99 * cost.curvature.limit)
+
+
+def standardised_rate(data: Dataset, share: float) -> float:
+    return share * _fastest(_of_weights(_whole_cost(data), np.ones(2)))
+
+
 def sides(data: Dataset, share: float) -> tuple[Side, Side]:
-    scaling = standardising(data.X)
-    standard = scaling.apply(data.X)
-    whole = pose(standard, data.y, loss=data.loss, l2=bowl.penalty(data), standardise=False).cost
+    whole = _whole_cost(data)
     best = newton.minimum(whole)
     if not np.abs(best[1:]).max() > 1e-9 * data.y.std():
         raise UnsuitableError(_("These two columns say nothing about the target. Choose others."))
 
-    def side(name: str, colour: str, sizes: Floats) -> Side:
-        cost = LinearCost(
-            standard * sizes, whole.y, whole.loss, whole.penalty[1:] * sizes**2, best[0]
-        )
-        # Not quite the limit: on a very thin valley the fastest rate rounds to it.
-        rate = share * min(cost.curvature.fastest, 0.99 * cost.curvature.limit)
-        return descend(name, colour, sizes, cost, best[1:] / sizes, rate)
+    def side(name: str, colour: str, spreads: Floats) -> Side:
+        cost = _of_weights(whole, spreads, best[0])
+        return descend(name, colour, spreads, cost, best[1:] / spreads, share * _fastest(cost))
 
-    raw = side(_("Raw"), RUN_COLOURS[2], scaling.spread)
+    raw = side(_("Raw"), RUN_COLOURS[2], standardising(data.X).spread)
     return raw, side(_("Standardised"), RUN_COLOURS[1], np.ones(2))
 
 

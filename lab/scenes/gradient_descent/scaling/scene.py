@@ -8,6 +8,7 @@ from algorithms.arrays import Ints
 from algorithms.linear.cost import Curvature
 from algorithms.linear.scaling import Scaling
 from lab.arithmetic import worked
+from lab.compare.contenders import Contender, contender
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.scenes.gradient_descent.scaling import runs
@@ -19,7 +20,7 @@ from lab.stage.reel import thinning
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.surface import Surface, window
 from lab.stage.topic import Script, Topic
-from lab.text import _, number, percent, shorten, vector
+from lab.text import _, number, percent, rounded, shorten, vector
 
 MOST_SQUEEZE = 7  # a valley thinner than this cannot be seen, so its axis is stretched
 
@@ -37,8 +38,17 @@ def controls(form: Form) -> Options:
     return Options(columns, share)
 
 
+def contenders(data: Dataset, options: Options) -> list[Contender]:
+    """Not the raw run: Compare always standardises."""
+    if len(options.columns) < 2:
+        return []
+    rate = runs.standardised_rate(as_axes(data, options.columns), options.share)
+    return [contender("batch", {"learning_rate": rounded(rate, 3)})]
+
+
 def topic() -> Topic:
     measures = [vars(Curvature)[name].fget for name in ("condition", "limit", "fastest")]
+    code = runs.standardising, Scaling.apply, *measures
     return Topic(
         _("Scaling"),
         _(
@@ -46,7 +56,7 @@ def topic() -> Topic:
             "rounds it out."
         ),
         "flats",
-        Script(controls, build, (runs.standardising, Scaling.apply, *measures)),
+        Script(controls, build, code, contenders=contenders),
     )
 
 
