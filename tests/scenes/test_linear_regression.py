@@ -5,6 +5,7 @@ from lab.compare.contenders import contender
 from lab.stage.controls import Button
 from lab.stage.form import Form
 from tests.scenes.playing import play
+from tests.scenes.tables import small
 
 PAGE = "linear-regression"
 
@@ -82,3 +83,10 @@ def test_the_handles_stay_where_they_are_dragged():
 @pytest.mark.parametrize(("grow", "answer"), [("rows", 0), ("columns", 2)])
 def test_doubling_columns_costs_more_than_doubling_rows(grow, answer):
     assert play(PAGE, "cost", grow=grow, steps=10).scene.quiz.answer == answer
+
+
+def test_classes_that_share_a_value_are_not_said_to_be_parted_cleanly():
+    table = small(x=[0.0] * 4 + [1.0] * 6, y=list("nnnnnnnyyy"))
+    caption = play(PAGE, "classes", table).scene.steps[-1].caption
+    assert "mix at only one value" in caption
+    assert "log loss of 0.42;" in caption  # just above 6 × ln 2 ÷ 10

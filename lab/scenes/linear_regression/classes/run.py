@@ -26,7 +26,7 @@ class Run:
     up: Axis
     anchors: Floats  # the handles' places along the column
     handles: Floats  # their log-odds, by step
-    separable: bool
+    overlap: float  # of the classes along the column; a best curve exists only above 0
 
     def scores(self, places: Floats) -> Floats:
         """The log-odds by step and place."""
@@ -58,8 +58,8 @@ def of(data: Dataset, heights: tuple[float, ...]) -> Run:
     """`heights` are the handles', as shares of the axis."""
     x, across, up = data.X[:, 0], rows.column_axis(data, 0), rows.target_axis(data)
     noes, yeses = x[data.y == 0], x[data.y == 1]
-    separable = bool(noes.max() <= yeses.min() or yeses.max() <= noes.min())
-    problem = pose(data.X, data.y, loss="log_loss", l2=descent.CLASS_PENALTY * separable)
+    overlap = float(min(noes.max() - yeses.min(), yeses.max() - noes.min()))
+    problem = pose(data.X, data.y, loss="log_loss", l2=descent.CLASS_PENALTY * (overlap <= 0))
     best = problem.model(newton.minimum(problem.cost))
     anchors = across.at(0) + _shares(*best.scores(across.spread(2)[:, None])) * (
         across.high - across.low
@@ -67,7 +67,7 @@ def of(data: Dataset, heights: tuple[float, ...]) -> Run:
     chances = np.clip([up.at(share) for share in heights], SUREST, 1 - SUREST)
     mine = np.log(chances / (1 - chances))
     moving = np.linspace(mine, best.scores(anchors[:, None]), MOVES + 1)
-    return Run(data, across, up, anchors, np.vstack([[mine] * (TOLD - 1), moving]), separable)
+    return Run(data, across, up, anchors, np.vstack([[mine] * (TOLD - 1), moving]), overlap)
 
 
 def _shares(first: float, last: float) -> Floats:

@@ -193,10 +193,15 @@ def _move(run: Run, step: int) -> Step:
     means, last = run.losses.mean(axis=1), len(run.handles) - 1
     if step < last:
         words = _("On the way to the best curve, the rows' mean log loss is {now}.")
-    elif run.separable:
+    elif run.overlap < 0:
         words = _(
             "This column parts the classes cleanly, so a steeper curve always does better. This "
             "one stops at a log loss of {now}; yours had {yours}."
+        )
+    elif run.overlap == 0:
+        words = _(
+            "The classes mix at only one value of this column, so a steeper curve always does "
+            "better. This one stops at a log loss of {now}; yours had {yours}."
         )
     else:
         words = _(
