@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Floats
 from algorithms.linear import least_squares, normal_equation
 from algorithms.linear.model import LinearModel
 from algorithms.linear.normal_equation import Working
@@ -13,6 +13,7 @@ from algorithms.linear.scaling import with_ones
 from lab.arithmetic import denoised, terms, worked
 from lab.data.axes import as_axes, narrowed
 from lab.data.dataset import Dataset, Feature, as_number
+from lab.scenes.linear_regression.normal_equation import few_rows
 from lab.scenes.linear_regression.normal_equation.board import BLANK, DIGITS, EVERY, Board
 from lab.stage import picks
 from lab.stage.form import Form
@@ -20,7 +21,6 @@ from lab.stage.scene import Quiz, Scene, Sheet
 from lab.stage.topic import Broken, Script, Topic
 from lab.text import _, number, shorten, subscript, vector
 
-ROWS = 5
 WIDTH = 100
 
 
@@ -53,9 +53,8 @@ def topic() -> Topic:
 
 
 def build(data: Dataset, options: Options) -> Scene:
-    rows, data = _few_rows(data, options.columns[0]), as_number(data)
-    few, whole = as_axes(data, options.columns), narrowed(data, WIDTH)
-    few = few.take(rows)
+    rows, data = few_rows.chosen(data, options.columns[0]), as_number(data)
+    few, whole = as_axes(data, options.columns).take(rows), narrowed(data, WIDTH)
     if options.repeat:
         few, whole = _with_copy(few, few, 0), _with_copy(whole, data, options.columns[0])
     X, y = with_ones(few.X), few.y
@@ -141,34 +140,6 @@ def _quiz(few: Dataset) -> Quiz:
         because.format(alone=number(alone, DIGITS), twice=number(twice, DIGITS)),
         shown=-2,
     )
-
-
-def _few_rows(data: Dataset, column: int) -> Ints:
-    """Points that were added or changed take the places of the rows nearest to them."""
-    own = as_axes(as_number(data), [column])
-    if not (before := data.unedited):
-        return _spread(own)
-    old = {cells.tobytes() for cells in np.column_stack([before.rows, before.X, before.y])}
-    now, x = np.column_stack([data.rows, data.X, data.y]), own.X[:, 0]
-    touched = [place for place, cells in enumerate(now) if cells.tobytes() not in old][-ROWS:]
-    others = np.isin(data.rows, before.rows[_few_rows(before, column)]).nonzero()[0].tolist()
-    others += [place for place in _spread(own).tolist() if place not in others][
-        : ROWS - len(others)
-    ]
-    others = [place for place in others if place not in touched]
-    for place in touched[: len(touched) + len(others) - ROWS] if len(data.y) > ROWS else ():
-        others.pop(int(np.abs(x[others] - x[place]).argmin()))
-    rows = np.array(sorted([*others, *touched], key=x.item))
-    return rows if np.ptp(own.y[rows]) else _spread(own)
-
-
-def _spread(data: Dataset) -> Ints:
-    """A few rows from end to end of the first column, whose targets are not all alike."""
-    order = np.argsort(data.X[:, 0], kind="stable")
-    rows = order[np.linspace(0, len(order) - 1, min(ROWS, len(order))).astype(int)]
-    if np.ptp(data.y[rows]) == 0:
-        rows[-2] = order[data.y[order] != data.y[rows[0]]][-1]
-    return rows
 
 
 def _with_copy(data: Dataset, source: Dataset, column: int) -> Dataset:
