@@ -12,6 +12,7 @@ from algorithms.trees import best_first
 from lab.compare import contenders
 from lab.data import samples
 from lab.scenes.trees import judging
+from lab.scenes.trees.forest import scene as many_trees
 from lab.scenes.trees.grow.hand import BETTER, LEVEL, UPRIGHT, Click
 from lab.scenes.xgboost.curvature import leaf
 from lab.stage.marks import Line
@@ -143,6 +144,12 @@ def test_the_forests_curves_are_those_of_what_compare_is_sent():
         model = learner.fit(train.X, train.y, each.settings(train, len(line.y)))
         assert line.y[-1] == pytest.approx(np.mean((model.predict(test.X) - test.y) ** 2))
         assert line.y[-1] < alone.y[-1]
+
+
+def test_errors_that_read_the_same_tie_in_the_forests_quiz():
+    quiz = many_trees._quiz(samples.dataset("wave"), list("abc"), np.array([2, 1.231, 1.234]), 50)
+    assert quiz.because == "a 2, b 1.23, c 1.23."
+    assert quiz.options[quiz.answer] == "No single winner"
 
 
 def test_a_forest_on_the_same_rows_is_one_tree():

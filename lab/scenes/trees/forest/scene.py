@@ -110,10 +110,7 @@ def build(data: Dataset, options: Options) -> Scene:
     errors = np.array([np.broadcast_to(run.errors, (2, rounds)) for run in runs])
     moments = thinning(10, rounds - 1, 14)
     names = [_("One deep tree"), _("Forest"), _("Boosting")]
-    titles = [
-        [names[0]] * rounds,
-        *zip(*map(_titles, range(1, rounds + 1)), strict=True),
-    ]
+    titles = [[names[0]] * rounds, *zip(*map(_titles, range(1, rounds + 1)), strict=True)]
     panels: dict[str, Panel] = {}
     for name, title, run, colour in zip(
         ("alone", "averaged", "boosted"), titles, runs, COLOURS, strict=True
@@ -197,6 +194,8 @@ def _step(data: Dataset, names: list[str], errors: Floats, n: int, options: Opti
 
 def _quiz(data: Dataset, names: list[str], held: Floats, rounds: int) -> Quiz | None:
     question = _("After {rounds} rounds, which will have the lowest error on held-out rows?")
-    because = ", ".join(f"{a} {judging.written(data, b)}" for a, b in zip(names, held, strict=True))
-    values = dict(zip(names, held.tolist(), strict=True))
+    shown = [judging.written(data, each) for each in held]
+    because = ", ".join(f"{name} {own}" for name, own in zip(names, shown, strict=True))
+    # Errors that read the same tie, as they do in the last caption.
+    values = {name: held[shown.index(own)] for name, own in zip(names, shown, strict=True)}
     return quizzes.lowest(question.format(rounds=rounds), values, f"{because}.")

@@ -1,6 +1,6 @@
 """Drag one threshold through the rows, and then watch the algorithm try them all."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -111,9 +111,7 @@ def _rows(canvas: Canvas, sweep: Sweep, places: Ints) -> Plot:
         tone = ByStep(sweep.answers.argmax(axis=2), places, smooth=False)
         sides = Boxes(starts, up.low, ends, up.high, fill=0.14, colour=CLASS_COLOURS, tone=tone)
         marks: list[Mark] = [sides, canvas.rows()]
-        up = Axis(
-            up.title, up.low, up.high, ticks={up.low: ""}
-        )  # a blank tick keeps the panels in line
+        up = replace(up, ticks={up.low: ""})  # a blank tick keeps the panels in line
     else:
         some = np.linspace(0, len(data.y) - 1, min(len(data.y), MOST_MISSES)).astype(int)
         x, y = (each[some] for each in canvas.places)
@@ -210,33 +208,37 @@ def _swept(sweep: Sweep, place: int) -> Step:
     return Step(label, words.format(question=sweep.question(leader)), _sums(sweep, place))
 
 
-def _verdict(sweep: Sweep, mine: int) -> Step:
+def _level(sweep: Sweep, mine: int) -> bool:
+    return bool(np.isclose(*sweep.errors[[mine, sweep.best]], rtol=1e-9, atol=0))
+
+
+def _against_best(words: str, sweep: Sweep, mine: int) -> str:
     yours, least = sweep.errors[[mine, sweep.best]]
-    if np.isclose(yours, least, rtol=1e-9, atol=0):
-        words = _("The best is “{question}”, with an error of {least}. Yours is just as good.")
-        shown = (number(least),) * 2
-    else:
-        words = _("The best is “{question}”, with an error of {least}. Yours has {yours}.")
-        shown = apart(yours, least)
-    said = words.format(question=sweep.question(sweep.best), yours=shown[0], least=shown[1])
+    shown = (number(least),) * 2 if _level(sweep, mine) else apart(yours, least)
+    return words.format(question=sweep.question(sweep.best), yours=shown[0], least=shown[1])
+
+
+def _verdict(sweep: Sweep, mine: int) -> Step:
+    words = (
+        _("The best is “{question}”, with an error of {least}. Yours is just as good.")
+        if _level(sweep, mine)
+        else _("The best is “{question}”, with an error of {least}. Yours has {yours}.")
+    )
+    least = sweep.errors[sweep.best]
     gain = worked("{} − {}", sweep.unsplit, least, gives=sweep.unsplit - least)
-    more = _("The error that a split removes is its gain.")
     return Step(
         _("The verdict"),
-        f"{said} {more}",
+        _against_best(words, sweep, mine) + " " + _("The error that a split removes is its gain."),
         _("gain = error with no split − error with it = {sum}").format(sum=gain),
     )
 
 
 def _quiz(sweep: Sweep, mine: int) -> Quiz:
-    yours, least = sweep.errors[[mine, sweep.best]]
-    same = np.isclose(yours, least, rtol=1e-9, atol=0)
     because = _("The error is lowest at “{question}”: {least}, against your {yours}.")
-    shown = (number(least),) * 2 if same else apart(yours, least)
     return Quiz(
         _("Where is the best threshold?"),
         [_("To the left of yours"), _("None is better than yours"), _("To the right of yours")],
-        1 if same else 2 * int(sweep.best > mine),
-        because.format(question=sweep.question(sweep.best), yours=shown[0], least=shown[1]),
+        1 if _level(sweep, mine) else 2 * int(sweep.best > mine),
+        _against_best(because, sweep, mine),
         before=mine,
     )
