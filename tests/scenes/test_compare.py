@@ -13,7 +13,7 @@ from lab.stage import topic
 from lab.stage.form import Form
 from lab.visit import Visit
 from tests.scenes.playing import Played, check, play
-from tests.scenes.tables import small
+from tests.scenes.tables import USABLE, small
 
 
 def finished(data):
@@ -222,3 +222,15 @@ def test_a_confusion_matrix_leaves_no_row_out(classes):
     cells = scene.panels["errors0"].marks[-1].hover
     assert cells["Rows"].sum() == len(rows)
     assert ("others" in cells["Actual"]) == (classes > 10)
+
+
+def test_a_row_is_said_to_move_by_trees_only_if_it_does():
+    for line_up, moves in (("least-squares,sgd", False), ("least-squares,gbm", True)):
+        scene = play("compare", "diagnose", "tips", view="rows", **{"with": line_up}).scene
+        assert ("a tree at a time" in scene.steps[0].caption) == moves
+
+
+def test_the_dependence_on_a_date_is_drawn_against_dates():
+    own = {"with": "least-squares,tree", "view": "columns", "x": 3}
+    across = play("compare", "diagnose", USABLE["number"], **own).scene.panels["dependence"].x
+    assert (across.title, list(across.ticks.values())[1]) == ("day", "2025-03-01")

@@ -29,6 +29,11 @@ def absent(standing: Standing) -> list[str]:
     return [_("Not finished, so not shown: {names}.").format(names=", ".join(left))] * bool(left)
 
 
+def unseen(standing: Standing) -> list[str]:
+    """The first notes of a scene that shows predictions."""
+    return [*absent(standing), _("Every prediction is from a model that had not seen the row.")]
+
+
 def grid(names: Sequence[str], beside: Sequence[str] = ()) -> list[str]:
     """A layout of small multiples in two rows, each of which may end in one more panel."""
     if len(names) <= 3 and len(set(beside)) < 2:

@@ -1,18 +1,20 @@
 """Which columns each contender leans on, and how its answer moves with one of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.arrays import Floats
 from lab.compare import scores
 from lab.compare.fitted import Fitted, loss_of
+from lab.compare.scores import Entry
 from lab.data.axes import ranked
 from lab.data.dataset import Dataset, sampled
 from lab.progress import counted
 from lab.scenes.compare import field
 from lab.scenes.compare.asking import Standing
-from lab.stage import picks
+from lab.stage import picks, rows
 from lab.stage.form import Form
 from lab.stage.marks import Boxes, Line, Rule, Text
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
@@ -24,8 +26,8 @@ ROWS, TRIED, DRAWN, PLACES = 500, 30, 8, 24
 
 def importance(fitted: Fitted, test: Dataset, columns: Sequence[int]) -> Floats:
     """How much the loss rises when one column is shuffled. A category is shuffled whole."""
-    random, rows = np.random.default_rng(0), len(test.y)
-    shuffles = min(max(ROWS // rows, 2), 5)  # few rows need more to steady the figure
+    random = np.random.default_rng(0)
+    shuffles = min(max(ROWS // len(test.y), 2), 5)  # few rows need more to steady the figure
     X = np.tile(test.X, (len(columns), shuffles, 1, 1))
     for copies, column in zip(X, columns, strict=True):
         copies[:, :, column] = random.permuted(copies[:, :, column], axis=1)
@@ -60,11 +62,8 @@ def build(data: Dataset, standing: Standing, drawn: tuple[int, int]) -> Scene:
     rises = np.array([importance(fitted, test, tried) for fitted in counted(fits)])
     order = np.argsort(-rises.max(axis=0), kind="stable")[:DRAWN]
     names, lanes = [data.features[column].name for column in tried], -np.arange(len(order))
-    across, shown = (
-        Axis.around(_("rise in {metric}").format(metric=metric), rises, 0),
-        [names[n] for n in order],
-    )
-    room = across.high - across.low
+    across = Axis.around(_("rise in {metric}").format(metric=metric), rises, 0)
+    shown, room = [names[n] for n in order], across.high - across.low
     labels = Text(
         across.high, lanes, shown, align="right", size=12, bold=False, rim=False, room=0.8 * room
     )
@@ -99,12 +98,9 @@ def build(data: Dataset, standing: Standing, drawn: tuple[int, int]) -> Scene:
     ]
     if len(data.features) > TRIED:
         notes.append(_("The {count} most informative columns were tried.").format(count=TRIED))
-    effect = _dependence(
-        few, test, fits, list(leanings), [entry.colour for entry in entries], *drawn
-    )
     layout = field.grid(list(panels), ["dependence"] * 2)
     return Scene(
-        panels | {"dependence": effect},
+        panels | {"dependence": _dependence(few, test, entries, *drawn)},
         [Step(best, words.format(name=best, column=leanings[best]), sums)],
         layout,
         widths=(*[1] * layout[0].count(" "), 1.5),
@@ -129,39 +125,22 @@ def _quiz(leanings: dict[str, str | None]) -> Quiz | None:
 
 
 def _dependence(
-    data: Dataset,
-    test: Dataset,
-    fits: list[Fitted],
-    names: list[str],
-    colours: list[str],
-    column: int,
-    output: int,
+    data: Dataset, test: Dataset, entries: list[Entry], column: int, output: int
 ) -> Plot:
     feature, values = data.features[column], data.X[:, column]
     values = values[~np.isnan(values)]
     if feature.levels:
         places = np.argsort(-np.bincount(values.astype(int)), kind="stable")[:6].astype(float)
         x = np.arange(len(places), dtype=float)
-        across = Axis(
-            feature.name,
-            -0.4,
-            len(x) - 0.6,
-            ticks={n: feature.level(code) for n, code in enumerate(places)},
-        )
+        ticks = {float(n): feature.level(code) for n, code in enumerate(places)}
+        across = Axis(feature.name, -0.4, len(x) - 0.6, ticks=ticks)
     else:
         x = places = np.unique(np.quantile(values, np.linspace(0.02, 0.98, PLACES), method="lower"))
-        across = Axis.around(feature.name, x)
-    curves = [dependence(fitted, test, column, places, output) for fitted in fits]
+        across = rows.column_axis(replace(data, X=x[:, None], features=(feature,)), 0)
+    curves = [dependence(each.results[-1].fitted, test, column, places, output) for each in entries]
     marks = [
-        Line(
-            x,
-            curve,
-            colour=colour,
-            dots=len(x) < 10,
-            key=name,
-            width=1.4 if n else 2.6,
-        )
-        for n, (curve, colour, name) in enumerate(zip(curves, colours, names, strict=True))
+        Line(x, curve, colour=each.colour, dots=len(x) < 10, key=each.name, width=1.4 if n else 2.6)
+        for n, (curve, each) in enumerate(zip(curves, entries, strict=True))
     ]
     up = _("chance of {name}").format(name=data.classes[output]) if data.classes else data.target
     return Plot(_("Partial dependence"), across, Axis.around(up, *curves), marks)

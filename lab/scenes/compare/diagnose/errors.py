@@ -33,10 +33,8 @@ def build(data: Dataset, standing: Standing, residuals: bool) -> Scene:
     entries, split = field.finished(standing), standing.split
     scored, best, beside = data.take(split.scored), entries[0], {}
     if data.classes:
-        plots, beside = (
-            [_confusion(scored, each) for each in entries],
-            _curves(scored, entries, split),
-        )
+        plots = [_confusion(scored, each) for each in entries]
+        beside = _curves(scored, entries, split)
     else:
         plots = _scatters(scored, entries, residuals)
     pooled = _(
@@ -48,8 +46,7 @@ def build(data: Dataset, standing: Standing, residuals: bool) -> Scene:
         [_about_classes(scored, best) if data.classes else _about_numbers(scored, best)],
         field.grid(list(panels), list(beside)),
         notes=[
-            *field.absent(standing),
-            _("Every prediction is from a model that had not seen the row."),
+            *field.unseen(standing),
             _("Each ROC curve is the mean over folds and classes. The other pictures pool them.")
             if data.classes
             else _("Folds are pooled here, so the RMSE differs a little from Score's mean."),
@@ -63,16 +60,12 @@ def build(data: Dataset, standing: Standing, residuals: bool) -> Scene:
 def _quiz(data: Dataset, entries: list[Entry]) -> Quiz | None:
     if data.classes:
         faults = {each.name: (each.answers.argmax(axis=1) != data.y).sum() for each in entries}
-        question, because = (
-            _("Which contender gets the fewest rows wrong?"),
-            _("Rows wrong: {faults}."),
-        )
+        question = _("Which contender gets the fewest rows wrong?")
+        because = _("Rows wrong: {faults}.")
     else:
         faults = {each.name: np.abs(each.answers - data.y).max() for each in entries}
-        question, because = (
-            _("Which contender's worst miss is the smallest?"),
-            _("Worst misses: {faults}."),
-        )
+        question = _("Which contender's worst miss is the smallest?")
+        because = _("Worst misses: {faults}.")
     return quizzes.lowest(question, faults, because.format(faults=quizzes.listed(faults)))
 
 

@@ -82,11 +82,7 @@ def build(data: Dataset, standing: Standing, policy: Policy) -> Scene:
         ["chances chances confusion", "rates cost all"],
         widths=[5, 5, 6],
         opening=policy.chosen(counts),
-        notes=[
-            *field.absent(standing),
-            _("Every prediction is from a model that had not seen the row."),
-            note,
-        ],
+        notes=[*field.unseen(standing), note],
         quiz=_quiz(best.name, counts),
         timeline=False,
     )

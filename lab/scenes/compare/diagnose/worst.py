@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from lab.compare.scores import Entry
 from lab.data.dataset import Dataset
 from lab.scenes.compare import field
 from lab.scenes.compare.asking import Standing
 from lab.stage import scoring
 from lab.stage.controls import Changes, at
 from lab.stage.form import Form
-from lab.stage.marks import Line, Mark, Rule
+from lab.stage.marks import Line, Rule
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.topic import Event
 from lab.text import _, number, percent, shorten
@@ -35,103 +36,84 @@ def clicked(_followed: Followed, click: Event) -> Changes:
 
 def build(data: Dataset, standing: Standing, followed: Followed) -> Scene:
     entries, split, (listed, typed) = field.finished(standing), standing.split, followed
-    places = split.scored
-    scored, answers = data.take(places), [entry.answers for entry in entries]
-    misses = [scoring.misses(data, scored.y, own) for own in answers]
-    worst = np.argsort(-np.mean(misses, axis=0), kind="stable")[:LISTED]
-    known = typed is not None and typed in scored.rows
-    row = (
-        int(np.argmax(scored.rows == typed))
-        if known and listed is None
-        else int(worst[min(listed or 0, len(worst) - 1)])
+    scored, notes = data.take(split.scored), field.absent(standing)
+    misses = np.mean([scoring.misses(data, scored.y, each.answers) for each in entries], axis=0)
+    worst = np.argsort(-misses, kind="stable")[:LISTED]
+    row = int(worst[min(listed or 0, len(worst) - 1)])
+    if typed is not None and typed in scored.rows:
+        row = int(np.argmax(scored.rows == typed))
+    elif typed is not None:
+        notes.append(_("Row {row} was not scored in any fold.").format(row=typed))
+    fold = next(n for n, each in enumerate(split.folds) if split.scored[row] in each.test)
+    stages = (each.results[fold].fitted.staged(scored.X[[row]]) for each in entries)
+    paths = [np.array([_answer(scored, row, own[0]) for own in each]) for each in stages]
+    values = ", ".join(
+        f"{shorten(feature.shown_name)} = {shorten(feature.show(value), 26)}"
+        for feature, value in zip(data.features[:16], scored.X[row], strict=False)
+    )
+    return Scene(
+        {"worst": _table(scored, entries, worst, row), "path": _paths(scored, entries, paths, row)},
+        [_step(scored, entries, paths, row)],
+        ["worst path"],
+        widths=(max(len(entries) / 3, 1), 1),
+        notes=[*notes, _("Row {row}: {values}.").format(row=scored.rows[row], values=values)],
+        quiz=_quiz(misses, worst, bool(data.classes)),
     )
 
-    def actual(n: int) -> str:
-        return shorten(data.classes[int(scored.y[n])], 12) if data.classes else number(scored.y[n])
 
-    def answer(own: np.ndarray, n: int) -> float:
-        return float(own[int(scored.y[n])] if data.classes else own)
+def _actual(data: Dataset, row: int) -> str:
+    return shorten(data.classes[int(data.y[row])], 12) if data.classes else number(data.y[row])
 
-    fold = next(n for n, each in enumerate(split.folds) if places[row] in each.test)
-    paths = [
-        np.array(
-            [
-                answer(own[0], row)
-                for own in entry.results[fold].fitted.staged(scored.X[row : row + 1])
-            ]
-        )
-        for entry in entries
-    ]
-    last = max(max(map(len, paths)) - 1, 1)
-    truth = 1.0 if data.classes else scored.y[row]
-    marks: list[Mark] = [Rule(y=truth, key=_("the truth"))]
-    for entry, path in zip(entries, paths, strict=True):
-        marks.append(
-            Line(
-                np.arange(last + 1),
-                np.pad(path, (0, last + 1 - len(path)), "edge"),
-                colour=entry.colour,
-                key=entry.name,
-            )
-        )
-    up = _("chance of {name}").format(name=actual(row)) if data.classes else data.target
-    cells = [
-        cell
-        for n in worst
-        for cell in (
-            str(scored.rows[n]),
-            actual(n),
-            *(number(answer(own[n], n)) for own in answers),
-        )
-    ]
+
+def _answer(data: Dataset, row: int, given: Floats) -> float:
+    """The number, or the chance given to the row's true class."""
+    return float(given[int(data.y[row])] if data.classes else given)
+
+
+def _table(data: Dataset, entries: list[Entry], worst: Ints, row: int) -> Sheet:
+    cells = []
+    for n in worst:
+        answers = (number(_answer(data, n, each.answers[n])) for each in entries)
+        cells += [str(data.rows[n]), _actual(data, n), *answers]
     title = (
         _("Worst rows, with the chance given to the truth: click one")
         if data.classes
         else _("Worst rows: click one")
     )
-    caption = _(
-        "Row {row} is really {actual}; each booster moves towards its answer a tree at a time, "
-        "until it stops."
-    ).format(row=scored.rows[row], actual=actual(row))
-    values = ", ".join(
-        f"{shorten(f.shown_name)} = {shorten(f.show(v), 26)}"
-        for f, v in list(zip(data.features, scored.X[row], strict=True))[:16]
+    header = [_("Row"), _("Actual"), *(each.name for each in entries)]
+    return Sheet(
+        title, header, cells, (worst == row).repeat(len(header)), roomy=True, event="worst"
+    )
+
+
+def _paths(data: Dataset, entries: list[Entry], paths: list[Floats], row: int) -> Plot:
+    rounds, truth = np.arange(max(*map(len, paths), 2)), 1.0 if data.classes else data.y[row]
+    lines = [
+        Line(rounds, path.take(rounds, mode="clip"), colour=each.colour, key=each.name)
+        for each, path in zip(entries, paths, strict=True)
+    ]
+    up = _("chance of {name}").format(name=_actual(data, row)) if data.classes else data.target
+    return Plot(
+        _("Row {row}, round by round").format(row=data.rows[row]),
+        Axis.counting(_("round"), rounds),
+        Axis.around(up, *paths, truth, pad=0.1),
+        [Rule(y=truth, key=_("the truth")), *lines],
+    )
+
+
+def _step(data: Dataset, entries: list[Entry], paths: list[Floats], row: int) -> Step:
+    caption = (
+        _(
+            "Row {row} is really {actual}; each booster moves towards its answer a tree at a time, "
+            "until it stops."
+        )
+        if max(map(len, paths)) > 1
+        else _("Row {row} is really {actual}; each level line is one contender's answer.")
     )
     sums = "      ".join(
-        f"{entry.name} {number(path[-1])}" for entry, path in zip(entries, paths, strict=True)
+        f"{each.name} {number(path[-1])}" for each, path in zip(entries, paths, strict=True)
     )
-    unknown = (
-        [_("Row {row} was not scored in any fold.").format(row=typed)]
-        if typed is not None and not known
-        else []
-    )
-    return Scene(
-        {
-            "worst": Sheet(
-                title,
-                [_("Row"), _("Actual"), *(entry.name for entry in entries)],
-                cells,
-                (worst == row).repeat(len(entries) + 2),
-                roomy=True,
-                event="worst",
-            ),
-            "path": Plot(
-                _("Row {row}, round by round").format(row=scored.rows[row]),
-                Axis.counting(_("round"), [0, last]),
-                Axis.around(up, *paths, truth, pad=0.1),
-                marks,
-            ),
-        },
-        [Step(_("Rows"), caption, sums)],
-        ["worst path"],
-        widths=(max(len(entries) / 3, 1), 1),
-        notes=[
-            *field.absent(standing),
-            *unknown,
-            _("Row {row}: {values}.").format(row=scored.rows[row], values=values),
-        ],
-        quiz=_quiz(np.mean(misses, axis=0), worst, bool(data.classes)),
-    )
+    return Step(_("Rows"), caption.format(row=data.rows[row], actual=_actual(data, row)), sums)
 
 
 def _quiz(misses: Floats, worst: Ints, classes: bool) -> Quiz:

@@ -40,8 +40,7 @@ def build(_data: Dataset, options: Options) -> Scene:
     data, models = explained(options.standing)
     assert options.look
     scene = script.build(data, models, options.look)
-    unseen = _("Every prediction is from a model that had not seen the row.")
-    return replace(scene, notes=[*field.absent(options.standing), unseen, *scene.notes])
+    return replace(scene, notes=[*field.unseen(options.standing), *scene.notes])
 
 
 def clicked(options: Options, click: Event) -> Changes:
