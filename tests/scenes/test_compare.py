@@ -197,6 +197,7 @@ def test_a_swept_setting_gets_what_it_needs_to_have_an_effect():
 def test_a_link_to_a_tuned_contender_shows_its_search_and_goes_on_from_it():
     played = play("compare", "tune", "tips", **{"with": "tree~trials:3,least-squares"})
     assert column(played.scene.panels["table"], 4) == ["3"]
+    assert list(played.scene.panels["trials0"].x.ticks) == [0, 1, 2, 3]
     played.form.actions[0].does()
     assert list(played.form.visit.trials.values()) == [13]
 
@@ -234,3 +235,9 @@ def test_the_dependence_on_a_date_is_drawn_against_dates():
     own = {"with": "least-squares,tree", "view": "columns", "x": 3}
     across = play("compare", "diagnose", USABLE["number"], **own).scene.panels["dependence"].x
     assert (across.title, list(across.ticks.values())[1]) == ("day", "2025-03-01")
+
+
+def test_watch_names_all_that_share_the_lowest_loss():
+    step = play("compare", "watch", "four", **{"with": "least-squares,tree"}).scene.steps[-1]
+    assert step.arithmetic == "RMSE:  Least squares\u00a01      Decision tree\u00a01"
+    assert step.caption.endswith("shared: Least squares · Decision tree.")

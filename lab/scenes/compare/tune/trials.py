@@ -97,10 +97,8 @@ def _title(contender: Contender, data: Dataset) -> str:
 def build(data: Dataset, options: Trials) -> Scene:
     if not (searches := options.searches):
         raise UnsuitableError(" ".join(options.problems) or _("No contender has finished yet."))
-    metric, names = (
-        scores.measures(data)[0].name,
-        [_title(own[0].contender, data) for own in searches],
-    )
+    metric = scores.measures(data)[0].name
+    names = [_title(own[0].contender, data) for own in searches]
     dots = [
         np.array([each.curve.held[1:].min() if each.curve else np.nan for each in own])
         for own in searches
@@ -108,11 +106,12 @@ def build(data: Dataset, options: Trials) -> Scene:
     # One very poor trial would flatten the rest, so it sits at the top.
     top = max(np.nanquantile(np.concatenate(dots), 0.9), *(own[0] for own in dots))
     up = Axis.around(metric, *(own.clip(max=top) for own in dots), pad=0.1)
-    across = Axis.counting(_("trial"), [0, max(options.length, *(len(own) - 1 for own in dots))])
+    ends = [0, max(options.length, *(len(own) - 1 for own in dots))]
+    across = replace(Axis.around(_("trial"), ends, pad=0.09), ticks=Axis.counting("", ends).ticks)
     panels: dict[str, Panel] = {
         f"trials{n}": Plot(
             name,
-            Axis.around(across.title, [across.low, across.high]),
+            across,
             up if n == 0 or len(names) <= 5 else replace(up, title=""),
             _marks(own, losses, metric),
             height=150,

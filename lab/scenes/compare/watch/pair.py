@@ -22,27 +22,16 @@ LEVELS = 3
 def disagreement(canvas: Canvas, pair: list[Runner], reached: list[Ints]) -> Plot:
     a, b = ([each.on_grid[k] for k in rounds] for each, rounds in zip(pair, reached, strict=True))
     if canvas.curve:
-        x = canvas.grid[::4, 0]
-        band = Boxes(
-            x,
-            ByStep(np.array(a)[:, ::4]),
-            x + x[1] - x[0],
-            ByStep(np.array(b)[:, ::4]),
-            colour="error",
-            fill=0.6,
-        )
+        x, (one, two) = canvas.grid[::4, 0], (ByStep(np.array(own)[:, ::4]) for own in (a, b))
+        band = Boxes(x, one, x + x[1] - x[0], two, colour="error", fill=0.6)
         return canvas.plot(_("Where they disagree"), [band])
     other = [p.argmax(axis=1) != q.argmax(axis=1) for p, q in zip(a, b, strict=True)]
     cells = [
         np.where(flipped, 31, 14 * np.abs(p - q).max(axis=1)).astype(np.uint8)
         for flipped, p, q in zip(other, a, b, strict=True)
     ]
-    title = ByStep(
-        [
-            _("They disagree on {share} of the map").format(share=percent(round(each.mean(), 3)))
-            for each in other
-        ]
-    )
+    words = _("They disagree on {share} of the map")
+    title = ByStep([words.format(share=percent(round(each.mean(), 3))) for each in other])
     return canvas.plot(
         title, [canvas.field(cells, ("error",), None), canvas.rows(size=1.5, opacity=0.5, key=())]
     )
@@ -51,13 +40,9 @@ def disagreement(canvas: Canvas, pair: list[Runner], reached: list[Ints]) -> Plo
 def _first_trees(runner: Runner) -> list[Tree]:
     """For each round, the top of its tree; with many classes, of the first class's."""
     model = runner.fits[-1].model
-    trees = (
-        model.trees
-        if isinstance(model, Vote)
-        else [own[0] for own in model.rounds]
-        if isinstance(model, Ensemble)
-        else []
-    )
+    if not isinstance(model, Ensemble | Vote):
+        return []
+    trees = model.trees if isinstance(model, Vote) else [own[0] for own in model.rounds]
     unfolded = (tree.unfolded() if isinstance(tree, SymmetricTree) else tree for tree in trees)
     return [_top(tree) for tree in unfolded if isinstance(tree, Tree)]
 
@@ -73,11 +58,15 @@ def _top(tree: Tree) -> Tree:
     return converted((0, 0), read)
 
 
+def _words(canvas: Canvas, top: Tree, node: int) -> str:
+    if top.feature[node] != LEAF:
+        return ask(subjects(canvas.train), top.split(node))
+    return _("more below") if top.value[node] else _("leaf")
+
+
 def parting_trees(canvas: Canvas, pair: list[Runner]) -> tuple[dict[str, Panel], str]:
-    rounds, X = (
-        list(zip(*map(_first_trees, pair), strict=False)),
-        canvas.train.X.astype(np.float32).astype(float),
-    )
+    rounds = list(zip(*map(_first_trees, pair), strict=False))
+    X = canvas.train.X.astype(np.float32).astype(float)
     if not rounds:
         return {}, _("Choose two boosters to see their trees.")
     differences = ((n, first_difference(a, b, X)) for n, (a, b) in enumerate(rounds))
@@ -85,14 +74,7 @@ def parting_trees(canvas: Canvas, pair: list[Runner]) -> tuple[dict[str, Panel],
     panels: dict[str, Panel] = {}
     asked = []
     for side, (runner, tree) in enumerate(zip(pair, rounds[n], strict=True)):
-        questions = [
-            ask(subjects(canvas.train), tree.split(k))
-            if tree.feature[k] != LEAF
-            else _("more below")
-            if tree.value[k]
-            else _("leaf")
-            for k in range(len(tree.value))
-        ]
+        questions = [_words(canvas, tree, node) for node in range(len(tree.value))]
         node = (found.ours, found.theirs)[side] if found else -1
         picture = diagram.Diagram(
             tree, (tree.feature != LEAF)[None], questions, questions, focus=[node]

@@ -1,10 +1,11 @@
 """Every contender learns the same one or two columns, on one timeline."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Floats, Ints
 from lab.compare import contenders, fitted, scores
 from lab.compare.contenders import Contender
 from lab.data.dataset import Dataset
@@ -61,15 +62,7 @@ def build(data: Dataset, options: Options) -> Scene:
     line_up, by_seconds, pair = options.line_up, options.by_seconds, options.pair
     places = pair or range(len(line_up))
     canvas, field, notes = race(data, options.columns, line_up, places, options.rounds)
-    clock = thinning(8, max(len(each.fits) for each in field) - 1, 13).astype(float)
-    if by_seconds:
-        clock = np.append(
-            0,
-            np.geomspace(
-                min(each.seconds[1] for each in field), max(each.seconds[-1] for each in field), 22
-            )
-            * 1.0001,
-        )
+    clock = _clock(field, by_seconds)
     reached = [each.at(clock, by_seconds) for each in field]
     metric = scores.measures(data)[0].name
     panels: dict[str, Panel] = {}
@@ -108,6 +101,13 @@ def build(data: Dataset, options: Options) -> Scene:
         notes=notes,
         quiz=_quiz(field, metric),
     )
+
+
+def _clock(field: list[Runner], by_seconds: bool) -> Floats:
+    if not by_seconds:
+        return thinning(8, max(len(each.fits) for each in field) - 1, 13).astype(float)
+    first, last = min(each.seconds[1] for each in field), max(each.seconds[-1] for each in field)
+    return np.append(0, np.geomspace(first, last, 22) * 1.0001)  # so that rounding loses no round
 
 
 def _quiz(field: list[Runner], metric: str) -> Quiz | None:
@@ -162,24 +162,27 @@ def _step(
     field: list[Runner], rounds: list[int], moment: float, by_seconds: bool, metric: str
 ) -> Step:
     losses = [each.losses[k] for each, k in zip(field, rounds, strict=True)]
-    if moment:
-        caption = _(
-            "On these columns and this one split, {name} has the lowest held-out loss so far."
-        ).format(name=field[int(np.argmin(losses))].name)
+    lowest = [
+        each.name
+        for each, loss in zip(field, losses, strict=True)
+        if math.isclose(loss, min(losses))
+    ]
+    if not moment:
+        words = _("Before it has learned anything, each contender gives every row the same answer.")
+    elif len(lowest) > 1:
+        words = _(
+            "On these columns and this one split, the lowest held-out loss is shared: {name}."
+        )
     else:
-        caption = _(
-            "Before it has learned anything, each contender gives every row the same answer."
+        words = _(
+            "On these columns and this one split, {name} has the lowest held-out loss so far."
         )
     label = (
         _("{seconds} s").format(seconds=number(moment, 2))
         if by_seconds
         else _("Round {number}").format(number=int(moment))
     )
-    return Step(
-        label,
-        caption,
-        f"{metric}:  "
-        + "      ".join(
-            f"{each.name}\u00a0{number(loss)}" for each, loss in zip(field, losses, strict=True)
-        ),
+    sums = "      ".join(
+        f"{each.name}\u00a0{number(loss)}" for each, loss in zip(field, losses, strict=True)
     )
+    return Step(label, words.format(name=" · ".join(lowest)), f"{metric}:  {sums}")
