@@ -22,7 +22,7 @@ def finished(data):
 
 
 def scored(split, done):
-    return board.Board(Standing(split, done), (board.Lane(),) * len(done))
+    return board.Board(Standing(split, done), (board.Progress(),) * len(done))
 
 
 @pytest.mark.parametrize("data", ["tips", "penguins"])
@@ -128,7 +128,7 @@ def test_the_deciding_score_orders_score_diagnose_and_the_downloads(code, place,
 def test_curves_run_on_to_the_cap_only_when_asked():
     def last(**address):
         own = {"with": "least-squares,gbm~learning_rate:0.5", "rounds": 200} | address
-        return play("compare", "score", "tips", **own).options.lanes[1].curve
+        return play("compare", "score", "tips", **own).options.progress[1].curve
 
     stopped, whole = last(), last(past=1)
     assert stopped.rounds[-1] < whole.rounds[-1] == 200
@@ -137,13 +137,14 @@ def test_curves_run_on_to_the_cap_only_when_asked():
 
 def test_those_at_work_are_ranked_for_now_and_those_in_the_queue_are_waiting():
     played = play("compare", "score", "moons", **{"with": "gbm,xgboost,lightgbm"})
-    standing, lanes = played.options.standing, played.options.lanes
+    standing, known = played.options.standing, played.options.progress
     busy = [replace(job, done=False, results=[], final=None) for job in standing.jobs[:-1]]
     early = board.Board(
-        replace(standing, jobs=(*busy, standing.jobs[-1])), (board.Lane(began=False), *lanes[1:])
+        replace(standing, jobs=(*busy, standing.jobs[-1])),
+        (board.Progress(began=False), *known[1:]),
     )
     scene = board.build(played.form.data, early)
-    leader = "XGBoost" if lanes[1].curve.held.min() < lanes[2].curve.held.min() else "LightGBM"
+    leader = "XGBoost" if known[1].curve.held.min() < known[2].curve.held.min() else "LightGBM"
     assert scene.steps[0].caption.startswith(f"{leader} leads so far.")
     assert column(scene.panels["table"], 6) == ["running…", "running…", "", "waiting…"]
 

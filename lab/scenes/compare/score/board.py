@@ -1,22 +1,19 @@
 """Every contender on the same folds: the ranking, the curves and the table of scores."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from lab.compare import contenders, folds, scores, verify
+from lab.compare import contenders, scores, verify
 from lab.compare.contenders import MEAN
 from lab.compare.curves import Curve
-from lab.compare.fitted import Mean
-from lab.compare.folds import Split
 from lab.compare.outcome import Pulse
 from lab.compare.scores import Entry, Gap
-from lab.compare.training import WATCHED
 from lab.data.dataset import Dataset
 from lab.learners.learner import Pace
 from lab.scenes.compare import asking
 from lab.scenes.compare.asking import Standing
-from lab.scenes.compare.score import learning, ranking, verdict
+from lab.scenes.compare.score import learning, notes, ranking, verdict
 from lab.stage import quizzes
 from lab.stage.form import Form
 from lab.stage.scene import Panel, Quiz, Scene, Sheet
@@ -24,7 +21,7 @@ from lab.text import _, number
 
 
 @dataclass(frozen=True)
-class Lane:
+class Progress:
     """What is known of a job besides its results."""
 
     began: bool = True
@@ -36,7 +33,7 @@ class Lane:
 @dataclass(frozen=True)
 class Board:
     standing: Standing
-    lanes: tuple[Lane, ...]  # one for each job
+    progress: tuple[Progress, ...]  # one for each job
 
 
 def ask(form: Form) -> Board:
@@ -62,13 +59,13 @@ def ask(form: Form) -> Board:
     if form.comparison and not ended and all(job.done for job in standing.jobs):
         # They ended just now, so look again for the badges.
         form.comparison.seen[0] = Pulse(done=False, can_rank=False, share=-1)
-    lanes = []
+    progress = []
     for n, job in enumerate(jobs):
         curves = filter(None, [job.curve, probes[n].curve if n in probes else None])
         curve = max(curves, key=lambda each: each.rounds[-1], default=None)
         end = (int(curve.rounds[-1]), float(curve.held[-1])) if curve else None
-        lanes.append(Lane(job.began, curve, end, badges[n].words if n in badges else ""))
-    return Board(standing, (*lanes, Lane()))
+        progress.append(Progress(job.began, curve, end, badges[n].words if n in badges else ""))
+    return Board(standing, (*progress, Progress()))
 
 
 def build(data: Dataset, board: Board) -> Scene:
@@ -87,7 +84,7 @@ def build(data: Dataset, board: Board) -> Scene:
             names[n], colours[n], curve, final.rounds if (final := jobs[n].final) else None
         )
         for n in reversed(order)
-        if (curve := board.lanes[n].curve)
+        if (curve := board.progress[n].curve)
     ]
     panels: dict[str, Panel] = {
         "ranking": ranking.plot(title, lanes, measures[standing.deciding * settled], settled),
@@ -105,7 +102,7 @@ def build(data: Dataset, board: Board) -> Scene:
         ["ranking held", "table trained"] if boosts else ["ranking", "table"],
         widths=(1.9, 1) if boosts else (),
         heights=(1, 0 if len(jobs) > 5 else 0.8),
-        notes=_notes(data, standing, entries),
+        notes=notes.of(data, standing, entries),
         quiz=_quiz(entries, measures[0].noun) if settled else None,
     )
 
@@ -119,46 +116,12 @@ def _gaps(standing: Standing, entries: list[Entry]) -> dict[int, Gap]:
 
 def _so_far(board: Board, entries: list[Entry]) -> dict[int, Gap]:
     """By the loss, and for those still at work by the lowest point of their curves."""
-    losses = {n: own.curve.held.min() for n, own in enumerate(board.lanes) if own.curve}
+    losses = {n: own.curve.held.min() for n, own in enumerate(board.progress) if own.curve}
     losses |= {entry.place: entry.loss for entry in entries}
     floor = scores.NEGLIGIBLE * max(losses.values(), default=0) or 1
     sizes = {n: (own + floor) / (min(losses.values()) + floor) - 1 for n, own in losses.items()}
     order = sorted(sizes, key=sizes.__getitem__)
     return {n: Gap(sizes[n], np.nan, np.nan, np.empty(0), np.nan, False) for n in order}
-
-
-def _notes(data: Dataset, standing: Standing, entries: list[Entry]) -> list[str]:
-    split = standing.split
-    stopping = (
-        _("Each booster's rounds are chosen on earlier rows. The baseline ignores the columns.")
-        if split.by_time
-        else _(
-            "Each booster's rounds are chosen on the other folds. The baseline ignores the columns."
-        )
-    )
-    watched = _("Training loss is measured on {rows} of each fold's training rows.")
-    trained = [
-        replace(job.final.contender, trials=job.contender.trials) if job.final else job.contender
-        for job in standing.jobs
-    ]
-    named = {id(entry.final.fitted): entry.name for entry in entries}
-    means = [
-        _("The final mean is of: {names}.").format(
-            names=" · ".join(named[id(each.fitted)] for each in model.members)
-        )
-        for entry in entries
-        if isinstance(model := entry.final.fitted.model, Mean)
-    ]
-    return [
-        *_cautions(data),
-        split.note,
-        stopping,
-        *[watched.format(rows=WATCHED)] * any(len(fold.train) > WATCHED for fold in split.folds),
-        *_about_weights(split),
-        *contenders.described(trained, bool(data.classes)),
-        *means,
-        *data.notes,
-    ]
 
 
 def _quiz(entries: list[Entry], metric: str) -> Quiz:
@@ -174,29 +137,13 @@ def _quiz(entries: list[Entry], metric: str) -> Quiz:
     )
 
 
-def _about_weights(split: Split) -> list[str]:
-    least, most = split.weights.min(), split.weights.max()
-    note = _("Folds score from {least:,.0f} to {most:,.0f} rows, and count accordingly.")
-    return [note.format(least=least, most=most)] * bool(most > 1.2 * least + 1)
-
-
-def _cautions(data: Dataset) -> list[str]:
-    counts = np.bincount(data.y.astype(int)) if data.classes else ()
-    rare = [name for name, count in zip(data.classes, counts, strict=True) if count < folds.FOLDS]
-    cautions = [
-        _("With only {rows} rows, these scores are mostly luck.").format(rows=len(data.y))
-    ] * (len(data.y) < 50)
-    words = _("Too rare to be in every fold, and scored only where present: {classes}.")
-    return cautions + [words.format(classes=", ".join(rare[:5]))] * bool(rare)
-
-
 def _table(
     data: Dataset, board: Board, entries: list[Entry], lanes: dict[int, ranking.Lane]
 ) -> Sheet:
     done, cells = {entry.place: entry for entry in entries}, []
-    measures, badged = scores.measures(data), any(each.badge for each in board.lanes)
+    measures, badged = scores.measures(data), any(each.badge for each in board.progress)
     for place, lane in lanes.items():
-        job, own = board.standing.jobs[place], board.lanes[place]
+        job, own = board.standing.jobs[place], board.progress[place]
         if entry := done.get(place):
             seconds = number(np.mean([result.seconds for result in entry.results]), 2)
             rounds = _rounds(entry) * (job.contender.learner.pace is not Pace.AT_ONCE)

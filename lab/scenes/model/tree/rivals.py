@@ -10,9 +10,49 @@ from algorithms.trees import exact
 from algorithms.trees.gain import TINY
 from algorithms.trees.tree import LEAF, Split
 from lab.models.audit import Audit, knob
-from lab.stage.trees import offers
+from lab.stage.scene import Step
+from lab.stage.trees import cuts, diagram, offers
 from lab.stage.trees.cuts import Cut
 from lab.stage.trees.offers import Offers
+from lab.stage.trees.panels import Action, Page, Ring
+from lab.stage.trees.questions import ask
+from lab.stage.trees.ranking import Ranker
+from lab.text import _, number
+
+CELLS = 500_000  # searched unasked
+
+
+def pages(
+    audit: Audit, rows: dict[int, Ints], nodes: list[int], chosen: int, pick: tuple[int, int] | None
+) -> tuple[list[Page], Step | None]:
+    """The chosen node is searched, and as many others as is quick."""
+    X, subjects, searched, room = columns(audit), audit.inside.subjects, {chosen}, CELLS
+    for node in [chosen, *nodes]:
+        if (room := room - (len(rows[node]) + 200) * X.shape[1]) > 0:
+            searched.add(node)
+    ranker = Ranker(subjects, X, max(sum(len(rows[node]) for node in searched), 1))
+    shown, picked = [], None
+    for node in nodes:
+        if len(rows[node]) < 2:
+            shown.append(Page(_("Fewer than two of the table's rows come here.")))
+            continue
+        if node not in searched:
+            action = Action(_("Find the runners-up"), "node", str(node))
+            shown.append(Page(diagram.count(len(rows[node])), action=action))
+            continue
+        (found, slot), rings = search(audit, X, node, rows[node]), []
+        if (feature := int(audit.tree.feature[node])) != LEAF:
+            rings.append(Ring(feature, slot, _("taken")))
+        if pick and node == chosen and found.has(*pick):
+            rings.append(Ring(*pick, _("your pick"), "error"))
+            cut = found.cut(*pick)
+            caption = _("On this table's rows, “{question}” would gain {gain}.")
+            caption = caption.format(question=ask(subjects, cut.split), gain=number(cut.split.gain))
+            picked = Step("", caption, cuts.arithmetic(cut, audit.rule))
+        says = "" if feature != LEAF else _("The tree asks nothing here.")
+        page = ranker.page(found, rows[node], rings, says) if found.best() else Page(says)
+        shown.append(page._replace(code=str(node)))
+    return shown, picked
 
 
 def columns(audit: Audit) -> Floats:

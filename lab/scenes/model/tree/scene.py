@@ -17,17 +17,15 @@ from lab.stage import quizzes
 from lab.stage.controls import Changes, by_place
 from lab.stage.form import Form
 from lab.stage.marks import ByStep
-from lab.stage.scene import Panel, Quiz, Scene, Step
+from lab.stage.scene import Panel, Quiz, Scene
 from lab.stage.topic import Code, Event, Script, Topic
-from lab.stage.trees import cuts, diagram
+from lab.stage.trees import diagram
 from lab.stage.trees.diagram import Diagram
-from lab.stage.trees.panels import Action, Page, Ranking, Ring
-from lab.stage.trees.questions import ask, asked
-from lab.stage.trees.ranking import Ranker
+from lab.stage.trees.panels import Ranking
+from lab.stage.trees.questions import asked
 from lab.text import _, number
 
 STEPS = 63  # nodes; a click on any other adds it
-CELLS = 500_000  # searched for rivals unasked
 
 
 @dataclass(frozen=True)
@@ -42,15 +40,14 @@ class Options:
 
 def controls(form: Form) -> Options:
     inside = asking.model(form)
-    last, output, row = len(inside.rounds), 0, None
-    number_ = form.whole("round", _("Round"), 1, last, 1)
+    chosen, output, row = form.whole("round", _("Round"), 1, len(inside.rounds), 1), 0, None
     if len(inside.rounds[0]) > 1 or inside.rounds[0][0].value.ndim == 2:
         output = int(form.choice("tree", _("Class to follow"), by_place(inside.classes)))
     if inside.data:
         row = form.entry("row", _("Light the path of row"), 1, int(inside.data.rows.max()))
     feature, slot = map(round, form.numbers("pick", (-1, -1), -1, 1e9))
     pick = (feature, slot) if min(feature, slot) >= 0 else None
-    return Options(inside, number_, output, form.item("node") or 0, row, pick)
+    return Options(inside, chosen, output, form.item("node") or 0, row, pick)
 
 
 def clicked(options: Options, click: Event) -> Changes:
@@ -84,17 +81,17 @@ def build(_data: Dataset, options: Options) -> Scene:
     every = [*tree.splits(), *tree.leaves()]
     chosen = options.node if options.node in every else 0
     nodes = list(dict.fromkeys([*every[:STEPS], chosen]))
-    labels = [_label(every.index(node), len(every)) for node in nodes]
+    labels = [words.node_label(every.index(node), len(every)) for node in nodes]
     title = _("Round {round:,}'s tree").format(round=options.round)
     picture, notes = _picture(inside, tree, nodes, options.row)
     panels: dict[str, Panel] = {}
-    steps, quiz, whole = [], None, len(nodes) == len(every)
+    quiz, whole = None, len(nodes) == len(every)
     if inside.data and _audited(inside):
         run = replay.replayed(inside.data, inside)
         own = audit.of(inside, run, options.round, options.output)
         steps = [words.redone(own, node, label) for node, label in zip(nodes, labels, strict=True)]
         rows = tree.route(own.X)
-        pages, picked = _pages(own, rows, nodes, chosen, options.pick)
+        pages, picked = rivals.pages(own, rows, nodes, chosen, options.pick)
         whole &= not any(page.action for page in pages)  # or a click goes to the server for them
         if picked:
             steps[nodes.index(chosen)] = replace(picked, label=labels[nodes.index(chosen)])
@@ -104,10 +101,10 @@ def build(_data: Dataset, options: Options) -> Scene:
         hover = {**picture.hover, _("Rows"): tree.totals(own.ends), "G": own.G, "H": own.H}
         picture = replace(picture, hover=hover, spreads=diagram.spreads(-own.g, _all(tree, rows)))
         title, quiz = f"{title}: {short}", _quiz(own)
-        notes += [full, words.settings(own), _how_searched(inside), *run.data.notes]
+        notes += [full, words.settings(own), words.how_searched(inside), *run.data.notes]
     else:
         steps = [words.stored(inside, tree, *each) for each in zip(nodes, labels, strict=True)]
-        notes.append(_why_not_redone(inside))
+        notes.append(words.why_not_redone(inside))
     panels = {
         "tree": diagram.draw(title, replace(picture, event=None if whole else "node"))
     } | panels
@@ -127,12 +124,6 @@ def build(_data: Dataset, options: Options) -> Scene:
 def _all(tree: Tree, rows: dict[int, Ints]) -> dict[int, Ints]:
     """Pruning leaves nodes that nothing leads to."""
     return {node: rows.get(node, rows[0][:0]) for node in range(len(tree.left))}
-
-
-def _label(place: int, nodes: int) -> str:
-    if place < (splits := nodes // 2):
-        return _("Split {number} of {count}").format(number=place + 1, count=splits)
-    return _("Leaf {number} of {count}").format(number=place - splits + 1, count=splits + 1)
 
 
 def _picture(
@@ -172,58 +163,7 @@ def _picture(
     return picture, notes
 
 
-def _pages(
-    own: Audit, rows: dict[int, Ints], nodes: list[int], chosen: int, pick: tuple[int, int] | None
-) -> tuple[list[Page], Step | None]:
-    """The chosen node is searched, and as many others as is quick."""
-    X, subjects, searched, room = rivals.columns(own), own.inside.subjects, {chosen}, CELLS
-    for node in [chosen, *nodes]:
-        if (room := room - (len(rows[node]) + 200) * X.shape[1]) > 0:
-            searched.add(node)
-    ranker = Ranker(subjects, X, max(sum(len(rows[node]) for node in searched), 1))
-    pages, picked = [], None
-    for node in nodes:
-        if len(rows[node]) < 2:
-            pages.append(Page(_("Fewer than two of the table's rows come here.")))
-            continue
-        if node not in searched:
-            action = Action(_("Find the runners-up"), "node", str(node))
-            pages.append(Page(diagram.count(len(rows[node])), action=action))
-            continue
-        (found, slot), rings = rivals.search(own, X, node, rows[node]), []
-        if (feature := int(own.tree.feature[node])) != LEAF:
-            rings.append(Ring(feature, slot, _("taken")))
-        if pick and node == chosen and found.has(*pick):
-            rings.append(Ring(*pick, _("your pick"), "error"))
-            cut = found.cut(*pick)
-            caption = _("On this table's rows, “{question}” would gain {gain}.")
-            caption = caption.format(question=ask(subjects, cut.split), gain=number(cut.split.gain))
-            picked = Step("", caption, cuts.arithmetic(cut, own.rule))
-        says = "" if feature != LEAF else _("The tree asks nothing here.")
-        page = ranker.page(found, rows[node], rings, says) if found.best() else Page(says)
-        pages.append(page._replace(code=str(node)))
-    return pages, picked
-
-
-def _how_searched(inside: Inside) -> str:
-    if not inside.has_gains:
-        return _(
-            "CatBoost stores no gains, and picks its questions by a score of its own. The gains "
-            "here are worked out for each node alone."
-        )
-    return _(
-        "Rivals are every threshold of every column. Training may have tried only the edges of "
-        "bins, or a draw of the columns, so a rival can gain more than the split that was taken."
-    )
-
-
-def _why_not_redone(inside: Inside) -> str:
-    if inside.data and np.isfinite(inside.data.y).any():
-        return _("Sums are redone only for gradient boosting on squared error or log loss.")
-    return _("These are the stored figures. With the training table, the sums are redone too.")
-
-
-def _quiz(own: Audit) -> Quiz | None:
+def _quiz(own: Audit) -> Quiz:
     sizes = own.tree.totals(own.ends)[own.tree.leaves()]
     small = int((sizes < replay.FEW).sum())
     because = _("{small:,} of {leaves:,} leaves, counted on the {rows:,} rows of this table.")

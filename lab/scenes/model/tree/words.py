@@ -109,3 +109,27 @@ def settings(audit: Audit) -> str:
     if audit.inside.recovered:
         words = _("Rate {rate} and λ = {reg_lambda} were recovered from the stored weights.")
     return words.format(rate=number(audit.rate, 4), reg_lambda=number(audit.rule.reg_lambda, 4))
+
+
+def how_searched(inside: Inside) -> str:
+    if not inside.has_gains:
+        return _(
+            "CatBoost stores no gains, and picks its questions by a score of its own. The gains "
+            "here are worked out for each node alone."
+        )
+    return _(
+        "Rivals are every threshold of every column. Training may have tried only the edges of "
+        "bins, or a draw of the columns, so a rival can gain more than the split that was taken."
+    )
+
+
+def why_not_redone(inside: Inside) -> str:
+    if inside.data and np.isfinite(inside.data.y).any():
+        return _("Sums are redone only for gradient boosting on squared error or log loss.")
+    return _("These are the stored figures. With the training table, the sums are redone too.")
+
+
+def node_label(place: int, nodes: int) -> str:
+    if place < (splits := nodes // 2):
+        return _("Split {number} of {count}").format(number=place + 1, count=splits)
+    return _("Leaf {number} of {count}").format(number=place - splits + 1, count=splits + 1)
