@@ -227,8 +227,10 @@ def test_a_confusion_matrix_leaves_no_row_out(classes):
 
 
 def test_a_row_is_said_to_move_by_trees_only_if_it_does():
-    for line_up, moves in (("least-squares,sgd", False), ("least-squares,gbm", True)):
-        scene = play("compare", "diagnose", "tips", view="rows", **{"with": line_up}).scene
+    tips = samples.dataset("tips")
+    split, (line, gbm, baseline) = finished(tips)
+    for done, moves in (((line, baseline), False), ((line, gbm, baseline), True)):
+        scene = worst.build(tips, Standing(split, done), (0, None))
         assert ("a tree at a time" in scene.steps[0].caption) == moves
 
 

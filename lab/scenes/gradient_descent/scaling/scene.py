@@ -19,7 +19,7 @@ from lab.stage.marks import ByStep, Line, Points, Rule
 from lab.stage.reel import thinning
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.surface import Surface, window
-from lab.stage.topic import Script, Topic
+from lab.stage.topic import Code, Script, Topic
 from lab.text import _, number, percent, rounded, shorten, vector
 
 MOST_SQUEEZE = 7  # a valley thinner than this cannot be seen, so its axis is stretched
@@ -48,7 +48,7 @@ def contenders(data: Dataset, options: Options) -> list[Contender]:
 
 def topic() -> Topic:
     measures = [vars(Curvature)[name].fget for name in ("condition", "limit", "fastest")]
-    code = runs.standardising, Scaling.apply, *measures
+    code: Code = runs.standardising, Scaling.apply, *measures
     return Topic(
         _("Scaling"),
         _(

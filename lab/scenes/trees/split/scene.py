@@ -209,7 +209,7 @@ def _swept(sweep: Sweep, place: int) -> Step:
 
 
 def _level(sweep: Sweep, mine: int) -> bool:
-    return bool(np.isclose(*sweep.errors[[mine, sweep.best]], rtol=1e-9, atol=0))
+    return bool(np.isclose(sweep.errors[mine], sweep.errors[sweep.best], rtol=1e-9, atol=0))
 
 
 def _against_best(words: str, sweep: Sweep, mine: int) -> str:
