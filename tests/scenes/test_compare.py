@@ -13,7 +13,7 @@ from lab.stage import topic
 from lab.stage.form import Form
 from lab.visit import Visit
 from tests.scenes.playing import Played, check, play
-from tests.scenes.tables import small
+from tests.scenes.tables import USABLE, small
 
 
 def finished(data):
@@ -22,7 +22,7 @@ def finished(data):
 
 
 def scored(split, done):
-    return board.Board(Standing(split, done), (board.Lane(),) * len(done))
+    return board.Board(Standing(split, done), (board.Progress(),) * len(done))
 
 
 @pytest.mark.parametrize("data", ["tips", "penguins"])
@@ -128,7 +128,7 @@ def test_the_deciding_score_orders_score_diagnose_and_the_downloads(code, place,
 def test_curves_run_on_to_the_cap_only_when_asked():
     def last(**address):
         own = {"with": "least-squares,gbm~learning_rate:0.5", "rounds": 200} | address
-        return play("compare", "score", "tips", **own).options.lanes[1].curve
+        return play("compare", "score", "tips", **own).options.progress[1].curve
 
     stopped, whole = last(), last(past=1)
     assert stopped.rounds[-1] < whole.rounds[-1] == 200
@@ -137,13 +137,14 @@ def test_curves_run_on_to_the_cap_only_when_asked():
 
 def test_those_at_work_are_ranked_for_now_and_those_in_the_queue_are_waiting():
     played = play("compare", "score", "moons", **{"with": "gbm,xgboost,lightgbm"})
-    standing, lanes = played.options.standing, played.options.lanes
+    standing, known = played.options.standing, played.options.progress
     busy = [replace(job, done=False, results=[], final=None) for job in standing.jobs[:-1]]
     early = board.Board(
-        replace(standing, jobs=(*busy, standing.jobs[-1])), (board.Lane(began=False), *lanes[1:])
+        replace(standing, jobs=(*busy, standing.jobs[-1])),
+        (board.Progress(began=False), *known[1:]),
     )
     scene = board.build(played.form.data, early)
-    leader = "XGBoost" if lanes[1].curve.held.min() < lanes[2].curve.held.min() else "LightGBM"
+    leader = "XGBoost" if known[1].curve.held.min() < known[2].curve.held.min() else "LightGBM"
     assert scene.steps[0].caption.startswith(f"{leader} leads so far.")
     assert column(scene.panels["table"], 6) == ["running…", "running…", "", "waiting…"]
 
@@ -197,6 +198,7 @@ def test_a_swept_setting_gets_what_it_needs_to_have_an_effect():
 def test_a_link_to_a_tuned_contender_shows_its_search_and_goes_on_from_it():
     played = play("compare", "tune", "tips", **{"with": "tree~trials:3,least-squares"})
     assert column(played.scene.panels["table"], 4) == ["3"]
+    assert list(played.scene.panels["trials0"].x.ticks) == [0, 1, 2, 3]
     played.form.actions[0].does()
     assert list(played.form.visit.trials.values()) == [13]
 
@@ -222,3 +224,23 @@ def test_a_confusion_matrix_leaves_no_row_out(classes):
     cells = scene.panels["errors0"].marks[-1].hover
     assert cells["Rows"].sum() == len(rows)
     assert ("others" in cells["Actual"]) == (classes > 10)
+
+
+def test_a_row_is_said_to_move_by_trees_only_if_it_does():
+    tips = samples.dataset("tips")
+    split, (line, gbm, baseline) = finished(tips)
+    for done, moves in (((line, baseline), False), ((line, gbm, baseline), True)):
+        scene = worst.build(tips, Standing(split, done), (0, None))
+        assert ("a tree at a time" in scene.steps[0].caption) == moves
+
+
+def test_the_dependence_on_a_date_is_drawn_against_dates():
+    own = {"with": "least-squares,tree", "view": "columns", "x": 3}
+    across = play("compare", "diagnose", USABLE["number"], **own).scene.panels["dependence"].x
+    assert (across.title, list(across.ticks.values())[1]) == ("day", "2025-03-01")
+
+
+def test_watch_names_all_that_share_the_lowest_loss():
+    step = play("compare", "watch", "four", **{"with": "least-squares,tree"}).scene.steps[-1]
+    assert step.arithmetic == "RMSE:  Least squares\u00a01      Decision tree\u00a01"
+    assert step.caption.endswith("shared: Least squares · Decision tree.")
