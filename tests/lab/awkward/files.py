@@ -1,0 +1,39 @@
+"""Small files with one kind of trouble each."""
+
+import io
+import zipfile
+
+import openpyxl
+import pandas as pd
+
+from lab.data.reading import Reading, read_table
+from tests.lab.test_reading import CLEAN, read
+
+
+def table(*cells, name="value", **asked):
+    text = f"key;{name}\n" + "".join(f"k;{cell}\n" for cell in cells)
+    return read_table(text.encode(), "t.csv", Reading(**asked))
+
+
+def same(content, name, expected=CLEAN, **asked):
+    content = content.encode() if isinstance(content, str) else content
+    found = read_table(content, name, Reading(**asked))
+    pd.testing.assert_frame_equal(found.frame, read(expected))
+    return found
+
+
+def workbook(rows, *merged):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for cells in merged:
+        book.active.merge_cells(cells)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def zipped(**members):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
