@@ -22,13 +22,8 @@ def without(
     figures, described = head.figure_columns(), _descriptions(head) if has_header else 0
     body, notes = below.iloc[described:], []
     if has_header:
-        body = _without_repeats(
-            body,
-            pd.concat([above.tail(MOST_TITLES), below.head(described)])
-            if described
-            else above.tail(MOST_TITLES),
-            above.iloc[-1].tolist(),
-        )
+        top = [*above.tail(MOST_TITLES).to_numpy(), *head.text[:described]]
+        body = _without_repeats(body, set(map(tuple, top)), above.iloc[-1].tolist())
     if (other := _another_table(body, figures)) is not None:
         note = _("Left out everything from line {line} on, where another table begins.")
         notes.append(note.format(line=body.index[other] + 1))
@@ -63,7 +58,9 @@ def _descriptions(head: Look) -> int:
     return 0
 
 
-def _without_repeats(body: pd.DataFrame, top: pd.DataFrame, header: list[str]) -> pd.DataFrame:
+def _without_repeats(
+    body: pd.DataFrame, top: set[tuple[str, ...]], header: list[str]
+) -> pd.DataFrame:
     """Where files were joined, or pages printed, the header comes again with its titles."""
     place = max(range(len(header)), key=lambda n: bool(header[n]))
     name = header[place]
@@ -83,13 +80,13 @@ def _without_repeats(body: pd.DataFrame, top: pd.DataFrame, header: list[str]) -
         suspects.apply(lambda column: column.str.lower().str.lstrip("\ufeff"))
         == [each.lower() for each in header]
     ).all(axis=1)
-    rows, known = body.index.get_indexer(suspects.index[same]), set(map(tuple, top.to_numpy()))
-    dropped = set(rows.tolist())
-    for row in map(int, rows):
+    rows = body.index.get_indexer(suspects.index[same]).tolist()
+    dropped = set(rows)
+    for row in rows:
         for step in (-1, 1):
             for near in range(row + step, min(max(row + step * MOST_TITLES, -1), len(body)), step):
                 cells = body.iloc[near].tolist()
-                if not (tuple(cells) in known or (step < 0 and _is_title(cells))):
+                if not (tuple(cells) in top or (step < 0 and _is_title(cells))):
                     break
                 dropped.add(near)
     return body.drop(body.index[sorted(dropped)])
@@ -106,7 +103,10 @@ def _without_subtotals(body: pd.DataFrame, figures: np.ndarray) -> pd.DataFrame:
         )
         group = marked.shift(fill_value=False).cumsum()
         sums = values.mask(marked, 0, axis=0).groupby(group).transform("sum")
-        body = body[~(marked & np.isclose(values, sums, rtol=1e-3).any(axis=1))]
+        adds_up = np.isclose(values, sums, rtol=1e-3) & marked.to_numpy()[:, None]
+        # In a column of flags or small counts, a row here and there adds up by chance.
+        summed = 2 * (adds_up & (sums.to_numpy() != 0)).sum(axis=0) >= marked.sum()
+        body = body[~adds_up[:, summed].any(axis=1)]
     return body
 
 

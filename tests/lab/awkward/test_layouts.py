@@ -138,3 +138,8 @@ def test_years_under_group_names_are_names():
 def test_subtotals_go_and_a_firm_called_total_stays():
     rows = "N,1,3\nN,2,3\nN Total,3,6\nS,4,1\nS,6,1\nS Total,10,2\nE,7,5\nTotal SA,9,8\nE,1,1\n"
     assert read("who,sales,n\n" + rows)["sales"].tolist() == [1, 2, 4, 6, 7, 9, 1]
+
+
+def test_a_total_loss_is_no_subtotal_though_a_flag_adds_up():
+    rows = "Total loss,5,0\nTotal loss,7,0\nMinor,2,1\nTotal loss,6,1\nMinor,1,0\n"
+    assert read("damage,cost,fraud\n" + rows)["cost"].tolist() == [5, 7, 2, 6, 1]
