@@ -1,6 +1,5 @@
 """What separates a text file's cells, and the padding around them."""
 
-import csv
 import io
 import re
 from collections import Counter
@@ -13,6 +12,7 @@ from lab.data.table import MARGIN, MAX_ROWS, check_size
 
 SEPARATORS = [",", ";", "\t", "|", " "]
 QUOTED = r'("[^"]*")'
+WHOLE_LINE = r'"((?:[^"]|"")*+)"'
 ALIGNED = r"(^|\t)[-+.\deE?]+( {2,}[-+.\deE?]+| [-+.\deE?]+ [-+.\deE?]*\.\d*)[-+.\deE? ]*(\t|$)"
 
 
@@ -23,7 +23,7 @@ def tidied(text: str, asked: str | None) -> tuple[str, str]:
     if (padding := _padding(_sample(text))) and padding != asked:
         text = re.sub(rf"(?m)(?<!{padding}){padding}+$", "", text)
     if not asked and _all_in_one_cell(_sample(text)):
-        text = "\n".join("".join(row) for row in csv.reader(io.StringIO(text)))
+        text = re.sub(rf"(?m)^{WHOLE_LINE}$", lambda line: line[1].replace('""', '"'), text)
     separator = asked or _separator(_sample(text))
     if separator == " " and not asked and (cut := _by_position(text)):
         return cut, "\t"
@@ -43,7 +43,7 @@ def _sample(text: str) -> list[str]:
 
 def _all_in_one_cell(lines: list[str]) -> bool:
     """A spreadsheet that did not split the lines saves each one whole, in quotes."""
-    whole = len(lines) > 1 and all(re.fullmatch(r'"([^"]|"")*"', line) for line in lines)
+    whole = len(lines) > 1 and all(re.fullmatch(WHOLE_LINE, line) for line in lines)
     return whole and any(all(each in line for line in lines) for each in ",;\t")
 
 
@@ -104,5 +104,7 @@ def _separator(lines: list[str]) -> str:
     ]
     if len(even) == 1 and even != [" "] and not set(sample) & {'"', *SEPARATORS[:4]} - {*even}:
         return even[0]
+    if ";" in even and "," in sample and not re.search(r'["\t|]|(?<!\d),|,(?!\d)', sample):
+        return ";"  # every comma is a decimal mark
     dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS, method="consistency")
     return str((dialect and dialect.delimiter) or ",")

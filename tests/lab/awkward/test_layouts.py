@@ -143,3 +143,12 @@ def test_subtotals_go_and_a_firm_called_total_stays():
 def test_a_total_loss_is_no_subtotal_though_a_flag_adds_up():
     rows = "Total loss,5,0\nTotal loss,7,0\nMinor,2,1\nTotal loss,6,1\nMinor,1,0\n"
     assert read("damage,cost,fraud\n" + rows)["cost"].tolist() == [5, 7, 2, 6, 1]
+
+
+def test_an_unquoted_line_far_below_quoted_ones_keeps_its_cells():
+    assert read('"a,b"\n' + '"1,2"\n' * 70 + "3,4\n").iloc[-1].tolist() == [3, 4]
+
+
+@pytest.mark.parametrize("cell", ["1 234,5", "1\xa0234,5", "1234,5 €"])
+def test_decimal_commas_are_no_separators_where_there_is_no_header(cell):
+    assert read(f"{cell};{cell}\n" * 2).to_numpy().tolist() == [[1234.5, 1234.5]] * 2
