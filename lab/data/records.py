@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from lab.data.layout import unique_names
 from lab.data.numbers import spelt
 from lab.data.table import Kind, TableError, check_size
 from lab.text import _
@@ -45,7 +46,11 @@ def _records(found: Any) -> list[dict[str, Any]]:
         return found
     if isinstance(found, list) and len(found) > 1 and all(isinstance(each, list) for each in found):
         named = all(isinstance(name, str) for name in found[0])
-        names = found[0] if named else [f"{n}" for n in range(1, max(map(len, found)) + 1)]
+        names = (
+            unique_names(found[0])
+            if named
+            else [f"{n}" for n in range(1, max(map(len, found)) + 1)]
+        )
         return [dict(zip(names, row, strict=True)) for row in found[named:]]
     if isinstance(found, dict) and found:
         parts = list(found.values())
@@ -62,12 +67,8 @@ def _records(found: Any) -> list[dict[str, Any]]:
             if all(map(str.isdecimal, found)) and not all(map(str.isdecimal, parts[0])):
                 return parts
             return [{name: found[name][row] for name in found} for row in parts[0]]
-    if (
-        isinstance(found, dict)
-        and found
-        and not any(isinstance(v, list | dict) for v in found.values())
-    ):
-        return [found]
+        if not any(isinstance(each, list | dict) for each in parts):
+            return [found]
     raise TableError(_no_table())
 
 
@@ -81,8 +82,13 @@ def _flat(record: dict[str, Any], within: str = "") -> dict[str, str]:
         if isinstance(value, dict):
             cells |= _flat(value, f"{within}{name}.")
         elif value is not None or not within:
-            cells[within + name] = "" if value is None else spelt(value).strip()
+            cells[_whole(within + name)] = "" if value is None else _whole(spelt(value).strip())
     return cells
+
+
+def _whole(text: str) -> str:
+    """A text that was cut short can end in half an emoji, which pandas cannot hold."""
+    return text.encode(errors="replace").decode()
 
 
 def is_arff(text: str) -> bool:

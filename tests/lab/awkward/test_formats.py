@@ -153,3 +153,8 @@ def test_any_text_gives_a_table_or_a_reason(text, start):
 def test_what_would_make_a_nonsense_table_is_refused(text, cause):
     with pytest.raises(TableError, match=cause):
         read(text)
+
+
+def test_json_with_a_repeated_name_and_half_an_emoji():
+    text = json.dumps({"columns": ["a", "a", "say"], "data": [[1, 2, "hi \ud83d"]] * 2})
+    assert read(text).iloc[0].to_dict() == {"a": 1, "a (2)": 2, "say": "hi ?"}
