@@ -158,7 +158,8 @@ def _dates(present: Mapping[str, pd.Series], brief: Brief) -> dict[str, Read]:
         evidence += [each.date_order for each in (form, like.reading if like else None) if each]
         order = next(filter(None, evidence), None)
         days = dates.parse(column, order, like.frame[name] if like and form else None)
-        if name in brief.kinds or brief.reading.date_order or nearly_all(days.notna()):
+        answered = brief.reading.date_order and (days.count() or column.str.match(r"\d").all())
+        if name in brief.kinds or answered or nearly_all(days.notna()):
             note = _("In “{column}”, two-digit years are read as {first} to {last}.")
             years = days.dt.year[dates.lack_centuries(column)].dropna().astype(int)
             notes = [note.format(column=name, first=years.min(), last=years.max())] * bool(

@@ -75,3 +75,8 @@ def test_months_over_many_years_keep_their_years(spelling):
 def test_an_expiry_lies_ahead():
     year = date.today().year + 8
     assert table(f"25/03/{year % 100}", name="expiry_date").frame["expiry_date"][0].year == year
+
+
+def test_an_answer_about_dates_makes_none_of_words_that_begin_like_a_month():
+    teams = ["Junior 2019", "Marketing 2020"]
+    assert table(*teams, date_order="day").frame["value"].tolist() == teams
