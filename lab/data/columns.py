@@ -85,16 +85,8 @@ def typed(cells: pd.DataFrame, reading: Reading, like: Table | None = None) -> T
         decimal=reading.decimal or min(marks, default="."),
         date_order=reading.date_order or next(iter(orders), None),
     )
-    return Table(
-        "",
-        frame,
-        tuple(notes),
-        used,
-        (),
-        forms,
-        gaps,
-        {name: len(own) for name, own in odd.items()},
-    )
+    strays = {name: len(own) for name, own in odd.items()}
+    return Table("", frame, tuple(notes), used, forms=forms, gaps=gaps, strays=strays)
 
 
 def _may_be_ordered(name: str, column: pd.Series, brief: Brief) -> bool:
@@ -146,8 +138,8 @@ def _dates(present: Mapping[str, pd.Series], brief: Brief) -> dict[str, Read]:
         name: column
         for name, column in present.items()
         if brief.allows(name, Kind.DATE)
-        and (few := dates.look_like(pd.Series(glance(column), dtype="str"))).any()
-        and (name in brief.kinds or (few.mean() > 0.5 and nearly_all(dates.look_like(column))))
+        and any(few := [bool(re.fullmatch(dates.ANY, cell, re.ASCII)) for cell in glance(column)])
+        and (name in brief.kinds or (np.mean(few) > 0.5 and nearly_all(dates.look_like(column))))
     }
     settled = brief.reading.date_order or (brief.like and brief.like.reading.date_order == "year")
     shown = {name: None if settled else dates.order_shown(own) for name, own in found.items()}

@@ -19,6 +19,7 @@ NAMED = (
     rf"(\d{{1,2}}[ -]{MONTH}[ -](\d{{4}}|\d\d)|{MONTH} (\d{{1,2}},? )?\d{{4}}){TIME}"
     rf"|{MONTH}-(\d{{4}}|\d\d)"
 )
+ANY = f"{YEAR_FIRST}|{YEAR_LAST}|{NAMED}"
 SHORT_YEAR = (
     rf"^(\d{{1,2}}(?:[-/.]\d{{1,2}}[-/.]|[ -]{MONTH}[ -])|{MONTH}-)"
     r"(\d\d)((?:[ T,]+\d{1,2}:\d\d.*)?)$"
@@ -30,7 +31,7 @@ ONLY = {"day": r"(1[3-9]|[23]\d)\D", "month": r"\d+\D(1[3-9]|[23]\d)\D"}  # fits
 
 
 def look_like(cells: pd.Series) -> pd.Series:
-    return cells.str.fullmatch(f"{YEAR_FIRST}|{YEAR_LAST}|{NAMED}")
+    return cells.str.fullmatch(ANY)
 
 
 def order_shown(cells: pd.Series) -> str | None:

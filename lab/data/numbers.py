@@ -56,9 +56,9 @@ def bare(cells: pd.Series) -> pd.Series:
     )
 
 
-def fits(digits: pd.Series) -> dict[str, int]:
-    """For each decimal mark, how many cells are numbers if it is the one in use."""
-    return {mark: int(digits.str.fullmatch(shape).sum()) for mark, shape in SHAPES.items()}
+def fits(digits: pd.Series) -> dict[str, pd.Series]:
+    """For each decimal mark, which cells are numbers if it is the one in use."""
+    return {mark: digits.str.fullmatch(shape) for mark, shape in SHAPES.items()}
 
 
 def parse(cells: pd.Series, digits: pd.Series, decimal: str) -> pd.Series:

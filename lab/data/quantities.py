@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lab.data import numbers, units
-from lab.data.evidence import Read, glance, nearly_all
+from lab.data.evidence import GLANCE, Read, glance, nearly_all
 from lab.data.table import AmbiguityError, Form, Kind, Reading, Table
 from lab.text import _, ngettext, number, shorten
 
@@ -31,12 +31,11 @@ def read(
     pointed: bool,
 ) -> tuple[dict[str, Read], list[str]]:
     """The columns that hold numbers, and a note for each that would but for its mixed units."""
-    found, mixed = dict[str, Candidate](), []
+    found, mixed, forms = dict[str, Candidate](), [], like.forms if like else {}
     for name, column in present.items():
-        few = units.parts(pd.Series(glance(column), dtype="str")).digits
-        if name not in kinds and max(numbers.fits(few).values()) < len(few) / 2:
+        if name not in kinds and len(column) > GLANCE and _few_figures(column):
             continue
-        own, figures = _candidate(column, like.forms.get(name) if like else None)
+        own, figures = _candidate(column, forms.get(name))
         if name in kinds or (
             nearly_all(figures & own.sizes.notna()) and not _are_groups(own.parts)
         ):
@@ -53,7 +52,7 @@ def read(
         name: _read(
             present[name],
             own,
-            like.forms.get(name) if like else None,
+            forms.get(name),
             forced
             or own.mark
             or _mark(own.parts.digits, shared or _before(name, reading, like), reading),
@@ -62,10 +61,16 @@ def read(
     }, mixed
 
 
+def _few_figures(column: pd.Series) -> bool:
+    """At a glance, which spares a long column of words the full reading."""
+    few = units.parts(pd.Series(glance(column), dtype="str")).digits
+    return max(own.sum() for own in numbers.fits(few).values()) < len(few) / 2
+
+
 def _candidate(column: pd.Series, before: Form | None) -> tuple[Candidate, pd.Series]:
     """And which of its cells are numbers at all."""
     parts = units.parts(column)
-    fits = {mark: parts.digits.str.fullmatch(shape) for mark, shape in numbers.SHAPES.items()}
+    fits = numbers.fits(parts.digits)
     best = max(fits, key=lambda mark: fits[mark].sum())
     figures = fits[best]
     unit = before.unit if before else units.usual(parts.unit[figures])
