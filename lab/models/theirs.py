@@ -11,6 +11,7 @@ from algorithms.arrays import Floats
 from algorithms.boosting.ensemble import Ensemble
 from algorithms.intake import Intake
 from lab.compare.contenders import KINDS, contender
+from lab.data.categories import among
 from lab.data.dataset import Dataset, Feature
 from lab.data.reading import read_table
 from lab.data.table import Table, TableError
@@ -167,10 +168,10 @@ def _with_held(
     def joined(name: str) -> pd.Series:
         if own[name].dtype != "category":
             return pd.concat([own[name], more[name]], ignore_index=True)
-        kind = own[name].cat.categories.dtype
-        other = more[name].astype("category")
-        other = other.cat.set_categories(other.cat.categories.astype(kind), rename=True)
-        return pd.Series(union_categoricals([own[name], other]))
+        levels, other = own[name].cat.categories, more[name].astype("category")
+        places = pd.Series(among(other, list(levels)))  # YES here is the first table's Yes
+        spelt = places.map(dict(enumerate(levels))).fillna(other.astype("str")).astype(levels.dtype)
+        return pd.Series(union_categoricals([own[name], spelt.astype("category")]))
 
     return pd.DataFrame({name: joined(name) for name in needed}), []
 

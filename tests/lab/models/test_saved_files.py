@@ -2,13 +2,16 @@
 
 import json
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from lab.data.loaded import Upload
 from lab.data.reading import read_table
-from lab.models import formats, matching, saved
+from lab.models import formats, matching, saved, theirs
+from lab.models.brought import bring
 from lab.models.reading import ModelError, is_model, read_model
 from tests.lab.models.files import stump, xgboost_file
 
@@ -154,3 +157,12 @@ def test_a_model_with_no_names_goes_by_position():
     assert model.scores(pd.DataFrame({"f1": [9], "f0": [1]})).tolist() == [1.5]
     with pytest.raises(ModelError, match="lacks"):
         model.scores(pd.DataFrame({"z": [9], "y": [1], "x": [1]}))
+
+
+def test_held_out_rows_may_spell_a_category_otherwise():
+    table = read_table(b"grade,y\nA b,1\nC d,2\n", "t.csv")
+    held = Upload("held.csv", b"grade,y\nA b,1\nA B,2\nnew,3\n,4\n")
+    model = replace(bring(xgboost_file(["grade_A b"], [stump(0, 1)]), "m"), held=held)
+    inside = theirs.bound(model, table, matching.match(model.saved, table.frame), "y")
+    np.testing.assert_equal(inside.held.X[:, 0], [0, 0, 2, np.nan])
+    assert inside.model.scores(inside.held.X).tolist() == [1.5, 1.5, -0.5, -0.5]
