@@ -9,7 +9,7 @@ import ubjson
 
 from algorithms import explain
 from algorithms.arrays import Floats
-from lab.models import catboost, formats, lightgbm, matching, xgboost
+from lab.models import catboost, feeding, formats, lightgbm, xgboost
 from lab.models.saved import MAX_BYTES, ModelError, Saved, damaged
 from lab.text import _
 
@@ -50,7 +50,7 @@ class Model:
         return np.concatenate([shares[..., :width], shares[..., -1:]], axis=-1)
 
     def _table(self, frame: pd.DataFrame) -> Floats:
-        return self.saved.padded(matching.values(self.saved, frame))
+        return self.saved.padded(feeding.values(self.saved, frame))
 
 
 def is_model(content: bytes, filename: str) -> bool:

@@ -15,11 +15,12 @@ from lab.data.categories import among
 from lab.data.dataset import Dataset, Feature
 from lab.data.reading import read_table
 from lab.data.table import Table, TableError
-from lab.models import matching, truth
+from lab.models import feeding, truth
 from lab.models.brought import Brought
+from lab.models.feeding import Inputs
 from lab.models.hashing import code_of
 from lab.models.inside import Inside, Measure
-from lab.models.matching import Inputs, Match, listed
+from lab.models.matching import Match, listed
 from lab.models.saved import Built, Column, Saved
 from lab.stage.reasons.models import Member
 from lab.stage.trees.questions import Subject
@@ -108,7 +109,7 @@ def bound(brought: Brought, table: Table, found: Match, target: str | None) -> I
     saved, plain = brought.saved, alone(brought)
     needed = [*dict.fromkeys(own.column for own in found.sources if own), *filter(None, [target])]
     frame, notes = _with_held(brought, table, needed, target)
-    inputs = matching.inputs(saved, frame, found, gaps=True)
+    inputs = feeding.inputs(saved, frame, found, gaps=True)
     whole, X = _taking(saved, inputs), saved.padded(inputs.X)
     known = truth.unknown(saved, len(X))
     if target:

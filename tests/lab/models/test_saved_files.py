@@ -10,7 +10,7 @@ import pytest
 
 from lab.data.loaded import Upload
 from lab.data.reading import read_table
-from lab.models import formats, matching, saved, theirs
+from lab.models import feeding, formats, matching, saved, theirs
 from lab.models.brought import bring
 from lab.models.reading import ModelError, is_model, read_model
 from tests.lab.models.files import stump, xgboost_file
@@ -108,7 +108,7 @@ TABLE = read_table(
 def fed(names, cut=1.0, chosen=None):
     model = read_model(xgboost_file(names, [stump(n, cut) for n in range(len(names))]), "m").saved
     found = matching.match(model, TABLE, chosen)
-    own = matching.inputs(model, TABLE, found, gaps=True)
+    own = feeding.inputs(model, TABLE, found, gaps=True)
     return found, own.fed(own.X).T
 
 
