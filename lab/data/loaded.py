@@ -41,7 +41,7 @@ class Origin(Protocol):
     def write(self, table: Table, roles: Roles) -> str: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Loaded:
     table: Table
     roles: Roles

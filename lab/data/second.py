@@ -18,7 +18,7 @@ WRONG_COLUMN = 5  # unreadable cells, and no readable one
 FAR = 10  # times the width of the first table's range
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class NewRows:
     table: Table
     X: Floats  # in the first table's columns and codes

@@ -61,7 +61,7 @@ class Grid(NamedTuple):
     short: frozenset[int] = frozenset()  # lines that end one cell sooner than most
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """`frame` holds float, category and datetime columns. `notes` say what reading changed."""
 

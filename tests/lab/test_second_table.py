@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lab.data import features, roles, second
+from lab.data.loaded import Loaded
 from lab.data.reading import Reading, TableError, read_table
 from lab.data.table import AmbiguityError
 
@@ -139,3 +140,9 @@ def test_columns_that_have_slipped_are_refused_without_names_and_noted_with_them
         with pytest.raises(TableError, match="do not line up"):
             X(first(rows), slipped, separator=",")
     assert second.read(first("a,b,y\n" + rows), b"a,b\n101,0.4\n", "new.csv").far == ["a"]
+
+
+def test_no_cell_would_reach_a_log():
+    data = first("town,y\nBonn,1\nCelle,2\n")
+    loaded = Loaded(data.table, roles.Roles("town", roles.Task.BINARY, positive="Bonn"))
+    assert "Bonn" not in repr([data, data.table, loaded, second.read(data, b"town\nBonn2\n", "t")])
