@@ -37,12 +37,12 @@ def from_parquet(content: bytes) -> pd.DataFrame:
                 ).format(column=nested[0])
             )
         table = file.read()
-        named = [
+        unnamed = [
             name
             for name in (table.schema.pandas_metadata or {}).get("index_columns", [])
             if str(name).startswith("__index")
         ]
-        frame: pd.DataFrame = table.drop_columns(named).to_pandas(
+        frame: pd.DataFrame = table.drop_columns(unnamed).to_pandas(
             ignore_metadata=True, types_mapper=WHOLE.get
         )
     except (pa.ArrowException, OSError, ValueError, KeyError):

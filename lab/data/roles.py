@@ -76,10 +76,8 @@ def giveaways(table: Table, target: str) -> dict[str, str]:
 def carried(roles: Roles, old: Table, new: Table) -> Roles:
     """The same choices for a file that is now read in another way, as far as they still fit."""
     same = {name: name for name in old.frame if name in new.frame}
-    if old.frame.shape[1] == new.frame.shape[1]:  # another encoding, header or language
-        same = (
-            dict(zip(old.frame, new.frame, strict=True)) if len(same) < old.frame.shape[1] else same
-        )
+    if len(same) < old.frame.shape[1] == new.frame.shape[1]:  # another encoding, header or language
+        same = dict(zip(old.frame, new.frame, strict=True))
     if (target := same.get(roles.target)) is None:
         return suggest(new)
     fresh, was, column = for_target(new, str(target)), old.frame[roles.target], new.frame[target]

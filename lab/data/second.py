@@ -37,30 +37,25 @@ class NewRows:
             _("“{value}” in “{column}”").format(value=shorten(cells[0]), column=name)
             for name, cells in list(self.unseen.items())[:3]
         ]
-        return [
-            counts.format(unseen=sum(map(len, self.unseen.values())), unreadable=self.unreadable),
-            *[_("Unseen, for example: {examples}.").format(examples=", ".join(examples))]
-            * bool(examples),
-            *[
-                _("Far outside what the models learned from: {columns}.").format(
-                    columns=", ".join(self.far)
-                )
-            ]
-            * bool(self.far),
-            *self.table.notes,
-        ]
+        unseen = sum(map(len, self.unseen.values()))
+        notes = [counts.format(unseen=unseen, unreadable=self.unreadable)]
+        if examples:
+            notes.append(_("Unseen, for example: {examples}.").format(examples=", ".join(examples)))
+        if self.far:
+            note = _("Far outside what the models learned from: {columns}.")
+            notes.append(note.format(columns=", ".join(self.far)))
+        return [*notes, *self.table.notes]
 
 
 def read(data: Dataset, content: bytes, filename: str, asked: Reading | None = None) -> NewRows:
     assert data.table
     first, needed = data.table, dict.fromkeys(feature.source for feature in data.features)
-    asked, ids = asked or Reading(), idle.identifiers(first)
+    ids = idle.identifiers(first)
     as_written = {name: Kind.CATEGORY for name in ids if name not in needed}
-    table = read_table(content, filename, replace(asked, kinds=as_written), first)
+    asked = replace(asked or Reading(), kinds=as_written)
+    table = read_table(content, filename, asked, first)
     if _lacks_the_target(table, first, data.target_column):
-        table = _without_target(
-            first, data.target_column, content, filename, replace(asked, kinds=as_written)
-        )
+        table = _without_target(first, data.target_column, content, filename, asked)
     if absent := [name for name in needed if name not in table.frame]:
         message = _("The new table lacks these columns: {columns}.")
         raise TableError(message.format(columns=", ".join(absent)), sheets=table.sheets)

@@ -37,19 +37,16 @@ def sklearn_tree(estimator: Any, scale: float = 1.0) -> Tree:
 
 
 def adaboost_estimator(settings: adaboost.Settings) -> Any:
-    ensemble, trees = import_module("sklearn.ensemble"), import_module("sklearn.tree")
-    depth = settings.limits.max_depth
-    common = {
+    classifies = settings.loss in adaboost.FOR_CLASSES
+    options: dict[str, Any] = {
         "n_estimators": settings.rounds,
         "learning_rate": settings.learning_rate,
         "random_state": settings.seed,
     }
-    if settings.loss in adaboost.FOR_CLASSES:
-        return ensemble.AdaBoostClassifier(trees.DecisionTreeClassifier(max_depth=depth), **common)
-    loss = "square" if settings.loss == "squared_error" else "linear"
-    return ensemble.AdaBoostRegressor(
-        trees.DecisionTreeRegressor(max_depth=depth), loss=loss, **common
-    )
+    if not classifies:
+        options["loss"] = "square" if settings.loss == "squared_error" else "linear"
+    tree = estimator_for("tree", "DecisionTree", classifies)(max_depth=settings.limits.max_depth)
+    return estimator_for("ensemble", "AdaBoost", classifies)(tree, **options)
 
 
 def train_adaboost(X: Floats, y: Floats, settings: adaboost.Settings) -> Twin:

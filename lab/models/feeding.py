@@ -98,8 +98,8 @@ def _is_level(levels: Sequence[str], wanted: str) -> Bools:
 
 def _hashed(name: str, levels: Sequence[str], known: Collection[int], gaps: Sequence[str]) -> Feed:
     """Of the ways in which a cell may have been spelt in training, the first that the model met."""
-    ways = [(each, f" {each}", f"{each}.0") for each in levels]
-    ways.append((*gaps, *(f" {each}" for each in gaps)))  # type: ignore[arg-type]
+    ways: list[tuple[str, ...]] = [(each, f" {each}", f"{each}.0") for each in levels]
+    ways.append((*gaps, *(f" {each}" for each in gaps)))
     codes = [next((code for code in map(code_of, own) if code in known), None) for own in ways]
     unseen = tuple(
         each for each, code in zip(levels, codes, strict=False) if known and code is None
