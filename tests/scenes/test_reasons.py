@@ -291,3 +291,13 @@ def test_explain_lets_the_page_wait_for_the_first_contender(monkeypatch):
     standing = Standing(found.split, (*waiting, found.standing[-1]))
     monkeypatch.setattr(scene.asking, "comparison", lambda _form: standing)
     assert scene.controls(Form(found.data)).look is None
+
+
+def test_the_list_of_new_values_stands_on_the_rows_own_level():
+    towns = explained("number")[0].table.frame["town"]
+    first = play("number", row=towns.eq("e").argmax() + 1, x=1)
+    offered = box(first, "cell")
+    assert offered.options[offered.value] == "e"
+    for code in ("0", ""):
+        offered.does(code)
+        assert box(play("number", first.form.visit, **first.form.address), "cell").value == code

@@ -39,7 +39,7 @@ def ask_changes(form: Form, data: Dataset, place: int, column: int) -> dict[int,
 
     levels = by_place(feature.levels)
     options = levels | {"": feature.level(np.nan)} if levels else {}
-    text = "" if np.isnan(value) else words.in_full(feature, value)
+    text = "" if np.isnan(value) else str(int(value)) if levels else words.in_full(feature, value)
     form.controls.append(Asked(f"cell{place}-{column}", _("New value"), text, change, options))
     if cells:
         form.controls.append(Button(_("Put the values back"), lambda: keep({}), "undo"))
