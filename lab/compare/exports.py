@@ -192,7 +192,7 @@ def bundle(outcome: Outcome) -> bytes:
     plan = {
         "features": len(outcome.data.features),
         "categories": outcome.data.categorical,
-        "classes": len(outcome.data.classes),
+        "classes": list(map(as_text, outcome.data.classes)),  # as table.csv spells them
         "contenders": {
             entry.name: _contender(outcome, entry)
             for entry in outcome.entries

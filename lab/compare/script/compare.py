@@ -233,17 +233,10 @@ def read_folds(folder: Path, plan: Options) -> list[Fold]:
             for n, column in enumerate(columns[:width])
         }
     )
-    target = (
-        categories(columns[width]).astype(int) if plan["classes"] else columns[width].astype(float)
-    )
+    target, classes = columns[width], plan["classes"]
+    y = (target.map(classes.index) if classes else target.astype(float)).to_numpy()
     return [
-        Fold(
-            X,
-            target.to_numpy(),
-            plan["classes"],
-            parts.eq("train").to_numpy(),
-            parts.eq("test").to_numpy(),
-        )
+        Fold(X, y, len(classes), parts.eq("train").to_numpy(), parts.eq("test").to_numpy())
         for parts in columns[width + 1 :]
     ]
 

@@ -10,6 +10,7 @@ from benchmarks.scores import theirs
 from lab.compare import exports, jobs
 from lab.compare.contenders import contender
 from lab.compare.outcome import Outcome
+from lab.compare.script import compare as script
 from lab.data import samples, second
 from lab.learners import LEARNERS
 from tests.lab.compare.helpers import TIPS, made, run
@@ -116,3 +117,13 @@ def test_a_download_made_before_the_end_says_so():
         assert b"GBM (not finished)" in file
     archive = zipfile.ZipFile(io.BytesIO(exports.bundle(early)))
     assert json.loads(archive.read("comparison.json"))["unfinished"] == ["GBM"]
+
+
+@pytest.mark.parametrize("labels", [(2, 10), ("+no", "@yes")])
+def test_the_script_numbers_the_classes_as_the_app_does(labels, tmp_path):
+    """Or `scale_pos_weight` would favour the other class."""
+    n = np.arange(30)
+    found = run(made(x=n % 7, y=np.where(n % 3, *labels)), "least-squares")
+    zipfile.ZipFile(io.BytesIO(exports.bundle(found))).extractall(tmp_path)
+    plan = json.loads((tmp_path / "comparison.json").read_text("utf-8"))
+    assert script.read_folds(tmp_path, plan)[0].y.tolist() == found.data.y.tolist()
