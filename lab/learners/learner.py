@@ -1,7 +1,7 @@
 """What a learner must say of itself. Workers load this, so no learner may import pandas."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from enum import Enum, auto
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -49,14 +49,15 @@ class Knob:
 
 
 RATE, SHARE = Knob(0.1, (0.001, 3)), Knob(1.0, (0.05, 1))
+WHOLE = 0, 2**31 - 1  # the libraries hold a seed or a count in 32 bits
 
 
 def every_knob(library: Any, **own: Knob) -> dict[str, Knob]:
     """These, and one at the library's default for each other setting, so that none can be lost."""
     rest = {
-        each.name: Knob(getattr(library, each.name), usual=False)
-        for each in fields(library)
-        if each.name not in (*own, "rounds", "loss", "categorical")
+        name: Knob(value, WHOLE if isinstance(value, int) else Knob.ends, usual=False)
+        for name, value in asdict(library).items()
+        if name not in (*own, "rounds", "loss", "categorical")
     }
     return own | rest
 

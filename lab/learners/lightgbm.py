@@ -25,6 +25,7 @@ from lab.stage.trees.questions import subjects
 from lab.text import _
 
 LIBRARY = lightgbm.Settings()
+AT_LEAST_ONE = "min_data_in_bin", "max_cat_to_onehot", "max_cat_threshold", "min_data_per_group"
 
 
 def for_table(settings: lightgbm.Settings, data: Dataset) -> lightgbm.Settings:
@@ -103,10 +104,7 @@ LEARNER = Learner(
             usual=False,
             help=lambda: _("Ours, for comparison. The library always grows leaf-wise."),
         ),
-        **{
-            name: Knob(vars(LIBRARY)[name], (1, 1e6), usual=False)
-            for name in ("min_data_in_bin", "max_cat_to_onehot", "max_cat_threshold")
-        },
+        **{name: Knob(vars(LIBRARY)[name], (1, 1e6), usual=False) for name in AT_LEAST_ONE},
     ),
     _settings,
     _begin,

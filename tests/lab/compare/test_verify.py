@@ -1,7 +1,7 @@
 import pytest
 
 from lab.compare import verify
-from lab.compare.contenders import Contender, contender
+from lab.compare.contenders import Contender, contender, named
 from lab.data import samples
 
 
@@ -35,3 +35,10 @@ def test_verify_knows_why_ordered_boosting_parts_on_three_classes():
 def test_verify_claims_no_match_for_a_learner_that_is_wrong(monkeypatch):
     monkeypatch.setattr("algorithms.trees.gain.Rule.leaf", lambda _rule, G, H: -G / (H + 5))
     assert not verify.check(Contender("xgboost"), samples.dataset("wave"), share_bins=True).matches
+
+
+@pytest.mark.parametrize(
+    "code", ["tree~seed:1e12", "lightgbm~min_data_in_leaf:1e12", "lightgbm~min_data_per_group:0"]
+)
+def test_the_libraries_take_whole_numbers_from_the_ends_of_a_knob(code):
+    assert verify.check(named(code)[0], samples.dataset("wave", 30), share_bins=True).matches
