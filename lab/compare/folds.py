@@ -170,7 +170,8 @@ def _by_time(data: Dataset, by: Marker) -> Split:
     def between(start: float, end: float) -> Fold:
         return Fold(np.flatnonzero(times < start), np.flatnonzero((times >= start) & (times < end)))
 
-    starts = np.unique(np.quantile(known, np.arange(1, FOLDS + 1) / (FOLDS + 1), method="higher"))
+    shares = np.arange(1, FOLDS + 1) / (FOLDS + 1)
+    starts = np.unique(np.quantile(known, shares, method="higher")) if len(known) else known
     folds = [fold for fold in map(between, starts, [*starts[1:], np.inf]) if len(fold.train) > 1]
     pilot = None
     if folds:

@@ -4,7 +4,7 @@ import pytest
 
 from lab.compare import folds
 from lab.data import samples
-from lab.data.dataset import UnsuitableError
+from lab.data.dataset import Marker, UnsuitableError
 from tests.lab.compare.helpers import made, run, shared
 from tests.shared import needs_shared
 
@@ -75,3 +75,9 @@ def test_what_names_the_groups_is_no_feature():
         folds.make(data.select([0, 1]), data.markers[0])
     found = run(samples.dataset("gapminder"), "lightgbm", by="country", cap=100)
     assert found.entries[0].loss < 6.6
+
+
+def test_dates_that_no_row_has_are_refused_in_words():
+    data = samples.dataset("tips")
+    with pytest.raises(UnsuitableError, match="too few rows"):
+        folds.make(data, Marker("day", np.full(len(data.y), np.nan), True, True))
