@@ -122,10 +122,10 @@ class Desk:
         self.clear()
 
     def clear(self) -> None:
-        self.pages: dict[str, tuple[list[Work], Callable[[], bool]]] = {}
-        self.jobs = LRUCache[Key, Job](KEPT)
-        self.searches, self.probes = LRUCache[Key, Search](KEPT), LRUCache[Key, Probe](4 * KEPT)
-        self.badges = LRUCache[Key, Badge](KEPT)
+        with self.lock:
+            self.pages: dict[str, tuple[list[Work], Callable[[], bool]]] = {}
+            self.jobs, self.badges = LRUCache[Key, Job](KEPT), LRUCache[Key, Badge](KEPT)
+            self.searches, self.probes = LRUCache[Key, Search](KEPT), LRUCache[Key, Probe](4 * KEPT)
 
     def job(self, contender: Contender, split: Split, cap: int) -> Job:
         with self.lock:

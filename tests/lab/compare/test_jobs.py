@@ -179,3 +179,18 @@ def test_names_in_another_language_do_not_start_a_job_again():
     desk, renamed = jobs.Desk(), replace(TIPS, features=features, target="7번 열")
     assert desk.job(GBM, folds.make(renamed), 5) is desk.job(GBM, SPLIT, 5)
     assert desk.job(GBM, folds.make(TIPS, seed=1), 5) is not desk.job(GBM, SPLIT, 5)
+
+
+def test_a_table_that_is_dropped_while_another_tab_asks_is_not_kept():
+    desk = jobs.Desk()
+    dropping = threading.Thread(target=desk.clear)
+
+    def is_open():
+        dropping.start()
+        dropping.join(0.02)
+        return True
+
+    desk.ask([], SPLIT, 5, "first tab", is_open)
+    desk.ask([], SPLIT, 5, "second tab")
+    dropping.join()
+    assert not desk.pages
