@@ -5,8 +5,18 @@ from typing import Any
 
 from algorithms.boosting import adaboost
 from lab.data.dataset import Dataset
-from lab.learners.gbm import depth_knob, encoded_subjects
-from lab.learners.learner import RATE, Knob, Learner, Pace, Pairing, Stepper, every_knob, of_trees
+from lab.learners.gbm import encoded_subjects
+from lab.learners.learner import (
+    RATE,
+    Knob,
+    Learner,
+    Pace,
+    Pairing,
+    Stepper,
+    depth_knob,
+    every_knob,
+    of_trees,
+)
 from lab.libraries import real_sklearn
 from lab.libraries.twin import shared
 from lab.text import _

@@ -14,6 +14,7 @@ from algorithms.trees.tree import Split
 from lab.data.dataset import Dataset, Feature
 from lab.learners.learner import (
     RATE,
+    SECOND_CLASS,
     SHARE,
     Footprint,
     Knob,
@@ -139,7 +140,7 @@ LEARNER = Learner(
             usual=False,
             help=lambda: _("0 takes ten steps for two classes, and otherwise one."),
         ),
-        scale_pos_weight=Knob(1.0, (0.001, 1_000), usual=False),
+        scale_pos_weight=SECOND_CLASS,
         auto_class_weights=Knob("None", words=tuple(BALANCES), usual=False),
     ),
     _settings,

@@ -14,6 +14,7 @@ from lab.learners.learner import (
     Pace,
     Pairing,
     Stepper,
+    depth_knob,
     every_knob,
     of_trees,
 )
@@ -22,10 +23,6 @@ from lab.stage.trees.questions import Subject, subjects
 from lab.text import _
 
 FOR_NUMBERS = tuple(loss for loss in gbm.LOSSES if loss != "log_loss")
-
-
-def depth_knob(default: int, deepest: int) -> Knob:
-    return Knob(default, (0, deepest), help=lambda: _("0 is no limit."))
 
 
 def limit_knobs(depth: int, deepest: int) -> dict[str, Knob]:

@@ -1,7 +1,7 @@
 """What a learner must say of itself. Workers load this, so no learner may import pandas."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from enum import Enum, auto
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -15,6 +15,7 @@ from algorithms.trees.tree import Split, Tree
 from lab.data.dataset import Dataset
 from lab.stage.marks import RUN_COLOURS
 from lab.stage.trees.questions import Subject
+from lab.text import _
 
 Settings = TypeVar("Settings")
 Value = bool | int | float | str
@@ -49,7 +50,17 @@ class Knob:
 
 
 RATE, SHARE = Knob(0.1, (0.001, 3)), Knob(1.0, (0.05, 1))
+SECOND_CLASS = Knob(
+    1.0,
+    (0.001, 1_000),
+    usual=False,
+    help=lambda: _("For two classes: how many times a row of the second counts."),
+)
 WHOLE = 0, 2**31 - 1  # the libraries hold a seed or a count in 32 bits
+
+
+def depth_knob(default: int, deepest: int) -> Knob:
+    return Knob(default, (0, deepest), help=lambda: _("0 is no limit."))
 
 
 def every_knob(library: Any, **own: Knob) -> dict[str, Knob]:
@@ -124,7 +135,7 @@ class Learner(Generic[Settings]):
     twin: Callable[[Settings, Dataset, bool], Pairing]  # given whether to share bins
     script: Callable[[Settings, Dataset], tuple[str, dict[str, Any]]]  # its function and options
     library: str = "sklearn"
-    knobs_of: Callable[[Settings], Mapping[str, Any]] = field(default=vars)  # `settings` undone
+    knobs_of: Callable[[Settings], Mapping[str, Any]] = vars  # `settings` undone
     # Its step for several states at once, if that is quicker on small tables.
     step_together: Callable[[Sequence[Any]], list[tuple[Any, Any]]] | None = None
 

@@ -10,6 +10,7 @@ from algorithms.boosting import lightgbm
 from lab.data.dataset import Dataset
 from lab.learners.learner import (
     RATE,
+    SECOND_CLASS,
     SHARE,
     Knob,
     Learner,
@@ -92,12 +93,7 @@ LEARNER = Learner(
             SHARE, usual=False, help=lambda: _("Used only when bagging_freq is above 0.")
         ),
         bagging_freq=Knob(0, (0, 100), usual=False),
-        scale_pos_weight=Knob(
-            1.0,
-            (0.001, 1_000),
-            usual=False,
-            help=lambda: _("For two classes: how many times a row of the second counts."),
-        ),
+        scale_pos_weight=SECOND_CLASS,
         max_depth=Knob(-1, (-1, 255), usual=False, help=lambda: _("−1 and 0 set no limit.")),
         level_wise=Knob(
             False,

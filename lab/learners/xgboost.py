@@ -8,6 +8,7 @@ from algorithms.boosting import xgboost
 from lab.data.dataset import Dataset
 from lab.learners.learner import (
     RATE,
+    SECOND_CLASS,
     SHARE,
     Footprint,
     Knob,
@@ -15,6 +16,7 @@ from lab.learners.learner import (
     Pace,
     Pairing,
     Stepper,
+    depth_knob,
     every_knob,
     of_trees,
 )
@@ -68,7 +70,7 @@ LEARNER = Learner(
     every_knob(
         xgboost.Settings(),
         learning_rate=RATE,
-        max_depth=Knob(6, (0, 20), help=lambda: _("0 sets no limit.")),
+        max_depth=depth_knob(6, 20),
         reg_lambda=Knob(1.0, (0, 1e6)),
         reg_alpha=Knob(0.0, (0, 1e6)),
         gamma=Knob(0.0),
@@ -79,12 +81,7 @@ LEARNER = Learner(
         colsample_bytree=replace(SHARE, usual=False),
         colsample_bylevel=replace(SHARE, usual=False),
         colsample_bynode=replace(SHARE, usual=False),
-        scale_pos_weight=Knob(
-            1.0,
-            (0.001, 1_000),
-            usual=False,
-            help=lambda: _("For two classes: how many times a row of the second counts."),
-        ),
+        scale_pos_weight=SECOND_CLASS,
         max_cat_to_onehot=Knob(4, (1, 1_000), usual=False),
         max_cat_threshold=Knob(64, (1, 1_000), usual=False),
         proposal=Knob(
