@@ -15,6 +15,7 @@ from algorithms.losses import sigmoid
 from lab.arithmetic import denoised, digits_for, worked
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset
+from lab.memory import remembered
 from lab.stage import rows
 from lab.stage.controls import Changes, at
 from lab.stage.marks import ByStep, Line, Mark
@@ -109,6 +110,7 @@ class Bowl:
         )
 
 
+@remembered  # with its map, which would otherwise be made again for every change of a setting
 def of(data: Dataset, column: int) -> Bowl:
     data = as_axes(data, [column])
     x = data.X[:, 0]
