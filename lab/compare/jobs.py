@@ -171,7 +171,7 @@ class Desk:
             line = Line(idle)
             for each in idle:
                 threads = self.quick if each.cost.instant else self.long
-                each.work = threads.submit(self._run, each, line)
+                each.future = threads.submit(self._run, each, line)
             return asked
 
     def _wants(self, work: Work) -> bool:
@@ -205,5 +205,5 @@ class Desk:
 
 def progress(works: Sequence[Work], patience: float | None = 0) -> float:
     """The share that is done, after waiting this long for all of it."""
-    wait([each.work for each in works if each.work], patience)
+    wait([each.future for each in works if each.future], patience)
     return sum(1 if each.done else each.share for each in works) / len(works)

@@ -91,7 +91,7 @@ class Work:
         self.progress = [Progress() for _part in self.parts]
         self.name, self.cancelled, self.began = uuid.uuid4().hex, False, False
         self.lock = threading.Lock()  # for a step, which other work may take on its behalf
-        self.work: Future[None] | None = None
+        self.future: Future[None] | None = None
         self.error: type[Exception] | None = MemoryError if self.cost.too_large else None
 
     @property
@@ -103,7 +103,7 @@ class Work:
 
     @property
     def running(self) -> bool:
-        return bool(self.work and not self.work.done())
+        return bool(self.future and not self.future.done())
 
     @property
     def stopped(self) -> bool:

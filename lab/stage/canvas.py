@@ -157,14 +157,9 @@ class Canvas:
 
 
 def of(
-    data: Dataset,
-    columns: Sequence[int],
-    *,
-    hold_out: bool = False,
-    curve: bool | None = None,
-    seed: int = 0,
+    data: Dataset, columns: Sequence[int], *, hold_out: bool = False, curve: bool | None = None
 ) -> Canvas:
-    held = held_out(data, seed=seed) if hold_out else np.zeros(len(data.y), dtype=bool)
+    held = held_out(data) if hold_out else np.zeros(len(data.y), dtype=bool)
     data = as_axes(data, columns, ~held)
     curve = len(columns) == 1 and not data.classes if curve is None else curve
     if curve:

@@ -38,11 +38,11 @@ def _ids(data: Dataset) -> list[pd.Series]:
 
 
 def title(data: Dataset, place: int) -> str:
-    words, cells = _("Row {row}").format(row=data.rows[place]), _ids(data)[:1]
+    named, cells = _("Row {row}").format(row=data.rows[place]), _ids(data)[:1]
     if not cells or pd.isna(cell := cells[0].iloc[data.rows[place] - 1]):
-        return words
+        return named
     spelt = f"{cell:.16g}" if isinstance(cell, float) else str(cell)
-    return f"{words} ({shorten(str(cells[0].name), 16)} = {shorten(spelt)})"
+    return f"{named} ({shorten(str(cells[0].name), 16)} = {shorten(spelt)})"
 
 
 def with_id(data: Dataset, text: str) -> int | None:
