@@ -3,6 +3,7 @@
 import time
 from unittest.mock import patch
 
+from benchmarks.report import head, line
 from benchmarks.tables import TABLES, large
 from lab.compare import folds, outcome, workers
 
@@ -16,10 +17,9 @@ def seconds(rows: int, hands: int) -> float:
 
 
 def main() -> None:
-    print(f"| Rows | One process (s) | {workers.HANDS} processes (s) |\n" + "| --- " * 3 + "|")
+    head("Rows", "One process (s)", f"{workers.HANDS} processes (s)")
     for rows in (1_000, 10_000, 100_000):
-        times = " | ".join(f"{seconds(rows, hands):.0f}" for hands in (1, workers.HANDS))
-        print(f"| {rows:,} | {times} |", flush=True)
+        line(f"{rows:,}", *(f"{seconds(rows, hands):.0f}" for hands in (1, workers.HANDS)))
 
 
 if __name__ == "__main__":

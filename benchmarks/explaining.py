@@ -8,8 +8,8 @@ import numpy as np
 
 from algorithms import explain, forest
 from algorithms.boosting import catboost, xgboost
+from benchmarks.report import head, line, seconds
 from benchmarks.tables import TABLES, friedman
-from benchmarks.training import timed
 
 ROWS, CLASSES = 10_000, 8
 
@@ -21,23 +21,23 @@ def main() -> None:
     usual = xgboost.fit(X, y, xgboost.Settings(100, 0.1))
     codes = np.digitize(y, np.quantile(y, np.arange(1, CLASSES) / CLASSES))
     many = catboost.fit(X[:2_000], codes[:2_000], catboost.Settings(50, loss="log_loss"))
-    ours = timed(partial(explain.contributions, usual, X))[1]
-    real = timed(partial(theirs.predict, table, pred_contribs=True))[1]
-    print("| Model | Rows | Seconds |\n| --- | --- | --- |")
-    print(f"| XGBoost, 100 trees of depth 6 | {ROWS:,} | {ours:.2f} |")
-    print(f"| The same by xgboost's `pred_contribs` | {ROWS:,} | {real:.2f} |")
+    ours = seconds(partial(explain.contributions, usual, X))
+    real = seconds(partial(theirs.predict, table, pred_contribs=True))
+    head("Model", "Rows", "Seconds")
+    line("XGBoost, 100 trees of depth 6", f"{ROWS:,}", f"{ours:.2f}")
+    line("The same by xgboost's `pred_contribs`", f"{ROWS:,}", f"{real:.2f}")
     for name, model, sizes in (
         ("XGBoost", usual, (1,)),
         (f"CatBoost with {CLASSES} classes", many, (1, ROWS)),
     ):
         long = replace(model, rounds=model.rounds * (1_000 // len(model.rounds)))
         for rows in sizes:
-            seconds = timed(partial(explain.contributions, long, X[:rows]))[1]
-            print(f"| {name}, 1,000 trees of depth 6 | {rows:,} | {seconds:.2f} |")
+            taken = seconds(partial(explain.contributions, long, X[:rows]))
+            line(f"{name}, 1,000 trees of depth 6", f"{rows:,}", f"{taken:.2f}")
     deep = forest.fit(X[:4_000], y[:4_000], forest.Settings(10))
     deep = replace(deep, trees=deep.trees * 10, says=deep.says * 10)
-    seconds = timed(partial(explain.contributions, deep, X[:1]))[1]
-    print(f"| A forest of 100 full-grown trees on 4,000 rows | 1 | {seconds:.2f} |")
+    taken = seconds(partial(explain.contributions, deep, X[:1]))
+    line("A forest of 100 full-grown trees on 4,000 rows", "1", f"{taken:.2f}")
     print(f"\nOurs takes {ours / real:.3f} of xgboost's time.")
 
 

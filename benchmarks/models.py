@@ -1,7 +1,6 @@
 """A saved model of 1,000 trees of depth 8, with a table of 20,000 rows: from bytes to pictures."""
 
 import json
-from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -10,7 +9,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from benchmarks.training import timed
+from benchmarks.report import seconds
 from lab import memory
 from lab.data import roles
 from lab.data.loaded import Loaded, Upload
@@ -53,10 +52,6 @@ def show(visit: Visit, scene: str, **address: object) -> None:
     form = Form(visit.table.dataset, {key: str(own) for key, own in address.items()}, visit)
     options = script.controls(form)
     json.dumps(wire.encode(script.build(form.data, options)))
-
-
-def seconds(work: Callable[[], object]) -> float:
-    return timed(work)[1]
 
 
 def measure(content: bytes) -> dict[str, float]:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from playwright.sync_api import Page
 
+from benchmarks.report import head, line
 from benchmarks.visit import arrive, seconds_to_new_run
 from lab.player import wire
 from lab.player.component import Setting, payload
@@ -52,12 +53,11 @@ def swarm(points: int = 1_000, steps: int = 60) -> Scene:
 
 def report(page: Page, name: str, *more: str) -> None:
     rate, step = page.evaluate(MEASURE)
-    print(f"| {name} | {rate:.0f} | {step:.0f} | {' | '.join(more)} |", flush=True)
+    line(name, f"{rate:.0f}", f"{step:.0f}", *more)
 
 
 def main(large: bool) -> None:
-    print("| Scene | Frames a second | Step (ms) | Opening (s) | Data (MB) |")
-    print("| --- " * 5 + "|")
+    head("Scene", "Frames a second", "Step (ms)", "Opening (s)", "Data (MB)")
     with driver.server() as app, driver.browser() as browser:
         page, sizes = browser.new_page(viewport={"width": 1366, "height": 768}), list[int]()
         page.on("websocket", lambda s: s.on("framereceived", lambda data: sizes.append(len(data))))

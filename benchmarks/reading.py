@@ -3,13 +3,13 @@
 import io
 import multiprocessing
 import resource
-import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.report import head, line, seconds
 from lab.data.reading import read_table
 
 
@@ -22,12 +22,7 @@ def clean_file(rows: int, mixed: bool = False) -> bytes:
 
 
 def _quickest(read: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        began = time.process_time()
-        read()
-        times.append(time.process_time() - began)
-    return min(times)
+    return min(seconds(read) for _ in range(3))
 
 
 def _measure(content: bytes) -> tuple[float, float, float]:
@@ -42,18 +37,14 @@ def _measure(content: bytes) -> tuple[float, float, float]:
 
 
 def main() -> None:
-    print(
-        "| Rows | Columns | File (MB) | Ours (s) | ÷ pandas | Extra memory (MB) |\n"
-        + "| --- " * 6
-        + "|"
-    )
+    head("Rows", "Columns", "File (MB)", "Ours (s)", "÷ pandas", "Extra memory (MB)")
     for rows in (100_000, 1_000_000):
         for mixed, columns in ((False, "20 numbers"), (True, "16 numbers, 4 categories")):
             content = clean_file(rows, mixed)
             with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as fresh:
                 ours, theirs, memory = fresh.submit(_measure, content).result()
-            cells = f"{len(content) / 2**20:.0f} | {ours:.2f} | {ours / theirs:.1f} | {memory:.0f}"
-            print(f"| {rows:,} | {columns} | {cells} |", flush=True)
+            size, ratio = f"{len(content) / 2**20:.0f}", f"{ours / theirs:.1f}"
+            line(f"{rows:,}", columns, size, f"{ours:.2f}", ratio, f"{memory:.0f}")
 
 
 if __name__ == "__main__":

@@ -16,8 +16,8 @@ import numpy as np
 
 from algorithms import metrics
 from algorithms.arrays import Floats
+from benchmarks.report import head, line, timed
 from benchmarks.tables import SHARED
-from benchmarks.training import head, line, timed
 from lab.compare import contenders, exports, folds, outcome
 from lab.compare.contenders import USUAL
 from lab.data import samples, second
@@ -75,7 +75,7 @@ def real_catboost(data: Dataset, rest: bytes) -> Floats:
 
 def recommendations(names: list[str], trials: int, seed: int) -> None:
     columns = "Table", "Recommended", "Its loss", "CatBoost's", "Ratio", "Seconds"
-    head(f"With {trials} trials.", *columns)
+    head(*columns, title=f"With {trials} trials.")
     ratios = []
     for name in names:
         first, rest, target = divided(name, seed)
@@ -103,14 +103,13 @@ def theirs(found: outcome.Outcome) -> dict[str, float]:
 
 
 def beside_the_script() -> None:
-    print("| Sample | Score |", " | ".join(contenders.names(USUAL, False)), "|")
-    print("| --- " * (len(USUAL) + 2) + "|")
+    head("Sample", "Score", *contenders.names(USUAL, False))
     for code in ("tips", "gapminder", "penguins", "iris", "moons"):
         data = samples.dataset(code)
         by = next((each for each in data.markers if each.suspect), None)
         real = theirs(found := outcome.run(folds.make(data, by)))
         cells = [f"{each.loss:.3f} / {real[each.name]:.3f}" for each in found.entries[:-1]]
-        print(f"| {data.name} | {'log loss' if data.classes else 'RMSE'} |", " | ".join(cells), "|")
+        line(data.name, "log loss" if data.classes else "RMSE", *cells)
 
 
 def main() -> None:

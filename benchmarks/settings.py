@@ -10,6 +10,7 @@ from statistics import median
 
 from playwright.sync_api import Locator, Page
 
+from benchmarks.report import head, line
 from benchmarks.visit import arrive, seconds_to_new_run
 from lab.compare import contenders
 from tools import driver
@@ -62,7 +63,7 @@ def settle(page: Page, address: str, scene: str) -> None:
 def main(wanted: list[str]) -> None:
     large, times = "large" in wanted, list[float]()
     scenes = [each for each in driver.scenes() if each[0] in wanted] or driver.scenes()
-    print("| Scene | Changes | Median (s) | The slowest three (s) |\n" + "| --- " * 4 + "|")
+    head("Scene", "Changes", "Median (s)", "The slowest three (s)")
     with driver.server() as app, driver.browser() as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         arrive(page, app, large)
@@ -75,8 +76,7 @@ def main(wanted: list[str]) -> None:
             times += (seconds := [each for each, _name in own])
             if own:
                 slowest = "; ".join(f"{name} {each:.2f}" for each, name in sorted(own)[:-4:-1])
-                cells = f"{address} {scene} | {len(own)} | {median(seconds):.2f} | {slowest}"
-                print(f"| {cells} |", flush=True)
+                line(f"{address} {scene}", str(len(own)), f"{median(seconds):.2f}", slowest)
     late = sum(each > (1.5 if large else 0.5) for each in times)
     print(f"{len(times)} changes: median {median(times):.2f} s, and {late} over the target")
 

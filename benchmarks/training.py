@@ -12,7 +12,7 @@ from functools import cache, partial
 from itertools import product
 from statistics import geometric_mean
 from types import ModuleType
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,13 +21,13 @@ from algorithms.arrays import Floats
 from algorithms.boosting import adaboost, catboost, gbm, lightgbm, xgboost
 from benchmarks import tables
 from benchmarks.libraries import LIBRARIES, Answers, Job
+from benchmarks.report import head, line, timed
 from lab.compare import folds, training, work
 from lab.compare.contenders import Contender
 from lab.compare.fitted import loss_of
 from lab.data.dataset import Dataset
 from lab.learners import LEARNERS as IN_COMPARE
 
-Result = TypeVar("Result")
 ROUNDS, SIZES, NEW_ROWS = 100, (10_000, 100_000), 20_000
 REPEATS, ENOUGH = 5, 3.0  # a time is the best of this many, or of those begun in these seconds
 FEW_ROWS = 2_000  # below this, one fold's loss is too noisy
@@ -40,13 +40,6 @@ LEARNERS: dict[str, tuple[ModuleType, Any]] = {
     "adaboost": (adaboost, adaboost.Settings(ROUNDS, max_depth=1)),
 }
 MODULES = {name: own for name, (own, _settings) in LEARNERS.items()} | {"forest": forest}
-
-
-def timed(
-    job: Callable[[], Result], clock: Callable[[], float] = time.process_time
-) -> tuple[Result, float]:
-    began, result = clock(), job()
-    return result, clock() - began
 
 
 class Race(NamedTuple):
@@ -161,19 +154,9 @@ def held_out_loss(name: str, data: Dataset) -> Race:
 PARTS = {"fit": one_fit, "folds": five_folds, "predict": prediction, "loss": held_out_loss}
 
 
-def line(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def head(title: str, *cells: str) -> None:
-    print(f"\n{title}\n")
-    line(*cells)
-    line(*["---"] * len(cells))
-
-
 def report(part: str, names: list[str], real: list[str], shapes: list[str]) -> None:
     names = [name for name in names if part != "folds" or name in IN_COMPARE]
-    head(f"{PARTS[part].__doc__} Ours ÷ the library's, and both.", "Table", *names)
+    head("Table", *names, title=f"{PARTS[part].__doc__} Ours ÷ the library's, and both.")
 
     def row(table: str) -> list[float]:
         data = (tables.REAL | tables.SHAPES)[table]()
@@ -223,7 +206,7 @@ def main(wanted: list[str]) -> None:
         elif not set(wanted) & set(every_table):
             times = "Ours (s)", "Library (s)", "Ratio", "Library, all cores (s)"
             ratios = "Loss ratio", "Prediction ratio"
-            head("Friedman's first problem.", "Learner", "Rows", "Table", *times, *ratios)
+            head("Learner", "Rows", "Table", *times, *ratios, title="Friedman's first problem.")
             names = [name for name in among(MODULES) if name in LEARNERS]
             for each in product(names, sizes or SIZES, tables.TABLES):
                 large(*each)

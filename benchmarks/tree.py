@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import Page
 
+from benchmarks.report import head, line
 from benchmarks.visit import seconds_to_new_run
 from tools import driver
 
@@ -51,8 +52,7 @@ def measure(page: Page) -> None:
         found = meter.send("Performance.getMetrics")["metrics"]
         return float(next(each["value"] for each in found if each["name"] == "ThreadTime"))
 
-    print("| Tree | Steps | Opening (s) | Zooming: frames a second, ms of work | Stepping |")
-    print("| --- " * 5 + "|")
+    head("Tree", "Steps", "Opening (s)", "Zooming: frames a second, ms of work", "Stepping")
     driver.open_scene(page, "gbm", "tree")
     for name, address in TREES.items():
         opening, cells = seconds_to_new_run(page, partial(driver.go, page, address)), []
@@ -60,7 +60,7 @@ def measure(page: Page) -> None:
         for act in ("zoom", "step"):
             before, rate = worked(), page.evaluate(MEASURE, [act, FRAMES])
             cells.append(f"{rate:.0f}, {1_000 * (worked() - before) / FRAMES:.1f}")
-        print(f"| {name} | {driver.last_step(page) + 1} | {opening:.1f} | {' | '.join(cells)} |")
+        line(name, str(driver.last_step(page) + 1), f"{opening:.1f}", *cells)
 
 
 if __name__ == "__main__":
