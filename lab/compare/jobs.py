@@ -122,10 +122,10 @@ class Desk:
         self.clear()
 
     def clear(self) -> None:
-        self.pages: dict[str, tuple[list[Work], Callable[[], bool]]] = {}
-        self.jobs = LRUCache[Key, Job](KEPT)
-        self.searches, self.probes = LRUCache[Key, Search](KEPT), LRUCache[Key, Probe](4 * KEPT)
-        self.badges = LRUCache[Key, Badge](KEPT)
+        with self.lock:
+            self.pages: dict[str, tuple[list[Work], Callable[[], bool]]] = {}
+            self.jobs, self.badges = LRUCache[Key, Job](KEPT), LRUCache[Key, Badge](KEPT)
+            self.searches, self.probes = LRUCache[Key, Search](KEPT), LRUCache[Key, Probe](4 * KEPT)
 
     def job(self, contender: Contender, split: Split, cap: int) -> Job:
         with self.lock:
@@ -171,7 +171,7 @@ class Desk:
             line = Line(idle)
             for each in idle:
                 threads = self.quick if each.cost.instant else self.long
-                each.work = threads.submit(self._run, each, line)
+                each.future = threads.submit(self._run, each, line)
             return asked
 
     def _wants(self, work: Work) -> bool:
@@ -205,5 +205,5 @@ class Desk:
 
 def progress(works: Sequence[Work], patience: float | None = 0) -> float:
     """The share that is done, after waiting this long for all of it."""
-    wait([each.work for each in works if each.work], patience)
+    wait([each.future for each in works if each.future], patience)
     return sum(1 if each.done else each.share for each in works) / len(works)

@@ -10,6 +10,7 @@ from algorithms.boosting import lightgbm
 from lab.data.dataset import Dataset
 from lab.learners.learner import (
     RATE,
+    SECOND_CLASS,
     SHARE,
     Knob,
     Learner,
@@ -25,6 +26,7 @@ from lab.stage.trees.questions import subjects
 from lab.text import _
 
 LIBRARY = lightgbm.Settings()
+AT_LEAST_ONE = "min_data_in_bin", "max_cat_to_onehot", "max_cat_threshold", "min_data_per_group"
 
 
 def for_table(settings: lightgbm.Settings, data: Dataset) -> lightgbm.Settings:
@@ -91,22 +93,14 @@ LEARNER = Learner(
             SHARE, usual=False, help=lambda: _("Used only when bagging_freq is above 0.")
         ),
         bagging_freq=Knob(0, (0, 100), usual=False),
-        scale_pos_weight=Knob(
-            1.0,
-            (0.001, 1_000),
-            usual=False,
-            help=lambda: _("For two classes: how many times a row of the second counts."),
-        ),
+        scale_pos_weight=SECOND_CLASS,
         max_depth=Knob(-1, (-1, 255), usual=False, help=lambda: _("−1 and 0 set no limit.")),
         level_wise=Knob(
             False,
             usual=False,
             help=lambda: _("Ours, for comparison. The library always grows leaf-wise."),
         ),
-        **{
-            name: Knob(vars(LIBRARY)[name], (1, 1e6), usual=False)
-            for name in ("min_data_in_bin", "max_cat_to_onehot", "max_cat_threshold")
-        },
+        **{name: Knob(vars(LIBRARY)[name], (1, 1e6), usual=False) for name in AT_LEAST_ONE},
     ),
     _settings,
     _begin,
