@@ -76,18 +76,22 @@ export function paintTree(pen, sight) {
   return seen;
 }
 
+/** @type {(spec: TreeSpec, step: number, node: number) => boolean} */
+const asks = ({ asksFrom, asksUntil }, step, node) =>
+  step >= frame(asksFrom, 0)[node] && step < frame(asksUntil, 0)[node];
+
 /**
  * @param {Sight} sight
  * @returns {(node: number) => Says}
  */
 function saying({ spec, step }) {
-  const [from, until] = [frame(spec.asksFrom, 0), frame(spec.asksUntil, 0)];
+  const from = frame(spec.asksFrom, 0);
   const [question, idle, gain, size] = [spec.questions, spec.idle, spec.details, spec.sizes].map(
     (each) => words(each, 0),
   );
   const [left, bars] = [frame(spec.left, 0), Boolean(spec.spreads)];
   return (node) => {
-    if (step >= from[node] && step < until[node]) {
+    if (asks(spec, step, node)) {
       const both = [gain(node), size(node)].filter(Boolean);
       return { label: question(node), details: [both.join(" · "), ...both], bars };
     }
@@ -219,8 +223,7 @@ function card(pen, sight, { node, x, y }, { left, width, height, lines, small, b
       pen.fillRect(left + width / 2 + (side - 0.45) * wide, top + height - 3, 0.9 * wide, -high);
     }
   }
-  const asks = step >= frame(spec.asksFrom, 0)[node] && step < frame(spec.asksUntil, 0)[node];
-  if (asks && (folded.has(node) || sight.camera.crowded))
+  if (asks(spec, step, node) && (folded.has(node) || sight.camera.crowded))
     knob(pen, theme, x, top + height + KNOB - 2, folded.has(node));
 }
 

@@ -1,5 +1,6 @@
 /** @import { Chart } from "./chart.js" */
 /** @import { Edits, Point } from "./edits.js" */
+import { covers } from "./labels.js";
 
 /**
  * @typedef {"move" | "paint" | "relabel" | "erase"} Tool
@@ -89,7 +90,7 @@ export class Brush {
     if (tool === "paint") {
       // A curve's noise is all in its target.
       const place = [pixel[0] + (last > 1 ? spread * bell() : 0), pixel[1] + spread * bell()];
-      if (apart(place, chart.inside(place)) === 0) this.#add(chart, place);
+      if (covers(chart.area, place)) this.#add(chart, place);
       return;
     }
     const points = near(this.#edits, chart, pixel, this.#reach);

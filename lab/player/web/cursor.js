@@ -1,20 +1,20 @@
 /** @import { Host, PlotSpec } from "./types.js" */
-/** @import { Stage } from "./view.js" */
+/** @import { Staged } from "./view.js" */
 
 import { element } from "./dom.js";
+import { ARROWS, nextPlace } from "./keyboard.js";
+import { covers } from "./labels.js";
 import { clamp } from "./numbers.js";
 import { answers } from "./pointer.js";
 import { onScreen } from "./scale.js";
 import { Scrub } from "./scrub.js";
 import { share, View } from "./view.js";
 
-/** @type {Record<string, [axis: number, sign: number]>} */
-const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [1, -1], ArrowDown: [1, 1] };
 const STRIDE = 0.04; // of the plot, for a free move or a handle's
 
 /** A pointer for the keyboard. It hovers and clicks by sending the events that a mouse would. */
 export class Cursor {
-  node = element("button", "gl-cursor");
+  node = element("button", "gl-cursor gl-ring");
   #at = [0, 0];
   #surface;
   #host;
@@ -23,7 +23,7 @@ export class Cursor {
   /**
    * @param {HTMLElement} surface
    * @param {Host} host
-   * @param {() => {spec: PlotSpec, stage: Stage} | undefined} current
+   * @param {() => Staged | undefined} current
    */
   constructor(surface, host, current) {
     this.#surface = surface;
@@ -69,10 +69,8 @@ export class Cursor {
       return this.#go(this.#at.with(axis, moved));
     }
     const clickable = views.filter((view) => view.options.event);
-    /** @type {(a: number[], b: number[]) => number} */
-    const order = (a, b) => sign * (a[axis] - b[axis] || a[1 - axis] - b[1 - axis]);
-    const places = (clickable.length ? clickable : views).flatMap(middles).sort(order);
-    this.#go(places.find((place) => order(place, this.#at) > 0) ?? this.#at);
+    const places = (clickable.length ? clickable : views).flatMap(middles);
+    this.#go(nextPlace(places, this.#at, axis, sign) ?? this.#at);
   }
 
   /**
@@ -116,13 +114,6 @@ function middles(view) {
     );
     return (/** @type {number} */ item) => (from(item) + to(item)) / 2;
   });
-  const { last } = view;
-  const { left, top, width, height } = view.stage.area;
-  return [...Array(view.count).keys()]
-    .filter((item) => item <= last && view.opacity(item) > 0.05)
-    .map((item) => [x(item), y(item)])
-    .filter(
-      ([across, down]) =>
-        across >= left && across <= left + width && down >= top && down <= top + height,
-    );
+  const places = view.visible.map((item) => [x(item), y(item)]);
+  return places.filter((place) => covers(view.stage.area, place));
 }

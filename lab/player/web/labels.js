@@ -33,11 +33,11 @@ export function outlined(pen, theme, text, x, y) {
  * @param {number} y
  * @param {Area} area
  */
-export function inside(pen, text, x, y, area) {
+export function keptInside(pen, text, x, y, area) {
   const [ink, { left, top, width, height }] = [pen.measureText(text), area];
   const [before, after] = [ink.actualBoundingBoxLeft, ink.actualBoundingBoxRight];
   const [above, below] = [ink.actualBoundingBoxAscent, ink.actualBoundingBoxDescent];
-  if (within({ left: x, top: y, width: 0, height: 0 }, area, 1)) {
+  if (covers(area, [x, y], 1)) {
     x = clamp(x, left + before, left + width - after);
     y = clamp(y, top + above, top + height - below);
   }
@@ -52,9 +52,7 @@ export function inside(pen, text, x, y, area) {
  * @param {Label[]} labels
  */
 export function drawLabels(pen, theme, area, labels) {
-  const visible = labels.filter(({ x, y }) =>
-    within({ left: x, top: y, width: 0, height: 0 }, area, 2),
-  );
+  const visible = labels.filter(({ x, y }) => covers(area, [x, y], 2));
   /** @type {Area[]} */
   const taken = visible.map(({ x, y }) => ({ left: x - 4, top: y - 4, width: 8, height: 8 }));
   Object.assign(pen, { font: `600 12px ${theme.font}`, textAlign: "left", textBaseline: "middle" });
@@ -68,7 +66,7 @@ export function drawLabels(pen, theme, area, labels) {
       width,
       height: HEIGHT,
     }));
-    const box = boxes.find((b) => within(b, area, 0) && !taken.some((other) => overlap(b, other)));
+    const box = boxes.find((b) => within(b, area) && !taken.some((other) => overlap(b, other)));
     if (!box) continue;
     taken.push(box);
     pen.fillStyle = colour;
@@ -77,18 +75,17 @@ export function drawLabels(pen, theme, area, labels) {
 }
 
 /**
- * @param {Area} box
  * @param {Area} area
- * @param {number} slack
+ * @param {number[]} pixel
  */
-export function within(box, area, slack) {
-  return (
-    box.left >= area.left - slack &&
-    box.top >= area.top - slack &&
-    box.left + box.width <= area.left + area.width + slack &&
-    box.top + box.height <= area.top + area.height + slack
-  );
+export function covers({ left, top, width, height }, [x, y], slack = 0) {
+  const across = x >= left - slack && x <= left + width + slack;
+  return across && y >= top - slack && y <= top + height + slack;
 }
+
+/** @type {(box: Area, area: Area) => boolean} */
+const within = ({ left, top, width, height }, area) =>
+  covers(area, [left, top]) && covers(area, [left + width, top + height]);
 
 /**
  * @param {Area} a

@@ -6,14 +6,14 @@ import { axes } from "./axes.js";
 import { Brush, near } from "./brush.js";
 import { Chart } from "./chart.js";
 import { cleared, element } from "./dom.js";
+import { ARROWS, nextPlace } from "./keyboard.js";
+import { covers } from "./labels.js";
 import { pointed } from "./scale.js";
 import { trace } from "./shapes.js";
 import { lookOf } from "./toolbar.js";
 
 const [REACH, FINGER] = [12, 22];
 const STRIDE = 0.025; // of the plot, for an arrow key
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** @type {Record<string, number>} */
 const JUMPS = { KeyN: 1, KeyP: -1 };
 
@@ -82,7 +82,7 @@ export class Pad {
     this.#end(true);
     this.#point(event);
     // A press on an axis' words is no edit.
-    if (`${this.#now?.chart.inside(this.#at ?? [])}` !== `${this.#at}`) return;
+    if (!this.#now || !covers(this.#now.chart.area, this.#at ?? [])) return;
     this.node.setPointerCapture(event.pointerId);
     this.#begin();
   }
@@ -140,9 +140,9 @@ export class Pad {
     const [{ chart }, at = [], under] = [this.#now, this.#at, this.#under];
     if (key in ARROWS) {
       if (shiftKey && !this.#brush) this.#begin();
-      const [across, down] = ARROWS[key].map((sign) => sign * STRIDE);
-      const { width, height } = chart.area;
-      this.#go(chart.inside([at[0] + across * width, at[1] + down * height]));
+      const [axis, sign] = ARROWS[key];
+      const length = axis ? chart.area.height : chart.area.width;
+      this.#go(chart.inside(at.with(axis, at[axis] + sign * STRIDE * length)));
     } else if (code in JUMPS) {
       if (!this.#brush) this.#go(this.#next(chart, at, JUMPS[code]));
     } else if (erases) {
@@ -163,11 +163,9 @@ export class Pad {
    * @param {number} sign
    */
   #next(chart, at, sign) {
-    /** @type {(a: number[], b: number[]) => number} */
-    const order = (a, b) => sign * (a[0] - b[0] || a[1] - b[1]);
     const places = this.#edits.points.map((point) => chart.pixel(point));
-    const shown = places.filter((place) => !place.some(Number.isNaN)).sort(order);
-    return shown.find((place) => order(place, at) > 0) ?? shown[0] ?? at;
+    const shown = places.filter((place) => !place.some(Number.isNaN));
+    return nextPlace(shown, at, 0, sign) ?? shown[0] ?? at;
   }
 
   /** @returns {Point | undefined} */

@@ -3,7 +3,7 @@
 /** @typedef {(pen: CanvasRenderingContext2D, view: View) => void} Painter */
 
 import { picture } from "./fields.js";
-import { inside, outlined, overlap, shortened } from "./labels.js";
+import { keptInside, outlined, overlap, shortened } from "./labels.js";
 import { number } from "./numbers.js";
 import { trace } from "./shapes.js";
 import { share } from "./view.js";
@@ -62,7 +62,7 @@ function dot(pen, x, y, radius) {
 
 /** @type {Painter} */
 function Segments(pen, view) {
-  const [x0, y0, x1, y1] = ["x0", "y0", "x1", "y1"].map((name) => view.pixels(name));
+  const [x0, y0, x1, y1] = view.ends;
   const width = view.numbers("width");
   const { left, width: across } = view.stage.area;
   if (view.options.dashed) pen.setLineDash([5, 4]);
@@ -131,7 +131,7 @@ function grip(pen, view, x, y, upright) {
 
 /** @type {Painter} */
 function Boxes(pen, view) {
-  const [x0, y0, x1, y1] = ["x0", "y0", "x1", "y1"].map((name) => view.pixels(name));
+  const [x0, y0, x1, y1] = view.ends;
   const [fill, outline, { theme }] = [view.numbers("fill"), view.numbers("outline"), view.stage];
   Object.assign(pen, { font: `12px ${theme.font}`, textAlign: "center", textBaseline: "middle" });
   for (let i = 0; i < view.count; i++) {
@@ -160,13 +160,13 @@ function Text(pen, view) {
   const unit = area.width / Math.abs(view.stage.x.range[1] - view.stage.x.range[0]);
   const font = `${view.options.bold ? 600 : 400} ${view.numbers("size")(0)}px ${theme.font}`;
   Object.assign(pen, { font, textAlign: view.options.align, textBaseline: "middle" });
-  /** @type {ReturnType<typeof inside>[]} */
+  /** @type {ReturnType<typeof keptInside>[]} */
   const written = [];
   for (let i = 0; i < view.count; i++) {
     if (!view.dip(pen, i)) continue;
     const text = value ? view.text(i).replace("{value}", number(value(i))) : view.text(i);
     const fitted = shortened(pen, text, room(i) * unit);
-    const box = inside(pen, fitted, x(i), y(i), area);
+    const box = keptInside(pen, fitted, x(i), y(i), area);
     // Two texts on one spot could both be misread, so the later one is left out.
     if (!fitted || written.some((other) => overlap(box, other))) continue;
     if (pen.globalAlpha > 0.1) written.push(box);
@@ -177,7 +177,7 @@ function Text(pen, view) {
 
 /** @type {Painter} */
 function Field(pen, view) {
-  const [x0, y0, x1, y1] = ["x0", "y0", "x1", "y1"].map((name) => view.pixels(name)(0));
+  const [x0, y0, x1, y1] = view.ends.map((end) => end(0));
   const { from, to, t } = view.stage.moment;
   const { at } = view.mark.channels.cells;
   const blend = at && at[from] !== at[to] ? t : 1;

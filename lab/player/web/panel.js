@@ -32,7 +32,7 @@ export class Panel {
     this.#spec = spec;
     this.#theme = theme;
     this.#body = new KINDS[spec.kind](host);
-    this.node = element("figure", `gl-panel gl-has-${spec.kind}`, this.#head, this.#body.node);
+    this.node = element("figure", "gl-panel", this.#head, this.#body.node);
     this.node.dataset.panel = name;
     this.node.style.setProperty("--gl-area", name);
     if (spec.kind !== "sheet") this.#watcher.observe(this.#body.node);

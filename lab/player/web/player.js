@@ -8,7 +8,7 @@ import { Glossary } from "./glossary.js";
 import { Panel } from "./panel.js";
 import { plotly } from "./plotly.js";
 import { Presenter } from "./presenter.js";
-import { share } from "./share.js";
+import { sharingMenus } from "./sharing.js";
 import { Shortcut } from "./shortcut.js";
 import { readTheme } from "./theme.js";
 import { Transport } from "./transport.js";
@@ -58,8 +58,8 @@ export class Player {
     this.#transport = new Transport(this.#clock, data.words);
     this.#caption.setAttribute("aria-live", "polite");
     const words = element("div", "gl-words", this.#caption, this.#arithmetic);
-    const deck = element("div", "gl-deck", this.#transport.node, words);
-    const below = data.mode === "poster" ? [] : [deck, this.#notes];
+    const foot = element("div", "gl-foot", this.#transport.node, words);
+    const below = data.mode === "poster" ? [] : [foot, this.#notes];
     this.node = element(
       "div",
       `gl-player gl-as-${data.mode}`,
@@ -77,7 +77,7 @@ export class Player {
     }
     const now = () => ({ data: this.#data, step: this.#clock.step, player: this.node });
     if (data.mode === "scene" || data.mode === "autoplay")
-      this.#transport.node.append(...share(data.words, now));
+      this.#transport.node.append(...sharingMenus(data.words, now));
     this.#host.words = data.words;
     this.cue = cueing(this.#clock, this.node);
     if (data.mode !== "poster" && data.mode !== "loop")

@@ -1,6 +1,6 @@
 /** @import { Host, Mark, Moment, PlotSpec, Theme } from "./types.js" */
 /** @import { Label } from "./labels.js" */
-/** @import { Stage } from "./view.js" */
+/** @import { Stage, Staged } from "./view.js" */
 import { axes } from "./axes.js";
 import { Cursor } from "./cursor.js";
 import { cleared, element, write } from "./dom.js";
@@ -21,7 +21,7 @@ export class Plot {
   #moving = element("canvas", "gl-layer");
   #xTitle = element("div", "gl-axis-title");
   #yTitle = element("div", "gl-axis-title gl-upright");
-  /** @type {{spec: PlotSpec, stage: Stage} | undefined} */
+  /** @type {Staged | undefined} */
   #now;
   /** @type {Label[]} */
   #stillLabels = [];

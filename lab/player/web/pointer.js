@@ -1,8 +1,8 @@
-/** @import { Host, Mark, PlotSpec } from "./types.js" */
-/** @import { Stage } from "./view.js" */
+/** @import { Host, Mark } from "./types.js" */
+/** @import { Staged } from "./view.js" */
 
 import { numbers, words } from "./channels.js";
-import { within } from "./labels.js";
+import { covers } from "./labels.js";
 import { clamp, number } from "./numbers.js";
 import { pointed } from "./scale.js";
 import { Scrub } from "./scrub.js";
@@ -26,7 +26,7 @@ export class Pointer {
   /**
    * @param {HTMLElement} surface
    * @param {Host} host
-   * @param {() => {spec: PlotSpec, stage: Stage} | undefined} current
+   * @param {() => Staged | undefined} current
    */
   constructor(surface, host, current) {
     this.#surface = surface;
@@ -67,16 +67,10 @@ export class Pointer {
     if (!now) return undefined;
     const [x, y] = pointed(this.#surface, event);
     const { area } = now.stage;
-    const inside = within({ left: x, top: y, width: 0, height: 0 }, area, 0);
+    const inside = covers(area, [x, y]);
     const shares = [(x - area.left) / area.width, 1 - (y - area.top) / area.height];
-    return {
-      ...now,
-      x,
-      y,
-      inside,
-      shares,
-      hit: inside ? nearest(now.spec, now.stage, x, y) : undefined,
-    };
+    const hit = inside ? nearest(now, x, y) : undefined;
+    return { ...now, x, y, inside, shares, hit };
   }
 
   /** @param {PointerEvent} event */
@@ -157,22 +151,20 @@ export function answers(mark) {
 
 /**
  * The visible item closest to a pixel, among marks that answer to the pointer. Handles come first.
- * @param {PlotSpec} spec
- * @param {Stage} stage
+ * @param {Staged} plot
  * @param {number} x
  * @param {number} y
  */
-function nearest(spec, stage, x, y) {
+function nearest({ spec, stage }, x, y) {
   let best;
   let least = REACH;
   for (const mark of spec.marks.filter(answers)) {
     const view = new View(mark, stage);
     const distance = ruler(view, x, y);
-    const { last } = view;
-    for (let item = 0; item <= last; item++) {
+    for (const item of view.visible) {
       const away = distance(item);
       const rank = mark.options.handle && away < HANDLE_REACH ? -1 / away : away;
-      if (rank <= least && view.opacity(item) > 0.05) [best, least] = [{ view, item }, rank];
+      if (rank <= least) [best, least] = [{ view, item }, rank];
     }
   }
   return best;
@@ -189,7 +181,7 @@ function ruler(view, x, y) {
     const [xs, ys] = [view.pixels("x"), view.pixels("y")];
     return (item) => Math.hypot(xs(item) - x, ys(item) - y);
   }
-  const [x0, y0, x1, y1] = ["x0", "y0", "x1", "y1"].map((name) => view.pixels(name));
+  const [x0, y0, x1, y1] = view.ends;
   if (view.mark.kind === "Segments") {
     return (item) => {
       const [across, down] = [x1(item) - x0(item), y1(item) - y0(item)];

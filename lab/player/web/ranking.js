@@ -6,6 +6,7 @@
 
 import { frame, words } from "./channels.js";
 import { cleared, element, write } from "./dom.js";
+import { keyTaker } from "./keyboard.js";
 import { clamp, number } from "./numbers.js";
 import { pointed } from "./scale.js";
 import { date, paintSweep } from "./sweep.js";
@@ -54,9 +55,8 @@ export class Ranking {
   #about = element("div", "gl-about");
   #named = element("div", "gl-ranks gl-named");
   #canvas = element("canvas", "gl-layer");
-  #cursor = element("button", "gl-cursor gl-turner");
   #tip = new Tip();
-  #sweep = element("div", "gl-sweep", this.#canvas, this.#cursor, this.#tip.node);
+  #sweep = element("div", "gl-sweep", this.#canvas, this.#tip.node);
   #action = element("button", "gl-button gl-action");
   node = element("div", "gl-ranking");
   #spec = /** @type {RankingSpec} */ ({});
@@ -82,17 +82,15 @@ export class Ranking {
       this.#point(away.indexOf(Math.min(...away)));
     };
     this.#canvas.onpointerleave = ({ pointerType }) => pointerType === "touch" || this.#point(-1);
-    this.#cursor.onblur = () => this.#point(-1);
     this.#sweep.onclick = () => this.#pick(this.#candidates[this.#pointed]);
-    this.#cursor.dataset.hint = this.#cursor.ariaLabel = host.words.explore;
-    this.#cursor.onfocus = () =>
-      this.#point(
-        Math.max(
-          this.#candidates.findIndex((c) => c.ring),
-          0,
-        ),
-      );
-    this.#cursor.onkeydown = (event) => {
+    const cursor = keyTaker(host.words.explore);
+    this.#canvas.after(cursor);
+    cursor.onblur = () => this.#point(-1);
+    cursor.onfocus = () => {
+      const ringed = this.#candidates.findIndex((each) => each.ring);
+      this.#point(Math.max(ringed, 0));
+    };
+    cursor.onkeydown = (event) => {
       const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
       if (!by || event.altKey) return;
       event.preventDefault();
@@ -195,10 +193,8 @@ export class Ranking {
 
   /** @param {number} pointed */
   #point(pointed) {
-    const [column, { clientWidth: width, clientHeight: height }] = [
-      this.#columns[this.#chosen],
-      this.#sweep,
-    ];
+    const column = this.#columns[this.#chosen];
+    const { clientWidth: width, clientHeight: height } = this.#sweep;
     this.#pointed = pointed;
     this.#tip.hide();
     if (!column || height < 30) return;

@@ -1,6 +1,6 @@
 // A rule that is dragged along its axis, and takes the scene to the step that puts it there.
-/** @import { Host, PlotSpec } from "./types.js" */
-/** @import { Stage } from "./view.js" */
+/** @import { Host } from "./types.js" */
+/** @import { Staged } from "./view.js" */
 import { frame } from "./channels.js";
 import { clamp } from "./numbers.js";
 import { share, View } from "./view.js";
@@ -23,14 +23,14 @@ export class Scrub {
 
   /**
    * The plot's rule, if it has one that can be seen.
-   * @param {{spec: PlotSpec, stage: Stage} | undefined} now
+   * @param {Staged | undefined} now
    * @param {Host} host
    */
   static of(now, host) {
     const views = now?.spec.marks
       .filter((m) => m.options.scrubs)
       .map((m) => new View(m, now.stage));
-    const view = views?.find((each) => each.opacity(0) > 0.05);
+    const view = views?.find((each) => each.visible.includes(0));
     return view && new Scrub(view, host);
   }
 

@@ -1,6 +1,7 @@
 /** @import { Host, Moment, SolidSpec, Theme } from "./types.js" */
 import { frame } from "./channels.js";
 import { element } from "./dom.js";
+import { keyTaker } from "./keyboard.js";
 import { legend } from "./legend.js";
 import { plotly } from "./plotly.js";
 import { themed } from "./theme.js";
@@ -17,8 +18,7 @@ export class Solid {
 
   /** @param {Host} host */
   constructor(host) {
-    const keys = element("button", "gl-cursor gl-turner");
-    keys.dataset.hint = keys.ariaLabel = host.words.turn;
+    const keys = keyTaker(host.words.turn);
     keys.onkeydown = (event) => this.#turn(event);
     this.node.append(keys);
   }

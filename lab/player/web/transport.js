@@ -28,7 +28,9 @@ export class Transport {
   constructor(clock, words) {
     this.#clock = clock;
     this.#words = words;
-    this.#play = this.#button("play", () => clock.toggle());
+    /** @type {(name: keyof typeof ICONS, act: () => void) => HTMLButtonElement} */
+    const button = (name, act) => iconButton(ICONS[name], words[name], act);
+    this.#play = button("play", () => clock.toggle());
     this.#play.classList.add("gl-play");
     this.#play.append(element("span", ""));
     Object.assign(this.#range, { type: "range", min: 0, step: 1, ariaLabel: words.step });
@@ -42,21 +44,13 @@ export class Transport {
     const buttons = element(
       "div",
       "gl-buttons",
-      this.#button("first", () => clock.jump(0)),
-      this.#button("back", () => clock.nudge(-1)),
+      button("first", () => clock.jump(0)),
+      button("back", () => clock.nudge(-1)),
       this.#play,
-      this.#button("forward", () => clock.nudge(1)),
-      this.#button("last", () => clock.jump(clock.last)),
+      button("forward", () => clock.nudge(1)),
+      button("last", () => clock.jump(clock.last)),
     );
     this.node = element("div", "gl-transport", buttons, this.#range, this.#label, speed);
-  }
-
-  /**
-   * @param {keyof typeof ICONS} name
-   * @param {() => void} act
-   */
-  #button(name, act) {
-    return iconButton(ICONS[name], this.#words[name], act);
   }
 
   focus() {

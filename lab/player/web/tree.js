@@ -6,6 +6,7 @@ import { frame, shown } from "./channels.js";
 import { Clock } from "./clock.js";
 import { cleared, element, iconButton } from "./dom.js";
 import { listen } from "./gestures.js";
+import { keyTaker } from "./keyboard.js";
 import { legend } from "./legend.js";
 import { Camera, Outline } from "./outline.js";
 import { OVERVIEW, Overview } from "./overview.js";
@@ -21,7 +22,6 @@ const ICONS = {
 /** A tree of any size, to zoom, pan and fold. It follows the node that each step is about. */
 export class Tree {
   #canvas = element("canvas", "gl-layer");
-  #cursor = element("button", "gl-cursor gl-turner");
   #tip = new Tip();
   #overview = new Overview(([u, v]) => {
     const [{ whole }, view] = [this.#camera, this.#view];
@@ -43,10 +43,12 @@ export class Tree {
   #byHand = false; // the reader has zoomed, so following keeps that zoom
   #request = 0;
   #host;
+  #cursor;
 
   /** @param {Host} host */
   constructor(host) {
     this.#host = host;
+    this.#cursor = keyTaker(host.words.climb);
     const parts = [this.#canvas, this.#overview.node, this.#cursor, this.#tip.node];
     this.node = element("div", "gl-plot gl-tree", ...parts);
     const acts = {
@@ -75,7 +77,6 @@ export class Tree {
       },
     });
     this.#canvas.onpointerleave = (event) => event.pointerType === "touch" || this.#tip.hide();
-    this.#cursor.dataset.hint = this.#cursor.ariaLabel = host.words.climb;
     this.#cursor.onfocus = () => this.#point(Math.max(this.#focus, 0));
     this.#cursor.onblur = () => this.#point(-1);
     this.#cursor.onclick = () => this.#choose(this.#pointed);

@@ -1,5 +1,5 @@
 /** @import { Area, Label } from "./labels.js" */
-/** @import { Mark, Moment, Scale, Theme } from "./types.js" */
+/** @import { Mark, Moment, PlotSpec, Scale, Theme } from "./types.js" */
 import { frame, numbers, words } from "./channels.js";
 import { clamp } from "./numbers.js";
 
@@ -12,6 +12,8 @@ const PIN = 0.015; // of an axis, so that a pinned mark is not cut in half by th
  * @property {Scale} y
  * @property {Theme} theme
  * @property {Moment} moment
+ *
+ * @typedef {{spec: PlotSpec, stage: Stage}} Staged  A plot as it now stands.
  */
 
 /**
@@ -66,6 +68,17 @@ export class View {
       ? (value) => area.left + area.width * along(x, value)
       : (value) => area.top + area.height * (1 - along(y, value));
     return numbers(this.mark.channels[name], moment, place);
+  }
+
+  /** The pixels of x0, y0, x1 and y1. */
+  get ends() {
+    return ["x0", "y0", "x1", "y1"].map((name) => this.pixels(name));
+  }
+
+  /** The items that can be seen well enough to point at. */
+  get visible() {
+    const { last, count } = this;
+    return [...Array(count).keys()].filter((item) => item <= last && this.opacity(item) > 0.05);
   }
 
   /** @param {number} item */

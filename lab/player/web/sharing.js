@@ -14,7 +14,7 @@ const DOWNLOAD = "M11 4h2v8.2l3.1-3.1 1.4 1.4L12 16l-5.5-5.5 1.4-1.4 3.1 3.1zM5 
  * @param {Record<string, string>} words
  * @param {() => {data: Data, step: number, player: HTMLElement}} now
  */
-export function share(words, now) {
+export function sharingMenus(words, now) {
   const said = element("p", "");
   said.role = "status";
   const address = Object.assign(element("input", ""), { readOnly: true, ariaLabel: words.link });
