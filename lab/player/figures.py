@@ -52,18 +52,26 @@ def _ticks(axis: Axis) -> dict[float, str]:
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
-    layout: dict[str, Any] = {
+    return {
         "range": _range(axis),
         "type": "log" if axis.log else "linear",
         "visible": axis.ticks != {},
         "zeroline": False,
         "ticks": "",
+    }
+
+
+def _solid_axis(axis: Axis) -> dict[str, Any]:
+    """Only here does Plotly write our words itself. It reads tags in them, so they are escaped."""
+    layout = _axis(axis) | {
+        "title": {"text": html.escape(shorten(axis.title, 36), quote=False)},
+        "showspikes": False,
+        "nticks": 5,
         "exponentformat": "power",
         "minexponent": 7,
         "separatethousands": bool(max(abs(axis.low), abs(axis.high)) > 9999),
     }
     if ticks := _ticks(axis):
-        # Plotly reads tags in any text, so a user's words are escaped.
         words = [html.escape(word, quote=False) for word in ticks.values()]
         layout |= {"tickmode": "array", "tickvals": list(map(float, ticks)), "ticktext": words}
     return layout
@@ -105,16 +113,10 @@ def solid(panel: Solid) -> dict[str, Any]:
         "hoverinfo": "skip",
         "contours": {"z": {"show": True, "color": "rgb(104,90,220)", "width": 1}},
     }
-    scene: dict[str, Any] = {
-        f"{name}axis": _axis(axis)
-        | {
-            "title": {"text": html.escape(shorten(axis.title, 36), quote=False)},
-            "showspikes": False,
-            "nticks": 5,
-        }
-        for name, axis in (("x", panel.x), ("y", panel.y), ("z", panel.z))
-    }
-    scene |= {
+    scene = {
+        "xaxis": _solid_axis(panel.x),
+        "yaxis": _solid_axis(panel.y),
+        "zaxis": _solid_axis(panel.z),
         "aspectmode": "manual",
         "aspectratio": {"x": 1.1, "y": 1, "z": 0.7},
         "camera": {"eye": {"x": 0.9, "y": -1.55, "z": 1.05}, "center": {"x": 0, "y": 0, "z": -0.2}},

@@ -25,7 +25,7 @@ from lab.stage.controls import (
     Whole,
 )
 from lab.text import _, literal
-from lab.widgets import asked, line_up
+from lab.widgets import asked, binding, line_up
 
 CARRIED = ("data", "lang", "with", "split")  # from one scene of a page to the next
 
@@ -66,14 +66,14 @@ def _draw(control: Control) -> None:
         case Several():
             _several(control)
         case Whole(key, label, low, high, value, default, help):
-            bound = _bind(key, value, default, (label, low, high))
+            bound = _in_address(key, value, default, (label, low, high))
             bound["help"] = help
             if default is None:
                 st.number_input(label, low, high, value=None, **bound)
             else:
                 st.slider(label, low, high, **bound)
         case Switch(key, label, value, default, help):
-            st.toggle(label, help=help, **_bind(key, value, default, label))
+            st.toggle(label, help=help, **_in_address(key, value, default, label))
         case Button():
             _button(control)
         case LineUp(value, classes):
@@ -84,22 +84,22 @@ def _draw(control: Control) -> None:
             st.code(code)
 
 
-def _bind(key: str, value: object, default: object, shape: object) -> dict[str, Any]:
-    """The keywords that make a widget show `value` and write its changes to the address."""
-    widget = f"{key}-{hash(repr(shape))}"  # other options make another widget
-    st.session_state[widget] = value
+def _key(name: str, shape: object) -> str:
+    """Other options make another widget."""
+    return f"{name}-{hash(repr(shape))}"
 
-    def changed() -> None:
-        chosen = st.session_state[widget]
+
+def _in_address(key: str, value: object, default: object, shape: object) -> dict[str, Any]:
+    def heard(chosen: object) -> None:
         code = str(int(chosen) if isinstance(chosen, bool) else chosen)
         change({key: None if chosen == default else code})
 
-    return {"key": widget, "on_change": changed}
+    return binding.bound(_key(key, shape), value, heard)
 
 
 def _choice(own: Choice) -> None:
     options: Mapping[Any, str] = own.options
-    bound = _bind(own.key, own.value, own.default, (own.label, options))
+    bound = _in_address(own.key, own.value, own.default, (own.label, options))
     bound |= {"options": list(options), "format_func": options.get}
     if own.look == "list":
         st.selectbox(own.label, **bound)
@@ -118,16 +118,15 @@ def _choice(own: Choice) -> None:
 
 
 def _several(own: Several) -> None:
-    key = _bind(own.key, list(own.value), None, own.options)["key"]
+    def heard(codes: list[str]) -> None:
+        change({own.key: ",".join(codes[-own.most :] or own.value)})
+
     st.pills(
         own.label,
         list(own.options),
         selection_mode="multi",
         format_func=own.options.__getitem__,
-        key=key,
-        on_change=lambda: change(
-            {own.key: ",".join(st.session_state[key][-own.most :] or own.value)}
-        ),
+        **binding.bound(_key(own.key, own.options), list(own.value), heard),
     )
 
 
@@ -148,17 +147,14 @@ def open_scene(name: str, carried: Sequence[str], /, **settings: str) -> None:
 
 
 def scene(titles: Mapping[str, str], usual: str, carried: Sequence[str]) -> str:
-    name = st.query_params.get("scene", "")
-    key = _bind("scene", name if name in titles else usual, None, titles)["key"]
-    return str(
-        st.pills(
-            _("Scene"),
-            list(titles),
-            required=True,
-            format_func=titles.__getitem__,
-            key=key,
-            on_change=lambda: open_scene(st.session_state[key], carried),
-            label_visibility="collapsed",
-            wrap=True,
-        )
+    name = wanted if (wanted := st.query_params.get("scene", "")) in titles else usual
+    st.pills(
+        _("Scene"),
+        list(titles),
+        required=True,
+        format_func=titles.__getitem__,
+        label_visibility="collapsed",
+        wrap=True,
+        **binding.bound(_key("scene", titles), name, lambda chosen: open_scene(chosen, carried)),
     )
+    return name

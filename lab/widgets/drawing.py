@@ -14,7 +14,7 @@ from lab.player.component import Setting, play
 from lab.stage import pad
 from lab.stage.topic import Event
 from lab.text import _, language
-from lab.widgets import controls, onwards, upload, visits
+from lab.widgets import binding, controls, onwards, upload, visits
 
 KEY = "drawing"
 CLOSED = "off"
@@ -59,19 +59,12 @@ def choose(drawn: Drawing | None) -> None:
     if drawn:
         kept[drawn.kind] = drawn
 
-    def chosen() -> None:
-        kind = st.session_state["drawing-kind"]
+    def chosen(kind: str | None) -> None:
         controls.change({KEY: kept.get(kind, Drawing(kind)).code if kind else CLOSED})
 
     kinds = {"classes": _("Paint classes"), "curve": _("Sketch a curve")}
-    st.session_state["drawing-kind"] = drawn.kind if drawn else None
-    st.segmented_control(
-        _("Or draw your own"),
-        list(kinds),
-        format_func=kinds.__getitem__,
-        key="drawing-kind",
-        on_change=chosen,
-    )
+    bound = binding.bound("drawing-kind", drawn.kind if drawn else None, chosen)
+    st.segmented_control(_("Or draw your own"), list(kinds), format_func=kinds.__getitem__, **bound)
 
 
 def surface(drawn: Drawing, page: Callable[[str], Page]) -> None:

@@ -92,7 +92,7 @@ def teach(lesson: Lesson) -> None:
     bar = st.container(key="gl-progress").empty()
     progress.listener.set(frame.progress_bar(bar))
     crowd.may_travel.set(here in lesson.ways.scenes)  # the others lean on what their visit holds
-    notices, form, asked, code = st.container(key="gl-notices"), None, None, None
+    notices, form, played, code = st.container(key="gl-notices"), None, None, None
     setting = Setting(key, f"{lesson.title} · {topic.title}")
     show = partial(presenting.show, here, list(titles), lesson.carried)
     with st.container(key="gl-scene"):
@@ -123,7 +123,7 @@ def teach(lesson: Lesson) -> None:
             )
             heard = partial(_heard, here, form, script, options)
             play(scene, presenting.key(key), setting, heard, _mode())
-            asked, code = scene, script.shown(form.data, options)
+            played, code = scene, script.shown(form.data, options)
         except GoneError:
             upload.ask_again(lesson.ways.page("data"))
             presenting.excuse(
@@ -138,7 +138,7 @@ def teach(lesson: Lesson) -> None:
         with st.container():  # it keeps its place, or an upload under it would be cut short
             models.offer(form.comparison, lesson.ways.page("model"))
         downloads.offer(form.comparison)
-    prose.explain(key, folder(lesson.address, name), code, asked)
+    prose.explain(key, folder(lesson.address, name), code, played)
     onwards.draw(here, titles, lesson.ways, lesson.carried)
 
 

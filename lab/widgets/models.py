@@ -1,5 +1,6 @@
 """The ways in to the model page: its uploaders, and Compare's buttons."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -63,30 +64,22 @@ def more() -> None:
     if brought := visits.own().model:
         keeping.offer(source.on_screen())
         if brought.held:
-            label = _("Close {name}").format(name=brought.held.name)
-            st.button(
-                literal(label),
-                "close-held",
-                on_click=_hold,
-                args=(None,),
-                icon=":material/close:",
-                type="tertiary",
-            )
+            _offer_to_close(brought.held, "close-held", lambda: _hold(None))
         elif st.query_params.get("of", "mine") == "mine":
             key = f"held-{brought.token}"
             label = _("A held-out table, with the same columns")
             st.file_uploader(label, key=key, on_change=lambda: _hold(upload.arrived(key)))
-        label = _("Close {name}").format(name=brought.file.name)
-        st.button(
-            literal(label), "close-model", on_click=_close, icon=":material/close:", type="tertiary"
-        )
+        _offer_to_close(brought.file, "close-model", _close)
     with st.expander(_("How to save a model")):
         for library, line in formats.SAVING.items():
             st.caption(library)
             st.code(line, wrap_lines=True)
-        st.caption(
-            _("Your file is never saved or shared. It goes two minutes after you close the app.")
-        )
+        upload.promise()
+
+
+def _offer_to_close(file: Upload, key: str, close: Callable[[], None]) -> None:
+    label = literal(_("Close {name}").format(name=file.name))
+    st.button(label, key, on_click=close, icon=":material/close:", type="tertiary")
 
 
 def _close() -> None:

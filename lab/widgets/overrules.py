@@ -10,6 +10,7 @@ from lab.data import decoding
 from lab.data.loaded import Upload
 from lab.data.table import Kind, Table, kind_of
 from lab.text import _, literal
+from lab.widgets import binding
 
 Again = Callable[[Upload], None]  # reads the file as it is now asked for
 SHOWN = 6  # notes; the rest fold away
@@ -70,14 +71,12 @@ def changed(file: Upload, topic: str, value: Any) -> Upload:
 def _bound(
     file: Upload, again: Again, key: str, topic: str, value: Any, convert: Callable[[Any], Any]
 ) -> dict[str, Any]:
-    st.session_state[key := f"{key}-{topic}"] = value
-
-    def heard() -> None:
+    def heard(chosen: Any) -> None:
         # As one file replaces another, Streamlit also calls this for the old one's idle widgets.
-        if st.session_state[key] != value:
-            again(changed(file, topic, convert(st.session_state[key])))
+        if chosen != value:
+            again(changed(file, topic, convert(chosen)))
 
-    return {"key": key, "on_change": heard}
+    return binding.bound(f"{key}-{topic}", value, heard)
 
 
 def sheets(file: Upload, names: Sequence[str], chosen: str | None, again: Again, key: str) -> None:

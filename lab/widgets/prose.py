@@ -6,15 +6,16 @@ from pathlib import Path
 
 import streamlit as st
 
+from lab.player.channels import Json
 from lab.stage import glossary
 from lab.stage.topic import Code, sections
 from lab.text import _
 from lab.widgets import quiz
 
 
-def explain(scene: str, folder: Path, code: Code | None, asked: quiz.Asked | None) -> None:
-    if asked:
-        quiz.offer(scene, asked, {f"idea-{scene}": True, "maths": False, "code": False})
+def explain(scene: str, folder: Path, code: Code | None, sent: Json | None) -> None:
+    if sent:
+        quiz.offer(scene, sent, {f"idea-{scene}": True, "maths": False, "code": False})
     st.subheader(_("How it works"), anchor="more")
     idea, maths = sections(folder)
     if code:  # the player is there to explain the terms

@@ -9,13 +9,14 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from lab.player.channels import Json
 from lab.player.component import Cue
 from lab.stage import exercises, fresh
 from lab.stage.form import numbers
 from lab.text import _, literal
 from lab.widgets import controls
 
-Asked = Mapping[str, Any]  # a Quiz or an Exercise, as it is sent to the player
+Question = Mapping[str, Any]  # a Quiz or an Exercise, as it is sent to the player
 
 
 def is_pending(scene: str) -> bool:
@@ -27,7 +28,7 @@ def _is_open(scene: str) -> bool:
     return bool(st.session_state.get(f"asking-{scene}"))
 
 
-def cue(scene: str, sent: Asked) -> Cue | None:
+def cue(scene: str, sent: Json) -> Cue | None:
     """Where the open question wants the player."""
     asked = sent["quiz"] if _is_open(scene) else None
     if sent["exercises"] and st.session_state.get(f"working-{scene}"):
@@ -39,7 +40,7 @@ def cue(scene: str, sent: Asked) -> Cue | None:
     return Cue(f"{_key(asked)}-{reveals}", asked["before"], goal)
 
 
-def offer(scene: str, sent: Asked, folded: Mapping[str, bool]) -> None:
+def offer(scene: str, sent: Json, folded: Mapping[str, bool]) -> None:
     """`folded` names the prose to close during a prediction, and whether each opens again after."""
     asking, working = f"asking-{scene}", f"working-{scene}"
 
@@ -60,7 +61,7 @@ def offer(scene: str, sent: Asked, folded: Mapping[str, bool]) -> None:
         _work_out(place, scene, sent["exercises"])
 
 
-def _predict(box: DeltaGenerator, quiz: Asked) -> None:
+def _predict(box: DeltaGenerator, quiz: Question) -> None:
     """A class may predict aloud, so Reveal needs no choice."""
     key, options = _key(quiz), quiz["options"]
     guess = box.radio(
@@ -81,7 +82,7 @@ def _predict(box: DeltaGenerator, quiz: Asked) -> None:
         _judge(row, guess == quiz["answer"], quiz, otherwise)
 
 
-def _work_out(box: DeltaGenerator, scene: str, every: Sequence[Asked]) -> None:
+def _work_out(box: DeltaGenerator, scene: str, every: Sequence[Question]) -> None:
     exercise = _current(scene, every)
     key = _key(exercise)
 
@@ -126,7 +127,7 @@ def _work_out(box: DeltaGenerator, scene: str, every: Sequence[Asked]) -> None:
         _judge(form, exercises.is_right(guess, exercise["answer"]), exercise, otherwise)
 
 
-def _judge(place: DeltaGenerator, right: bool, asked: Asked, otherwise: str) -> None:
+def _judge(place: DeltaGenerator, right: bool, asked: Question, otherwise: str) -> None:
     words = literal(_("Right. {because}").format(because=asked["because"]) if right else otherwise)
     icon = ":material/check:" if right else None
     (place.success if right else place.info)(words, icon=icon)
@@ -135,19 +136,19 @@ def _judge(place: DeltaGenerator, right: bool, asked: Asked, otherwise: str) -> 
         st.toast(words, icon=icon, duration="long")
 
 
-def _current(scene: str, every: Sequence[Asked]) -> Asked:
+def _current(scene: str, every: Sequence[Question]) -> Question:
     return every[st.session_state.get(f"exercise-{scene}", 0) % len(every)]
 
 
-def _key(asked: Asked) -> str:
+def _key(asked: Question) -> str:
     """Another run is another question."""
     return f"quiz-{hash((asked['question'], asked['because']))}"
 
 
-def _reveal(asked: Asked) -> None:
+def _reveal(asked: Question) -> None:
     st.session_state["revealed"] = {_key(asked): _reveals(asked) + 1}
     st.session_state["just-revealed"] = True
 
 
-def _reveals(asked: Asked) -> int:
+def _reveals(asked: Question) -> int:
     return int(st.session_state.get("revealed", {}).get(_key(asked), 0))

@@ -12,7 +12,7 @@ from lab.data.loaded import Loaded
 from lab.data.roles import Roles, Task
 from lab.data.table import Kind, kind_of
 from lab.text import _, literal, shorten
-from lab.widgets import language, visits
+from lab.widgets import binding, language, visits
 
 LIKELY = 4  # columns offered as buttons
 
@@ -38,8 +38,7 @@ def _retarget(loaded: Loaded, target: str) -> Roles:
 
 def _bound(loaded: Loaded, topic: str, value: Any, give: Callable[[Any], Roles]) -> dict[str, Any]:
     """The roles are the only state, so that every tab shows the same."""
-    st.session_state[key := f"roles-{topic}"] = value
-    return {"key": key, "on_change": lambda: _give(loaded, give(st.session_state[key]))}
+    return binding.bound(f"roles-{topic}", value, lambda chosen: _give(loaded, give(chosen)))
 
 
 def _pick_target(loaded: Loaded, chosen: str | None) -> None:

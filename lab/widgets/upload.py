@@ -77,10 +77,14 @@ def _open_model(file: Upload) -> None:
 def uploader() -> None:
     label = _("Upload a table (CSV, Excel, Parquet, JSON or ARFF, packed or not) or saved work")
     st.file_uploader(label, key=key(), on_change=lambda: read(arrived(key())))
+    promise()
+    refusal()
+
+
+def promise() -> None:
     st.caption(
         _("Your file is never saved or shared. It goes two minutes after you close the app.")
     )
-    refusal()
 
 
 def refusal() -> None:

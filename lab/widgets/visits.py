@@ -20,9 +20,8 @@ NO_TABLE = ".deck"  # after the token
 
 
 def _cookie() -> str:
-    return (
-        f"gradient-lens-{st.get_option('server.port')}"  # all ports of a host share their cookies
-    )
+    """All ports of a host share their cookies."""
+    return f"gradient-lens-{st.get_option('server.port')}"
 
 
 def _key(token: str) -> tuple[str, str]:
