@@ -146,13 +146,13 @@ def _lead_on(loaded: Loaded) -> None:
         catalogue.page("compare"),
         label=_("Find the best model for this table"),
         icon=":material/compare_arrows:",
-        query_params={"scene": "score"},
+        query_params={"scene": "score"} | onwards.language(),
     )
     row.page_link(
         catalogue.page("gradient-descent"),
         label=_("Watch descent race on this table"),
         icon=":material/play_arrow:",
-        query_params={"scene": "race", "play": "1"},
+        query_params={"scene": "race", "play": "1"} | onwards.language(),
     )
     row.caption(literal(" ".join([_("Every page now uses this table."), *notes])))
 

@@ -71,7 +71,7 @@ def surface(drawn: Drawing, page: Callable[[str], Page]) -> None:
     def redraw(event: Event) -> None:
         kind, _mark, code = event.code.partition("_")
         if kind == drawn.kind:
-            controls.change({KEY: drawn.redrawn(code).code})
+            controls.change({KEY: drawn.redrawn(code).code}, surely=True)
 
     picture, beside = st.columns([3, 1], gap="medium")
     with picture:

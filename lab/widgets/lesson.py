@@ -146,9 +146,14 @@ def _heard(here: Stop, form: Form, script: Script[Any], options: Hashable, event
     if event.name == "deck":
         presenting.add(here, form, event.step, event.code)
     elif event.name == pad.NAME:
-        controls.change(pad.changes(event), surely=True)
+        _heard_edits(event)
     else:
         controls.change(script.clicked(options, event))
+
+
+def _heard_edits(event: Event) -> None:
+    if event.name == pad.NAME:
+        controls.change(pad.changes(event), surely=True)
 
 
 def _edited(data: Dataset, page: Form, script: Script[Any], code: str) -> Json:
@@ -163,11 +168,7 @@ def _refuse(reason: UnsuitableError, setting: Setting, editing: Editing | None, 
     if editing and editing.edits:  # the player stays, so that they can be undone
         scene = pads.encode(*pad.refused(editing, str(reason)))
         setting = replace(setting, terms=glossary.for_player(here))
-
-        def heard(click: Event) -> None:
-            controls.change(pad.changes(click) if click.name == pad.NAME else {})
-
-        play(scene, presenting.key(setting.name), setting, heard)
+        play(scene, presenting.key(setting.name), setting, _heard_edits)
         return
     st.info(literal(str(reason)), icon=":material/info:")
     with st.container(horizontal=True):
@@ -231,7 +232,7 @@ def _offers(lesson: Lesson, name: str, sent: Sequence[Contender]) -> None:
                 lesson.ways.page("compare"),
                 label=_("Send to Compare"),
                 icon=":material/compare_arrows:",
-                query_params=scene | {"with": line_up} | controls.kept("data"),
+                query_params=scene | {"with": line_up} | controls.kept("data", "lang"),
             )
         if broken := lesson.topics[name].broken:
             st.button(

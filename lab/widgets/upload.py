@@ -12,7 +12,7 @@ from lab.keeping import work
 from lab.models.brought import bring
 from lab.models.reading import ModelError, is_model
 from lab.text import _, literal
-from lab.widgets import language, overrules, visits
+from lab.widgets import language, onwards, overrules, visits
 
 
 def key(name: str = "upload") -> str:
@@ -117,5 +117,10 @@ def ask_again(data_page: Page | None = None) -> None:
     )
     if data_page:
         row = st.container(horizontal=True, vertical_alignment="center")
-        row.page_link(data_page, label=_("Upload it again"), icon=":material/upload:")
+        row.page_link(
+            data_page,
+            label=_("Upload it again"),
+            icon=":material/upload:",
+            query_params=onwards.language(),
+        )
         row.button(_("Go on with the samples"), on_click=visits.own().load, args=(None,))
