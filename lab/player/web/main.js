@@ -23,6 +23,7 @@ export function mount({ data, parentElement, setTriggerValue }) {
   if (!player.node.isConnected) parentElement.append(player.node);
   player.send = (event) => setTriggerValue("event", event);
   if (!player.shortcut.hasPassed(data.scene)) player.load(data);
+  if (old && old !== player) player.editIfOpenIn(old);
   player.presenter?.follow(data);
   player.cue(data.setting.cue);
   // Plotly takes a second to start, so the marks go first and their axes follow.

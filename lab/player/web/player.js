@@ -88,6 +88,13 @@ export class Player {
     return this.#clock.step;
   }
 
+  /** @param {Player} old  That this one has replaced, in another language. */
+  editIfOpenIn(old) {
+    if (!this.#editor || !old.#editor?.on) return;
+    this.#editor.on = true;
+    this.reload();
+  }
+
   reload() {
     this.load(this.#data);
   }
@@ -152,7 +159,6 @@ export class Player {
 
   /** A new scene may be asked for from far down the page, by a button that then goes away. */
   #arrive() {
-    this.node.id = "picture";
     if (!Player.#anyBefore) {
       Player.#anyBefore = true;
       return;

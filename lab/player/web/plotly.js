@@ -10,7 +10,10 @@ export function loadPlotly(assets) {
     const script = document.createElement("script");
     script.src = `${assets}/plotly/plotly.min.js`;
     script.onload = () => resolve();
-    script.onerror = reject;
+    script.onerror = (error) => {
+      loading = undefined; // so that the next run tries again
+      reject(error);
+    };
     requestAnimationFrame(() => document.head.append(script));
   });
   return loading;

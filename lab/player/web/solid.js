@@ -26,7 +26,7 @@ export class Solid {
   /** @param {KeyboardEvent} event */
   #turn(event) {
     const angle = { ArrowLeft: TURN, ArrowRight: -TURN }[event.key];
-    if (!angle) return;
+    if (!angle || event.altKey || !("layout" in this.#layer)) return; // Plotly may still be loading
     event.preventDefault();
     const { x, y, z } = /** @type {any} */ (this.#layer).layout.scene.camera.eye;
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
