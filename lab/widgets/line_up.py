@@ -17,12 +17,14 @@ def _keep(line_up: Sequence[Contender]) -> None:
 def edit(line_up: Sequence[Contender], classes: bool) -> None:
     with st.container(gap="xxsmall"):
         for place, name in enumerate(contenders.names(line_up, classes)):
-            # It stays open while its name changes, and only an open one draws its many knobs.
+            # Another name makes another expander. So it is told to stay open, and the knobs stand
+            # under it and not in it, where they would lose the focus. Only an open one has them.
             key = f"contender-{place}-{line_up[place].kind}"
             was_open = st.session_state.get(key, False)
-            with (box := st.expander(name, was_open, key=key, on_change="rerun")):
-                if box.open:
-                    _edit(line_up, place)
+            with st.container(border=True, gap=None, key=f"gl-{key}"):
+                if st.expander(name, was_open, key=key, on_change="rerun").open:
+                    with st.container(key=f"gl-knobs-{place}"):
+                        _edit(line_up, place)
     titles = {
         kind: learner.title(classes)
         for kind, learner in KINDS.items()
