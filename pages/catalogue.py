@@ -89,6 +89,7 @@ def teach(
     shared: Sequence[str] = (),
     opens: str = "",
     compares_in: str = "",
+    names_sample: bool = True,
 ) -> None:
     """Show a page of scenes, which keep `shared` settings. It sends `kind` to Compare.
 
@@ -100,4 +101,6 @@ def teach(
     topics = {name: topic.load(address, name) for name in scenes}
     ways = Ways(page, taught(), after)
     opens = opens or scenes[0]
-    lesson.teach(lesson.Lesson(address, title, topics, opens, ways, kind, carried, compares_in))
+    lesson.teach(
+        lesson.Lesson(address, title, topics, opens, ways, kind, carried, compares_in, names_sample)
+    )

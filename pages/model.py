@@ -16,6 +16,13 @@ SCENES = (
 def page() -> None:
     with st.sidebar:
         models.uploader()
-    catalogue.teach("model", SCENES, "xgboost", shared=("of", "target"), compares_in="score")
+    catalogue.teach(
+        "model",
+        SCENES,
+        "xgboost",
+        shared=("of", "target"),
+        compares_in="score",
+        names_sample=not models.is_own_shown(),
+    )
     with st.sidebar:
         models.more()

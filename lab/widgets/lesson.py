@@ -12,7 +12,6 @@ from lab import crowd, progress
 from lab.compare import contenders
 from lab.compare.contenders import Contender
 from lab.course import Stop
-from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.data.edits import Editing
 from lab.player import pads, shortcut
@@ -34,16 +33,9 @@ from lab.widgets import (
     presenting,
     prose,
     quiz,
+    source,
     upload,
     visits,
-)
-from lab.widgets.source import (
-    GoneError,
-    is_damaged_drawing,
-    is_editable,
-    is_unknown,
-    loaded,
-    pick_table,
 )
 
 
@@ -57,6 +49,7 @@ class Lesson:
     kind: str | None  # of contender that this page is about
     carried: Sequence[str]  # keys in the address that all its scenes share
     compares_in: str = ""  # the scene that Send to Compare opens, if not the usual one
+    names_sample: bool = True  # in the sidebar, before any table is chosen
 
 
 def teach(lesson: Lesson) -> None:
@@ -98,10 +91,10 @@ def teach(lesson: Lesson) -> None:
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
-                data = _table(topic)
+                data = source.pick_table(topic, lesson.names_sample)
                 presenting.check(here)
                 form = Form(data, st.query_params.to_dict(), visits.own(), visits.tab())
-                form.editable = is_editable(data)
+                form.editable = source.is_editable(data)
                 options = _ask(form, script)
                 if not broken:
                     _offers(lesson, name, script.contenders(form.data, options))
@@ -124,7 +117,7 @@ def teach(lesson: Lesson) -> None:
             heard = partial(_heard, here, form, script, options)
             play(scene, presenting.key(key), setting, heard, _mode())
             played, code = scene, script.shown(form.data, options)
-        except GoneError:
+        except source.GoneError:
             upload.ask_again(lesson.ways.page("data"))
             presenting.excuse(
                 replace(setting, show=show(())), _("Your table is gone. Please upload it again.")
@@ -183,13 +176,6 @@ def _mode() -> Mode:
     return "autoplay" if linked else "scene"
 
 
-def _table(topic: Topic) -> Dataset:
-    if not topic.any_table:
-        return samples.dataset(topic.sample, topic.rows)
-    sample = topic.sample_for(st.query_params.to_dict())
-    return pick_table(sample, topic.rows, topic.every_row, topic.opens_on_formula)
-
-
 def _ask(form: Form, script: Script[Any]) -> Any:
     """The controls are drawn even if the table does not suit, so that one can be changed."""
     try:
@@ -204,17 +190,17 @@ def _ask(form: Form, script: Script[Any]) -> Any:
 
 def _notices(place: DeltaGenerator, form: Form) -> list[str]:
     said = []
-    if st.query_params.get("made-on") == "upload" and not loaded():
+    if st.query_params.get("made-on") == "upload" and not source.loaded():
         elsewhere = _(
             "This link was made on an uploaded table, which links never carry. It shows a sample "
             "instead."
         )
         place.info(elsewhere, icon=":material/link:")
         said.append(elsewhere)
-    if is_damaged_drawing():
+    if source.is_damaged_drawing():
         place.warning(drawing.damaged())
         said.append(drawing.damaged())
-    if is_unknown():
+    if source.is_unknown():
         words = _("This server does not offer the table that the link names, so it shows {table}.")
         said.append(words.format(table=form.data.name))
         place.warning(literal(said[-1]), icon=":material/link_off:")

@@ -59,13 +59,18 @@ def _hold(file: Upload | None) -> None:
         visit.model = replace(brought, held=file)
 
 
+def is_own_shown() -> bool:
+    """The visitor's own model, which the page's sample will seldom fit."""
+    return bool(visits.own().model) and st.query_params.get("of", "mine") == "mine"
+
+
 def more() -> None:
     """Under the scene's own controls."""
     if brought := visits.own().model:
         keeping.offer(source.on_screen())
         if brought.held:
             _offer_to_close(brought.held, "close-held", lambda: _hold(None))
-        elif st.query_params.get("of", "mine") == "mine":
+        elif is_own_shown():
             key = f"held-{brought.token}"
             label = _("A held-out table, with the same columns")
             st.file_uploader(label, key=key, on_change=lambda: _hold(upload.arrived(key)))

@@ -13,6 +13,7 @@ from lab.data.recipes import Sample
 from lab.keeping import served, work
 from lab.keeping.served import SERVED, Served
 from lab.stage.controls import Choice
+from lab.stage.topic import Topic
 from lab.text import _, language
 from lab.widgets import controls, visits
 
@@ -85,28 +86,32 @@ def is_editable(data: Dataset) -> bool:
     return not (data.private or (own and isinstance(own.origin, Served)))
 
 
-def pick_table(sample: str, rows: int, every_row: bool, always_named: bool) -> Dataset:
+def pick_table(topic: Topic, names_sample: bool) -> Dataset:
     """The address's table, else the visitor's, else the sample that shows the scene best."""
+    if not topic.any_table:
+        return samples.dataset(topic.sample, topic.rows)
+    sample = topic.sample_for(st.query_params.to_dict())
     wanted, tables, options = st.query_params.get("data", ""), {}, {name: name for name in SERVED}
     if linked := _linked(wanted, language.get()):
         _adopt(linked)
         tables[wanted] = linked
         options.setdefault(wanted, _("From the link: {name}").format(name=linked.table.name))
     if mine := loaded():
-        tables[mine.code], options[mine.code] = (
-            mine,
-            _("Loaded: {name}").format(name=mine.table.name),
-        )
+        tables[mine.code] = mine
+        options[mine.code] = _("Loaded: {name}").format(name=mine.table.name)
     if gone := visits.own().lost:
         options["mine"] = _("Your table (gone)")
     own = mine.code if mine else "mine" if gone else sample
     usual = sample if st.query_params.get("made-on") == "sample" else own
+    if not (names_sample or mine or gone):
+        usual, options = "", {"": _("Choose…")} | options
     code = wanted if wanted in (options := options | samples.titles()) else usual
-    controls.draw([Choice("data", _("Table"), options, code, "" if always_named else usual)])
+    default = "" if topic.opens_on_formula else usual
+    controls.draw([Choice("data", _("Table"), options, code, default)])
     if gone and code == "mine":
         raise GoneError
     if code not in tables:
-        return samples.dataset(code, rows)
+        return samples.dataset(code or sample, topic.rows)
     if tables[code].origin and code != wanted:
         st.query_params["data"] = code
-    return tables[code].dataset if every_row else tables[code].for_scenes
+    return tables[code].dataset if topic.every_row else tables[code].for_scenes
