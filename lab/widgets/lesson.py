@@ -12,7 +12,6 @@ from lab import crowd, progress
 from lab.compare import contenders
 from lab.compare.contenders import Contender
 from lab.course import Stop
-from lab.data import samples
 from lab.data.dataset import Dataset, UnsuitableError
 from lab.data.edits import Editing
 from lab.player import pads, shortcut
@@ -34,16 +33,9 @@ from lab.widgets import (
     presenting,
     prose,
     quiz,
+    source,
     upload,
     visits,
-)
-from lab.widgets.source import (
-    GoneError,
-    is_damaged_drawing,
-    is_editable,
-    is_unknown,
-    loaded,
-    pick_table,
 )
 
 
@@ -57,6 +49,7 @@ class Lesson:
     kind: str | None  # of contender that this page is about
     carried: Sequence[str]  # keys in the address that all its scenes share
     compares_in: str = ""  # the scene that Send to Compare opens, if not the usual one
+    names_sample: bool = True  # in the sidebar, before any table is chosen
 
 
 def teach(lesson: Lesson) -> None:
@@ -92,16 +85,16 @@ def teach(lesson: Lesson) -> None:
     bar = st.container(key="gl-progress").empty()
     progress.listener.set(frame.progress_bar(bar))
     crowd.may_travel.set(here in lesson.ways.scenes)  # the others lean on what their visit holds
-    notices, form, asked, code = st.container(key="gl-notices"), None, None, None
+    notices, form, played, code = st.container(key="gl-notices"), None, None, None
     setting = Setting(key, f"{lesson.title} · {topic.title}")
     show = partial(presenting.show, here, list(titles), lesson.carried)
     with st.container(key="gl-scene"):
         try:
             with st.sidebar:
-                data = _table(topic)
+                data = source.pick_table(topic, lesson.names_sample)
                 presenting.check(here)
                 form = Form(data, st.query_params.to_dict(), visits.own(), visits.tab())
-                form.editable = is_editable(data)
+                form.editable = source.is_editable(data)
                 options = _ask(form, script)
                 if not broken:
                     _offers(lesson, name, script.contenders(form.data, options))
@@ -123,8 +116,8 @@ def teach(lesson: Lesson) -> None:
             )
             heard = partial(_heard, here, form, script, options)
             play(scene, presenting.key(key), setting, heard, _mode())
-            asked, code = scene, script.shown(form.data, options)
-        except GoneError:
+            played, code = scene, script.shown(form.data, options)
+        except source.GoneError:
             upload.ask_again(lesson.ways.page("data"))
             presenting.excuse(
                 replace(setting, show=show(())), _("Your table is gone. Please upload it again.")
@@ -138,7 +131,7 @@ def teach(lesson: Lesson) -> None:
         with st.container():  # it keeps its place, or an upload under it would be cut short
             models.offer(form.comparison, lesson.ways.page("model"))
         downloads.offer(form.comparison)
-    prose.explain(key, folder(lesson.address, name), code, asked)
+    prose.explain(key, folder(lesson.address, name), code, played)
     onwards.draw(here, titles, lesson.ways, lesson.carried)
 
 
@@ -146,9 +139,14 @@ def _heard(here: Stop, form: Form, script: Script[Any], options: Hashable, event
     if event.name == "deck":
         presenting.add(here, form, event.step, event.code)
     elif event.name == pad.NAME:
-        controls.change(pad.changes(event), surely=True)
+        _heard_edits(event)
     else:
         controls.change(script.clicked(options, event))
+
+
+def _heard_edits(event: Event) -> None:
+    if event.name == pad.NAME:
+        controls.change(pad.changes(event), surely=True)
 
 
 def _edited(data: Dataset, page: Form, script: Script[Any], code: str) -> Json:
@@ -163,11 +161,7 @@ def _refuse(reason: UnsuitableError, setting: Setting, editing: Editing | None, 
     if editing and editing.edits:  # the player stays, so that they can be undone
         scene = pads.encode(*pad.refused(editing, str(reason)))
         setting = replace(setting, terms=glossary.for_player(here))
-
-        def heard(click: Event) -> None:
-            controls.change(pad.changes(click) if click.name == pad.NAME else {})
-
-        play(scene, presenting.key(setting.name), setting, heard)
+        play(scene, presenting.key(setting.name), setting, _heard_edits)
         return
     st.info(literal(str(reason)), icon=":material/info:")
     with st.container(horizontal=True):
@@ -180,13 +174,6 @@ def _mode() -> Mode:
     linked = "play" in st.query_params and not st.session_state.get("played")
     st.session_state["played"] = True
     return "autoplay" if linked else "scene"
-
-
-def _table(topic: Topic) -> Dataset:
-    if not topic.any_table:
-        return samples.dataset(topic.sample, topic.rows)
-    sample = topic.sample_for(st.query_params.to_dict())
-    return pick_table(sample, topic.rows, topic.every_row, topic.opens_on_formula)
 
 
 def _ask(form: Form, script: Script[Any]) -> Any:
@@ -203,17 +190,17 @@ def _ask(form: Form, script: Script[Any]) -> Any:
 
 def _notices(place: DeltaGenerator, form: Form) -> list[str]:
     said = []
-    if st.query_params.get("made-on") == "upload" and not loaded():
+    if st.query_params.get("made-on") == "upload" and not source.loaded():
         elsewhere = _(
             "This link was made on an uploaded table, which links never carry. It shows a sample "
             "instead."
         )
         place.info(elsewhere, icon=":material/link:")
         said.append(elsewhere)
-    if is_damaged_drawing():
+    if source.is_damaged_drawing():
         place.warning(drawing.damaged())
         said.append(drawing.damaged())
-    if is_unknown():
+    if source.is_unknown():
         words = _("This server does not offer the table that the link names, so it shows {table}.")
         said.append(words.format(table=form.data.name))
         place.warning(literal(said[-1]), icon=":material/link_off:")
@@ -231,7 +218,7 @@ def _offers(lesson: Lesson, name: str, sent: Sequence[Contender]) -> None:
                 lesson.ways.page("compare"),
                 label=_("Send to Compare"),
                 icon=":material/compare_arrows:",
-                query_params=scene | {"with": line_up} | controls.kept("data"),
+                query_params=scene | {"with": line_up} | controls.kept("data", "lang"),
             )
         if broken := lesson.topics[name].broken:
             st.button(
