@@ -14,7 +14,7 @@ test: chromium
 
 # The lowest versions that requirements.txt allows must read every kind of file.
 oldest: .venv/oldest/done
-	.venv/oldest/bin/pytest -q tests/lab/test_reading.py tests/lab/test_awkward_files.py tests/lab/compare/test_outcome.py -k "not bike and not wines and not mushrooms"
+	.venv/oldest/bin/pytest -q tests/lab/test_reading.py tests/lab/awkward tests/lab/compare/test_outcome.py -k "not bike and not wines and not mushrooms"
 
 .venv/oldest/done: requirements.txt | $(BIN)/pip
 	$(PYTHON) -m venv --clear .venv/oldest

@@ -24,8 +24,8 @@ WINDOWS = {
     "big5hkscs": "Big5",
 }
 NAMES = {"utf-8": "UTF-8", "utf-16": "UTF-16"} | WINDOWS
-# chardet judges by language, and figures would drown a header.
-NO_FIGURES = bytes.maketrans(bytes(range(33, 64)) + b"\t\r\n", b" " * 34)
+ASCII, SIGNS = bytes(range(128)), "£€°²µ±‘’“”–—…\xa0".encode("cp1252")
+NO_FIGURES = bytes.maketrans(ASCII[33:64] + b"\t\r\n", b" " * 34)
 WEB_PAGE = (
     r"(?is)\s*(<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*"
     r"<(!doctype html|(html|head|body|meta|table|div|script)\b[^<>]*>\s*(<|$))"
@@ -43,10 +43,13 @@ def decode(content: bytes, asked: str | None, before: str | None) -> tuple[str, 
 
 
 def _likeliest(content: bytes, before: str | None) -> str | None:
+    """chardet judges by language, so figures would drown a header, and a lone £ would be Polish."""
+    letters = b"" if content.isascii() else content.translate(None, ASCII + SIGNS)
+    pages = [before] if before in WINDOWS else list(WINDOWS) if letters else ["cp1252"]
     return chardet.detect(
-        content.translate(NO_FIGURES),
+        content.translate(NO_FIGURES) if letters else content,
         max_bytes=len(content) + 1,
-        include_encodings=[*UNICODE, *([before] if before in WINDOWS else WINDOWS)],
+        include_encodings=[*UNICODE, *filter(None, pages)],
         compat_names=False,
     )["encoding"]
 

@@ -59,6 +59,7 @@ def encode(scene: Scene, pad: Pad) -> Json:
         "over": pad.over,
         "own": own,
         "radius": pad.radius,
+        "ringed": list(pad.ringed),
         "role": pad.role,
         "words": _words(drawing=pad.role == "drawing"),
     }

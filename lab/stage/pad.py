@@ -46,6 +46,7 @@ class Pad:
     over: str = NAME
     own: Plot | None = None  # to set in or beside the scene, if no panel of it has these axes
     radius: float = 4.0
+    ringed: Sequence[int] = ()  # points, numbered as in the browser
     role: str = "scene"  # or "refused" or "drawing", in which the pad is all there is
 
 
@@ -88,9 +89,16 @@ def over(scene: Scene, editing: Editing) -> Pad:
             deleted = [row for row, values in editing.edits if not values]
             pad = _pad(editing, plot, np.append(trained, deleted), fills=True)
             return replace(pad, over=name)
-    return replace(
-        _pad(editing, own, data.rows, fills=False), own=own, over=scene.gives_way or NAME
-    )
+    pad, ringed = _pad(editing, own, data.rows, fills=False), _as_points(scene.ringed, editing)
+    return replace(pad, own=own, over=scene.gives_way or NAME, ringed=ringed)
+
+
+def _as_points(numbers: Sequence[int], editing: Editing) -> list[int]:
+    """The browser knows an added row by its edit's place, counting down from −1."""
+    added = [-1 - place for place, edit in enumerate(editing.edits) if edit.row == edits.ADDED]
+    new = np.setdiff1d(editing.applied().rows, editing.before.rows) if numbers and added else ()
+    known = dict(zip(new, added, strict=False))
+    return [known.get(row, row) for row in numbers]
 
 
 def refused(editing: Editing, reason: str) -> tuple[Scene, Pad]:

@@ -149,6 +149,7 @@ class Scene:
     notes: Sequence[str] = ()
     quiz: Quiz | None = None
     gives_way: str = ""  # a panel whose place the points take while edited, if none draws them
+    ringed: Sequence[int] = ()  # rows, by number, that the pad then picks out
     plays_from: int = 0  # the steps before this one are for a dragged rule, and Play skips them
     timeline: bool = True  # or the steps are choices: no transport, and each run shows `opening`
     subject: int = 0  # a run on another subject than the last also shows `opening`

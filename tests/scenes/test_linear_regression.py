@@ -90,3 +90,11 @@ def test_classes_that_share_a_value_are_not_said_to_be_parted_cleanly():
     caption = play(PAGE, "classes", table).scene.steps[-1].caption
     assert "mix at only one value" in caption
     assert "log loss of 0.42;" in caption  # just above 6 × ln 2 ÷ 10
+
+
+def test_the_pad_rings_the_rows_of_the_matrices():
+    stamp = play(PAGE, "normal-equation").form.editing.stamp
+    sent = play(PAGE, "normal-equation", points=f"{stamp}_7..900_0.2000.100").sent
+    rows = ", ".join(str(245 if each == -2 else each) for each in sent["pad"]["ringed"])
+    assert sent["notes"][0] == f"The matrices use rows {rows}."
+    assert {7, -2} < set(sent["pad"]["ringed"])

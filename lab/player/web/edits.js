@@ -22,6 +22,7 @@ import { frame } from "./channels.js";
  * @property {string} over
  * @property {PlotSpec | null} own
  * @property {number} radius
+ * @property {number[]} ringed  The ids of points that the scene picks out.
  * @property {"scene" | "refused" | "drawing"} role
  * @property {Record<string, string>} words
  *

@@ -197,6 +197,8 @@ export class Pad {
       trace(pen, "circle", x, y, radius);
       pen.stroke();
     };
+    for (const point of points)
+      if (spec.ringed.includes(point.id)) ring(chart.pixel(point), spec.radius + 5);
     if (under && tool !== "paint") ring(chart.pixel(under), spec.radius + 3);
     if (this.#at && (this.#byKeys || tool === "erase" || tool === "relabel"))
       ring(this.#at, this.#reach);

@@ -69,7 +69,7 @@ def test_a_zip_offers_its_tables_and_their_sheets():
         (b"\n<!doctype html><title>Sign in, please</title>", "web page"),
         (b"<html>\n<body>1,2</body></html>", "web page"),
         (b'<?xml version="1.0"?>\n<a>1,2</a>', "document"),
-        (b"%PDF-1.7\n1 0 obj\n", "document"),
+        (b"%PDF-1.7\n1 0 obj\n", "not text"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:1\nsize 5\n", "LFS"),
         (
             b"Dear all,\n\nthe figures are late, sorry.\nI will send them on Monday.\nYours\nAda\n",

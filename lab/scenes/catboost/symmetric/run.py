@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, paired
 from algorithms.boosting import catboost, xgboost
-from algorithms.trees import histograms, levelwise
+from algorithms.trees import levelwise
 from algorithms.trees.gain import Rule
 from algorithms.trees.symmetric import SymmetricTree
 from algorithms.trees.tally import Terms
@@ -84,7 +84,7 @@ def grow(data: Dataset, own: catboost.Settings, choices: Choices) -> Grown:
     ordinary, _ends = levelwise.grow(
         bins,
         np.arange(len(bins.codes)),
-        histograms.paired(residuals, 1.0),
+        paired(residuals, 1.0),
         Rule(SETTINGS.l2_leaf_reg, min_child_weight=0.5, min_gain=0),
         own.depth,
     )

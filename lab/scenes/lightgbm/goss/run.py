@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Floats, Ints, Pairs, paired
 from algorithms.boosting import goss, lightgbm
 from algorithms.stepping import before_round, finish, randomness
 from algorithms.trees import histograms, levelwise
@@ -43,7 +43,7 @@ class Truth:
     data: Dataset
     feature: int
     bins: Bins  # of that column alone
-    pairs: histograms.Pairs
+    pairs: Pairs
     sizes: Floats
 
     @cached_property
@@ -81,7 +81,7 @@ def without_multiplier(samples: Sequence[goss.Sample]) -> list[goss.Sample]:
     return [replace(each, multiplier=1.0) for each in samples]
 
 
-def _gains(bins: Bins, pairs: histograms.Pairs) -> Floats:
+def _gains(bins: Bins, pairs: Pairs) -> Floats:
     """By column and cut."""
     sums = histograms.running(histograms.build(bins, pairs))
     table = levelwise.candidates(sums, bins, np.arange(len(bins.codes)))
@@ -109,7 +109,7 @@ def truth(data: Dataset, shares: Shares) -> Truth:
     data = affordable(data)
     state = _warmed_up(data, settings(data, shares))
     (g,), (h,) = gradients, hessians = lightgbm.derivatives(state)
-    bins, pairs = state.search.bins, histograms.paired(g, h)
+    bins, pairs = state.search.bins, paired(g, h)
     best = _gains(bins, pairs).max(axis=1)
     # A column with cuts enough to make a curve is preferred.
     feature = int((best * np.where(np.isfinite(bins.edges).sum(axis=1) > 3, 1, 1e-3)).argmax())

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Floats, Ints, paired
 from algorithms.boosting import lightgbm
 from algorithms.trees import histograms
 from lab.arithmetic import added, denoised, worked
@@ -62,7 +62,7 @@ def _settings(data: Dataset, max_bin: int, min_data_in_bin: int = 3) -> lightgbm
 def _cuts(state: lightgbm.State) -> list[Cut]:
     """The root's candidates in the first column, from left to right."""
     (task,), search = lightgbm.sampled_derivatives(state), state.search
-    sums = histograms.running(histograms.build(search.bins, histograms.paired(task.g, task.h)))
+    sums = histograms.running(histograms.build(search.bins, paired(task.g, task.h)))
     found = cuts.read(search.candidates(sums, len(task.g)), search.number_rule)
     return sorted(
         (each for each in found if each.split.feature == 0), key=lambda each: each.split.threshold
@@ -76,7 +76,7 @@ def build(data: Dataset, options: Options) -> Scene:
         raise UnsuitableError(_("This column has too few rows or values to split. Choose another."))
     (task,) = lightgbm.sampled_derivatives(state)
     bins, other = state.search.bins, len(options.columns) - 1
-    pairs, best = histograms.paired(task.g, task.h), max(found, key=lambda each: each.split.gain)
+    pairs, best = paired(task.g, task.h), max(found, key=lambda each: each.split.gain)
     goes_left = best.split.sends_left(data.X[:, 0])
     visited = np.flatnonzero(goes_left != (goes_left.mean() > 0.5))
     parent, smaller = histograms.build(bins, pairs), histograms.build(bins, pairs[visited], visited)

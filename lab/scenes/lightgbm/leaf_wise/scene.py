@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Floats, Ints, paired
 from algorithms.boosting import lightgbm
 from algorithms.trees import histograms, leafwise
 from algorithms.trees.categories import Groupings
+from algorithms.trees.counting import BinnedSearch
 from algorithms.trees.given import Splits
-from algorithms.trees.leafwise import BinnedSearch
 from algorithms.trees.tree import Split, Tree
 from lab.arithmetic import denoised
 from lab.compare.contenders import Contender, running
@@ -77,7 +77,7 @@ def _members(search: BinnedSearch, groupings: Groupings, column: int, slot: int)
 
 def _search(state: lightgbm.State, output: int) -> offers.Search:
     task, width = lightgbm.sampled_derivatives(state)[output], state.X.shape[1]
-    search, pairs = task.search, histograms.paired(task.g, task.h)
+    search, pairs = task.search, paired(task.g, task.h)
 
     def offered(rows: Ints) -> offers.Offers:
         sums, size = histograms.running(lightgbm.histogram(state, pairs, rows)), len(rows)

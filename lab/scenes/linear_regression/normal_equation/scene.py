@@ -117,6 +117,7 @@ def build(data: Dataset, options: Options) -> Scene:
         notes=[used, *whole.notes, *adapted],
         quiz=_quiz(few),
         gives_way="whole",
+        ringed=few.rows.tolist(),
     )
 
 

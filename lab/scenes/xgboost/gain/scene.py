@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.boosting import xgboost
+from algorithms.boosting.xgboost_settings import LEAST_GAIN
 from algorithms.trees import gain as formulas
 from lab.arithmetic import denoised, worked
 from lab.data.dataset import Dataset
@@ -140,7 +141,7 @@ def _decide(reel: Reel, seen: Column, settings: xgboost.Settings) -> None:
         value = rate * settings.rule.leaf(total, np.asarray(H))
         return worked("−{} × {} ÷ ({} + {})", rate, total, H, settings.reg_lambda, gives=value)
 
-    if gain >= gamma and gain > xgboost.LEAST_GAIN:
+    if gain >= gamma and gain > LEAST_GAIN:
         verdict = _(
             "“{question}” gains the most, and no less than γ, the fee for a split, so the split is "
             "made."

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from algorithms.arrays import paired
 from algorithms.boosting import xgboost
-from algorithms.trees import blocks, histograms
+from algorithms.trees import blocks
 from algorithms.trees.blocks import Block
 from algorithms.trees.tree import Tree
 from lab.data.dataset import Dataset
@@ -71,7 +72,7 @@ def stream(data: Dataset, shards: int, budget: int) -> Outcome:
         for each in folders:
             each.mkdir()
         store = blocks.write(xgboost.search_for(state, drawn).bins, folders, budget)
-        tree = blocks.grow(store, histograms.paired(drawn.g, drawn.h), SETTINGS.rule, DEPTH)
+        tree = blocks.grow(store, paired(drawn.g, drawn.h), SETTINGS.rule, DEPTH)
     return Outcome(store.blocks, tree, xgboost.step(state)[1].trees[0])
 
 
