@@ -42,6 +42,11 @@ def conflict_graph(busy: Bools) -> Ints:
     return weights
 
 
+def counted(graph: Ints, limit: int, per_edge: bool) -> Ints:
+    """The edges that count towards a degree: a cut-off ignores the light ones."""
+    return np.where(graph > limit, graph, 0) if per_edge else graph
+
+
 def colour(busy: Bools, widths: Ints, limit: int, per_edge: bool = False) -> Iterator[Attempt]:
     """Greedy graph colouring: by falling degree, each feature joins the first bundle that it fits.
 
@@ -49,7 +54,7 @@ def colour(busy: Bools, widths: Ints, limit: int, per_edge: bool = False) -> Ite
     cut-off instead: edges that weigh no more are ignored, and any other edge bars the way.
     """
     graph = conflict_graph(busy)
-    degrees = np.where(graph > limit, graph, 0).sum(axis=1) if per_edge else graph.sum(axis=1)
+    degrees = counted(graph, limit, per_edge).sum(axis=1)
     members: list[list[int]] = []
     taken: list[Bools] = []
     spent: list[int] = []

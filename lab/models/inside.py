@@ -120,7 +120,8 @@ class Inside:
             tree = tree.with_values(tree.value[:, output])
         high = np.isin(tree.feature, list(self.missing_high))
         gain = denoised(tree.gain, np.nanmax(tree.gain))
-        return replace(tree, gain=gain, missing_left=tree.missing_left & ~high)
+        value = denoised(tree.value, np.abs(tree.value).max())
+        return replace(tree, gain=gain, value=value, missing_left=tree.missing_left & ~high)
 
     @cached_property
     def splits(self) -> Splits:

@@ -143,6 +143,6 @@ def with_penalty_noted(data: Dataset) -> Dataset:
         return data
     note = _(
         "The model is logistic, with an L2 penalty of {penalty} so that separable classes have a "
-        "minimum; Newton's method gives the exact solution."
+        "minimum."
     )
     return data.noting(note.format(penalty=PENALTY))

@@ -9,6 +9,7 @@ from algorithms.arrays import Ints
 from lab.stage.exercises import pose
 from lab.stage.marks import ByStep
 from lab.stage.scene import Exercise, Step
+from lab.text import _
 
 
 class Reel:
@@ -64,3 +65,12 @@ def thinning(dense: int, last: int, count: int) -> Ints:
     if last <= dense:
         return np.arange(last + 1)
     return np.union1d(np.arange(dense), np.geomspace(dense, last, count).round().astype(int))
+
+
+def evenly(count: int, most: int) -> Ints:
+    """At most so many of `count` places, evenly spread from the first to the last."""
+    return np.linspace(0, count - 1, min(count, most)).astype(np.intp)
+
+
+def round_label(number: int, count: int) -> str:
+    return _("Round {number} of {count}").format(number=number, count=count)

@@ -50,6 +50,7 @@ def test_tuned_settings_reach_the_address_and_back_undoes_them(visitor):
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("tree~min_samples_leaf%3A7(&|$)"))
     expect(sidebar).to_contain_text("Decision tree, min_samples_leaf 7")
+    expect(knob).to_be_focused()
 
 
 def test_a_long_run_can_be_cancelled(visitor):

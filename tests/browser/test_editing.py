@@ -138,6 +138,9 @@ def test_quick_edits_and_an_undo_leave_the_pad_open_and_the_address_right(visito
     expect(page.locator(".gl-notes")).to_contain_text("5 added")
     expect(page).to_have_url(re.compile(r"points=[^_]+(_[^_]+){5}$"))
     expect(page.locator(".gl-pad")).to_be_visible()
+    page.get_by_role("button", name="한국어").click()
+    expect(page.locator(".gl-edit")).to_have_attribute("aria-label", "완료")
+    expect(page.locator(".gl-pad")).to_be_visible()
 
 
 def test_a_finger_paints_on_a_canvas_that_comes_into_view(visitor):

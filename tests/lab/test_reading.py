@@ -100,6 +100,11 @@ def test_one_word_above_many_figures_is_read_and_a_note_shows_it(encoding, name)
     assert name.split()[-1] in table.notes[-1]
 
 
+def test_pounds_in_every_row_are_not_taken_for_a_language():
+    rows = "".join(f"{n},£{n}.50\n" for n in range(40))
+    assert read(f"rooms,price\n{rows}", "cp1252")["price"][3] == 3.5
+
+
 def test_workbooks_and_parquet_read_like_text():
     expected = read(CLEAN).assign(since=pd.date_range("2025-01-30", periods=5, unit="us"))
     for name, write in (("t.xlsx", expected.to_excel), ("t.parquet", expected.to_parquet)):

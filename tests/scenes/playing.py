@@ -107,3 +107,11 @@ def check(scene):
                 assert np.frombuffer(base64.b64decode(size["data"]), size["type"]).min() >= 11
             assert len({channel["size"] for channel in channels(mark)} - {1}) <= 1, mark["kind"]
     assert len(json.dumps(scene)) < 3e6
+
+
+def answer(scene):
+    return scene.quiz.options[scene.quiz.answer]
+
+
+def told(sent):
+    return " ".join(step["caption"] + " " + step["arithmetic"] for step in sent["steps"])

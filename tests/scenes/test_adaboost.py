@@ -10,7 +10,7 @@ from lab.data import samples
 from lab.data.reading import from_frame
 from lab.stage import canvas
 from lab.stage.controls import Button
-from tests.scenes.playing import play
+from tests.scenes.playing import answer, play
 from tests.scenes.tables import loaded, small
 
 XOR = loaded(from_frame(pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "y": [*"nyyn"]}), "t"))
@@ -18,10 +18,6 @@ XOR = loaded(from_frame(pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "y":
 
 def words(played):
     return " ".join(step.caption + step.arithmetic for step in played.scene.steps)
-
-
-def answer(scene):
-    return scene.quiz.options[scene.quiz.answer]
 
 
 def test_the_opening_round_can_be_checked_by_hand():

@@ -9,11 +9,7 @@ from lab.data.loaded import Loaded
 from lab.scenes.gbm.losses.run import with_outlier
 from lab.scenes.gbm.losses.scene import OUTLIER
 from lab.text import number
-from tests.scenes.playing import play
-
-
-def answer(scene):
-    return scene.quiz.options[scene.quiz.answer]
+from tests.scenes.playing import answer, play
 
 
 def test_squared_error_bends_to_an_outlier_and_absolute_error_does_not():

@@ -12,11 +12,7 @@ from lab.scenes.lightgbm.goss import run as goss_run
 from lab.scenes.lightgbm.histograms import scene as histograms
 from lab.scenes.lightgbm.sparse import Rules
 from lab.text import number
-from tests.scenes.playing import play
-
-
-def told(scene):
-    return " ".join(step["caption"] + " " + step["arithmetic"] for step in scene["steps"])
+from tests.scenes.playing import answer, play, told
 
 
 def test_bundling_explains_itself():
@@ -25,14 +21,10 @@ def test_bundling_explains_itself():
     assert "overwrote" in told(play("lightgbm", "merge").sent)
 
 
-def answer(quiz):
-    return quiz.options[quiz.answer]
-
-
 @pytest.mark.parametrize(("limit", "other"), [(3, 0), (0, 10)])
 def test_the_bundling_quiz_foretells_the_other_limits_last_step(limit, other):
     data = samples.dataset("baskets", 40)
-    bundles = answer(efb.build(data, Rules(limit)).quiz)
+    bundles = answer(efb.build(data, Rules(limit)))
     assert f"fit in {bundles} bundles" in efb.build(data, Rules(other)).steps[-1].caption
 
 

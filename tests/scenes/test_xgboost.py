@@ -16,12 +16,8 @@ from lab.scenes.xgboost.proposals import scene as proposals
 from lab.scenes.xgboost.tree import scene as tree
 from lab.stage.trees.inspection import Choices
 from lab.text import number
-from tests.scenes.playing import play
+from tests.scenes.playing import answer, play, told
 from tests.scenes.tables import small
-
-
-def answer(scene):
-    return scene.quiz.options[scene.quiz.answer]
 
 
 def split_gain(y, left, penalty):
@@ -139,10 +135,6 @@ def test_the_missing_rows_stand_on_the_side_that_the_caption_names():
 def test_missing_rows_do_not_count_towards_a_categorys_mean_target():
     table = small(town=["a", "b", "c", None] * 3, y=[1.5, 2.5, 3.5, 90.5] * 3)
     assert play("xgboost", "missing", table).scene.panels["gains"].x.levels == ("a", "b", "c")
-
-
-def told(scene):
-    return " ".join(step["caption"] + " " + step["arithmetic"] for step in scene["steps"])
 
 
 def test_forty_rows_give_39_9_and_30_candidates_and_hessians_move_the_boundaries():

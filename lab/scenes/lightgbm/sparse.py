@@ -30,8 +30,7 @@ class Rules:
     per_edge: bool = False
 
     def counted(self, graph: Ints) -> Ints:
-        """The edges that count towards a degree: a cut-off ignores the light ones."""
-        return np.where(graph > self.limit, graph, 0) if self.per_edge else graph
+        return efb.counted(graph, self.limit, self.per_edge)
 
 
 @dataclass(frozen=True, eq=False)

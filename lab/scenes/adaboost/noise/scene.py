@@ -16,6 +16,7 @@ from lab.stage.canvas import Canvas
 from lab.stage.controls import Button, Changes, at
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Rule
+from lab.stage.reel import round_label
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.scoring import error_name
 from lab.stage.topic import Code, Event, Script, Topic
@@ -180,5 +181,5 @@ def _step(run: Boosting, flipped: Bools, shares: Floats, n: int) -> Step:
         sums = _("their weight: {total}      against their fair share: {times}").format(
             total=added(run.weights[n, flipped], shares[n]), times=times
         )
-    label = _("Round {number} of {count}").format(number=n, count=len(run.rounds))
+    label = round_label(n, len(run.rounds))
     return Step(label, (run.ending(n - 1) if n else None) or caption, sums)

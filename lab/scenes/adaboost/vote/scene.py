@@ -15,6 +15,7 @@ from lab.stage import canvas as canvases
 from lab.stage import curves, sum_of_trees
 from lab.stage.form import Form
 from lab.stage.marks import CLASS_COLOURS, Boxes, ByStep, Rule
+from lab.stage.reel import round_label
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.scoring import error_name
 from lab.stage.topic import Code, Script, Topic
@@ -153,5 +154,5 @@ def _step(run: Boosting, n: int, errors: Floats) -> Step:
         test=number(errors[1, n]),
         guessing=number(guessing),
     )
-    label = _("Round {number} of {count}").format(number=n + 1, count=len(run.rounds))
+    label = round_label(n + 1, len(run.rounds))
     return Step(label, run.ending(n) or caption, run.term(n))

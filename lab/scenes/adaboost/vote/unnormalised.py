@@ -10,6 +10,7 @@ from lab.data.dataset import Dataset
 from lab.scenes.adaboost.run import Boosting, boost, notes
 from lab.stage import canvas as canvases
 from lab.stage import curves, picks, scoring
+from lab.stage.reel import round_label
 from lab.stage.scene import Plot, Quiz, Scene, Step
 from lab.stage.scoring import error_name
 from lab.stage.topic import Broken, Script
@@ -108,7 +109,7 @@ def _step(run: Boosting, step: int, count: int) -> Step:
             "{read}, and the tree gets too little say."
         )
     return Step(
-        _("Round {number} of {count}").format(number=step + 1, count=count),
+        round_label(step + 1, count),
         words.format(
             round=n + 1, total=number(total), error=number(read / total), read=number(read)
         ),

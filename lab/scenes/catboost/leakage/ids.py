@@ -15,6 +15,7 @@ from lab.scenes.catboost.leakage.run import ROWS, Trial, split, trials
 from lab.stage import picks, scoring
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line
+from lab.stage.reel import round_label
 from lab.stage.scene import Axis, Panel, Plot, Quiz, Scene, Step
 from lab.stage.scoring import cost_name
 from lab.text import _, number, percent
@@ -107,7 +108,7 @@ def _step(greedy: Outcome, ordered: Outcome, n: int) -> Step:
     )
     sums = _("held-out log loss: greedy {greedy}, ordered {ordered}")
     return Step(
-        _("Round {number} of {count}").format(number=n, count=SETTINGS.rounds),
+        round_label(n, SETTINGS.rounds),
         caption.format(a=a, b=b, c=c, d=d),
         sums.format(greedy=number(greedy.losses[1, n]), ordered=number(ordered.losses[1, n])),
     )

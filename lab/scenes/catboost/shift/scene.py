@@ -17,6 +17,7 @@ from lab.scenes.catboost.shift.run import MODES, SEEDS, SETTINGS, Residuals
 from lab.stage import picks, scoring
 from lab.stage.form import Form
 from lab.stage.marks import RUN_COLOURS, Boxes, ByStep, Line, Mark, Points
+from lab.stage.reel import round_label
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Script, Topic
 from lab.text import _, number, percent
@@ -181,7 +182,7 @@ def _step(both: list[Residuals], n: int) -> Step:
         plain=ratios[0], ordered=ratios[1]
     )
     return Step(
-        _("Round {number} of {count}").format(number=n, count=SETTINGS.rounds),
+        round_label(n, SETTINGS.rounds),
         words.format(plain=plain, ordered=ordered),
         sums,
     )

@@ -15,6 +15,7 @@ from lab.scenes.catboost.symmetric.run import ROWS, Shape, candidates, settings
 from lab.stage import canvas as canvases
 from lab.stage import scoring
 from lab.stage.marks import RUN_COLOURS, ByStep, Line
+from lab.stage.reel import round_label
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.scoring import cost_name
 from lab.stage.trees.offers import Offers
@@ -109,7 +110,7 @@ def _step(data: Dataset, n: int, worst: Split, best: Split, losses: Floats) -> S
     )
     sums = _("training loss: {broken} with the smallest cosine, {sound} with the largest")
     return Step(
-        _("Round {number} of {count}").format(number=n, count=ROUNDS),
+        round_label(n, ROUNDS),
         caption.format(
             question=ask(subjects(data), worst),
             cosine=number(round(worst.gain, 4)),

@@ -12,6 +12,7 @@ from lab.scenes.compare.asking import Standing
 from lab.stage import quizzes
 from lab.stage.form import Form
 from lab.stage.marks import Boxes, Line, Mark, Points, Rule
+from lab.stage.reel import evenly
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Code
 from lab.text import _, number, percent, shorten
@@ -70,7 +71,7 @@ def _quiz(data: Dataset, entries: list[Entry]) -> Quiz | None:
 
 
 def _scatters(data: Dataset, entries: list[Entry], residuals: bool) -> list[Plot]:
-    shown = np.unique(np.linspace(0, len(data.y) - 1, DOTS).astype(int))
+    shown = evenly(len(data.y), DOTS)
     y, predicted = data.y[shown], np.array([entry.answers[shown] for entry in entries])
     # One wild row would flatten the rest.
     tame = predicted.clip(y.min() - np.ptp(y), y.max() + np.ptp(y))

@@ -6,6 +6,7 @@ from algorithms.losses import Huber, sigmoid
 from lab.arithmetic import denoised, worked
 from lab.data.dataset import Dataset
 from lab.scenes.gbm.losses.run import Fit
+from lab.stage.reel import round_label
 from lab.stage.scene import Quiz, Step
 from lab.text import _, number
 
@@ -94,7 +95,7 @@ def step(data: Dataset, code: str, fit: Fit, outlier: bool, n: int) -> Step:
         "sum": worked("{} − {}", data.y[row], data.y[row] - asked[row], gives=asked[row]),
     }
     return Step(
-        _("Round {number} of {count}").format(number=n + 1, count=len(fit.losses)),
+        round_label(n + 1, len(fit.losses)),
         caption.format(**facts),
         sums.format(**facts),
     )

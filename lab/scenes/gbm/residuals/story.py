@@ -14,7 +14,7 @@ from lab.data.dataset import Dataset, sampled
 from lab.scenes.gbm import rates
 from lab.stage import canvas as canvases
 from lab.stage.canvas import Canvas
-from lab.stage.reel import Reel
+from lab.stage.reel import Reel, round_label
 from lab.stage.scoring import cost_name
 from lab.stage.trees.drill import meaning
 from lab.text import _, apart, number
@@ -81,7 +81,7 @@ def timeline(story: Story) -> Reel:
     curve, models = story.canvas.curve, story.models
     reel = Reel(done=0, residuals=story.residuals[0], dropped=False, strength=0)
     for n, fit in enumerate(story.fits):
-        label = _("Round {number} of {count}").format(number=n + 1, count=len(story.trees))
+        label = round_label(n + 1, len(story.trees))
         reel.set(round=n, tree=fit, apart=True)
         caption, sums = _residuals(story, n)
         if n:

@@ -17,7 +17,7 @@ from lab.stage import canvas as canvases
 from lab.stage import curves, picks
 from lab.stage.canvas import Canvas
 from lab.stage.form import Form
-from lab.stage.reel import thinning
+from lab.stage.reel import round_label, thinning
 from lab.stage.scene import Axis, Panel, Quiz, Scene, Step
 from lab.stage.scoring import cost_name
 from lab.stage.topic import Script, Topic
@@ -147,7 +147,7 @@ def _step(losses: Floats, n: int, data: Dataset) -> Step:
         now = {"train": number(train[n]), "test": number(test[n])}
         sums.append(line.format(side=side, name=name, least=number(test[: n + 1].min()), **now))
     return Step(
-        _("Round {number} of {count}").format(number=n, count=losses.shape[2] - 1),
+        round_label(n, losses.shape[2] - 1),
         " ".join(sentences),
         "      ".join(sums),
     )

@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from lab.scenes.lightgbm.sparse import Rules, Sparse, letter
 from lab.stage.marks import CLASS_COLOURS, Boxes, ByStep, Field, Mark, Points, Segments, Text
-from lab.stage.reel import Reel
+from lab.stage.reel import Reel, evenly
 from lab.stage.scene import Axis, Plot, Sheet
 from lab.text import _, number, shorten
 
@@ -70,7 +70,7 @@ def non_zeros(table: Sparse, homes: Ints, edges: Ints) -> Plot:
 
 def _some(steps: int) -> tuple[Ints, Ints]:
     """The steps at which a large picture is redrawn, and which of those each step shows."""
-    kept = np.unique(np.linspace(0, steps - 1, MOST_MATRICES).astype(int))
+    kept = evenly(steps, MOST_MATRICES)
     return kept, kept.searchsorted(np.arange(steps), side="right") - 1
 
 

@@ -20,6 +20,7 @@ from lab.learners.lightgbm import for_table
 from lab.memory import remembered
 from lab.progress import counted
 from lab.stage import scoring
+from lab.stage.reel import evenly
 from lab.text import _
 
 ROWS, DOTS, DRAWS = 2_000, 250, 40
@@ -53,7 +54,7 @@ class Truth:
     @cached_property
     def dots(self) -> tuple[Ints, Ints]:
         """Evenly spaced ranks by falling size, to draw, and the rows that hold them."""
-        ranks = np.unique(np.linspace(0, len(self.sizes) - 1, DOTS).astype(int))
+        ranks = evenly(len(self.sizes), DOTS)
         return ranks, np.argsort(-self.sizes, kind="stable")[ranks]
 
     def estimate(self, weights: Floats) -> Floats:

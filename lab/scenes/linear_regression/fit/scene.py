@@ -16,6 +16,7 @@ from lab.stage import picks, quizzes, rows, traces
 from lab.stage.controls import Changes, at
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line, Points, Segments, Text
+from lab.stage.reel import evenly
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Event, Script, Topic
 from lab.text import _, apart, number, operand
@@ -72,7 +73,7 @@ def build(data: Dataset, options: Options) -> Scene:
     costs = denoised(cost.values(heights), y.var())
     at_origin, a_unit_on = blend(np.array([bowl.origin, bowl.origin + bowl.unit]))
     to_theta = np.array([at_origin, a_unit_on - at_origin])
-    shown = np.linspace(0, len(x) - 1, min(len(x), MOST_SQUARES)).astype(int)
+    shown = evenly(len(x), MOST_SQUARES)
     ends = x_axis.spread(2)
     marks = [
         Segments(

@@ -5,6 +5,7 @@ import numpy as np
 from algorithms.arrays import Ints
 from lab.data.axes import as_axes
 from lab.data.dataset import Dataset, as_number
+from lab.stage.reel import evenly
 
 ROWS = 5
 
@@ -29,7 +30,7 @@ def chosen(data: Dataset, column: int) -> Ints:
 def _spread(data: Dataset) -> Ints:
     """A few rows from end to end of the first column, whose targets are not all alike."""
     order = np.argsort(data.X[:, 0], kind="stable")
-    rows = order[np.linspace(0, len(order) - 1, min(ROWS, len(order))).astype(int)]
+    rows = order[evenly(len(order), ROWS)]
     if np.ptp(data.y[rows]) == 0:
         rows[-2] = order[data.y[order] != data.y[rows[0]]][-1]
     return rows

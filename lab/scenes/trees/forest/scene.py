@@ -19,7 +19,7 @@ from lab.scenes.trees import judging
 from lab.stage import picks, quizzes, scoring
 from lab.stage.form import Form
 from lab.stage.marks import ByStep, Line
-from lab.stage.reel import thinning
+from lab.stage.reel import round_label, thinning
 from lab.stage.scene import Axis, Panel, Plot, Quiz, Scene, Step
 from lab.stage.topic import Broken, Script, Topic
 from lab.text import _, ngettext
@@ -186,7 +186,7 @@ def _step(data: Dataset, names: list[str], errors: Floats, n: int, options: Opti
         shown = [judging.written(data, each) for each in errors[:, 0, n]]
     sums = "      ".join(f"{name}: {own}" for name, own in zip(names, shown, strict=True))
     return Step(
-        _("Round {number} of {count}").format(number=n + 1, count=rounds),
+        round_label(n + 1, rounds),
         words,
         f"{title}      {sums}",
     )

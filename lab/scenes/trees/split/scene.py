@@ -31,6 +31,7 @@ from lab.stage.marks import (
     Text,
     Words,
 )
+from lab.stage.reel import evenly
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Event, Script, Topic
 from lab.text import _, apart, number
@@ -113,7 +114,7 @@ def _rows(canvas: Canvas, sweep: Sweep, places: Ints) -> Plot:
         marks: list[Mark] = [sides, canvas.rows()]
         up = replace(up, ticks={up.low: ""})  # a blank tick keeps the panels in line
     else:
-        some = np.linspace(0, len(data.y) - 1, min(len(data.y), MOST_MISSES)).astype(int)
+        some = evenly(len(data.y), MOST_MISSES)
         x, y = (each[some] for each in canvas.places)
         own = np.where(data.X[some, 0] <= cut[:, None], *sweep.answers.T[..., None])
         means = ByStep(sweep.answers, places)
@@ -127,9 +128,9 @@ def _rows(canvas: Canvas, sweep: Sweep, places: Ints) -> Plot:
     marks.append(Rule(x=ByStep(cut, places), scrubs=len(cut), event="cut"))
     for side, words in enumerate((_("yes: predict {answer}"), _("no: predict {answer}"))):
         said = [words.format(answer=judging.answer(data, own[side])) for own in sweep.answers]
-        x, align = across.at((0.01, 0.99)[side]), ("left", "right")[side]
+        edge, align = across.at((0.01, 0.99)[side]), ("left", "right")[side]
         label, room = ByStep(said, places), (across.high - across.low) / 2
-        marks.append(Text(x, up.at(0.94), label, align=align, colour="model", room=room))
+        marks.append(Text(edge, up.at(0.94), label, align=align, colour="model", room=room))
     titles = ByStep([f"{sweep.question(n)}?" for n in range(len(cut))], places)
     untitled = Axis("", across.low, across.high, ticks=across.ticks)
     return Plot(titles, untitled, up, marks, gutter=7, height=260)

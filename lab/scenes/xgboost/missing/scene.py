@@ -17,7 +17,7 @@ from lab.scenes.xgboost.missing import sparsity
 from lab.stage import picks, rows, scoring
 from lab.stage.form import Form
 from lab.stage.marks import Boxes, ByStep, Line, Points, Rule
-from lab.stage.reel import Reel
+from lab.stage.reel import Reel, evenly
 from lab.stage.scene import Axis, Plot, Quiz, Scene
 from lab.stage.topic import Script, Topic
 from lab.stage.trees import cuts
@@ -129,7 +129,7 @@ def _sweep(reel: Reel, data: Dataset, tries: list[list[Cut]]) -> None:
     ]
     traced = [-1, -1]
     for curve, (label, caption) in enumerate(words):
-        for n in np.unique(np.linspace(0, len(tries[curve]) - 1, SWEEP).astype(int)):
+        for n in evenly(len(tries[curve]), SWEEP):
             cut, traced[curve] = tries[curve][n], n
             question, gain = ask(subjects(data), cut.split), number(cut.split.gain)
             reel.set(side=_side(cut), cut=cut.split.threshold, traced=traced)

@@ -14,6 +14,7 @@ from lab.stage import canvas as canvases
 from lab.stage import curves, pad, picks
 from lab.stage.canvas import Canvas
 from lab.stage.form import Form
+from lab.stage.reel import round_label
 from lab.stage.scene import Quiz, Scene, Step
 from lab.stage.scoring import cost_name
 from lab.stage.topic import Broken, Script
@@ -118,7 +119,7 @@ def _step(broken: Run, sound: Run, n: int) -> Step:
     held = SOUND.learning_rate * SOUND.rule.leaf(G, H)
     leaf = worked("−{} × {} ÷ ({} + 0)", BROKEN.learning_rate, G, H, gives=value)
     return Step(
-        _("Round {number} of {count}").format(number=n, count=SOUND.rounds),
+        round_label(n, SOUND.rounds),
         caption.format(broken=number(ours), sound=number(theirs)),
         sums.format(sum=leaf, held=number(held)),
     )
