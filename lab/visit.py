@@ -4,6 +4,7 @@ import secrets
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from lab.compare.decisions import Policy
 from lab.compare.jobs import Desk
 from lab.data.loaded import Loaded, Upload
 from lab.deck.slide import Slide
@@ -34,6 +35,7 @@ class Visit:
     trials: dict[str, int] = field(default_factory=dict)  # asked for, by folds and cap on rounds
     typed: dict[str, Any] = field(default_factory=dict)  # what must stay out of the address
     splits: dict[str, Answer] = field(default_factory=dict)  # by table
+    policies: dict[tuple[str, str], Policy] = field(default_factory=dict)  # by table and target
     timings: dict[tuple[int, int], Timing] = field(default_factory=dict)  # by rows and columns
     deck: tuple[Slide, ...] = ()
     results: Memory = field(default_factory=lambda: Memory(MEGABYTES))
@@ -51,7 +53,7 @@ class Visit:
         old, new = (each.upload if each else None for each in (self.table, table))
         if not table or (old and not (new and new.content is old.content)):
             self.second, self.splits, self.results = None, {}, Memory(MEGABYTES)
-            self.tuned, self.trials, self.typed = {}, {}, {}
+            self.tuned, self.trials, self.typed, self.policies = {}, {}, {}, {}
             self.desk.clear()
             self.model = self.model and replace(self.model)  # without what it knew of that table
         self.table, self.lost = table, False

@@ -28,7 +28,7 @@ def entries() -> dict[str, Entry]:
     return {
         "home": Entry(_("Home")),
         "data": Entry(
-            _("Your data"), _("Drop in a CSV, Excel or Parquet file. Every scene then runs on it.")
+            _("Your data"), _("Drop in a CSV, Excel or Parquet file. The scenes then run on it.")
         ),
         "deck": Entry(_("Deck")),
         "linear-regression": Entry(_("Linear regression")),

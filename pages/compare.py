@@ -1,5 +1,6 @@
 """Compare: any contenders side by side, scored fairly, and checked against the real libraries."""
 
+from lab.compare import decisions
 from pages import catalogue
 
 SCENES = (
@@ -13,6 +14,4 @@ SCENES = (
 
 
 def page() -> None:
-    catalogue.teach(
-        "compare", SCENES, shared=("rounds", "score", "threshold", "miss", "alarm", "yes")
-    )
+    catalogue.teach("compare", SCENES, shared=("rounds", "score", *decisions.KEYS))

@@ -12,6 +12,7 @@ from algorithms.arrays import Floats
 # Every hundredth, and every thousandth at the ends, where a rare class is decided.
 THRESHOLDS = np.array([*range(1, 20), *range(20, 990, 10), *range(990, 1_000)]) / 1_000
 COSTS = 1e-6, 1e12
+KEYS = "miss", "alarm", "threshold", "yes"  # in an address
 
 
 class Counts(NamedTuple):
@@ -87,3 +88,9 @@ def read(address: Mapping[str, str]) -> Policy:
                 found[key] = min(max(value, low), high)
     yes = int(address.get("yes") != "0")
     return Policy(found.get("miss", 1.0), found.get("alarm", 1.0), found.get("threshold"), yes)
+
+
+def write(policy: Policy) -> dict[str, str]:
+    """For an address: what differs from the usual."""
+    own = {key: getattr(policy, key) for key in KEYS}
+    return {key: f"{value:.12g}" for key, value in own.items() if value != getattr(EVEN, key)}

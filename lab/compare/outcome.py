@@ -57,6 +57,11 @@ class Outcome:
         """Call this before drawing, so that nothing that ends meanwhile is missed."""
         self.seen[:] = self.pulse()
 
+    @property
+    def growing(self) -> bool:
+        """As of the last look."""
+        return not all(each.done for each in self.seen)
+
     @cached_property
     def standing(self) -> tuple[Status, ...]:
         found = [job.status() for job in self.jobs]

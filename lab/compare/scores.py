@@ -19,7 +19,7 @@ from lab.text import _
 LEVEL = 0.05
 NEGLIGIBLE = 0.001  # of the baseline's score; a steady lead below this is still no reason
 CLOSE = 1.05  # times the best's loss, up to which the mean may be recommended
-
+WIDE = 0.05  # a gap: as a share of an error, or in points of another score
 
 # Student's t at that level, by degrees of freedom.
 CRITICAL = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
@@ -117,6 +117,11 @@ class Gap(NamedTuple):
     by_fold: Floats
     p: float
     clear: bool
+
+    @property
+    def wide(self) -> bool:
+        """Behind in every fold, and by too much to be called close, however unevenly."""
+        return bool(self.size > WIDE and (self.by_fold > 0).all())
 
 
 def gap(own: Entry, best: Entry, baseline: Entry, split: Split, deciding: int = 0) -> Gap:

@@ -31,12 +31,19 @@ def ranked(data: Dataset) -> list[int]:
         # Adjusted for the number of groups, or a column of IDs would explain everything.
         spare = max(len(targets) - len(np.unique(groups[place])), 0.5)
         explained = 1 - left / spare / max(targets.var(axis=0, ddof=1).sum(), 1e-300)
-        spreads_out = not data.features[place].levels and len(np.unique(data.X[:, place])) > 3
-        return float(max(explained, 1e-3) * (1 if spreads_out else 0.1))
+        return float(max(explained, 1e-3) * _fills_an_axis(data, place))
 
     first = max(groups, key=lambda place: worth(place, targets))
     rest = _unexplained(groups[first], targets)
     return [first, *sorted(set(groups) - {first}, key=lambda place: -worth(place, rest))]
+
+
+def _fills_an_axis(data: Dataset, place: int) -> float:
+    """Curves, bins and deep trees have little to show on a few values."""
+    values = len(np.unique(data.X[:, place]))
+    if data.features[place].levels or values <= 3:
+        return 0.1
+    return 0.6 if values <= BINS else 1.0
 
 
 def _groups(values: Floats, is_category: bool) -> Ints:

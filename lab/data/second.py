@@ -38,7 +38,8 @@ class NewRows:
             for name, cells in list(self.unseen.items())[:3]
         ]
         unseen = sum(map(len, self.unseen.values()))
-        notes = [counts.format(unseen=unseen, unreadable=self.unreadable)]
+        counted = counts.format(unseen=unseen, unreadable=self.unreadable)
+        notes = [counted] if unseen or self.unreadable else []
         if examples:
             notes.append(_("Unseen, for example: {examples}.").format(examples=", ".join(examples)))
         if self.far:

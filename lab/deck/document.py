@@ -53,6 +53,7 @@ def _form(slide: Slide, own: topic.Topic, visit: Visit) -> Form:
     else:
         data = samples.dataset(slide.address["data"] if own.any_table else own.sample, own.rows)
     # Scenes note their choices in the visit, and a download must change nothing.
-    notes = {name: dict(getattr(visit, name)) for name in ("splits", "tuned", "trials", "typed")}
+    noted = "splits", "policies", "tuned", "trials", "typed"
+    notes = {name: dict(getattr(visit, name)) for name in noted}
     spare = replace(visit, **notes)  # type: ignore[arg-type]
     return Form(data, pinning.address(slide, visit), spare, editable=not slide.table)

@@ -75,6 +75,7 @@ class Contents(Struct, frozen=True):
     held: File | None = None  # rows that the model was not trained on
     matched: dict[str, str] = {}  # the table's column for the model's, as the user answered
     deck: list[Slide] = []
+    decision: dict[str, str] = {}  # the threshold, its costs and the class to catch, as in a link
 
 
 class _Head(Struct):

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from lab.compare import contenders
+from lab.compare import contenders, decisions
 from lab.compare.contenders import KINDS, Contender
+from lab.compare.decisions import EVEN, Policy
 from lab.data import recipes, roles
 from lab.data.loaded import Loaded, Upload
 from lab.data.reading import read_table
@@ -32,12 +33,14 @@ class Work:
     second: Upload | None = None
     model: Brought | None = None
     deck: tuple[Slide, ...] = ()
+    policy: Policy = EVEN
 
 
 def of(visit: Visit, table: Loaded | None) -> Work:
     split = visit.splits.get(table.key) if table else None
     choices = split, visit.line_up, dict(visit.tuned), visit.deciding
-    return Work(table, *choices, visit.second, visit.model, visit.deck)
+    policy = visit.policies.get((table.key, table.roles.target), EVEN) if table else EVEN
+    return Work(table, *choices, visit.second, visit.model, visit.deck, policy)
 
 
 def restore(visit: Visit, work: Work) -> None:
@@ -55,6 +58,8 @@ def choose(visit: Visit, work: Work) -> None:
     """Take its choices for Compare, and none of its files."""
     if work.table and work.split:
         visit.splits[work.table.key] = work.split
+    if work.table and work.policy != EVEN:
+        visit.policies[work.table.key, work.table.roles.target] = work.policy
     visit.line_up, visit.deciding = work.line_up or visit.line_up, work.deciding or visit.deciding
     visit.tuned |= work.tuned
 
@@ -86,6 +91,7 @@ def pack(work: Work) -> Archive:
         put("held", work.model.held if work.model else None),
         dict(work.model.chosen) if work.model else {},
         list(work.deck),
+        decisions.write(work.policy),
     )
     return Archive(contents, files)
 
@@ -136,6 +142,7 @@ def _unpack(saved: Archive) -> Work:
         upload(own.second) if own.second else None,
         _model(upload(own.model), held, own.matched) if own.model else None,
         _deck(own.deck),
+        decisions.read(own.decision),
     )
 
 

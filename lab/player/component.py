@@ -55,6 +55,7 @@ class Setting:
     title: str = ""
     about: str = ""
     private: bool = False  # it runs on an upload
+    growing: bool = False  # its run is not finished
     warning: str = ""
     step: int = -1  # to open on, in place of the scene's own choice
     cue: Cue | None = None

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from lab.data import axes
-from lab.data.dataset import SCENE_ROWS, Dataset, one_against_rest
+from lab.data.dataset import SCENE_ROWS, Dataset, one_against_rest, sampled
 from lab.memory import remembered
 from lab.stage import pad
 from lab.stage.controls import Button, Changes, by_place
@@ -20,7 +20,10 @@ LATER_ROUNDS = (60, 70, 80, 90, 100, 150, 200, 300, 400, 500, 750, 1_000)
 LEAVES = 32_000  # in all the rounds up to the latest on offer
 DEEPEST = 10
 
-_ranked = remembered(axes.ranked)
+
+@remembered
+def ranked(data: Dataset) -> list[int]:
+    return axes.ranked(sampled(data))
 
 
 def two_classes(form: Form) -> Dataset:
@@ -46,7 +49,7 @@ def columns(
     Their points can be edited. `edit` is the most rows that the scene takes, or 0 for no editing.
     """
     features = form.data.features
-    free = sorted(_ranked(by or form.data), key=lambda place: place not in prefer)
+    free = sorted(ranked(by or form.data), key=lambda place: place not in prefer)
     labels = labels or ([_("Column")] if count == 1 else [_("Column across"), _("Column up")])
     if len(features) == 2 == count:
         free = sorted(free)  # the table's own order, when there is nothing to choose

@@ -37,7 +37,7 @@ def status(running: Outcome) -> None:
             row.progress(jobs.progress(loud), _("Training…"))
             row.button(_("Cancel"), on_click=desk.cancel, type="tertiary")
 
-    if not all(each.done for each in running.seen):
+    if running.growing:
         watch([])
     elif any(each.stopped for each in loud):
         st.button(_("Run the rest"), on_click=desk.resume, icon=":material/play_arrow:")

@@ -105,6 +105,7 @@ def teach(lesson: Lesson) -> None:
                 setting,
                 about=form.subject,
                 private=form.data.private,
+                growing=bool(form.comparison and form.comparison.growing),
                 warning=broken.warning if broken else "",
                 step=round(numbers(st.query_params.get("step", ""), (-1,), -1, 1e6)[0]),
                 cue=quiz.cue(key, scene),

@@ -7,6 +7,7 @@ import pytest
 from lab.data import axes, dataset, features, roles, samples, second
 from lab.data.reading import from_frame
 from lab.data.roles import Roles, Task
+from tests.scenes.tables import small
 
 
 def table(**columns):
@@ -85,3 +86,10 @@ def test_a_date_gives_the_cycles_that_the_table_covers():
     assert [feature.name for feature in data.features] == ["day (in years)", "day (weekday)"]
     assert data.X[:, 1].tolist() == data.y.tolist()
     assert second.read(data, b"day\n2024-01-06\n", "new.csv").X.tolist() == data.X[5:6].tolist()
+
+
+def test_a_column_of_many_values_is_drawn_before_a_slightly_better_one_of_few():
+    random = np.random.default_rng(0)
+    cars, area = random.integers(0, 5, 500), random.normal(0, 1.3, 500)
+    homes = small(cars=cars, area=area, y=cars + area + random.normal(size=500))
+    assert axes.ranked(homes.dataset) == [1, 0]

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from lab.compare import contenders
+from lab.compare.decisions import Policy
 from lab.data.loaded import Loaded, Upload
 from lab.data.recipes import Sample
 from lab.data.roles import Roles, Task
@@ -37,6 +38,7 @@ def worked():
     visit.line_up = contenders.write(contenders.named(LINE_UP))
     visit.tuned, visit.deciding = {"gbm": "gbm~max_depth:5~trials:10"}, "auc"
     visit.splits["mine"] = Answer("day", frozenset({"day"}))
+    visit.policies["mine", "sort"] = Policy(miss=5, threshold=0.17, yes=0)
     visit.second = Upload("../../new.csv", SHOPS[:200], Reading(separator=";"))
     model = bring(xgboost_file(["cost"], [stump(0, 10)]), "model.json")
     visit.model = replace(model, held=Upload("held.csv", SHOPS[:300]), chosen={"cost": "price"})
@@ -69,7 +71,7 @@ def test_everything_comes_back(folder):
     after = opened(edited(saved(before), folder=folder))
     pd.testing.assert_frame_equal(after.table.table.frame, before.table.table.frame)
     assert after.table.dataset == before.table.dataset and after.table.dataset.private
-    for part in ("line_up", "tuned", "deciding", "splits", "second"):
+    for part in ("line_up", "tuned", "deciding", "splits", "policies", "second"):
         assert getattr(after, part) == getattr(before, part)
     assert after.table.upload == before.table.upload
     for part in ("file", "held", "chosen"):

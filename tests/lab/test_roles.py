@@ -21,6 +21,8 @@ def test_a_target_that_no_name_marks_is_a_guess_and_the_likely_come_first():
     assert roles.suggest(cars).guessed
     assert roles.likely_targets(cars) == ["selling_price", "seats", "km", "train"]
     assert not roles.suggest(table(Label=N % 2, x=NOISE)).guessed
+    assert not roles.suggest(table(x=NOISE, Price=N * 7 % 11)).guessed
+    assert roles.suggest(table(Status=["good", "bad"] * 30, x=NOISE, Price=N * 7 % 11)).guessed
     many = np.arange(600)
     countries = table(pop=many**2 % 97, life=many % 41, iso=[f"c{n % 150}" for n in many])
     assert roles.likely_targets(countries)[-1] == "iso"

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lab.compare import contenders, folds, jobs, outcome, scores
+from lab.compare import contenders, decisions, folds, jobs, outcome, scores
 from lab.compare.contenders import Contender
 from lab.data import samples
 from lab.scenes.compare.asking import Standing
 from lab.scenes.compare.diagnose import columns, errors, worst
-from lab.scenes.compare.score import board, leak
+from lab.scenes.compare.score import board, leak, verdict
 from lab.stage import topic
 from lab.stage.form import Form
 from lab.visit import Visit
@@ -244,3 +244,38 @@ def test_watch_names_all_that_share_the_lowest_loss():
     step = play("compare", "watch", "four", **{"with": "least-squares,tree"}).scene.steps[-1]
     assert step.arithmetic == "RMSE:  Least squares\u00a01      Decision tree\u00a01"
     assert step.caption.endswith("shared: Least squares · Decision tree.")
+
+
+def test_a_contender_that_trails_in_every_fold_is_not_called_close():
+    split, done = finished(samples.dataset("tips"))
+    best, other, baseline = scores.entries(split, done)
+
+    def caption(*times):
+        worse = best.scores * times
+        behind = replace(other, scores=worse, overall=worse.mean(axis=1))
+        return verdict.given(Standing(split, tuple(done)), [best, behind, baseline]).caption
+
+    assert "against GBM it is too close to call" in caption(0.98, 1.0, 1.1, 1.02, 1.2)
+    assert caption(1.14, 1.15, 2.08, 1.2, 1.16) == (
+        "Use Least squares: it is the best here. Behind in every fold, but too unevenly for the "
+        "test to be sure: GBM."
+    )
+
+
+def test_the_threshold_follows_the_visitor_for_one_table_and_target():
+    def address(table, **query):
+        quick = {"with": "least-squares,tree"}
+        return play("compare", "score", table, visit=visit, **quick | query).form.address
+
+    visit, table = Visit(), USABLE["yes/no"]
+    address(table, miss=5, yes=0)
+    assert decisions.read(address(table)) == decisions.Policy(miss=5, yes=0)
+    assert "miss" not in address("moons")
+    address(table, yes=1)
+    assert decisions.read(address(table)) == decisions.EVEN
+
+
+def test_watch_says_when_it_trains_fewer_rounds():
+    scene = play("compare", "watch", USABLE["classes"], **{"with": "gbm,tree"}).scene
+    assert scene.steps[-1].label == "Round 22"
+    assert "With 4 classes a round is more work, so 22 rounds are trained." in scene.notes

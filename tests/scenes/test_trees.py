@@ -65,7 +65,7 @@ def test_g_and_h_are_the_drawn_losss_own_and_the_step_is_the_trees(table):
 def test_a_split_by_hand():
     scene = play("trees", "split", FOUR, cut="0,0,0").scene
     assert scene.steps[0].arithmetic.endswith("(1 × 0 + 3 × 5.39) ÷ 4 = 4.04")
-    assert "“x ≤ 2.5”, with an error of 0.406. Yours has 4.04." in scene.steps[-1].caption
+    assert "“x ≤ 2.5”, with an MSE of 0.406. Yours has 4.04." in scene.steps[-1].caption
     assert scene.quiz.options[scene.quiz.answer] == "To the right of yours"
     assert "just as good" in play("trees", "split", FOUR, cut="1,0,1").scene.steps[-1].caption
 
@@ -79,7 +79,8 @@ def test_the_sweep_ends_on_scikit_learns_stump(table):
     error = stump.impurity[1:] @ stump.n_node_samples[1:] / len(data.y)
     rule = played.scene.panels["rows"].marks[-3].x
     assert rule.values[rule.at[-1]] == pytest.approx(stump.threshold[0], 1e-6)
-    assert f"with an error of {number(error)}" in played.scene.steps[-1].caption
+    measure = "impurity" if data.classes else "MSE"
+    assert f"with an {measure} of {number(error)}" in played.scene.steps[-1].caption
 
 
 def test_the_curve_stays_traced_where_the_threshold_has_been():

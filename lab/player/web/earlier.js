@@ -12,7 +12,8 @@ const fixed = (value) => ({
 
 /**
  * The new run's panels, with the lines that differed in the old one under their own marks.
- * Runs on another table, or on other columns, have nothing to say about each other.
+ * Runs on another table, or on other columns, have nothing to say about each other, nor has
+ * an earlier look at one that is still growing.
  * @param {Data} now
  * @param {Data} before
  * @returns {Data["scene"]["panels"]}
@@ -23,7 +24,7 @@ export function withLastRun({ scene, setting, words }, before) {
     return plot.kind === "plot" && old?.kind === "plot" ? [{ name, plot, old }] : [];
   });
   const alike = pairs.every(({ plot, old }) => meaning(plot) === meaning(old));
-  if (!alike || setting.about !== before.setting.about) return scene.panels;
+  if (!alike || before.setting.growing || setting.about !== before.setting.about) return scene.panels;
   const panels = { ...scene.panels };
   for (const { name, plot, old } of pairs) {
     const kept = new Set(lines(plot).map(course));

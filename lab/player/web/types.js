@@ -127,7 +127,7 @@
  * @typedef {{on: boolean, before: string, after: string, place: string, notices: string[], exit: string}} Show
  * @typedef {{id: string, start: number, to: number}} Cue
  * @typedef {{key: string, pattern: string, meaning: string, address: string, invitation: string}} Term
- * @typedef {{name: string, title: string, about: string, private: boolean, warning: string, step: number, cue: Cue | null, terms: Term[], show: Show | null, shortcut: string}} Setting
+ * @typedef {{name: string, title: string, about: string, private: boolean, growing: boolean, warning: string, step: number, cue: Cue | null, terms: Term[], show: Show | null, shortcut: string}} Setting
  *
  * @typedef {object} Data
  * @property {Scene} scene

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from lab.compare import contenders, folds, jobs, outcome, protocol, scores
+from lab.compare import contenders, decisions, folds, jobs, outcome, protocol, scores
 from lab.compare.contenders import MOST, Contender
 from lab.compare.folds import Split
 from lab.compare.jobs import Status
@@ -88,8 +88,23 @@ def deciding(form: Form) -> int:
     return list(names).index(code)
 
 
+def _table(data: Dataset) -> str:
+    return "mine" if data.private else data.name
+
+
+def _keep_policy(form: Form) -> None:
+    """The address's threshold and costs, else the visitor's last for this target."""
+    about, known = (_table(form.data), form.data.target_column), form.visit.policies
+    if form.address.keys() & decisions.KEYS:
+        known[about] = decisions.read(form.address)
+    elif about in known:
+        form.address |= decisions.write(known[about])
+
+
 def setup(form: Form) -> Setup:
     chosen = _whole_line_up(form)
+    if len(form.data.classes) == 2:
+        _keep_policy(form)
     try:
         place = _marker(form)
     finally:  # the slider is there while the question is open too
@@ -141,7 +156,7 @@ def _marker(form: Form) -> int | None:
     """The address's answer, else the visitor's last on this file, however it is now read."""
     data, suspects = form.data, [each.name for each in form.data.markers if each.suspect]
     # An answer about one table must not carry over to another, hence the stamp.
-    shuffle, table = f"{data.stamp}shuffle", "mine" if data.private else data.name
+    shuffle, table = f"{data.stamp}shuffle", _table(data)
     ways = {shuffle: None} | {f"{data.stamp}{n}": each for n, each in enumerate(data.markers)}
     if (last := form.visit.splits.get(table)) and form.address.get("split") not in (*ways, "ask"):
         unchanged = not last.column and last.suspects >= set(suspects)

@@ -198,6 +198,9 @@ def _trees(bar: Bar, member: Member, picked: int | None) -> Told:
             "raw score."
         )
     )
+    if isinstance(model, Ensemble) and model.classes is not None and not model.first.ndim:
+        favoured = shorten(bar.data.classes[int(model.classes[-1])])
+        note += " " + _("A higher score favours “{name}”.").format(name=favoured)
     return Told(panels, step, (note,))
 
 

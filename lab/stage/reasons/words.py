@@ -20,7 +20,7 @@ def answer(data: Dataset, value: float) -> str:
 
 def signed(data: Dataset, share: float) -> str:
     """Points of chance need no more than two decimals."""
-    share = round(share, 2) if data.classes else share
+    share = round(share, 2) if data.classes and abs(share) < 1 else share
     return "+" * bool(share > 0) + number(share)
 
 

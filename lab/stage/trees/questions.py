@@ -36,7 +36,8 @@ class Subject:
         if split.members is not None:
             levels = [shorten(feature.level(code), 12 * room) for code in split.members]
             more = f" +{len(levels) - 3}" if len(levels) > 4 else ""
-            return f"{name} ∈ {'/'.join(levels[: 3 if more else 4])}{more}"
+            sign = "∈" if len(levels) > 1 else "="
+            return f"{name} {sign} {'/'.join(levels[: 3 if more else 4])}{more}"
         if not -1e37 < split.threshold < 1e37:
             words = _("{column} is present") if split.threshold > 0 else _("{column} is missing")
             return words.format(column=name)

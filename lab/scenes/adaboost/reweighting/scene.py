@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.boosting import adaboost
-from lab.data.dataset import Dataset
+from lab.data.dataset import Dataset, sampled
 from lab.scenes.adaboost import asking
 from lab.scenes.adaboost.reweighting.story import timeline
 from lab.scenes.adaboost.run import Boosting, boost, fraction, notes
@@ -22,6 +22,7 @@ from lab.text import _
 
 BY_HAND = 12  # rows that fit in a table
 TABLE_ROUNDS = 3
+ROWS = 400  # whose rings can still be told apart
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Options(asking.Setup):
 
 def controls(form: Form) -> Options:
     fresh.rows(form, BY_HAND - 2)
-    setup = asking.setup(form, 3 if len(form.data.y) <= BY_HAND else 10, 15)
+    setup = asking.setup(form, 3 if len(form.data.y) <= BY_HAND else 10, 15, ROWS)
     return Options(setup.columns, setup.settings, form.item("row"))
 
 
@@ -40,7 +41,7 @@ def clicked(options: Options, click: Event) -> Changes:
 
 
 def code(data: Dataset, options: Options) -> Code:
-    canvas = canvases.of(data, options.columns)
+    canvas = canvases.of(sampled(data, ROWS), options.columns)
     return asking.code(canvas, options, adaboost.step, adaboost.amount_of_say)
 
 
@@ -57,7 +58,7 @@ def topic() -> Topic:
 
 
 def build(data: Dataset, options: Options) -> Scene:
-    run = boost(canvas := canvases.of(data, options.columns), options.settings)
+    run = boost(canvas := canvases.of(sampled(data, ROWS), options.columns), options.settings)
     reel, rows, sizes = timeline(run), len(canvas.train.y), run.sizes(run.weights)
     weighed, voted = reel.each("weighed"), reel.each("voted")
     chosen = options.row if options.row is not None and options.row < rows else None

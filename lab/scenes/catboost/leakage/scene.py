@@ -157,8 +157,8 @@ def _step(trial: Trial, way: str, name: str, limit: float) -> Step:
         )
     else:
         words = _(
-            "{way} on {column}: it does no better in training than chance would explain, so no "
-            "leak shows."
+            "{way} on {column}: the gap between training and new rows is no more than chance "
+            "would explain, so no leak shows."
         )
     sums = _("AUC in training − held out = {sum}").format(
         sum=worked("{} − {}", trial.train_auc, trial.test_auc, gives=trial.gap)

@@ -9,14 +9,13 @@ from algorithms.arrays import Floats
 from lab.compare import scores
 from lab.compare.fitted import Fitted, loss_of
 from lab.compare.scores import Entry
-from lab.data.axes import ranked
 from lab.data.dataset import Dataset, sampled
 from lab.progress import counted
 from lab.scenes.compare import field
 from lab.scenes.compare.asking import Standing
 from lab.stage import picks, rows
 from lab.stage.form import Form
-from lab.stage.marks import Boxes, Line, Rule, Text
+from lab.stage.marks import Boxes, Line, Text
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Code
 from lab.text import _, number
@@ -43,41 +42,42 @@ def dependence(fitted: Fitted, test: Dataset, column: int, places: Floats, outpu
     return fitted.answers(X).reshape(len(places), len(test.y), -1)[..., output].mean(axis=1)
 
 
-def ask(form: Form) -> tuple[int, int]:
-    """The column whose effect is drawn, and the class whose chance is."""
-    (column,) = picks.columns(form, 1, by=sampled(form.data))
-    return column, 1 if len(form.data.classes) == 2 else picks.output(form)
+def ask(form: Form) -> tuple[int | None, int]:
+    """The column whose effect is drawn, if one is chosen, and the class whose chance is."""
+    names = {str(place): form.data.features[place].name for place in picks.ranked(form.data)}
+    code = form.choice("x", _("Column"), {"most": _("The one that counts most")} | names)
+    return int(code) if code in names else None, 1 if len(form.data.classes) == 2 else picks.output(
+        form
+    )
 
 
 def code(_data: Dataset) -> Code:
     return importance, dependence
 
 
-def build(data: Dataset, standing: Standing, drawn: tuple[int, int]) -> Scene:
+def build(data: Dataset, standing: Standing, drawn: tuple[int | None, int]) -> Scene:
     entries, few, metric = field.finished(standing), sampled(data), scores.measures(data)[0].name
     test = sampled(
         data.take(standing.split.folds[-1].test), min(ROWS, 50_000 // len(data.features))
     )
-    tried, fits = ranked(few)[:TRIED], [entry.results[-1].fitted for entry in entries]
+    tried, fits = picks.ranked(data)[:TRIED], [entry.results[-1].fitted for entry in entries]
     rises = np.array([importance(fitted, test, tried) for fitted in counted(fits)])
     order = np.argsort(-rises.max(axis=0), kind="stable")[:DRAWN]
     names, lanes = [data.features[column].name for column in tried], -np.arange(len(order))
     across = Axis.around(_("rise in {metric}").format(metric=metric), rises, 0)
     shown, room = [names[n] for n in order], across.high - across.low
-    labels = Text(
-        across.high, lanes, shown, align="right", size=12, bold=False, rim=False, room=0.8 * room
-    )
+    labels = Text(across.low, lanes + 0.15, shown, align="left", size=12, bold=False, room=room)
     panels = {}
     for n, (entry, own) in enumerate(zip(entries, rises[:, order], strict=True)):
         hover = {_("Column"): shown, _("Rise"): own}
-        bars = Boxes(0, lanes - 0.4, own, lanes + 0.4, colour=entry.colour, fill=0.5, hover=hover)
-        marks = [Rule(x=0, colour="muted"), bars, labels]
+        bars = Boxes(0, lanes - 0.48, own, lanes - 0.2, colour=entry.colour, fill=0.8, hover=hover)
+        marks = [bars, labels]
         panels[f"importance{n}"] = Plot(
             entry.name,
             across,
             Axis.hidden(0.4 - len(order), 0.6),
             marks,
-            height=60 + 18 * len(order),
+            height=60 + 22 * len(order),
         )
     leanings = {
         entry.name: names[own.argmax()] if own.max() > 0 else None
@@ -98,9 +98,10 @@ def build(data: Dataset, standing: Standing, drawn: tuple[int, int]) -> Scene:
     ]
     if len(data.features) > TRIED:
         notes.append(_("The {count} most informative columns were tried.").format(count=TRIED))
+    column = tried[rises[0].argmax()] if drawn[0] is None else drawn[0]
     layout = field.grid(list(panels), ["dependence"] * 2)
     return Scene(
-        panels | {"dependence": _dependence(few, test, entries, *drawn)},
+        panels | {"dependence": _dependence(few, test, entries, column, drawn[1])},
         [Step(best, words.format(name=best, column=leanings[best]), sums)],
         layout,
         widths=(*[1] * layout[0].count(" "), 1.5),

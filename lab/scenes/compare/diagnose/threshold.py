@@ -12,7 +12,7 @@ from lab.compare.scores import Entry
 from lab.data.dataset import Dataset
 from lab.scenes.compare import field
 from lab.scenes.compare.asking import Standing
-from lab.stage.controls import Asked, Button, Changes, at, by_place
+from lab.stage.controls import Asked, Button, Changes, Choice, at, by_place
 from lab.stage.form import Form
 from lab.stage.marks import CLASS_COLOURS, Boxes, ByStep, Line, Mark, Points, Rule, Text
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
@@ -36,8 +36,9 @@ def ask(form: Form) -> Policy:
 
         return Asked(key, label, f"{value:.12g}", does, help=help)
 
-    form.choice("yes", _("Class to catch"), by_place(form.data.classes), "1")
     form.controls += [
+        # With no default, or going back to it would leave an address that says nothing.
+        Choice("yes", _("Class to catch"), by_place(form.data.classes), str(policy.yes), None),
         cost("miss", _("Cost of a miss"), policy.miss, _("A yes that is called no.")),
         cost("alarm", _("Cost of a false alarm"), policy.alarm, _("A no that is called yes.")),
     ]

@@ -9,15 +9,17 @@ from lab.compare.scores import Entry
 from lab.data.dataset import Dataset
 from lab.scenes.compare import field
 from lab.scenes.compare.asking import Standing
-from lab.stage import scoring
+from lab.stage import picks, scoring
 from lab.stage.controls import Changes, at
 from lab.stage.form import Form
 from lab.stage.marks import Line, Rule
+from lab.stage.reasons import words
 from lab.stage.scene import Axis, Plot, Quiz, Scene, Sheet, Step
 from lab.stage.topic import Event
 from lab.text import _, number, percent, shorten
 
 LISTED = 12
+TOLD = 16  # columns of a row
 
 
 class Followed(NamedTuple):
@@ -47,10 +49,13 @@ def build(data: Dataset, standing: Standing, followed: Followed) -> Scene:
     fold = next(n for n, each in enumerate(split.folds) if split.scored[row] in each.test)
     stages = (each.results[fold].fitted.staged(scored.X[[row]]) for each in entries)
     paths = [np.array([_answer(scored, row, own[0]) for own in each]) for each in stages]
-    values = ", ".join(
-        f"{shorten(feature.shown_name)} = {shorten(feature.show(value), 26)}"
-        for feature, value in zip(data.features[:16], scored.X[row], strict=False)
+    told = (
+        sorted(picks.ranked(data)[:TOLD])
+        if len(data.features) > TOLD
+        else range(len(data.features))
     )
+    cells = [words.cell(data.features[column], scored.X[row, column]) for column in told]
+    values = ", ".join(cells + ["…"] * (len(data.features) > TOLD))
     return Scene(
         {"worst": _table(scored, entries, worst, row), "path": _paths(scored, entries, paths, row)},
         [_step(scored, entries, paths, row)],

@@ -163,5 +163,5 @@ def _table(
 
 
 def _rounds(entry: Entry) -> str:
-    words = _("{rounds}, at the cap") if entry.final.capped else "{rounds}"
+    words = _("{rounds}, near the cap") if entry.final.capped else "{rounds}"
     return words.format(rounds=number(entry.final.rounds))

@@ -25,6 +25,10 @@ def given(standing: Standing, entries: list[Entry]) -> Step:
     split, deciding, (*field, baseline) = standing.split, standing.deciding, entries
     metric = scores.measures(split.data)[deciding]
     found = scores.verdict(field, baseline, split, deciding)
+    gaps = {
+        each.name: scores.gap(each, found.best, baseline, split, deciding) for each in found.level
+    }
+    close = [name for name, own in gaps.items() if not own.wide]
     if (chosen := scores.recommended(entries, split, deciding)) is baseline:
         words = _("No contender does better than the baseline, which ignores the columns.")
     elif not found.beats_baseline:
@@ -37,16 +41,22 @@ def given(standing: Standing, entries: list[Entry]) -> Step:
             "does better on new rows."
         )
     elif found.level:
-        words = _(
+        level = _(
             "Use {best}: it has the best {metric}, though against {others} it is too close to call."
         )
+        words = level if close else _("Use {best}: it is the best here.")
+        if len(close) < len(gaps):
+            words += " " + _(
+                "Behind in every fold, but too unevenly for the test to be sure: {trailing}."
+            )
     else:
         words = _("Use {best}: it is the best here, by more than the folds' noise can explain.")
     caption = words.format(
         best=found.best.name,
         chosen=chosen.name,
         metric=metric.noun,
-        others=" · ".join(entry.name for entry in found.level),
+        others=" · ".join(close),
+        trailing=" · ".join(name for name in gaps if name not in close),
     )
     if len(entries) < len(standing.jobs):
         caption = _("Of those that finished: {verdict}").format(verdict=caption)

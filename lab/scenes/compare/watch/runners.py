@@ -50,7 +50,6 @@ def _canvas(data: Dataset, columns: tuple[int, ...]) -> Canvas:
 def _learn(data: Dataset, columns: tuple[int, ...], contender: Contender, rounds: int) -> Learned:
     train = _canvas(data, columns).train
     train = replace(train, features=tuple(replace(each, levels=()) for each in train.features))
-    rounds = max(rounds * 3 // max(len(train.classes), 3), 5)
     fits, seconds, began = [baseline(train)], [0.0], time.thread_time()
     for fitted in learn(contender, train, rounds):
         fits.append(fitted)
@@ -88,10 +87,13 @@ def race(
     canvas, field, notes = _canvas(data, columns), [], []
     canvas = replace(canvas, cells=COARSE) if len(places) > 4 else canvas
     names = contenders.names(line_up, bool(data.classes))
+    if (fewer := max(rounds * 3 // max(len(data.classes), 3), 5)) < rounds:
+        note = _("With {classes} classes a round is more work, so {rounds} rounds are trained.")
+        notes.append(note.format(classes=len(data.classes), rounds=fewer))
     for place in counted(places):
         name = names[place]
         try:
-            learned = _learn(data, columns, line_up[place], rounds)
+            learned = _learn(data, columns, line_up[place], fewer)
             field.append(_run(learned, name, contenders.colours(line_up)[place], canvas))
         except UnsuitableError as reason:
             notes.append(_("{name} is left out: {reason}.").format(name=name, reason=reason))

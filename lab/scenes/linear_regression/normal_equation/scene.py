@@ -97,7 +97,7 @@ def build(data: Dataset, options: Options) -> Scene:
         "moment": board.sheet("moment", "Xᵀy"),
         "theta": board.sheet("theta", "θ"),
         "whole": Sheet(
-            _("The whole table: {rows:,} rows, every column").format(rows=len(whole.y)),
+            _("The whole table: {rows:,} rows").format(rows=len(whole.y)),
             [_("Column"), _("Coefficient")],
             board.reel.whole,
         ),
@@ -227,7 +227,7 @@ def _whole_table(board: Board, data: Dataset, model: LinearModel, names: list[st
     weights = [number(value, DIGITS) for value in found]
     board.reel.set(whole=np.column_stack([names, weights]))
     caption = _(
-        "The same equation on every row and column gives these numbers: each is the change in "
+        "The same equation on the whole table gives these numbers: each is the change in "
         "{target} for one more unit of its column, the others held still."
     )
     cost = denoised(np.mean((model.predict(data.X) - data.y) ** 2), data.y.var())

@@ -112,13 +112,14 @@ def build(data: Dataset, options: Options) -> Scene:
     names = [_("One deep tree"), _("Forest"), _("Boosting")]
     titles = [[names[0]] * rounds, *zip(*map(_titles, range(1, rounds + 1)), strict=True)]
     panels: dict[str, Panel] = {}
+    dots = canvas.rows(opacity=0.6, size=0.7 * canvas.radius)
     for name, title, run, colour in zip(
         ("alone", "averaged", "boosted"), titles, runs, COLOURS, strict=True
     ):
         model = canvas.show(run.pictures, np.minimum(moments, len(run.pictures) - 1))
         marks = [
             replace(model, colour=colour, width=1.8) if isinstance(model, Line) else model,
-            canvas.rows(opacity=0.6, size=0.7 * canvas.radius, key=()),
+            dots if name == "alone" else replace(dots, key=()),
         ]
         panels[name] = replace(canvas.plot(ByStep(title, moments), marks), height=190)
     for part, title in enumerate((_("Error on training rows"), _("Error on held-out rows"))):

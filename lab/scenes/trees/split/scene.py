@@ -136,13 +136,17 @@ def _rows(canvas: Canvas, sweep: Sweep, places: Ints) -> Plot:
     return Plot(titles, untitled, up, marks, gutter=7, height=260)
 
 
+def _measure(sweep: Sweep) -> str:
+    return _("impurity") if sweep.data.classes else _("MSE")
+
+
 def _errors(across: Axis, sweep: Sweep, places: Ints, mine: int, tried: list[int]) -> Plot:
     x, y, steps = sweep.thresholds, sweep.errors, np.arange(len(places))
     by_hand, done = steps < len(x), steps == steps[-1]
     low = np.where(by_hand, np.minimum(places, min(tried)), 0)
     high = np.where(by_hand, np.maximum(places, max(tried)), np.where(done, len(x), places))
     traced = (np.arange(len(x)) >= low[:, None]) & (np.arange(len(x)) <= high[:, None])
-    name = _("impurity") if sweep.data.classes else _("MSE")
+    name = _measure(sweep)
     joined = ByStep(traced & np.roll(traced, -1, axis=1) & (x < x[-1]), smooth=False)
     hover: dict[str, Numbers | Words] = {
         _("Question"): [sweep.question(n) for n in range(len(x))],
@@ -216,26 +220,29 @@ def _level(sweep: Sweep, mine: int) -> bool:
 def _against_best(words: str, sweep: Sweep, mine: int) -> str:
     yours, least = sweep.errors[[mine, sweep.best]]
     shown = (number(least),) * 2 if _level(sweep, mine) else apart(yours, least)
-    return words.format(question=sweep.question(sweep.best), yours=shown[0], least=shown[1])
+    question, measure = sweep.question(sweep.best), _measure(sweep)
+    return words.format(question=question, measure=measure, yours=shown[0], least=shown[1])
 
 
 def _verdict(sweep: Sweep, mine: int) -> Step:
     words = (
-        _("The best is “{question}”, with an error of {least}. Yours is just as good.")
+        _("The best is “{question}”, with an {measure} of {least}. Yours is just as good.")
         if _level(sweep, mine)
-        else _("The best is “{question}”, with an error of {least}. Yours has {yours}.")
+        else _("The best is “{question}”, with an {measure} of {least}. Yours has {yours}.")
     )
     least = sweep.errors[sweep.best]
     gain = worked("{} − {}", sweep.unsplit, least, gives=sweep.unsplit - least)
     return Step(
         _("The verdict"),
-        _against_best(words, sweep, mine) + " " + _("The error that a split removes is its gain."),
-        _("gain = error with no split − error with it = {sum}").format(sum=gain),
+        _against_best(
+            words + " " + _("The {measure} that a split removes is its gain."), sweep, mine
+        ),
+        _("gain = with no split − with this one = {sum}").format(sum=gain),
     )
 
 
 def _quiz(sweep: Sweep, mine: int) -> Quiz:
-    because = _("The error is lowest at “{question}”: {least}, against your {yours}.")
+    because = _("The {measure} is lowest at “{question}”: {least}, against your {yours}.")
     return Quiz(
         _("Where is the best threshold?"),
         [_("To the left of yours"), _("None is better than yours"), _("To the right of yours")],
