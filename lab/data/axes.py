@@ -13,7 +13,7 @@ from lab.text import _, ngettext
 BINS = 8
 
 
-def ranked(data: Dataset) -> list[int]:
+def ranked(data: Dataset, to_draw: bool = True) -> list[int]:
     """The columns that vary, the most informative first. The second adds most to the first."""
     targets = np.eye(len(data.classes))[data.y.astype(int)] if data.classes else data.y[:, None]
     groups = {
@@ -31,7 +31,7 @@ def ranked(data: Dataset) -> list[int]:
         # Adjusted for the number of groups, or a column of IDs would explain everything.
         spare = max(len(targets) - len(np.unique(groups[place])), 0.5)
         explained = 1 - left / spare / max(targets.var(axis=0, ddof=1).sum(), 1e-300)
-        return float(max(explained, 1e-3) * _fills_an_axis(data, place))
+        return float(max(explained, 1e-3) * (_fills_an_axis(data, place) if to_draw else 1))
 
     first = max(groups, key=lambda place: worth(place, targets))
     rest = _unexplained(groups[first], targets)

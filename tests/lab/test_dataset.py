@@ -93,3 +93,4 @@ def test_a_column_of_many_values_is_drawn_before_a_slightly_better_one_of_few():
     cars, area = random.integers(0, 5, 500), random.normal(0, 1.3, 500)
     homes = small(cars=cars, area=area, y=cars + area + random.normal(size=500))
     assert axes.ranked(homes.dataset) == [1, 0]
+    assert axes.ranked(homes.dataset, to_draw=False) == [0, 1]

@@ -9,6 +9,7 @@ from algorithms.arrays import Floats
 from lab.compare import scores
 from lab.compare.fitted import Fitted, loss_of
 from lab.compare.scores import Entry
+from lab.data.axes import ranked
 from lab.data.dataset import Dataset, sampled
 from lab.progress import counted
 from lab.scenes.compare import field
@@ -20,7 +21,8 @@ from lab.stage.scene import Axis, Plot, Quiz, Scene, Step
 from lab.stage.topic import Code
 from lab.text import _, number
 
-ROWS, TRIED, DRAWN, PLACES = 500, 30, 8, 24
+ROWS, TRIED, PLACES = 500, 30, 24
+DRAWN = 8, 6  # columns, in one row of panels and in two
 
 
 def importance(fitted: Fitted, test: Dataset, columns: Sequence[int]) -> Floats:
@@ -60,13 +62,18 @@ def build(data: Dataset, standing: Standing, drawn: tuple[int | None, int]) -> S
     test = sampled(
         data.take(standing.split.folds[-1].test), min(ROWS, 50_000 // len(data.features))
     )
-    tried, fits = picks.ranked(data)[:TRIED], [entry.results[-1].fitted for entry in entries]
+    tried, fits = (
+        ranked(few, to_draw=False)[:TRIED],
+        [entry.results[-1].fitted for entry in entries],
+    )
     rises = np.array([importance(fitted, test, tried) for fitted in counted(fits)])
-    order = np.argsort(-rises.max(axis=0), kind="stable")[:DRAWN]
+    order = np.argsort(-rises.max(axis=0), kind="stable")[: DRAWN[len(entries) > 3]]
     names, lanes = [data.features[column].name for column in tried], -np.arange(len(order))
     across = Axis.around(_("rise in {metric}").format(metric=metric), rises, 0)
     shown, room = [names[n] for n in order], across.high - across.low
-    labels = Text(across.low, lanes + 0.15, shown, align="left", size=12, bold=False, room=room)
+    labels = Text(
+        across.low, lanes + 0.15, shown, align="left", size=12, bold=False, rim=False, room=room
+    )
     panels = {}
     for n, (entry, own) in enumerate(zip(entries, rises[:, order], strict=True)):
         hover = {_("Column"): shown, _("Rise"): own}

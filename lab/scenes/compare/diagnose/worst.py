@@ -6,10 +6,11 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from lab.compare.scores import Entry
-from lab.data.dataset import Dataset
+from lab.data.axes import ranked
+from lab.data.dataset import Dataset, sampled
 from lab.scenes.compare import field
 from lab.scenes.compare.asking import Standing
-from lab.stage import picks, scoring
+from lab.stage import scoring
 from lab.stage.controls import Changes, at
 from lab.stage.form import Form
 from lab.stage.marks import Line, Rule
@@ -49,13 +50,12 @@ def build(data: Dataset, standing: Standing, followed: Followed) -> Scene:
     fold = next(n for n, each in enumerate(split.folds) if split.scored[row] in each.test)
     stages = (each.results[fold].fitted.staged(scored.X[[row]]) for each in entries)
     paths = [np.array([_answer(scored, row, own[0]) for own in each]) for each in stages]
+    many = len(data.features) > TOLD
     told = (
-        sorted(picks.ranked(data)[:TOLD])
-        if len(data.features) > TOLD
-        else range(len(data.features))
+        sorted(ranked(sampled(data), to_draw=False)[:TOLD]) if many else range(len(data.features))
     )
     cells = [words.cell(data.features[column], scored.X[row, column]) for column in told]
-    values = ", ".join(cells + ["…"] * (len(data.features) > TOLD))
+    values = ", ".join(cells + ["…"] * many)
     return Scene(
         {"worst": _table(scored, entries, worst, row), "path": _paths(scored, entries, paths, row)},
         [_step(scored, entries, paths, row)],
