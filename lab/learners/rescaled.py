@@ -16,16 +16,17 @@ from lab.learners.learner import Learner, Model, Pairing, Stepper
 POWERS = {"reg_alpha": 1, "lambda_l1": 1, "gamma": 2, "min_gain_to_split": 2}
 
 
+def in_units(settings: Any, factor: float) -> Any:
+    """For the same model on a target that is this many times as large."""
+    own = {name: value for name in POWERS if (value := getattr(settings, name, 0))}
+    return replace(settings, **{name: own[name] * factor ** POWERS[name] for name in own})
+
+
 def handy(settings: Any, data: Dataset) -> tuple[Any, Dataset, Rescaling]:
     by = rescaling.NONE if data.classes else rescaling.of(data.y, rescaling.FOR_TARGETS)
     if by == rescaling.NONE:
         return settings, data, by
-    changes = {
-        name: value * by.unit**-power
-        for name, power in POWERS.items()
-        if (value := getattr(settings, name, 0))
-    }
-    return replace(settings, **changes), replace(data, y=by.apply(data.y)), by
+    return in_units(settings, 1 / by.unit), replace(data, y=by.apply(data.y)), by
 
 
 def undoing(by: Rescaling) -> Callable[[Model], Model]:

@@ -12,7 +12,8 @@ def as_number(text: str) -> float:
     """NaN if it is none."""
     cells = pd.Series([text], dtype="string[pyarrow]")
     fits = numbers.fits(digits := numbers.bare(cells))
-    return float(numbers.parse(cells, digits, max(fits, key=fits.__getitem__)).iloc[0])
+    decimal = max(fits, key=lambda mark: fits[mark].any())
+    return float(numbers.parse(cells, digits, decimal).iloc[0])
 
 
 def refuse(form: Form, message: str, text: str) -> Changes:

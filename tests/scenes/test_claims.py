@@ -13,6 +13,7 @@ from lab.compare import contenders
 from lab.compare.jobs import Desk
 from lab.learners import LEARNERS
 from lab.learners.learner import Pace
+from lab.learners.rescaled import POWERS
 from lab.stage.controls import Choice, Switch, Whole
 from tests.scenes.playing import BROKEN, play
 from tests.scenes.tables import USABLE
@@ -96,13 +97,16 @@ def test_compare_is_sent_every_setting_of_a_run_on_screen(page, name, monkeypatc
         sent = played.script.contenders(data, played.options)
         assert sent or not runs
         for each in contenders.named(contenders.write(sent)) if runs else ():
-            gaps = [differences(each.settings(data, run.rounds), run) for run in runs]
+            gaps = [differences(each.settings(data, run.rounds), run, data.unit) for run in runs]
             assert not min(gaps, key=len), address
 
 
-def differences(sent, run):
-    """Which columns are categories follows from the table."""
-    pairs = {each.name: (vars(sent)[each.name], vars(run)[each.name]) for each in fields(run)}
+def differences(sent, run, unit):
+    """Which columns are categories follows from the table. Compare's target has no `unit`."""
+    own = vars(run) | {
+        name: vars(run)[name] * unit**power for name, power in POWERS.items() if name in vars(run)
+    }
+    pairs = {each.name: (vars(sent)[each.name], own[each.name]) for each in fields(run)}
     return {
         name: pair for name, pair in pairs.items() if pair[0] != pair[1] and name != "categorical"
     }

@@ -247,7 +247,7 @@ def test_watch_names_all_that_share_the_lowest_loss():
 
 
 def test_a_contender_that_trails_in_every_fold_is_not_called_close():
-    split, done = finished(samples.dataset("tips"))
+    split, done = finished(samples.dataset("line"))
     best, other, baseline = scores.entries(split, done)
 
     def caption(*times):

@@ -6,6 +6,7 @@ from algorithms.arrays import Ints
 from algorithms.boosting import xgboost
 from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
+from lab.learners.rescaled import in_units
 from lab.learners.xgboost import LEARNER
 from lab.stage.trees import cuts
 from lab.stage.trees.cuts import Cut
@@ -24,11 +25,5 @@ def offered(state: xgboost.State, drawn: xgboost.Derivatives, rows: Ints) -> lis
 
 
 def sent(data: Dataset, *runs: xgboost.Settings) -> list[Contender]:
-    """Compare takes the target as the table has it. α is in its unit, and γ in that squared."""
-    return [
-        running(
-            LEARNER,
-            replace(own, gamma=own.gamma * data.unit**2, reg_alpha=own.reg_alpha * data.unit),
-        )
-        for own in runs
-    ]
+    """Compare takes the target as the table has it."""
+    return [running(LEARNER, in_units(own, data.unit)) for own in runs]

@@ -54,7 +54,7 @@ def clicked(options: Options, event: Event) -> Changes:
 
 
 def contenders(data: Dataset, options: Options) -> list[Contender]:
-    return [running(LEARNER, _settings(drill.affordable(data), options))]
+    return [running(LEARNER, in_units(_settings(drill.affordable(data), options), data.unit))]
 
 
 def topic() -> Topic:
