@@ -17,6 +17,7 @@ from lab.arithmetic import denoised
 from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
 from lab.learners.lightgbm import LEARNER, for_table
+from lab.learners.rescaled import in_units
 from lab.stage import picks
 from lab.stage.controls import Changes
 from lab.stage.form import Form
