@@ -9,8 +9,9 @@ run: .venv/run.done
 site: .venv/run.done
 	$(BIN)/python -m tools.site $(ARGS)
 
+# The suite starts dozens of processes, which share bytecode even where a container turns that off.
 test: chromium
-	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
 
 # The lowest versions that requirements.txt allows must read every kind of file.
 oldest: .venv/oldest/done

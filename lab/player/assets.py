@@ -10,8 +10,7 @@ import streamlit as st
 from cachetools import cached
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import BaseRoute, Route
 
 from lab.player import shortcut
 
@@ -38,13 +37,20 @@ def styles() -> str:
 
 def routes() -> list[BaseRoute]:
     return [
-        Mount(f"{address()}/player", StaticFiles(directory=WEB)),
+        Route(f"{address()}/player/{{name}}", _module),
         Route(
             f"{address()}/styles.css", lambda _request: Response(styles(), 200, FOREVER, "text/css")
         ),
         Route(f"{address()}/run", shortcut.serve),
         Route(f"{address()}/plotly/plotly.min.js", _plotly),
     ]
+
+
+def _module(request: Request) -> Response:
+    """Cached for good, or a browser would ask about each of them again on every visit."""
+    if (name := request.path_params["name"]) not in MODULES:
+        return Response(status_code=404)
+    return Response((WEB / name).read_bytes(), 200, FOREVER, "text/javascript")
 
 
 def _plotly(request: Request) -> Response:

@@ -1,8 +1,11 @@
 import re
+from urllib.error import HTTPError
+from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
 
+from lab.player import assets
 from tools import driver
 
 PATH = "/gradient-descent?scene=path"
@@ -126,6 +129,13 @@ def test_the_bowl_in_3d_follows_the_step(visitor):
     page = visitor(PATH + "&3d=1")
     driver.scrubber(page).fill("9")
     page.wait_for_function("document.querySelector('.gl-solid > div').data[1].x.length === 10")
+
+
+def test_the_players_modules_are_cached_and_nothing_else_is_served_beside_them(app):
+    folder = f"{app}{assets.address()}/player"
+    assert "immutable" in urlopen(f"{folder}/main.js").headers["Cache-Control"]
+    with pytest.raises(HTTPError, match="404"):
+        urlopen(f"{folder}/absent.js")
 
 
 def test_the_transport_keeps_its_published_names(visitor):

@@ -1,6 +1,8 @@
 import json
+from functools import cache
 
 import pytest
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 from lab.compare import jobs
@@ -19,6 +21,10 @@ def _one_page(address):
         import_module(f"pages.{address.replace('-', '_')}").page()
     except Exception as error:  # the app's own settings would hide it
         st.session_state["error"] = error
+
+
+# Or each new AppTest would read the metadata of every installed package.
+manifest_scanner.scan_component_manifests = cache(manifest_scanner.scan_component_manifests)
 
 
 @pytest.fixture
