@@ -15,7 +15,7 @@ from lab.stage.reasons.waterfall import Fall
 from lab.stage.scene import Panel, Quiz, Scene, Sheet, Step, two_rows
 from lab.text import _, shorten
 
-ACROSS = 6  # waterfalls in a row; long names need more room
+ACROSS = 6  # waterfalls in a row; if most names are long, they need more room
 SHORT = 21  # letters of a column's name and value
 BARS = 6
 
@@ -66,8 +66,8 @@ def build(data: Dataset, field: Sequence[Named], row: Row) -> Scene:
     hint = _(
         "Click a bar for the trees and splits behind it, or an answer for that model's sentence."
     )
-    longest = max(len(words.cell(data.features[column], values[column])) for column in shown)
-    fits = len(drawn) <= (ACROSS if longest <= SHORT else ACROSS // 2 + 1)
+    usual = np.median([len(words.cell(data.features[column], values[column])) for column in shown])
+    fits = len(drawn) <= (ACROSS if usual <= SHORT else ACROSS // 2 + 1)
     rows = [list(drawn)] if fits else two_rows(list(drawn))
     return Scene(
         {"values": _values(data, falls, row)} | drawn,
