@@ -15,8 +15,8 @@ from lab.stage.reasons.waterfall import Fall
 from lab.stage.scene import Panel, Quiz, Scene, Sheet, Step, two_rows
 from lab.text import _, shorten
 
-ACROSS = 6  # waterfalls in a row; if most names are long, they need more room
-SHORT = 21  # letters of a column's name and value
+ACROSS = 6  # waterfalls in a row; long names need more room
+SHORT, FIGURE = 21, 6  # letters of a column's name and value, and of its effect beside them
 BARS = 6
 
 
@@ -66,8 +66,9 @@ def build(data: Dataset, field: Sequence[Named], row: Row) -> Scene:
     hint = _(
         "Click a bar for the trees and splits behind it, or an answer for that model's sentence."
     )
-    usual = np.median([len(words.cell(data.features[column], values[column])) for column in shown])
-    fits = len(drawn) <= (ACROSS if usual <= SHORT else ACROSS // 2 + 1)
+    name = max(len(words.cell(data.features[column], values[column])) for column in shown)
+    figure = max(len(words.signed(data, amount)) for amount in falls[0].amounts(shown))
+    fits = len(drawn) <= (ACROSS if name + max(figure - FIGURE, 0) <= SHORT else ACROSS // 2 + 1)
     rows = [list(drawn)] if fits else two_rows(list(drawn))
     return Scene(
         {"values": _values(data, falls, row)} | drawn,
