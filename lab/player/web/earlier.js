@@ -24,7 +24,8 @@ export function withLastRun({ scene, setting, words }, before) {
     return plot.kind === "plot" && old?.kind === "plot" ? [{ name, plot, old }] : [];
   });
   const alike = pairs.every(({ plot, old }) => meaning(plot) === meaning(old));
-  if (!alike || before.setting.growing || setting.about !== before.setting.about) return scene.panels;
+  if (!alike || before.setting.growing || setting.about !== before.setting.about)
+    return scene.panels;
   const panels = { ...scene.panels };
   for (const { name, plot, old } of pairs) {
     const kept = new Set(lines(plot).map(course));
