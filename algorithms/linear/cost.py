@@ -58,7 +58,8 @@ class LinearCost:
 
     def value(self, theta: Floats) -> float:
         losses = self.loss.value(self.y, self.X @ theta + self.offset)
-        return float(self.factor * losses.mean() + (self.penalty * theta.T**2).sum() / 2)
+        fine = (self.penalty * theta.T**2).sum() / 2 if self.is_penalised else 0.0
+        return float(self.factor * (losses.sum() / len(losses)) + fine)
 
     def values(self, thetas: Floats) -> Floats:
         """The cost at many points at once, one a row, for drawing its map. Not for softmax."""
