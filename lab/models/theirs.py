@@ -23,6 +23,7 @@ from lab.models.inside import Inside, Measure
 from lab.models.matching import Match, listed
 from lab.models.saved import Built, Column, Saved
 from lab.stage.reasons.models import Member
+from lab.stage.reel import evenly
 from lab.stage.trees.questions import Subject
 from lab.text import _, language
 
@@ -113,9 +114,7 @@ def bound(brought: Brought, table: Table, found: Match, target: str | None) -> I
     whole, X = _taking(saved, inputs), saved.padded(inputs.X)
     known = truth.unknown(saved, len(X))
     if target:
-        rows = np.linspace(0, len(table.frame) - 1, min(GLANCE[0], len(table.frame))).astype(
-            np.intp
-        )
+        rows = evenly(len(table.frame), GLANCE[0])
         scores = replace(whole, rounds=whole.rounds[: GLANCE[1]]).scores(X[rows])
         known = truth.of(saved, frame, target, saved.objective.answers(scores), rows)
     features = [Feature(name, levels) for name, levels in inputs.levels.items()]

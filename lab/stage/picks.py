@@ -22,8 +22,8 @@ DEEPEST = 10
 
 
 @remembered
-def ranked(data: Dataset) -> list[int]:
-    return axes.ranked(sampled(data))
+def ranked(data: Dataset, to_draw: bool = True) -> list[int]:
+    return axes.ranked(sampled(data), to_draw)
 
 
 def two_classes(form: Form) -> Dataset:

@@ -63,8 +63,7 @@ def settings(data: Dataset, mode: str) -> catboost.Settings:
     return replace(SETTINGS, boosting_type=mode, loss=data.loss)
 
 
-def residuals(data: Dataset, size: int, mode: str, seed: int, every: bool = True) -> Residuals:
-    """After `every` round, or else only the last."""
+def residuals(data: Dataset, size: int, mode: str, seed: int) -> Residuals:
     order = np.random.default_rng(seed).permutation(len(data.y))
     if data.classes:  # both classes must be among the training rows
         firsts = order[np.unique(data.y[order], return_index=True)[1]]
@@ -81,12 +80,11 @@ def residuals(data: Dataset, size: int, mode: str, seed: int, every: bool = True
         trained_on = np.concatenate(tails or [-state.loss.gradient(state.y, state.scores)])
         return trained_on, -state.loss.gradient(new.y, scores).ravel()
 
-    found = [both(first)] if every else []
+    found = [both(first)]
     for state, done in walk(first, catboost.step):
         (tree,) = done.trees
         scores = scores + np.array(done.prefix_values or [tree.value])[:, tree.apply(columns)]
-        if every or state.stop:
-            found.append(both(state))
+        found.append(both(state))
     trained_on, fresh = map(np.array, zip(*found, strict=True))
     return Residuals(trained_on, fresh, np.repeat(served, len(new.y)).astype(float))
 
@@ -99,8 +97,5 @@ def gaps(data: Dataset) -> Floats:
             _("This scene needs rows to train on and new rows to compare, and there are too few.")
         )
     numbers, runs = as_numbers(data), list(product(MODES, sizes(data), range(SEEDS)))
-    found = [
-        residuals(numbers, size, mode, seed, every=False).gap[-1]
-        for mode, size, seed in counted(runs)
-    ]
+    found = [residuals(numbers, size, mode, seed).gap[-1] for mode, size, seed in counted(runs)]
     return np.reshape(found, (len(MODES), -1, SEEDS)).round(4)

@@ -9,7 +9,6 @@ from algorithms.arrays import Floats
 from lab.compare import scores
 from lab.compare.fitted import Fitted, loss_of
 from lab.compare.scores import Entry
-from lab.data.axes import ranked
 from lab.data.dataset import Dataset, sampled
 from lab.progress import counted
 from lab.scenes.compare import field
@@ -48,9 +47,8 @@ def ask(form: Form) -> tuple[int | None, int]:
     """The column whose effect is drawn, if one is chosen, and the class whose chance is."""
     names = {str(place): form.data.features[place].name for place in picks.ranked(form.data)}
     code = form.choice("x", _("Column"), {"most": _("The one that counts most")} | names)
-    return int(code) if code in names else None, 1 if len(form.data.classes) == 2 else picks.output(
-        form
-    )
+    output = 1 if len(form.data.classes) == 2 else picks.output(form)
+    return (int(code) if code in names else None), output
 
 
 def code(_data: Dataset) -> Code:
@@ -62,10 +60,8 @@ def build(data: Dataset, standing: Standing, drawn: tuple[int | None, int]) -> S
     test = sampled(
         data.take(standing.split.folds[-1].test), min(ROWS, 50_000 // len(data.features))
     )
-    tried, fits = (
-        ranked(few, to_draw=False)[:TRIED],
-        [entry.results[-1].fitted for entry in entries],
-    )
+    tried = picks.ranked(data, to_draw=False)[:TRIED]
+    fits = [entry.results[-1].fitted for entry in entries]
     rises = np.array([importance(fitted, test, tried) for fitted in counted(fits)])
     order = np.argsort(-rises.max(axis=0), kind="stable")[: DRAWN[len(entries) > 3]]
     names, lanes = [data.features[column].name for column in tried], -np.arange(len(order))
@@ -105,10 +101,11 @@ def build(data: Dataset, standing: Standing, drawn: tuple[int | None, int]) -> S
     ]
     if len(data.features) > TRIED:
         notes.append(_("The {count} most informative columns were tried.").format(count=TRIED))
-    column = tried[rises[0].argmax()] if drawn[0] is None else drawn[0]
+    chosen, output = drawn
+    column = tried[rises[0].argmax()] if chosen is None else chosen
     layout = field.grid(list(panels), ["dependence"] * 2)
     return Scene(
-        panels | {"dependence": _dependence(few, test, entries, column, drawn[1])},
+        panels | {"dependence": _dependence(few, test, entries, column, output)},
         [Step(best, words.format(name=best, column=leanings[best]), sums)],
         layout,
         widths=(*[1] * layout[0].count(" "), 1.5),

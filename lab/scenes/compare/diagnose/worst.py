@@ -6,11 +6,10 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from lab.compare.scores import Entry
-from lab.data.axes import ranked
-from lab.data.dataset import Dataset, sampled
+from lab.data.dataset import Dataset
 from lab.scenes.compare import field
 from lab.scenes.compare.asking import Standing
-from lab.stage import scoring
+from lab.stage import picks, scoring
 from lab.stage.controls import Changes, at
 from lab.stage.form import Form
 from lab.stage.marks import Line, Rule
@@ -51,9 +50,7 @@ def build(data: Dataset, standing: Standing, followed: Followed) -> Scene:
     stages = (each.results[fold].fitted.staged(scored.X[[row]]) for each in entries)
     paths = [np.array([_answer(scored, row, own[0]) for own in each]) for each in stages]
     many = len(data.features) > TOLD
-    told = (
-        sorted(ranked(sampled(data), to_draw=False)[:TOLD]) if many else range(len(data.features))
-    )
+    told = sorted(picks.ranked(data, to_draw=False)[:TOLD]) if many else range(len(data.features))
     cells = [words.cell(data.features[column], scored.X[row, column]) for column in told]
     values = ", ".join(cells + ["…"] * many)
     return Scene(

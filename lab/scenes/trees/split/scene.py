@@ -230,13 +230,12 @@ def _verdict(sweep: Sweep, mine: int) -> Step:
         if _level(sweep, mine)
         else _("The best is “{question}”, with an {measure} of {least}. Yours has {yours}.")
     )
+    words += " " + _("The {measure} that a split removes is its gain.")
     least = sweep.errors[sweep.best]
     gain = worked("{} − {}", sweep.unsplit, least, gives=sweep.unsplit - least)
     return Step(
         _("The verdict"),
-        _against_best(
-            words + " " + _("The {measure} that a split removes is its gain."), sweep, mine
-        ),
+        _against_best(words, sweep, mine),
         _("gain = with no split − with this one = {sum}").format(sum=gain),
     )
 
