@@ -12,6 +12,8 @@ from lab.player import assets
 from lab.stage.topic import Event
 from lab.text import _, language
 
+LAST_TURN = "last-edit"  # by which the player tells a late answer from the latest
+
 # Streamlit also cleans up after a call that was overtaken, though the player is still on the page.
 LOADER = """
 export default async function (component) {
@@ -79,11 +81,15 @@ def play(
     def dispatch() -> None:
         heard = st.session_state[key].get("event") or {}
         shares = tuple(float(share) for share in heard.get("shares", ()))
+        item, step, turn = (int(heard.get(each, 0)) for each in ("item", "step", "turn"))
+        if 0 < turn <= st.session_state.get(LAST_TURN, 0):
+            return
         if listen and heard and all(map(math.isfinite, shares)):
-            item, step = (int(heard.get(each, 0)) for each in ("item", "step"))
             listen(
                 Event(str(heard.get("name", "")), item, step, shares, str(heard.get("code", "")))
             )
+        if turn:  # only now, since a newer rerun can cut `listen` short
+            st.session_state[LAST_TURN] = turn
 
     # Registered on each run, since every Streamlit runtime keeps its own registry.
     component = st.components.v2.component(
@@ -93,6 +99,7 @@ def play(
         isolate_styles=False,
     )
     data = payload(scene, setting or Setting(), mode)
+    data["heard"] = st.session_state.get(LAST_TURN, 0)
     component(key=key, data=data, on_event_change=dispatch)
 
 

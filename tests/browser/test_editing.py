@@ -1,6 +1,6 @@
 import re
 from contextlib import contextmanager
-from urllib.parse import parse_qs, urlparse
+from urllib.parse import parse_qs, urljoin, urlparse
 
 import pytest
 from playwright.sync_api import expect
@@ -141,6 +141,62 @@ def test_quick_edits_and_an_undo_leave_the_pad_open_and_the_address_right(visito
     page.get_by_role("button", name="한국어").click()
     expect(page.locator(".gl-edit")).to_have_attribute("aria-label", "완료")
     expect(page.locator(".gl-pad")).to_be_visible()
+
+
+class SlowLine:
+    """The page's socket, on which what the browser says can be held up or lost."""
+
+    def __init__(self, socket):
+        self.held, self.server = None, socket.connect_to_server()
+        self.late, self.socket = None, socket
+        socket.on_message(lambda said: self._pass(said, self.held, self.server))
+        self.server.on_message(lambda said: self._pass(said, self.late, socket))
+
+    def _pass(self, said, queue, end):
+        end.send(said) if queue is None else queue.append(said)
+
+    def let_answers_through(self):
+        for said in self.late:
+            self.socket.send(said)
+        self.late = None
+
+
+def on_a_slow_line(visitor):
+    page, lines = visitor("/_stcore/health"), []
+    page.route_web_socket("**/stream", lambda socket: lines.append(SlowLine(socket)))
+    page.goto(urljoin(page.url, "/gbm?scene=losses"))
+    button(page, "Edit points").click()
+    page.evaluate(PATIENT)
+    return page, lines[0]
+
+
+def until(page, holds):
+    for _ in range(1500):
+        if holds():
+            return
+        page.wait_for_timeout(20)
+    pytest.fail("it never came")
+
+
+def test_a_late_answer_to_one_edit_does_not_take_back_the_next(visitor):
+    page, line = on_a_slow_line(visitor)
+    line.late = []
+    page.route("**/run?*", lambda route: route.abort(), times=1)
+    page.mouse.click(*pixel(page, 2, 10))
+    until(page, lambda: any(b"1 added" in said for said in line.late))
+    line.held = []
+    page.mouse.click(*pixel(page, 3, 10))
+    expect(page.locator(".gl-notes")).to_contain_text("2 added")
+    until(page, lambda: line.held)
+    line.held = []  # so the page has not heard of the second, and the player must say it again
+    line.let_answers_through()
+    until(page, lambda: line.held or "1 added" in page.locator(".gl-notes").inner_text())
+    expect(page.locator(".gl-notes")).to_contain_text("2 added", timeout=1)
+    again, line.held = line.held, None
+    line.server.send(again[0])
+    expect(page).to_have_url(re.compile(r"points=[^_]+_0.200.1000_0.300.1000$"))
+    page.go_back()
+    expect(page.locator(".gl-notes")).to_contain_text("1 added")
 
 
 def test_a_finger_paints_on_a_canvas_that_comes_into_view(visitor):

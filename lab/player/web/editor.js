@@ -1,4 +1,5 @@
 /** @import { PadSpec } from "./edits.js" */
+/** @import { Shortcut } from "./shortcut.js" */
 /** @import { PlotSpec, Scene, Theme } from "./types.js" */
 import { element, icon, write } from "./dom.js";
 import { Edits } from "./edits.js";
@@ -21,11 +22,11 @@ export class Editor {
 
   /**
    * @param {PadSpec} spec
-   * @param {(code: string) => void} send
+   * @param {Shortcut} shortcut
    * @param {() => void} reload
    */
-  constructor(spec, send, reload) {
-    const edits = new Edits(spec, send);
+  constructor(spec, shortcut, reload) {
+    const edits = new Edits(spec, shortcut);
     this.#edits = edits;
     this.#toolbar = new Toolbar(edits, () => this.#pad.draw());
     this.#pad = new Pad(edits, this.#toolbar.choice, (words) => this.#toolbar.show(words));

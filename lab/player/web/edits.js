@@ -1,4 +1,5 @@
 // Points and the edits made to them. lab/data/edits.py reads the code that is written here.
+/** @import { Shortcut } from "./shortcut.js" */
 /** @import { Channel, PlotSpec } from "./types.js" */
 import { frame } from "./channels.js";
 
@@ -58,33 +59,25 @@ export class Edits {
   #settled = "";
   /** @type {string[]} */
   #history = [];
-  /** @type {string[]} Sent, and not yet answered. */
-  #sent = [];
-  #heard = "";
-  #send;
+  #shortcut;
 
   /**
    * @param {PadSpec} spec
-   * @param {(code: string) => void} send
+   * @param {Shortcut} shortcut
    */
-  constructor(spec, send) {
+  constructor(spec, shortcut) {
     this.spec = spec;
-    this.#send = send;
+    this.#shortcut = shortcut;
   }
 
   /** @param {PadSpec} spec */
   load(spec) {
-    const foreign = spec.stamp !== this.spec.stamp;
-    const answered = foreign ? 0 : this.#sent.indexOf(spec.edits) + 1;
     // The answer to one edit must not take back a later one. Anything else, such as Back, wins.
-    if (answered) this.#sent.splice(0, answered);
-    else if (foreign || spec.edits !== this.#heard) {
+    if (spec.stamp !== this.spec.stamp || (spec.edits !== this.#settled && !this.#shortcut.ahead)) {
       this.#edits = read(spec.edits);
       this.#settled = spec.edits;
       this.#history = [];
-      this.#sent = [];
     }
-    this.#heard = spec.edits;
     this.spec = spec;
     const [rows = [], held, ...columns] = spec.points.map((channel) => frame(channel, 0));
     this.#unedited = Array.from(rows, (id, n) => ({
@@ -161,8 +154,7 @@ export class Edits {
 
   #tell() {
     this.#settled = write(this.#edits);
-    this.#sent.push(this.#settled);
-    this.#send(`${this.spec.stamp}_${this.#settled}`);
+    this.#shortcut.take(`${this.spec.stamp}_${this.#settled}`);
   }
 
   /** @param {Edit[]} edits */

@@ -22,7 +22,7 @@ export function mount({ data, parentElement, setTriggerValue }) {
   players.set(parentElement, player);
   if (!player.node.isConnected) parentElement.append(player.node);
   player.send = (event) => setTriggerValue("event", event);
-  if (!player.shortcut.hasPassed(data.scene)) player.load(data);
+  if (!player.shortcut.hasPassed(data)) player.load(data);
   if (old && old !== player) player.editIfOpenIn(old);
   player.presenter?.follow(data);
   player.cue(data.setting.cue);

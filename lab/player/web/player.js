@@ -21,7 +21,7 @@ export class Player {
   shortcut = new Shortcut({
     now: () => this.#data,
     show: (scene) => this.node.isConnected && this.load({ ...this.#data, scene }),
-    tell: (code) => this.#host.send({ name: "points", code }),
+    tell: (event) => this.#host.send(event),
   });
   #clock = new Clock(() => this.#draw());
   #warning = element("p", "gl-warning");
@@ -117,11 +117,7 @@ export class Player {
     this.#handles = this.#spotlit = undefined;
     write(this.#warning, setting.warning);
     if (scene.pad && mode !== "saved" && !this.#editor) {
-      this.#editor = new Editor(
-        scene.pad,
-        (code) => this.shortcut.take(code),
-        () => this.reload(),
-      );
+      this.#editor = new Editor(scene.pad, this.shortcut, () => this.reload());
       this.#transport.node.querySelector(".gl-menu")?.before(this.#editor.button);
     }
     const whole = { ...scene, panels: this.#shown };

@@ -1,79 +1,75 @@
 // Fetches the run for edited points before the page hears of them. See lab/player/shortcut.py.
-/** @import { Data, Scene } from "./types.js" */
+/** @import { Data, PlayerEvent, Scene } from "./types.js" */
 
 const PATIENCE = 1000; // ms. A longer run is left to the page, which shows its progress.
-const ECHO = 3000; // ms in which the page should have caught up
+
+let turns = Date.now(); // above any that the session has heard, even from before a reload
 
 export class Shortcut {
-  #latest = "";
+  /** @type {{name: string, code: string, turn: number} | undefined} Until the page has heard it. */
+  #latest;
   #busy = false;
-  /** @type {Set<string | undefined>} Edits whose runs have given way to later ones. */
-  #passed = new Set();
-  #shownAt = 0;
-  /** @type {Scene | undefined} The last that the page sent. */
-  #paged;
   #player;
+  #forget = () => {
+    this.#latest = undefined;
+    removeEventListener("popstate", this.#forget);
+  };
 
-  /** @param {{now: () => Data, show: (scene: Scene) => void, tell: (code: string) => void}} player */
+  /** @param {{now: () => Data, show: (scene: Scene) => void, tell: (event: PlayerEvent) => void}} player */
   constructor(player) {
     this.#player = player;
   }
 
+  /** Whether the browser has edits that the page has not. */
+  get ahead() {
+    return Boolean(this.#latest);
+  }
+
   /** @param {string} code  All the edits so far. */
   async take(code) {
-    this.#latest = code;
+    this.#latest = { name: "points", code, turn: ++turns };
+    addEventListener("popstate", this.#forget); // Back wins
     if (this.#busy) return;
     this.#busy = true;
     const waiting = untilElsewhere();
     const { signal } = waiting;
     let asked;
-    while (asked !== this.#latest && this.#player.now().setting.shortcut && !signal.aborted) {
-      asked = this.#latest;
+    while (asked !== this.#latest?.code && this.#player.now().setting.shortcut && !signal.aborted) {
+      asked = this.#latest.code;
       const scene = await fetched(this.#player.now(), asked, signal);
       if (scene) await this.#show(scene);
     }
     this.#busy = false;
-    if (signal.reason !== "popstate") this.#tell(this.#latest);
     waiting.abort();
-  }
-
-  /** @param {string} code */
-  #tell(code) {
-    const edits = code.slice(code.indexOf("_") + 1);
-    this.#passed.delete(edits);
-    // The page sends nothing if it is already there, as after an undo.
-    if (this.#paged?.pad?.edits === edits) this.#player.show(this.#paged);
-    this.#player.tell(code);
+    if (this.#latest) this.#player.tell(this.#latest);
   }
 
   /**
-   * Whether the page has only got as far as a run that is no longer on show.
-   * @param {Scene} scene
+   * Whether what the page has sent is from before the latest edit. If so it is told again, since
+   * Streamlit drops an event whose rerun is overtaken.
+   * @param {Data} data
    */
-  hasPassed(scene) {
-    this.#paged = scene;
-    const passed = this.#passed.has(scene.pad?.edits) && performance.now() - this.#shownAt < ECHO;
-    if (!passed) this.#passed.clear();
-    return passed;
+  hasPassed({ heard = 0 }) {
+    if (!this.#latest || heard >= this.#latest.turn) this.#forget();
+    else if (!this.#busy) this.#player.tell(this.#latest);
+    return this.ahead;
   }
 
   /** @param {Scene} scene */
   async #show(scene) {
-    const before = this.#player.now().scene.pad;
-    if (before?.stamp !== scene.pad?.stamp) return; // the table or its columns have changed since
-    this.#passed.add(before?.edits).delete(scene.pad?.edits);
-    this.#shownAt = performance.now();
+    // The table or its columns may have changed since.
+    if (this.#player.now().scene.pad?.stamp !== scene.pad?.stamp) return;
     this.#player.show(scene);
     await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
   }
 }
 
-/** The page must hear of the edits before anything else that is done, and not at all after Back. */
+/** The page must hear of the edits before anything else that is done. */
 function untilElsewhere() {
   const waiting = new AbortController();
   /** @param {Event} event */
-  const end = ({ target, type }) => {
-    if (!(target instanceof Element && target.closest(".gl-pad, .gl-toolbar"))) waiting.abort(type);
+  const end = ({ target }) => {
+    if (!(target instanceof Element && target.closest(".gl-pad, .gl-toolbar"))) waiting.abort();
   };
   for (const kind of ["pointerdown", "keydown", "popstate"])
     addEventListener(kind, end, { capture: true, signal: waiting.signal });

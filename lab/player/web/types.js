@@ -138,8 +138,15 @@
  * @property {string} assets
  * @property {{lead: string, sections: string[][]}} [lesson]  As HTML, in a downloaded deck.
  * @property {Record<string, string>} words
+ * @property {number} [heard]  The turn of the last edit that the page has taken.
  *
- * @typedef {{name: string, item?: number, step?: number, shares?: number[], code?: string}} PlayerEvent
+ * @typedef {object} PlayerEvent
+ * @property {string} name
+ * @property {number} [item]
+ * @property {number} [step]
+ * @property {number[]} [shares]
+ * @property {string} [code]
+ * @property {number} [turn]  Of an edit, which may be told more than once.
  *
  * @typedef {object} Host  What a panel may ask of the player.
  * @property {Record<string, string>} words
