@@ -82,8 +82,6 @@ def play(
         heard = st.session_state[key].get("event") or {}
         shares = tuple(float(share) for share in heard.get("shares", ()))
         item, step, turn = (int(heard.get(each, 0)) for each in ("item", "step", "turn"))
-        if 0 < turn <= st.session_state.get(LAST_TURN, 0):
-            return
         if listen and heard and all(map(math.isfinite, shares)):
             listen(
                 Event(str(heard.get("name", "")), item, step, shares, str(heard.get("code", "")))
