@@ -4,7 +4,7 @@ import pytest
 from lab.compare.contenders import contender
 from lab.stage.controls import Button
 from lab.stage.form import Form
-from tests.scenes.playing import play
+from tests.scenes.playing import answer, play
 from tests.scenes.tables import small
 
 PAGE = "linear-regression"
@@ -59,7 +59,7 @@ def test_the_broken_preset_opens_where_the_inverse_fails():
     sound, broken = (play(PAGE, "normal-equation", broken=flag).scene for flag in (False, True))
     assert not any("no inverse" in step.caption for step in sound.steps)
     assert "no inverse" in broken.steps[broken.opening].caption
-    assert broken.quiz.options[broken.quiz.answer].startswith("Half")
+    assert answer(broken).startswith("Half")
 
 
 @pytest.mark.parametrize("address", [{}, {"line": "0.35,0.7"}, {"line": "1,1"}])

@@ -17,7 +17,7 @@ from lab.scenes.trees.grow.hand import BETTER, LEVEL, UPRIGHT, Click
 from lab.scenes.xgboost.curvature import leaf
 from lab.stage.marks import Line
 from lab.text import number
-from tests.scenes.playing import check, play
+from tests.scenes.playing import answer, check, play
 from tests.scenes.tables import USABLE, small
 
 FOUR = small(x=[1.0, 2, 3, 4], y=[1, 2, 6, 7.5])
@@ -66,7 +66,7 @@ def test_a_split_by_hand():
     scene = play("trees", "split", FOUR, cut="0,0,0").scene
     assert scene.steps[0].arithmetic.endswith("(1 × 0 + 3 × 5.39) ÷ 4 = 4.04")
     assert "“x ≤ 2.5”, with an MSE of 0.406. Yours has 4.04." in scene.steps[-1].caption
-    assert scene.quiz.options[scene.quiz.answer] == "To the right of yours"
+    assert answer(scene) == "To the right of yours"
     assert "just as good" in play("trees", "split", FOUR, cut="1,0,1").scene.steps[-1].caption
 
 
@@ -119,7 +119,7 @@ def test_a_cut_with_no_rows_on_one_side_is_explained_and_then_forgotten():
     assert played.click("cut", shares=(0.3, 0.3))["cuts"].count(",") == 1
     undone = play("trees", "grow", **played.form.actions[0].does)
     assert not undone.options.clicks
-    assert undone.scene.quiz.options[undone.scene.quiz.answer] == "They tie"
+    assert answer(undone.scene) == "They tie"
 
 
 @pytest.mark.parametrize("least", [1, 5])

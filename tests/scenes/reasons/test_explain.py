@@ -1,77 +1,27 @@
-"""Explain and the threshold, against the models themselves and against scikit-learn."""
+"""Explain, against the models themselves."""
 
-import io
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
-import pandas as pd
 import pytest
-from sklearn import metrics
 
 from algorithms import explain
 from algorithms.trees import grove
-from lab.compare import decisions, exports, fitted, reasons
-from lab.compare.contenders import MEAN, Contender
-from lab.compare.decisions import THRESHOLDS, Policy
+from lab.compare import fitted, reasons
+from lab.compare.contenders import Contender
 from lab.data import second
-from lab.player import wire
 from lab.scenes.compare.asking import Standing
-from lab.scenes.compare.diagnose import threshold
 from lab.scenes.compare.explain import scene
 from lab.stage.form import Form
-from lab.stage.reasons import behind, listing, models, row, script, swarm
+from lab.stage.reasons import behind, models, row, swarm
 from lab.stage.reasons.paths import Paths
-from lab.stage.topic import Event, Script
-from tests.lab.compare.helpers import made, run
 from tests.scenes import sums
-from tests.scenes.playing import Played, check
-
-ROWS = 100
-TOWNS = np.array(["=1+1", "b", "<i>c", "d", "e", "f"])
-TARGETS = {
-    "number": lambda signal: 1e3 * signal,
-    "yes/no": lambda signal: np.where(signal > 2, "churned", "stayed"),
-    "classes": lambda signal: np.array(list("pqr"))[np.digitize(signal, [0.5, 2])],
-}
-KINDS = "least-squares", "tree", "forest", "adaboost", "xgboost", "lightgbm", "catboost"
-
-
-@cache
-def compared(kind):
-    """Gaps, a category, an ID, and a column that is rescaled for the boosters."""
-    random = np.random.default_rng(0)
-    size, town, far = random.normal(size=ROWS), random.integers(0, 6, ROWS), random.random(ROWS)
-    columns = {
-        "customer_id": [f"C{7 * n % ROWS:03}" for n in range(ROWS)],
-        "@size": np.where(random.random(ROWS) < 0.1, np.nan, size.round(3)),
-        "town": np.where(random.random(ROWS) < 0.1, None, TOWNS[town]),
-        "far": 1e9 + far.round(2),
-        "noise": random.integers(0, 9, ROWS),
-        "y": TARGETS[kind](size + 2 * (town % 2) + far + random.normal(0, 0.3, ROWS)),
-    }
-    return run(made(**columns), *KINDS, MEAN, cap=4)
-
-
-def explained(kind):
-    found = compared(kind)
-    return scene.explained(Standing(found.split, found.standing))
-
-
-def play(kind, visit=None, **address):
-    data, field = explained(kind)
-    own = Script(None, lambda _data, look: script.build(data, field, look), (), script.clicked)
-    form = Form(data, {key: str(value) for key, value in address.items()})
-    form.visit = visit or form.visit
-    return Played(own, form, script.controls(form, data, field))
+from tests.scenes.playing import check
+from tests.scenes.reasons.helpers import KINDS, ROWS, TARGETS, compared, explained, play
 
 
 def box(played, start):
     return next(each for each in played.controls if getattr(each, "key", "").startswith(start))
-
-
-def read(content):
-    return pd.read_csv(io.BytesIO(content), keep_default_na=False, na_values=[""])
 
 
 @pytest.mark.parametrize("kind", TARGETS)
@@ -191,91 +141,6 @@ def test_a_dot_of_the_swarm_is_its_rows_bar_and_leads_to_it(kind):
     fall = row.fall(data, field[0], row.Row(places[7], played.options.output))
     np.testing.assert_allclose(shares[7], fall.shares, atol=1e-8)
     assert played.click("row", 7)["row"] == str(data.rows[places[7]])
-
-
-@pytest.mark.parametrize("yes", [0, 1])
-def test_counts_at_every_threshold_are_scikit_learns(yes):
-    random = np.random.default_rng(0)
-    chances = random.integers(0, 101, 300) / 100  # many lie right on a threshold
-    y = (random.random(300) < chances).astype(float)
-    answers = np.column_stack([1 - chances, chances])
-    counts = decisions.count(y, answers, yes)
-    for step in range(0, len(THRESHOLDS), 9):
-        real, called = y == yes, answers[:, yes] >= THRESHOLDS[step]
-        caught, missed, alarms, cleared = (own[step] for own in counts)
-        assert metrics.confusion_matrix(real, called).tolist() == [
-            [cleared, alarms],
-            [missed, caught],
-        ]
-        assert counts.precision[step] == pytest.approx(metrics.precision_score(real, called))
-        assert counts.recall[step] == pytest.approx(metrics.recall_score(real, called))
-
-
-def test_two_costs_give_the_cheapest_threshold_near_breaking_even():
-    random = np.random.default_rng(0)
-    chances = random.random(50_000)
-    y = (random.random(len(chances)) < chances).astype(float)
-    counts, policy = decisions.count(y, np.column_stack([1 - chances, chances]), 1), Policy(9, 1)
-    costs = [9 * y[chances < cut].sum() + (1 - y[chances >= cut]).sum() for cut in THRESHOLDS]
-    assert policy.chosen(counts) == np.argmin(costs)
-    assert THRESHOLDS[policy.chosen(counts)] == pytest.approx(0.1, abs=0.02)
-    assert THRESHOLDS[replace(policy, threshold=0.3).chosen(counts)] == 0.3
-    assert decisions.read({"miss": "nan", "alarm": "x", "threshold": "7"}) == Policy(threshold=1)
-
-
-@pytest.mark.parametrize("yes", [0, 1])
-def test_the_download_decides_as_the_picture_does(yes):
-    found, drag = compared("yes/no"), Event("threshold", 0, decisions.nearest(0.3), ())
-    policy = decisions.read({**threshold.clicked(Policy(), drag), "yes": str(yes)})
-    picture = threshold.build(found.data, Standing(found.split, found.standing), policy)
-    held, name = read(exports.out_of_fold(found, policy)), found.data.classes[yes]
-    called = held["Decision at 0.3"] == name
-    assert called.equals(held[f"{found.recommended.name}: {name}"] >= 0.3)
-    caught, alarms = (called & (held["y"] == name)).sum(), (called & (held["y"] != name)).sum()
-    real, caption = (held["y"] == name).sum(), picture.steps[picture.opening].caption
-    assert f"catches {caught} of {real}. False alarms: {alarms}." in caption
-    assert f"Effect 1 on the chance of {name}" in held
-    assert not sums.faults(wire.encode(picture))
-
-
-@pytest.mark.parametrize("kind", TARGETS)
-def test_the_download_has_ids_and_the_waterfalls_three_largest_bars(kind):
-    found, (data, field) = compared(kind), explained(kind)
-    held = read(exports.out_of_fold(found))
-    assert held["customer_id"].tolist() == data.table.frame["customer_id"].tolist()
-    assert held.filter(like="Decision at").shape[1] == (kind == "yes/no")
-    for place in (0, 50):
-        output = field[0].answers[place].argmax() if kind == "classes" else 1
-        shares = row.fall(data, field[0], row.Row(place, output)).shares
-        main = [column for column in np.argsort(-np.abs(shares))[:3] if shares[column]]
-        said = held.filter(like="Reason").iloc[place].dropna()
-        assert [each.lstrip("'").split(" = ")[0] for each in said] == [
-            data.features[column].source for column in main
-        ]
-        effects = held.filter(like="Effect").iloc[place].dropna()
-        np.testing.assert_allclose(effects * (100 if data.classes else 1), shares[main], rtol=1e-6)
-
-
-def test_reasons_for_new_rows_quote_their_cells_and_stay_text():
-    found = run(compared("yes/no").data, "gbm", cap=10)
-    file = "customer_id,@size,town,far,noise\n=A1,3,=1+1,1000000000.25,1\n007,,@new,1e9,2\n"
-    new = second.read(found.data, file.encode(), "new.csv")
-    frame = read(exports.predictions(found, new))
-    assert frame["customer_id"].tolist() == ["'=A1", "007"]
-    said = [set(own.dropna()) for _n, own in frame.filter(like="Reason").iterrows()]
-    assert {"'@size = 3", "town = =1+1"} <= said[0]
-    assert "town = @new" in said[1]
-    assert said[0] <= {"'@size = 3", "town = =1+1", "far = 1000000000.25", "noise = 1"}
-
-
-def test_too_many_rows_serve_the_highest_predictions_and_say_so(monkeypatch):
-    data, field = explained("number")
-    monkeypatch.setattr(listing, "EFFORT", 10)
-    monkeypatch.setattr(models, "effort", lambda *_members, crowded: 1)
-    said = listing.columns(data, field[0], data.X)[0][1]
-    served = np.array(["too many rows" not in each for each in said])
-    assert served.sum() == 10
-    assert field[0].answers[served].min() >= field[0].answers[~served].max()
 
 
 def test_a_baseline_has_no_reasons():
