@@ -37,6 +37,7 @@ def test_a_reload_and_a_second_tab_keep_the_table_its_roles_and_its_results(visi
 
     page.goto(app + SCORE)
     expect(page.locator(".gl-caption")).to_contain_text(VERDICT, timeout=120_000)
+    expect(page.get_by_text("✓ matched")).to_have_count(6, timeout=120_000)
     scores = page.locator("[data-panel=table]").inner_text()  # with seconds, which no rerun repeats
     (tab := page.context.new_page()).goto(app + SCORE)
     expect(tab.get_by_text("trees.csv · predicting sort")).to_be_visible()
