@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 import tomllib
+from functools import cache
 from pathlib import Path
 from string import Formatter
 
@@ -13,11 +14,15 @@ ROOT = Path(__file__).parent.parent
 LIBRARIES = {"sklearn", "xgboost", "lightgbm", "catboost"}
 
 
+@cache
+def parsed(file):
+    return list(ast.walk(ast.parse(file.read_text(encoding="utf-8"))))
+
+
 def nodes(folder, kind):
     for file in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, kind):
-                yield file.relative_to(ROOT).as_posix(), node
+        name = file.relative_to(ROOT).as_posix()
+        yield from ((name, node) for node in parsed(file) if isinstance(node, kind))
 
 
 def imports(folder):

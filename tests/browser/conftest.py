@@ -1,20 +1,30 @@
+import sys
 from functools import partial
 from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
 
+from lab.compare import workers
+from tests.browser import labels, mounting
 from tools import chromium, driver
 
 expect.set_options(timeout=30_000)
-# A test's pages are gone before optimising their scripts would pay.
-FLAGS = *driver.FLAGS, "--js-flags=--no-opt --min-semi-space-size=32 --single-threaded-gc"
+# A test's pages are gone before optimising their scripts, or collecting their garbage, would pay.
+SCRIPTS = "--no-opt --no-maglev --no-flush-bytecode --single-threaded-gc"
+FLAGS = *driver.FLAGS, f"--js-flags={SCRIPTS} --min-semi-space-size=64 --initial-old-space-size=512"
+PATIENT_STREAMLIT = f"""
+from lab.compare import workers
+from streamlit.web.cli import main
+workers.IDLE = {workers.IDLE}
+main()
+"""
 
 
 @pytest.fixture(scope="session")
 def app():
-    with driver.server() as address:
-        yield address
+    with driver.server([sys.executable, "-c", PATIENT_STREAMLIT, *driver.FROM_SOURCE[3:]]) as own:
+        yield own
 
 
 @pytest.fixture(scope="session")
@@ -33,6 +43,24 @@ def returning(browser, tmp_path_factory):
     )
     with launch(tmp_path_factory.mktemp("one")) as a, launch(tmp_path_factory.mktemp("two")) as b:
         yield a, b
+
+
+@pytest.fixture(scope="session")
+def stage(browser):
+    with mounting.blank(browser) as page:
+        page.evaluate(labels.WATCH)
+        yield page
+
+
+@pytest.fixture
+def bare(stage):
+    """An empty page for `mounting.show`, with Plotly started. A script error fails the test."""
+    faults = []
+    mounting.clear(stage)
+    stage.on("pageerror", note := lambda error: faults.append(error))
+    yield stage
+    stage.remove_listener("pageerror", note)
+    assert not faults
 
 
 @pytest.fixture

@@ -15,6 +15,11 @@ MOUNT = """async (data) => {
   const setTriggerValue = (_name, event) => heard.push(event);
   window.unmount = mount({ data, parentElement: document.querySelector("main"), setTriggerValue });
 }"""
+CLEAR = """() => {
+  window.unmount?.();
+  window.heard = [];
+  document.querySelector("main").style.width = "";
+}"""
 
 
 def blank(browser, theme="light", **options):
@@ -39,6 +44,14 @@ def blank(browser, theme="light", **options):
     page.route("**/*", answer)
     page.goto(ORIGIN)
     return page
+
+
+def clear(page):
+    """As `blank` left it, but with its scripts loaded."""
+    page.evaluate(CLEAR)
+    page.set_viewport_size(driver.LAPTOP)
+    page.emulate_media(reduced_motion="no-preference")
+    page.mouse.move(0, 0)
 
 
 def show(page, scene, mode="scene", again=False):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.mounting import blank, heard, show
+from tests.browser.mounting import heard, show
 from tests.scenes.playing import play
 from tools import driver
 
@@ -26,21 +26,15 @@ PIXEL = """(plot, [x, y]) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def page(browser):
-    with blank(browser) as page:
-        yield page
-
-
 def pixel(page, panel, x, y):
     return page.locator(f"[data-panel={panel}] .gl-layer").first.evaluate(PIXEL, [x, y])
 
 
 @pytest.mark.parametrize("height", [0.8, 1.08])
-def test_the_log_loss_during_a_drag_is_the_real_one(page, height):
+def test_the_log_loss_during_a_drag_is_the_real_one(bare, height):
     played = play("linear-regression", "classes")
     handles = played.scene.panels["chance"].marks[-2]
-    show(page, played.sent).evaluate(SPY)
+    (page := show(bare, played.sent)).evaluate(SPY)
     page.mouse.move(*pixel(page, "chance", handles.x[0], handles.y.values[0][0]))
     page.mouse.down()
     page.mouse.move(*map(round, pixel(page, "chance", handles.x[0], height)), steps=2)
@@ -52,8 +46,8 @@ def test_the_log_loss_during_a_drag_is_the_real_one(page, height):
     assert live == pytest.approx(mean.values[0], rel=1e-3)
 
 
-def test_play_goes_from_the_readers_threshold_to_the_sweep(page):
-    show(page, play("trees", "split").sent)
+def test_play_goes_from_the_readers_threshold_to_the_sweep(bare):
+    page = show(bare, play("trees", "split").sent)
     expect(page.locator(".gl-place")).to_have_text("Your turn")
     page.get_by_role("button", name="Play").click()
     expect(page.locator(".gl-place")).to_contain_text("Candidate")

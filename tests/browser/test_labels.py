@@ -28,29 +28,27 @@ def towns():
     )
 
 
-def phone(browser):
-    page = mounting.blank(browser, viewport=driver.PHONE, reduced_motion="reduce")
-    page.evaluate(labels.WATCH)
+def phone(page):
+    page.set_viewport_size(driver.PHONE)
+    page.emulate_media(reduced_motion="reduce")
     return page
 
 
-def test_words_that_collide_or_are_cut_are_found(browser):
-    page, plot = phone(browser), Plot("", Axis("", 0, 1), Axis("", 0, 1), [Points(0, 0)])
+def test_words_that_collide_or_are_cut_are_found(bare):
+    page, plot = phone(bare), Plot("", Axis("", 0, 1), Axis("", 0, 1), [Points(0, 0)])
     mounting.show(page, Scene({"a": plot}, [Step("", "", "")], ["a"]))
     page.locator("canvas").last.evaluate(
         """(canvas) => [["one", 90], ["two", 95], ["three", canvas.width - 20]].map(
           ([text, x]) => canvas.getContext("2d").fillText(text, x, 50))"""
     )
     assert labels.faults(page) == ["a: two is on one", "a: three is cut"]
-    page.close()
 
 
-def test_no_scene_has_them_on_a_phone_with_long_category_names(browser):
-    page, table, found = phone(browser), towns(), {}
+def test_no_scene_has_them_on_a_phone_with_long_category_names(bare):
+    page, table, found = phone(bare), towns(), {}
     for place in driver.scenes():
         mounting.show(page, play(*place, table, x=0).sent)
         for step in ("opening", "last"):
             found[*place, step] = labels.faults(page)
             page.evaluate("document.querySelector('[aria-label=\"Last step\"]').click()")
-    page.close()
     assert {place: faults for place, faults in found.items() if faults} == {}

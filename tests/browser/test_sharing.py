@@ -132,19 +132,16 @@ def test_the_png_of_a_solid_has_its_surface(visitor, tmp_path):
     assert (bowl[..., 2] - bowl[..., 1] > 20).mean() > 0.05
 
 
-def saved_numbers(browser, scene, folder):
-    page = mounting.show(mounting.blank(browser), scene)
-    table = pd.read_csv(download(page, "CSV", folder), dtype={"value": str})
-    page.close()
-    return table
+def saved_numbers(bare, scene, folder):
+    return pd.read_csv(download(mounting.show(bare, scene), "CSV", folder), dtype={"value": str})
 
 
 def by_item(table):
     return table.pivot(index="item", columns="quantity", values="value")
 
 
-def test_a_split_can_be_redone_from_the_rows_in_the_spreadsheet(browser, tmp_path):
-    table = saved_numbers(browser, play("gbm", "tree", depth=1, round=3).sent, tmp_path)
+def test_a_split_can_be_redone_from_the_rows_in_the_spreadsheet(bare, tmp_path):
+    table = saved_numbers(bare, play("gbm", "tree", depth=1, round=3).sent, tmp_path)
     rows = by_item(table[table["panel"] == "rows"]).astype(float)
     nodes = by_item(table[table["panel"].str.startswith("Round 3") & table["step"].isna()])
     best = by_item(table.query("step == 0 and series == 'total_bill'")).astype(float).iloc[0]
@@ -154,8 +151,8 @@ def test_a_split_can_be_redone_from_the_rows_in_the_spreadsheet(browser, tmp_pat
     assert list(nodes["Rows"].astype(int)) == [244, *sides.size()]
 
 
-def test_a_fit_can_be_redone_from_the_rows_in_the_spreadsheet(browser, tmp_path):
-    table = saved_numbers(browser, play("gradient-descent", "path", steps=10).sent, tmp_path)
+def test_a_fit_can_be_redone_from_the_rows_in_the_spreadsheet(bare, tmp_path):
+    table = saved_numbers(bare, play("gradient-descent", "path", steps=10).sent, tmp_path)
     rows, tips = (
         by_item(table[table["step"].isna() & table["item"].notna()]),
         samples.dataset("tips"),
@@ -164,10 +161,10 @@ def test_a_fit_can_be_redone_from_the_rows_in_the_spreadsheet(browser, tmp_path)
     assert list(rows["total_bill"].astype(float)) == pytest.approx(tips.X[:, 0])
 
 
-def test_numbers_written_for_the_screen_are_saved_as_numbers(browser, tmp_path):
+def test_numbers_written_for_the_screen_are_saved_as_numbers(bare, tmp_path):
     cells = ["−1,536.5", "3×10¹⁴", "2.1×10⁻⁷", "12.5%", "+0.3", "007", "1,2", "3 rows"]
     scene = Scene({"a": Sheet("", ["cell"], cells)}, [Step("", "", "")], ["a"])
-    saved = list(saved_numbers(browser, scene, tmp_path).query("quantity == 'cell'")["value"])
+    saved = list(saved_numbers(bare, scene, tmp_path).query("quantity == 'cell'")["value"])
     assert list(map(float, saved[:5])) == [-1536.5, 3e14, 2.1e-7, 0.125, 0.3]
     assert saved[5:] == cells[5:]
 
@@ -184,8 +181,8 @@ def test_files_are_made_when_the_server_is_away_or_the_menu_says_why_not(visitor
     expect(page.locator(".gl-popup [role=alert]")).to_contain_text("could not be made")
 
 
-def test_a_drag_in_a_saved_page_says_that_it_needs_the_app(browser):
-    page = mounting.show(mounting.blank(browser), play("linear-regression", "fit").sent, "saved")
+def test_a_drag_in_a_saved_page_says_that_it_needs_the_app(bare):
+    page = mounting.show(bare, play("linear-regression", "fit").sent, "saved")
     driver.scrubber(page).fill("0")
     cursor = page.locator("[data-panel=fit] .gl-cursor")
     cursor.press("ArrowRight")
@@ -197,14 +194,12 @@ def test_a_drag_in_a_saved_page_says_that_it_needs_the_app(browser):
     expect(page.locator(".gl-caption")).to_contain_text("Let go")
     page.mouse.up()
     expect(page.locator(".gl-caption")).to_contain_text("needs the app")
-    page.close()
 
 
-def test_the_menus_stay_within_the_room_that_a_tablets_sidebar_leaves(browser):
-    page = mounting.blank(browser, viewport={"width": 1024, "height": 768})
-    mounting.show(page, play("gbm", "tree", depth=1).sent)
+def test_the_menus_stay_within_the_room_that_a_tablets_sidebar_leaves(bare):
+    bare.set_viewport_size({"width": 1024, "height": 768})
+    page = mounting.show(bare, play("gbm", "tree", depth=1).sent)
     for width in (400, 560, 661, 861):
         page.locator("main").evaluate(f"main => main.style.width = '{width}px'")
         room, menu = (page.locator(own).last.bounding_box() for own in ("main", ".gl-menu"))
         assert menu["x"] + menu["width"] <= room["x"] + width
-    page.close()

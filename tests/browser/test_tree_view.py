@@ -28,14 +28,10 @@ def deep(**changes):
 
 
 @pytest.fixture
-def page(browser, request):
-    viewport = getattr(request, "param", driver.LAPTOP)
-    page, faults = mounting.blank(browser, viewport=viewport, reduced_motion="reduce"), []
-    page.on("pageerror", faults.append)
-    page.evaluate(labels.WATCH)
-    yield page
-    page.close()
-    assert not faults
+def page(bare, request):
+    bare.set_viewport_size(getattr(request, "param", driver.LAPTOP))
+    bare.emulate_media(reduced_motion="reduce")
+    return bare
 
 
 def written(page):

@@ -4,7 +4,7 @@ import base64
 import json
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import plotly.graph_objects as go
@@ -80,6 +80,11 @@ def channels(part):
             yield from channels(child)
 
 
+@cache
+def _accepted_by_plotly(figure):
+    go.Figure(json.loads(figure))
+
+
 def check(scene):
     assert set(" ".join(scene["layout"]).split()) - {"."} == set(scene["panels"])
     for step in scene["steps"]:
@@ -100,7 +105,7 @@ def check(scene):
         )
         assert len(values) == channel["size"] * (max(channel.get("at", [0])) + 1)
     for panel in scene["panels"].values():
-        go.Figure(panel.get("figure"))
+        _accepted_by_plotly(json.dumps(panel.get("figure")))
         for mark in panel.get("marks", ()):
             if mark["kind"] == "Text":  # or it would be under 20 px when presented
                 size = mark["channels"]["size"]
