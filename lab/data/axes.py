@@ -60,13 +60,13 @@ def _unexplained(groups: Ints, targets: Floats) -> Floats:
 
 
 def narrowed(data: Dataset, width: int) -> Dataset:
-    """The most informative columns that fit in this width, once categories are one-hot."""
+    """Informative columns that fit in this width, of which a category takes one for each level."""
     widths = np.array([min(max(len(feature.levels), 1), MAX_LEVELS) for feature in data.features])
     if widths.sum() <= width:
         return data
     order = np.array(ranked(data))
     kept = sorted(order[: max((widths[order].cumsum() <= width).sum(), 1)].tolist())
-    note = _("Uses the {count} most informative of the {total} columns.")
+    note = _("Uses {count} of the {total} columns: informative ones, with numbers preferred.")
     return data.select(kept).noting(note.format(count=len(kept), total=len(widths)))
 
 

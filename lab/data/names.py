@@ -12,6 +12,7 @@ DATE = (
 AHEAD = r"(.* )?(expir\w*|due|maturity|deadline|until)( .*)?"  # dates that are yet to come
 # Names that tables give their targets, the surest first.
 TARGETS = r"target|label|class|y|y .*|outcome|survived|churn|diagnosis", r"species|sale ?price"
+PRICE = "price"  # a target, unless the table has a likelier one
 LIKELY_TARGET = r"(.* )?(target|label|class|outcome|churn|price)( .*)?"
 CLASSES = r"(.* )?(label|class|type|species|category)"
 ASIDE = r"year|date|time|month|day|id|notes?|comments?|(is )?(train|test)|split|fold"

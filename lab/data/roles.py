@@ -34,7 +34,7 @@ def suggest(table: Table) -> Roles:
     # Beside a first or last column of two words, such as good and bad, a price is often a cause.
     ends = (table.frame[name] for name in table.frame.columns[[0, -1]])
     rivalled = any(kind_of(own) is Kind.CATEGORY and own.nunique() == 2 for own in ends)
-    patterns = names.TARGETS if rivalled else (*names.TARGETS, "price")
+    patterns = names.TARGETS if rivalled else (*names.TARGETS, names.PRICE)
     target = next((name for sure in patterns for name in likely if names.says(sure, name)), None)
     return replace(for_target(table, target or likely[0]), guessed=not target)
 

@@ -35,6 +35,10 @@ class Board:
     standing: Standing
     progress: tuple[Progress, ...]  # one for each job
 
+    @property
+    def badged(self) -> bool:
+        return any(each.badge for each in self.progress)
+
 
 def ask(form: Form) -> Board:
     by = asking.deciding(form)
@@ -102,7 +106,7 @@ def build(data: Dataset, board: Board) -> Scene:
         ["ranking held", "table trained"] if boosts else ["ranking", "table"],
         widths=(1.9, 1) if boosts else (),
         heights=(1, 0 if len(jobs) > 5 else 0.8),
-        notes=notes.of(data, standing, entries),
+        notes=notes.of(data, standing, entries) + [notes.about_ticks()] * board.badged,
         quiz=_quiz(entries, measures[0].noun) if settled else None,
     )
 
@@ -141,7 +145,7 @@ def _table(
     data: Dataset, board: Board, entries: list[Entry], lanes: dict[int, ranking.Lane]
 ) -> Sheet:
     done, cells = {entry.place: entry for entry in entries}, []
-    measures, badged = scores.measures(data), any(each.badge for each in board.progress)
+    measures, badged = scores.measures(data), board.badged
     for place, lane in lanes.items():
         job, own = board.standing.jobs[place], board.progress[place]
         if entry := done.get(place):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lab.compare import contenders, folds
+from lab.compare import badges, contenders, folds, verify
 from lab.compare.fitted import Mean
 from lab.compare.folds import Split
 from lab.compare.scores import Entry
@@ -46,6 +46,14 @@ def of(data: Dataset, standing: Standing, entries: list[Entry]) -> list[str]:
         *means,
         *data.notes,
     ]
+
+
+def about_ticks() -> str:
+    words = _(
+        "Verify ran each real library on up to {rows:,} rows, and a booster for {rounds} rounds on "
+        "the same bins as ours."
+    )
+    return words.format(rounds=verify.ROUNDS, rows=badges.ROWS)
 
 
 def _about_weights(split: Split) -> list[str]:
