@@ -4,7 +4,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -70,6 +70,28 @@ def player(page: Page) -> Locator:
     drawn = page.locator(".gl-player[data-run]").first
     drawn.wait_for()
     return drawn
+
+
+def at_rest(page: Page) -> None:
+    """Wait until Streamlit has run the page to its end."""
+    page.locator("[data-test-script-state=notRunning]").wait_for()
+
+
+def until(page: Page, holds: Callable[[], object]) -> None:
+    """Wait for something that the page's handlers note in Python."""
+    for _ in range(1500):
+        if holds():
+            return
+        page.wait_for_timeout(20)
+    raise TimeoutError("it never came")
+
+
+def card(page: Page, name: str) -> Locator:
+    """One of Home's cards, once it has its picture and its link."""
+    own = page.locator(f".st-key-gl-card-{name}")
+    for part in (".gl-player[data-run]", "a"):
+        own.locator(part).wait_for()
+    return own
 
 
 def scrubber(page: Page) -> Locator:

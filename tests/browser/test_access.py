@@ -27,7 +27,7 @@ needs_axe = pytest.mark.skipif(not AXE.exists(), reason="`make check` installs a
 def tour(page, misfits):
     """The serious faults of Home, a broken scene and every scene, and what else is found there."""
     driver.go(page, "/")
-    page.locator(".st-key-card-data .gl-player[data-run]").wait_for()
+    driver.card(page, "data")
     page.evaluate(AXE.read_text(encoding="utf-8"))
     faults = {"home": page.evaluate(FAULTS)}
     page.add_style_tag(

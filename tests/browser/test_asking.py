@@ -25,9 +25,9 @@ def test_a_question_hides_its_answer_until_it_is_revealed(visitor):
 
 def test_one_press_of_back_returns_from_a_card(visitor, app):
     page = visitor(home := "/?lang=ko")
-    page.locator(".st-key-card-gbm-residuals .gl-player[data-run]").wait_for()
+    card = driver.card(page, "gbm-residuals")
     stops = page.evaluate("history.length")
-    page.locator(".st-key-gl-card-gbm-residuals").click(position={"x": 60, "y": 60})
+    card.click(position={"x": 60, "y": 60})
     scrubber = page.locator(".st-key-gbm-residuals").get_by_role("slider")
     expect(scrubber).to_have_value("6")  # it plays by itself
     assert page.evaluate("history.length") == stops + 1

@@ -11,6 +11,7 @@ def test_settings_are_sent_scored_and_downloaded(visitor):
     page = visitor("/gbm?scene=tree&depth=2&data=tips")
     page.get_by_role("link", name="Send to Compare").click()
     expect(page).to_have_url(re.compile("gbm~max_depth%3A2"))
+    page.get_by_test_id("stSidebar").get_by_text("GBM, depth 2").wait_for()
     driver.go(page, "/compare?scene=score&data=tips&rounds=20")
     expect(page.locator(".gl-caption")).to_contain_text(
         re.compile("too close to call|is the best"), timeout=120_000
@@ -44,7 +45,7 @@ def test_tuned_settings_reach_the_address_and_back_undoes_them(visitor):
     page.go_back()
     expect(table).to_contain_text("click to add")
     expect(sidebar).not_to_contain_text("Decision tree, tuned")
-    page.locator("[data-test-script-state=notRunning]").wait_for()
+    driver.at_rest(page)
     expect(knob := sidebar.get_by_label("min_samples_leaf")).to_have_count(1)
     knob.fill("7")
     page.keyboard.press("Enter")

@@ -26,7 +26,7 @@ def test_the_browsers_mse_during_a_drag_is_the_real_one(visitor, app):
     page.add_init_script(SPY)
     page.goto(f"{app}/linear-regression?scene=fit")
     driver.player(page)
-    page.wait_for_timeout(500)
+    driver.at_rest(page)
     area = page.locator("[data-panel=fit] .gl-layer").first.evaluate(
         """plot => {
           const [{ l, t, r, b }, box] = [plot.layout.margin, plot.getBoundingClientRect()];

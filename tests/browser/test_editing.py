@@ -170,27 +170,19 @@ def on_a_slow_line(visitor):
     return page, lines[0]
 
 
-def until(page, holds):
-    for _ in range(1500):
-        if holds():
-            return
-        page.wait_for_timeout(20)
-    pytest.fail("it never came")
-
-
 def test_a_late_answer_to_one_edit_does_not_take_back_the_next(visitor):
     page, line = on_a_slow_line(visitor)
     line.late = []
     page.route("**/run?*", lambda route: route.abort(), times=1)
     page.mouse.click(*pixel(page, 2, 10))
-    until(page, lambda: any(b"1 added" in said for said in line.late))
+    driver.until(page, lambda: any(b"1 added" in said for said in line.late))
     line.held = []
     page.mouse.click(*pixel(page, 3, 10))
     expect(page.locator(".gl-notes")).to_contain_text("2 added")
-    until(page, lambda: line.held)
+    driver.until(page, lambda: line.held)
     line.held = []  # so the page has not heard of the second, and the player must say it again
     line.let_answers_through()
-    until(page, lambda: line.held or "1 added" in page.locator(".gl-notes").inner_text())
+    driver.until(page, lambda: line.held or "1 added" in page.locator(".gl-notes").inner_text())
     expect(page.locator(".gl-notes")).to_contain_text("2 added", timeout=1)
     again, line.held = line.held, None
     line.server.send(again[0])

@@ -55,7 +55,7 @@ def test_an_ambiguous_file_asks(visitor):
 def test_home_moves_and_one_click_reaches_a_moving_scene(visitor):
     page = visitor("/")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
-    page.locator(".st-key-gl-card-gradient-descent-path").click()
+    driver.card(page, "gradient-descent-path").click()
     expect(page.get_by_role("heading", name="Gradient descent")).to_be_visible()
     page.locator(".st-key-gradient-descent-path").get_by_label("Speed").select_option("4")
     expect(page.locator(".gl-caption")).to_contain_text("converged")
@@ -108,6 +108,7 @@ def test_a_run_that_arrives_while_the_player_is_loading_is_drawn(visitor, app):
     page.goto(f"{app}/gradient-descent")
     page.get_by_role("slider", name="Most steps").press("Home")
     page.wait_for_url("**steps=10")
-    page.wait_for_timeout(1_000)
+    driver.at_rest(page)
+    driver.until(page, lambda: held)
     held[0].continue_()
     expect(driver.scrubber(page)).to_have_attribute("max", "10")

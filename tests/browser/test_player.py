@@ -32,7 +32,7 @@ def test_buttons_keys_and_scrubber_need_no_server(visitor, app):
     page.on("websocket", lambda socket: socket.on("framesent", sent.append))
     page.goto(app + PATH)
     step, caption = driver.scrubber(page), driver.player(page).locator("[aria-live]")
-    page.wait_for_timeout(500)
+    driver.at_rest(page)
     sent.clear()
     press(page, "First step")
     expect(caption).to_contain_text("Descent starts")
@@ -98,9 +98,11 @@ def test_a_click_sets_the_start(visitor):
 
 def test_marks_sit_on_plotlys_axes_and_answer_to_hover_after_a_resize(visitor):
     page = visitor(PATH)
-    driver.player(page)
+    plot = driver.player(page).locator("[data-panel=fit] .gl-layer").first.element_handle()
+    before = plot.evaluate("p => p.clientWidth")
     page.set_viewport_size({"width": 1100, "height": 900})
-    page.wait_for_timeout(1_000)
+    refitted = "([p, before]) => p.clientWidth < before && p.layout.width === p.clientWidth"
+    page.wait_for_function(refitted, arg=[plot, before])
     x20, x40 = (spot(page, "fit", "x", value) for value in ("20", "40"))
     page.mouse.move(x40 + 10.81 / 20 * (x40 - x20), spot(page, "fit", "y", "10"))
     expect(page.locator("[data-panel=fit] .gl-tip")).to_have_text("Row171total_bill50.81tip10")
