@@ -10,8 +10,9 @@ from sklearn.linear_model import Ridge
 
 from algorithms import encoding
 from algorithms.linear import least_squares, normal_equation, polynomial
+from tests.shared import TABLES
 
-NIST = Path(__file__).parents[3] / "shared" / "tables" / "nist"
+NIST = TABLES / "nist"
 CERTIFIED = json.loads((NIST / "certified.json").read_text()) if NIST.exists() else {}
 
 

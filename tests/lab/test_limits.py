@@ -15,13 +15,13 @@ import pytest
 
 from lab.data import cells
 from lab.data.reading import TableError, read_table
+from tests.lab.awkward.files import zipped
 
 READ = """
 import sys
 if sys.platform == "linux":
     import resource
     resource.setrlimit(resource.RLIMIT_DATA, (2 * 2**30, 2 * 2**30))
-from lab.data import cells
 from lab.data.reading import TableError, read_table
 try:
     print(read_table(sys.stdin.buffer.read(), "file").frame.shape)
@@ -45,10 +45,7 @@ def one_long_text_in_every_cell():
         "xl/sharedStrings.xml": f"<sst><si><t>{'x' * 32_000}</t></si></sst>",
     }
     old = zipfile.ZipFile(io.BytesIO(workbook({"A1": "a"})))
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as new:
-        for name, content in ({name: old.read(name) for name in old.namelist()} | parts).items():
-            new.writestr(name, content)
-    return file.getvalue()
+    return zipped(**{name: old.read(name) for name in old.namelist()} | parts)
 
 
 def parquet(columns):

@@ -10,24 +10,7 @@ from hypothesis import strategies as st
 from lab.data import table as limits
 from lab.data.reading import TableError, read_table
 from lab.data.table import AmbiguityError, Kind, Reading
-
-CLEAN = """town,area,rent
-Aachen,58.5,1210
-Bonn,71.25,940
-Aachen,102,1650
-Bonn,44.5,720
-Celle,80,880
-"""
-
-
-def read(text, encoding="utf-8", **answers):
-    return read_table(text.encode(encoding), "table.csv", Reading(**answers)).frame
-
-
-def column(*cells, separator=";", **answers):
-    return read(
-        f"key{separator}value\n" + "".join(f"k{separator}{cell}\n" for cell in cells), **answers
-    )["value"]
+from tests.lab.awkward.files import CLEAN, column, read
 
 
 def test_a_clean_file():

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,10 +9,11 @@ from algorithms.boosting import catboost
 from lab.data import dataset, features, roles, samples
 from lab.data.reading import read_table
 from lab.libraries import real_catboost
+from tests.shared import TABLES
 
 SEEDS = range(5)
 SHORT = replace(catboost.TEXTBOOK, rounds=10, learning_rate=0.2, depth=3, has_time=True)
-BANK = Path(__file__).parents[3] / "shared" / "tables" / "bank.csv"
+BANK = TABLES / "bank.csv"
 
 
 def gap(data, settings, weights=None, **more):

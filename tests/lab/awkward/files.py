@@ -1,4 +1,4 @@
-"""Small files with one kind of trouble each."""
+"""A clean file, and small ones with one kind of trouble each."""
 
 import io
 import zipfile
@@ -7,12 +7,27 @@ import openpyxl
 import pandas as pd
 
 from lab.data.reading import Reading, read_table
-from tests.lab.test_reading import CLEAN, read
+
+CLEAN = """town,area,rent
+Aachen,58.5,1210
+Bonn,71.25,940
+Aachen,102,1650
+Bonn,44.5,720
+Celle,80,880
+"""
+
+
+def read(text, encoding="utf-8", **answers):
+    return read_table(text.encode(encoding), "table.csv", Reading(**answers)).frame
 
 
 def table(*cells, name="value", **asked):
     text = f"key;{name}\n" + "".join(f"k;{cell}\n" for cell in cells)
     return read_table(text.encode(), "t.csv", Reading(**asked))
+
+
+def column(*cells, **asked):
+    return table(*cells, **asked).frame["value"]
 
 
 def same(content, name, expected=CLEAN, **asked):

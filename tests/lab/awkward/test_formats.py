@@ -11,8 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lab.data.reading import TableError, read_table
-from tests.lab.awkward.files import same, zipped
-from tests.lab.test_reading import CLEAN, read
+from tests.lab.awkward.files import CLEAN, read, same, zipped
 
 NAN = np.nan
 

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 from lab.data.reading import read_table
-from tests.lab.awkward.files import same, workbook
-from tests.lab.test_reading import CLEAN, read
+from tests.lab.awkward.files import CLEAN, read, same, workbook
 
 NAN = np.nan
 HEADER, BODY = CLEAN.split("\n", 1)

@@ -9,8 +9,7 @@ import pytest
 from lab.data import features, roles
 from lab.data.reading import read_table
 from lab.data.table import Kind, kind_of
-from tests.lab.awkward.files import same, table
-from tests.lab.test_reading import CLEAN, read
+from tests.lab.awkward.files import CLEAN, read, same, table
 
 NAN = np.nan
 

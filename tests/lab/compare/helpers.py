@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from lab.compare import folds, outcome
@@ -18,6 +19,12 @@ TIPS = replace(samples.dataset("tips"), private=True)
 def made(**columns):
     table = from_frame(pd.DataFrame(columns), "t")
     return features.from_table(table, roles.suggest(table))
+
+
+def daily():
+    random = np.random.default_rng(0)
+    x = random.normal(size=150)
+    return made(day=pd.date_range("2025-01-01", periods=150), x=x, y=x + random.normal(0, 0.5, 150))
 
 
 def shared(name, *kept):

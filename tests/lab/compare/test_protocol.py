@@ -2,7 +2,6 @@ from dataclasses import replace
 from itertools import islice
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from lab.compare import folds, protocol, training, work
@@ -11,7 +10,7 @@ from lab.compare.fitted import learn, loss_of
 from lab.compare.training import Goal, Progress
 from lab.data import samples
 from lab.learners import LEARNERS
-from tests.lab.compare.helpers import BOOSTERS, TIPS, made, run
+from tests.lab.compare.helpers import BOOSTERS, TIPS, daily, made, run
 
 
 def curve(losses):
@@ -65,9 +64,7 @@ def test_each_fold_keeps_the_round_that_is_best_on_the_others():
 
 @pytest.mark.parametrize("kind", LEARNERS)
 def test_by_time_later_rows_have_no_say_in_a_folds_answers(kind):
-    random = np.random.default_rng(0)
-    x = random.normal(size=150)
-    data = made(day=pd.date_range("2025-01-01", periods=150), x=x, y=x + random.normal(0, 0.5, 150))
+    data = daily()
     first = run(data, kind, by="day")
     later = np.arange(150) >= first.split.folds[2].test[0]
     second = run(replace(data, y=np.where(later, -9 * data.y, data.y)), kind, by="day")

@@ -6,7 +6,6 @@ import zipfile
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from lab.compare import contenders, exports, folds, jobs, scores, tuning, work
@@ -16,7 +15,7 @@ from lab.compare.training import Goal, Progress
 from lab.data import samples
 from lab.learners import LEARNERS, search
 from lab.learners.calls import call
-from tests.lab.compare.helpers import BOOSTERS, TIPS, made, run
+from tests.lab.compare.helpers import BOOSTERS, TIPS, daily, run
 
 
 def tried(kind, count):
@@ -84,9 +83,7 @@ def test_on_a_shuffled_target_tuning_and_the_mean_score_at_the_baseline():
 
 
 def test_by_time_later_rows_pick_neither_a_folds_trial_nor_its_mean():
-    random = np.random.default_rng(0)
-    x = random.normal(size=150)
-    data = made(day=pd.date_range("2025-01-01", periods=150), x=x, y=x + random.normal(0, 0.5, 150))
+    data = daily()
     line_up = Contender("gbm", trials=4), "least-squares", "xgboost", "tree", MEAN
     first = run(data, *line_up, by="day", cap=20)
     later = np.arange(150) >= first.split.folds[2].test[0]
