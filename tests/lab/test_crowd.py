@@ -19,9 +19,9 @@ from lab.player import wire
 from lab.stage import topic
 from lab.stage.form import Form
 from lab.text import _, language
+from tests.lab.helpers import LONG, until
 
 TIPS = samples.dataset("tips")
-LONG = 120  # seconds, after which a test has hung
 
 
 class Left(BaseException):
@@ -30,14 +30,6 @@ class Left(BaseException):
 
 def leave(_share=0):
     raise Left
-
-
-def until(holds):
-    for _beat in range(100 * LONG):
-        if holds():
-            return
-        threading.Event().wait(0.01)
-    pytest.fail("it never happened")
 
 
 @pytest.fixture
@@ -106,7 +98,7 @@ def test_a_run_outlives_its_maker_only_while_another_waits(visitor, other_stays)
             steps.append(step)
             if step == 1 and not other_stays:
                 gone.set()
-                other.exception(LONG)
+                until(lambda: not kept.runs["key"].waiting)
         return "made"
 
     maker = visitor(lambda: kept.get("key", run), leave)
