@@ -10,11 +10,13 @@ from lab.data.loaded import Upload
 from lab.data.table import TableError
 from lab.deck import document, lessons, pinning
 from lab.deck.slide import Slide
-from lab.keeping import archive, served, work
+from lab.keeping import served, work
 from lab.stage import topic
 from lab.stage.form import Form
 from lab.visit import Visit
 from pages import catalogue
+from tests.lab.helpers import speaking
+from tests.lab.works import saved
 from tests.scenes.playing import play
 from tools.driver import scenes
 
@@ -35,10 +37,6 @@ def add(visit, page, scene, step=-1, **address):
     played = play(page, scene, visit.table, **address)
     visit.deck += (pinning.pin(Stop(page, scene), played.form, visit.table, step),)
     return [each.caption for each in played.scene.steps]
-
-
-def saved(visit):
-    return archive.write(work.pack(work.of(visit, visit.table)))
 
 
 def downloaded(slides, visit):
@@ -101,11 +99,10 @@ def test_a_slide_whose_table_has_changed_says_so_until_it_is_renewed():
 def test_a_served_deck_finds_its_table_in_any_language_and_ousts_no_deck(serve):
     add(lecturer := visiting(), "trees", "split")
     serve(saved(lecturer))
-    before = text.language.set("ko")
-    student = visiting(table(1))
-    found = pinning.address(served.DECKS["lecture.zip"].deck[0], student)
-    work.restore(student, served.SERVED["lecture.zip"].work)
-    text.language.reset(before)
+    with speaking("ko"):
+        student = visiting(table(1))
+        found = pinning.address(served.DECKS["lecture.zip"].deck[0], student)
+        work.restore(student, served.SERVED["lecture.zip"].work)
     assert found["data"] == "lecture.zip"
     assert not student.deck
 
@@ -124,13 +121,12 @@ def test_a_saved_slide_must_name_a_scene(stop):
 
 @pytest.mark.parametrize("language", text.LANGUAGES)
 def test_every_formula_becomes_mathml(language):
-    before = text.language.set(language)
-    for stop in scenes():
-        made = "".join(html for _, html in lessons.html(Stop(*stop))["sections"])
-        source = "".join(each for _, each in topic.sections(topic.folder(*stop)))
-        assert made.count("<math") == len(re.findall(r"\$\$?[^$]+\$\$?", source)), stop
-        assert not re.search(r"[$\\]|\*\*", made), stop
-    text.language.reset(before)
+    with speaking(language):
+        for stop in scenes():
+            made = "".join(html for _, html in lessons.html(Stop(*stop))["sections"])
+            source = "".join(each for _, each in topic.sections(topic.folder(*stop)))
+            assert made.count("<math") == len(re.findall(r"\$\$?[^$]+\$\$?", source)), stop
+            assert not re.search(r"[$\\]|\*\*", made), stop
 
 
 def test_a_comparison_keeps_its_line_up_and_its_download_changes_no_choice():

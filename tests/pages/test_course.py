@@ -11,6 +11,7 @@ from lab.scenes.home.posters import POSTERS
 from lab.stage import glossary, topic
 from lab.text import language
 from pages import catalogue
+from tests.lab.helpers import speaking
 from tests.scenes.playing import play
 from tools.driver import scenes
 
@@ -25,9 +26,8 @@ def idea(stop):
 
 @pytest.fixture(params=["en", "ko"])
 def spoken(request):
-    token = language.set(request.param)
-    yield
-    language.reset(token)
+    with speaking(request.param):
+        yield
 
 
 @pytest.mark.usefixtures("spoken")
