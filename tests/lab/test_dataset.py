@@ -4,14 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lab.data import axes, dataset, features, roles, samples, second
-from lab.data.reading import from_frame
+from lab.data import axes, dataset, features, samples, second
 from lab.data.roles import Roles, Task
+from tests.lab.helpers import table
 from tests.scenes.tables import small
-
-
-def table(**columns):
-    return from_frame(pd.DataFrame(columns), "t")
 
 
 def test_gaps_codes_and_row_numbers_survive():
@@ -20,24 +16,6 @@ def test_gaps_codes_and_row_numbers_survive():
     np.testing.assert_equal(data.X, [[1, 1], [np.nan, 0], [4, np.nan]])
     assert (data.rows.tolist(), data.categorical) == ([1, 2, 4], (1,))
     assert data.notes == ("1 row has no y and is left out.",)
-
-
-@pytest.mark.parametrize(
-    ("code", "target", "task"),
-    [
-        ("penguins", "species", Task.MULTICLASS),
-        ("flats", "rent", Task.NUMBER),
-        ("moons", "class", Task.BINARY),
-    ],
-)
-def test_suggestions(code, target, task):
-    assert roles.suggest(samples.load(code)[0]) == Roles(target, task)
-
-
-def test_counters_constants_and_free_text_start_switched_off():
-    n = np.arange(30)
-    rows = table(no=n + 1, same=n * 0, note=[f"n{k}" for k in n], x=n % 7, out=n % 5)
-    assert roles.suggest(rows).left_out == {"no", "same", "note"}
 
 
 def test_any_target_can_be_yes_or_no():

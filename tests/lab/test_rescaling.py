@@ -1,5 +1,7 @@
 """No column or target is lost to float32, and what is shown is in the table's units."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -133,3 +135,10 @@ def test_the_call_to_copy_keeps_a_far_off_target():
     data, own, names = dataset(STEPS, 4e9 + SIGNAL), Contender("xgboost"), {}
     exec(call(own.learner, own.settings(data, 50), data), names)
     assert np.abs(names["model"].fit(data.X, data.y).predict(data.X) - data.y).max() < 0.1
+
+
+def test_the_call_to_copy_learns_a_tiny_target():
+    wave, own, made = samples.dataset("wave"), Contender("xgboost"), {}
+    data = replace(wave, y=1e-9 * wave.y)
+    exec(call(own.learner, own.settings(data, 30), data), made)
+    assert made["model"].fit(data.X, data.y).score(data.X, data.y) > 0.7

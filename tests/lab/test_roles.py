@@ -1,19 +1,15 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
-from lab.data import roles
-from lab.data.reading import Reading, from_frame, read_table
+from lab.data import roles, samples
+from lab.data.reading import Reading, read_table
 from lab.data.roles import Roles, Task
+from tests.lab.helpers import table
 
 N = np.arange(60)
 NOISE = np.random.default_rng(0).normal(size=60)
-
-
-def table(**columns):
-    return from_frame(pd.DataFrame(columns), "t")
 
 
 def test_a_target_that_no_name_marks_is_a_guess_and_the_likely_come_first():
@@ -61,3 +57,41 @@ def test_roles_outlast_another_reading():
     assert roles.carried(chosen, old, coded) == chosen
     moved = roles.carried(chosen, old, garbled)
     assert moved == replace(chosen, left_out=frozenset({"grÃ¶ÃŸe"}), positive="sÃ¼ÃŸ")
+
+
+@pytest.mark.parametrize(
+    ("code", "target", "task"),
+    [
+        ("penguins", "species", Task.MULTICLASS),
+        ("flats", "rent", Task.NUMBER),
+        ("moons", "class", Task.BINARY),
+    ],
+)
+def test_suggestions(code, target, task):
+    assert roles.suggest(samples.load(code)[0]) == Roles(target, task)
+
+
+def test_counters_constants_and_free_text_start_switched_off():
+    n = np.arange(30)
+    rows = table(no=n + 1, same=n * 0, note=[f"n{k}" for k in n], x=n % 7, out=n % 5)
+    assert roles.suggest(rows).left_out == {"no", "same", "note"}
+
+
+def test_giveaways_start_switched_off_and_a_strong_column_stays_on():
+    random = np.random.default_rng(0)
+    a, b, other = random.integers(500, size=(3, 100))
+    rows = table(
+        userId=random.permutation(100) + 7,
+        a=a,
+        again=a,
+        b=b,
+        other=other,
+        rescaled=1.8 * (a + b) + 32,
+        near=a + b + random.normal(0, 9, 100),
+        y=a + b,
+    )
+    left_out = roles.suggest(rows).left_out
+    assert left_out >= {"userId", "a", "b", "rescaled"}
+    assert not left_out & {"other", "near"}
+    relabelled = table(x=a, code=b % 3, y=np.array(list("pqr"))[b % 3])
+    assert roles.suggest(relabelled).left_out == {"code"}

@@ -4,6 +4,7 @@ from string import Formatter
 import pytest
 
 from lab.stage.topic import folder
+from tests.scenes.playing import check
 from tools import catalogue
 from tools.driver import scenes
 
@@ -48,3 +49,14 @@ def test_a_lesson_has_the_same_sections_and_formulas_in_both(address, name):
     ]
     assert formulas[0] == formulas[1]
     assert not re.findall(r"\\text\{[^}]*\b[a-z]{2}", ko)  # names, such as Adam, stay
+
+
+@pytest.mark.parametrize(("address", "name"), scenes())
+def test_every_scene_opens_with_its_prose_and_then_speaks_korean(visit, address, name):
+    app, scene = visit(address, scene=name, rounds="20")
+    check(scene)
+    assert {"The idea", "The maths", "The code", "Try this"} <= {e.label for e in app.expander}
+    app, scene = visit(address, scene=name, lang="ko", rounds="20")
+    check(scene)
+    said = [step["caption"] for step in scene["steps"]] + scene["notes"]
+    assert all(map(HANGUL.search, [*said, scene["quiz"]["question"], app.main.expander[0].label]))

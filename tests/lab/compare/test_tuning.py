@@ -102,6 +102,11 @@ def test_the_mean_is_of_the_three_best_and_lists_them():
     assert sorted(plan["means"][mean.name]["members"][-1]) == ["GBM", "LightGBM", "XGBoost"]
 
 
+@pytest.fixture(scope="module")
+def race():
+    return run(TIPS, "gbm", "xgboost", MEAN, cap=20)
+
+
 @pytest.mark.parametrize(
     ("losses", "wanted"),
     [
@@ -110,14 +115,13 @@ def test_the_mean_is_of_the_three_best_and_lists_them():
         ([1.5, 0.7, 1.4, 0.8, 1.1], "GBM"),  # perhaps by luck, but far behind
     ],
 )
-def test_the_mean_is_recommended_in_a_close_race(losses, wanted):
-    found = run(TIPS, "gbm", "xgboost", MEAN, cap=20)
-    gbm, _other, mean, baseline = found.entries
+def test_the_mean_is_recommended_in_a_close_race(race, losses, wanted):
+    gbm, _other, mean, baseline = race.entries
     field = [
         replace(entry, scores=np.array([own]), overall=np.array([np.mean(own)]))
         for entry, own in ((gbm, [1.0] * 5), (mean, losses))
     ]
-    assert scores.recommended([*field, baseline], found.split).name == wanted
+    assert scores.recommended([*field, baseline], race.split).name == wanted
 
 
 def test_tuned_settings_take_the_place_of_the_usual_and_survive_a_link():
@@ -140,13 +144,6 @@ def test_the_call_to_copy_leaves_out_only_the_librarys_defaults(kind, sample):
         whole = type(short)(**options).fit(data.X, data.y)
         answer = "predict_proba" if data.classes else "predict"
         assert getattr(short, answer)(data.X) == pytest.approx(getattr(whole, answer)(data.X))
-
-
-def test_the_call_to_copy_learns_a_tiny_target():
-    wave, made = samples.dataset("wave"), {}
-    data = replace(wave, y=1e-9 * wave.y)
-    exec(call(LEARNERS["xgboost"], Contender("xgboost").settings(data, 30), data), made)
-    assert made["model"].fit(data.X, data.y).score(data.X, data.y) > 0.7
 
 
 @pytest.mark.parametrize("kind", BOOSTERS)
