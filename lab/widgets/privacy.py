@@ -19,7 +19,8 @@ from lab.visit import Visit
 from lab.widgets import visits
 
 GRACE = 120  # seconds in which a page may reload, or a dropped connection come back
-drop_downloads = MediaFileManager.remove_orphaned_files
+SWEEP = 15  # seconds between looks for what can go
+_drop_orphans = MediaFileManager.remove_orphaned_files
 
 
 @dataclass
@@ -40,14 +41,23 @@ def note_visitor() -> None:
 async def _sweep() -> None:
     """Streamlit would keep a departed visitor's session until the next one leaves."""
     while True:
-        await asyncio.sleep(GRACE / 8)
-        drop_downloads(runtime.get_instance().media_file_mgr)
+        await asyncio.sleep(SWEEP)
         for session in list(VISITORS):
             if runtime.get_instance().is_active_session(session):
                 VISITORS[session].seen = time.monotonic()
             elif time.monotonic() - VISITORS[session].seen > GRACE:
                 _forget(VISITORS.pop(session))
+        drop_downloads(runtime.get_instance().media_file_mgr)
         gc.collect()  # a cycle may hold a table that has been replaced
+
+
+def drop_downloads(files: MediaFileManager) -> None:
+    """A click may be on its way to a button that a rerun has replaced, so each is spared once."""
+    with files._lock:
+        owners = files._files_by_session_and_coord
+        known = {file for own in owners.values() for file in own.values()}
+        owners["spared"] = {file: file for file in files._deferred_callables.keys() - known}
+    _drop_orphans(files)
 
 
 def _forget(visitor: Visitor) -> None:
@@ -56,8 +66,6 @@ def _forget(visitor: Visitor) -> None:
     if all(other.visit is not visitor.visit for other in list(VISITORS.values())):
         visits.end(visitor.visit)
         server.media_file_mgr.clear_session_refs(context.session_id)
-        for _ in range(2):  # a download is served until two sweeps have passed
-            drop_downloads(server.media_file_mgr)
     # Streamlit's main loop holds on to the last session that it served, so empty that too.
     SessionState.__init__(context.session_state._state)
     context.fragment_storage.clear()

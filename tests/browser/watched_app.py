@@ -17,7 +17,7 @@ from lab.data.table import Table
 from lab.player import assets
 from lab.widgets import privacy
 
-privacy.GRACE = 8  # long enough for a reload on a busy machine
+privacy.GRACE, privacy.SWEEP = 9, 3  # long enough for a reload and a click on a busy machine
 spilled = []
 tempfile.SpooledTemporaryFile.rollover = lambda file: spilled.append(file)
 
