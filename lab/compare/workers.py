@@ -29,6 +29,7 @@ HANDS = min(loky.cpu_count(), 4)
 BUDGET = psutil.virtual_memory().total // 2  # bytes, for all heavy turns together
 TRIES = 3
 IDLE = 60  # seconds, after which a process ends and its memory goes
+SILENCE = 1  # seconds without a word, after which unwanted work is killed
 
 
 class CancelledError(Exception):
@@ -72,7 +73,7 @@ class Process:
         future, begun = self.pool.submit(_attempt, work), False
         future.add_done_callback(lambda _future: self.far_end.send(None))
         while True:
-            if not self.line.poll(1):
+            if not self.line.poll(SILENCE):
                 if (begun and not wanted()) or not threading.main_thread().is_alive():
                     raise CancelledError
             elif (share := self.line.recv()) is None:

@@ -5,8 +5,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_sharing import copy_link
-from tests.browser.test_staying import SORTS
+from tests.browser.helpers import SORTS, copy_link
 from tools import driver
 
 

@@ -7,13 +7,8 @@ from urllib.request import urlopen
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.helpers import table
 from tools import driver
-
-
-def table(target, rows):
-    return f"x,z,{target}\n".encode() + b"".join(
-        b"%d,%d,%d\n" % (n % 89, n % 7, n % 89 + n % 5) for n in range(rows)
-    )
 
 
 def test_an_upload_never_touches_the_disk_and_is_freed_after_its_visitor_leaves(browser):

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_privacy import table
+from tests.browser.helpers import table
 from tools import chromium, driver
 
 MANUAL = (driver.ROOT / "docs/teaching.md").read_text(encoding="utf-8").split("## Behind nginx")[1]

@@ -12,6 +12,7 @@ from lab.data import samples
 from lab.stage import bowl
 from lab.stage.scene import Scene, Sheet, Step
 from tests.browser import mounting
+from tests.browser.helpers import copy_link
 from tests.scenes.playing import play
 from tools import driver
 
@@ -19,12 +20,6 @@ NASTY = ["</script><img src=//127.0.0.1:9/y>", '=1+"1"']
 SECRET = f'{NASTY[0]},"=1+""1"""\n'.encode() + b"".join(
     b"%d,%d\n" % (7_000 + n % 23, n % 23 + n % 5) for n in range(60)
 )
-
-
-def copy_link(page):
-    page.get_by_title("Copy link").click()
-    expect(page.locator(".gl-popup [role=status]")).not_to_be_empty()
-    return page.locator(".gl-popup input").input_value()
 
 
 def download(page, kind, folder):

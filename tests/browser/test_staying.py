@@ -4,11 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.helpers import SORTS
 from tools import driver
 
-SORTS = b"size,weight,sort\n" + b"".join(
-    b"%d,%d,%s\n" % (n % 13, n * n % 31, [b"oak", b"ash", b"elm"][n % 13 // 5]) for n in range(90)
-)
 VERDICT = re.compile("too close to call|is the best")
 SCORE = "/compare?scene=score&rounds=20"
 

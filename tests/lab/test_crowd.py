@@ -147,6 +147,7 @@ def test_unwanted_runs_are_stopped_or_never_begun_and_hold_nobody_up(
     visitor, hall, lane, monkeypatch, tmp_path
 ):
     heard, gone = set(), threading.Event()
+    monkeypatch.setattr(workers, "SILENCE", LONG)  # a stall on a busy machine is not a refusal
 
     def ask(name, hear):
         return visitor(lambda: hall(endless, TIPS, tmp_path / name), hear)

@@ -3,7 +3,6 @@
 import json
 import pickle
 import re
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -12,28 +11,19 @@ import pytest
 from lab.data.reading import read_table
 from lab.models import hashing
 from lab.models.reading import ModelError, is_model, read_model
+from tests.parity.trained import (
+    catboost,
+    saved,
+    spelt,
+    table,
+    train_catboost,
+    train_lightgbm,
+    train_xgboost,
+    xgboost,
+)
 from tests.shared import TABLES, needs_shared
 
-xgboost, lightgbm, catboost = map(pytest.importorskip, ("xgboost", "lightgbm", "catboost"))
 pytestmark = needs_shared
-
-TASKS = {
-    "number": ("winequality-red.csv", "quality"),
-    "two": ("bank.csv", "y"),
-    "many": ("penguins.csv", "species"),
-}
-
-
-@cache
-def table(task):
-    name, target = TASKS[task]
-    frame = pd.read_csv(TABLES / name, sep="," if task == "many" else ";").head(1_200)
-    y = frame.pop(target)
-    frame = frame.mask(
-        np.random.default_rng(0).random(frame.shape) < np.arange(frame.shape[1]) % 2 / 12
-    )
-    frame = frame.astype(dict.fromkeys(frame.select_dtypes("str"), "category"))
-    return frame, y.to_numpy() if task == "number" else pd.factorize(y, sort=True)[0]
 
 
 def awkward(frame, model):
@@ -63,11 +53,6 @@ def agree(model, rows, scores, shares):
     assert np.abs(model.scores(rows) - scores).max() < 1e-5 * size
     assert model.contributions(rows).shape == shares.shape
     assert np.abs(model.contributions(rows) - shares).max() < 1e-5 * size
-
-
-def train_xgboost(frame, y, rounds=8, **options):
-    data = xgboost.DMatrix(frame, y, enable_categorical=True, nthread=1)
-    return xgboost.train({"nthread": 1, "max_depth": 4, **options}, data, rounds)
 
 
 def check_xgboost(theirs, frame, form="json", **options):
@@ -152,11 +137,6 @@ def test_no_rate_is_claimed_for_leaves_that_were_refitted():
     assert "learning_rate" not in read_model(bytes(theirs.save_raw()), "m").saved.knobs
 
 
-def train_lightgbm(frame, y, rounds=8, **options):
-    usual = {"num_threads": 1, "verbose": -1, "min_data_per_group": 10, "cat_smooth": 1}
-    return lightgbm.train(usual | options, lightgbm.Dataset(frame, y), rounds)
-
-
 @pytest.mark.parametrize(
     ("task", "options"),
     [
@@ -179,23 +159,6 @@ def test_lightgbm(task, options):
     agree(model, rows, scores, shares.reshape(*scores.shape, -1))
     answers = model.saved.objective.answers(model.scores(rows))
     assert (answers[:, 1] if task == "two" else answers) == pytest.approx(theirs.predict(rows))
-
-
-def spelt(frame):
-    words = frame.select_dtypes("category")
-    return frame.assign(**words.astype(object).fillna("nan")), list(words)
-
-
-def train_catboost(frame, y, rounds=12, **options):
-    usual = {"depth": 4, "thread_count": 1, "verbose": False, "allow_writing_files": False}
-    frame, words = spelt(frame)
-    model = catboost.CatBoost(usual | {"iterations": rounds} | options)
-    return model.fit(catboost.Pool(frame, y, cat_features=words))
-
-
-def saved(theirs, folder, form="json"):
-    theirs.save_model(folder / "model", format=form)
-    return (folder / "model").read_bytes()
 
 
 @pytest.mark.parametrize(

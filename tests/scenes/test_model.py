@@ -22,7 +22,7 @@ from lab.stage.controls import UndecidedError
 from lab.stage.form import Form
 from lab.visit import Visit
 from tests.lab.models.files import stump, xgboost_file
-from tests.parity.test_saved_models import (
+from tests.parity.trained import (
     TASKS,
     catboost,
     saved,
