@@ -133,7 +133,11 @@ def subscript(whole: int) -> str:
 
 
 def shorten(text: str, length: int = 24) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+    """Given the room, its end stays too, since names often differ only there."""
+    if len(text) <= length:
+        return text
+    tail = length // 4 if length >= 16 else 0
+    return f"{text[: length - 1 - tail]}…{text[len(text) - tail :]}"
 
 
 def literal(text: str) -> str:

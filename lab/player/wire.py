@@ -76,6 +76,7 @@ def _panel(panel: Panel, only: int | None) -> Json:
             "matrix": panel.matrix,
             "roomy": panel.roomy,
             "prose": panel.prose,
+            "longNames": panel.long_names,
             "event": panel.event,
         }
     if isinstance(panel, Plot):

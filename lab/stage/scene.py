@@ -97,6 +97,7 @@ class Sheet:
     width: int = 0
     event: str | None = None  # what Python hears when a row is clicked
     prose: bool = False  # the cells are sentences, which wrap
+    long_names: bool = False  # the first column wraps
 
 
 Panel = Plot | Solid | Sheet | Branches | Ranking

@@ -1,4 +1,5 @@
 import numpy as np
+from playwright.sync_api import expect
 
 from lab.stage.marks import Points
 from lab.stage.scene import Axis, Plot, Scene, Step
@@ -52,3 +53,16 @@ def test_no_scene_has_them_on_a_phone_with_long_category_names(bare):
             found[*place, step] = labels.faults(page)
             page.evaluate("document.querySelector('[aria-label=\"Last step\"]').click()")
     assert {place: faults for place, faults in found.items() if faults} == {}
+
+
+def test_the_caption_stays_in_view_under_panels_that_outgrow_a_laptop(bare):
+    plot = Plot("", Axis("", 0, 1), Axis("", 0, 1), [Points(0, 0)])
+    mounting.show(bare, Scene({"a": plot}, [Step("", "words", "")], ["a"], least=900))
+    expect(bare.locator(".gl-caption")).to_be_in_viewport(ratio=1)
+
+
+def test_the_normal_equation_spells_out_long_category_names(bare):
+    mounting.show(bare, play("linear-regression", "normal-equation", towns()).sent)
+    sheet = bare.locator("[data-panel=whole] .gl-sheet")
+    assert "…" not in sheet.inner_text()
+    assert sheet.evaluate("own => own.scrollWidth === own.clientWidth")

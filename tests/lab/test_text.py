@@ -32,3 +32,9 @@ def test_a_count_of_one_is_singular():
 @pytest.mark.parametrize("plain", ["Break it: a rate (too large)", "bill_length_mm", "−0.25, 1/6?"])
 def test_a_screen_reader_gets_no_needless_backslashes(plain):
     assert text.literal(plain) == plain
+
+
+def test_long_names_that_differ_at_the_end_stay_apart():
+    names = [text.shorten(f"soil_moisture_sensor_at_depth_{cm}cm") for cm in (10, 20)]
+    assert names == ["soil_moisture_sen…h_10cm", "soil_moisture_sen…h_20cm"]
+    assert text.shorten("Iris-versicolor", 8) == "Iris-ve…"

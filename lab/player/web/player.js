@@ -181,6 +181,7 @@ export class Player {
     style.setProperty("--gl-columns", tracks(widths, layout[0].split(" ")));
     style.setProperty("--gl-rows", tracks(heights, layout));
     style.minHeight = least ? `${least}px` : "";
+    this.node.classList.toggle("gl-tall", least > 0);
   }
 
   /** @type {Host} */

@@ -50,6 +50,7 @@ export class Sheet {
     const look = spec.matrix ? "gl-matrix" : colours.length ? "gl-coloured" : "";
     this.node.classList.toggle("gl-roomy", spec.roomy);
     this.node.classList.toggle("gl-prose", spec.prose);
+    this.node.classList.toggle("gl-long-names", spec.longNames);
     head.hidden = header?.every((text) => !text) ?? false;
     const focused = [...this.node.querySelectorAll("tbody tr")].findIndex((row) =>
       row.matches(":focus"),

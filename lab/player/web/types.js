@@ -58,6 +58,7 @@
  * @property {boolean} matrix
  * @property {boolean} roomy
  * @property {boolean} prose
+ * @property {boolean} longNames
  * @property {string | null} event
  *
  * @typedef {object} TreeSpec  Channels are by node: see lab/stage/trees/panels.py.

@@ -76,7 +76,7 @@ def build(data: Dataset, options: Options) -> Scene:
         whole.X, whole.y, least_squares.Settings(categorical=whole.categorical)
     )
     listed = [
-        shorten(term, 20) for term in (_("intercept"), *map(whole.term_name, model.encoding.terms))
+        shorten(term, 60) for term in (_("intercept"), *map(whole.term_name, model.encoding.terms))
     ]
 
     board.reel.set(whole=[(term, BLANK) for term in listed])
@@ -100,6 +100,7 @@ def build(data: Dataset, options: Options) -> Scene:
             _("The whole table: {rows:,} rows").format(rows=len(whole.y)),
             [_("Column"), _("Coefficient")],
             board.reel.whole,
+            long_names=True,
         ),
     }
     used = _("The matrices use rows {rows}.").format(rows=", ".join(map(str, few.rows)))
