@@ -177,12 +177,14 @@ def _by_time(data: Dataset, by: Marker) -> Split:
     if folds:
         late = np.quantile(times[folds[0].train], 1 - 1 / FOLDS, method="higher")
         pilot = between(late, times[folds[0].test].min())
+        if len(pilot.train) < 2:  # nearly all of one time, as in a table of a few years
+            pilot = _drawn_from(data, folds[0].train)
     note = _("Each fold trains on earlier {column} and is scored on what follows.")
-    return Split(
-        data,
-        folds,
-        note.format(column=by.name),
-        by.name,
-        True,
-        pilot if pilot and len(pilot.train) > 1 else None,
-    )
+    return Split(data, folds, note.format(column=by.name), by.name, True, pilot)
+
+
+def _drawn_from(data: Dataset, rows: Ints) -> Fold | None:
+    """A random fifth of these rows, held out from the rest."""
+    own = data.take(rows)
+    drawn = _stratified(own.y, copies(own), seed=0)
+    return Fold(rows[drawn[0].train], rows[drawn[0].test]) if drawn else None

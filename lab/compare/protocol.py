@@ -14,7 +14,7 @@ PATIENCE = 50
 SLACK = 1e-4  # of the baseline's loss; a smaller gain does not renew the patience
 STRIDE = 10  # rounds; folds go on by whole strides, so that no turn is spent on a few
 GLANCE = 10  # rounds, for a first ranking; twice as many at a low learning rate
-UNADVISED = 100  # rounds, for a fold with no earlier rows to choose on
+UNADVISED = 100  # rounds, for a fold with too few earlier rows to choose on
 
 
 def parts(split: Split) -> list[Fold]:

@@ -81,3 +81,11 @@ def test_dates_that_no_row_has_are_refused_in_words():
     data = samples.dataset("tips")
     with pytest.raises(UnsuitableError, match="too few rows"):
         folds.make(data, Marker("day", np.full(len(data.y), np.nan), True, True))
+
+
+def test_a_first_fold_of_one_time_chooses_its_rounds_on_a_fifth_of_its_own_rows():
+    n = np.arange(120)
+    data = made(day=pd.to_datetime([f"{2020 + year}-01-01" for year in n // 30]), x=n, y=n % 7)
+    split = folds.make(data, data.markers[0])
+    assert (len(split.folds), len(split.pilot.test)) == (3, 6)
+    assert sorted([*split.pilot.train, *split.pilot.test]) == list(split.folds[0].train)
