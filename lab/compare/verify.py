@@ -15,7 +15,7 @@ from lab.compare.contenders import Contender
 from lab.compare.training import PASSES
 from lab.data.dataset import Dataset
 from lab.learners.learner import Pairing
-from lab.libraries.twin import first_difference
+from lab.libraries.twin import differences
 from lab.stage.trees.questions import Subject
 
 ROUNDS = 15
@@ -78,8 +78,9 @@ def _parting(pair: Pairing, states: list[Any], records: tuple[Any, ...]) -> Part
     rounds = zip(states, records, pair.rounds, strict=False)
     for number, (state, record, trees) in enumerate(rounds, 1):
         for a, b in zip(pair.trees(record), trees, strict=True):
-            found = first_difference(a, b, state.X)
-            if found and not _same_answers(a, b, state.X[found.rows], first=number == 1):
+            for found in differences(a, b, state.X):
+                if _same_answers(a, b, state.X[found.rows], first=number == 1):
+                    continue
                 ours, theirs = (
                     None if tree.feature[node] == LEAF else tree.split(node)
                     for tree, node in ((a, found.ours), (b, found.theirs))
