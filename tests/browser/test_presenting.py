@@ -53,3 +53,16 @@ def test_a_deck_plays_and_asks_on_a_tablet_with_no_network(browser, tmp_path):
     expect(page.locator("fieldset [role=status]")).to_contain_text("The answer: ")
     page.close()
     assert not faults
+
+
+def test_a_clicker_scrolls_through_a_tall_scene_before_it_goes_on(visitor):
+    line_up = ",".join(f"tree~max_depth:{depth}" for depth in range(1, 9))
+    page = visitor(f"/compare?scene=explain&data=tips&with={line_up}&present=1", viewport=HALL)
+    expect(last := page.locator("[data-panel=fall7]")).to_be_attached(timeout=120_000)
+    expect(last).not_to_be_in_viewport(ratio=0.9)
+    expect(page.locator(".gl-caption")).to_be_in_viewport()
+    page.keyboard.press("PageDown")
+    expect(last).to_be_in_viewport(ratio=0.9)
+    assert "scene=explain" in page.url
+    page.keyboard.press("PageDown")
+    page.wait_for_url("**scene=verify**")

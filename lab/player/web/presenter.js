@@ -178,10 +178,23 @@ export class Presenter {
     const { step, last, playsFrom, playing } = this.#clock;
     const ended = way > 0 ? step === last : step <= playsFrom;
     if (shiftKey || ended || !this.#data.scene.timeline) {
+      if (!shiftKey && this.#scrolled(way)) return;
       if (!repeat) this.#pass(way, !shiftKey); // a held key stops at the scene's end
     } else if (way > 0 && playing) this.#clock.jump(last);
     else if (step < playsFrom) this.#clock.jump(playsFrom);
     else this.#clock.nudge(way);
+  }
+
+  /**
+   * A clicker has no wheel, so it pages through a tall scene before it leaves.
+   * @param {number} way
+   */
+  #scrolled(way) {
+    const player = this.#player;
+    if (!player.classList.contains("gl-tall")) return false;
+    const before = player.scrollTop;
+    player.scrollTop += way * 0.8 * player.clientHeight;
+    return Math.abs(player.scrollTop - before) > 1;
   }
 
   /**
