@@ -130,7 +130,7 @@ def gap(own: Entry, best: Entry, baseline: Entry, split: Split, deciding: int = 
     if relative := measures(split.data)[deciding].lower_is_better:
         # A hard fold widens every gap, but not their ratio. Rounding noise is drowned.
         least = NEGLIGIBLE * baseline.overall[deciding] or 1.0
-        gaps = np.log((mine + least) / (theirs + least))
+        gaps = np.log(mine.clip(least) / theirs.clip(least))
     else:
         gaps = theirs - mine
     known = ~np.isnan(gaps[:-1])

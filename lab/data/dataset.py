@@ -48,6 +48,9 @@ class Feature:
         """A value as the table had it, with digits enough to tell thresholds apart."""
         if self.levels or np.isnan(value):
             return self.level(value)
+        if self.part == "day_of_week" and value in range(7):
+            days = _("Mon Tue Wed Thu Fri Sat Sun").split()
+            return f"{value:.0f} ({days[int(value)]})"
         origin, unit = self.rescaling
         if self.is_date and self.rescaling != NONE:
             return moment(origin, value * unit, "us" if unit == 1 else "s")

@@ -74,10 +74,12 @@ def canvas(form: Form, edit: int = SCENE_ROWS) -> tuple[int, ...]:
 
 
 def output(form: Form) -> int:
-    """Whose tree of a round to follow."""
-    many = len(form.data.classes) > 2
-    classes = by_place(form.data.classes)
-    return int(form.choice("tree", _("Class to follow"), classes)) if many else 0
+    """Whose tree of a round to follow. A rare class would have little to show."""
+    if len(form.data.classes) <= 2:
+        return 0
+    sizes = np.bincount((form.data.unedited or form.data).y.astype(int))
+    first = str((2 * sizes >= sizes.max()).argmax())
+    return int(form.choice("tree", _("Class to follow"), by_place(form.data.classes), first))
 
 
 def tree(form: Form, leaves: int = LEAVES, by_number: bool = True) -> Choices:

@@ -34,7 +34,8 @@ def offer(outcome: Outcome) -> None:
         _button(outcome, _("Out-of-fold predictions"), "predictions.csv", held_out)
         _button(outcome, _("Python script and cleaned table"), "comparison.zip", exports.bundle)
         keeping.offer(source.on_screen())
-    st.caption(literal(_contents(outcome, policy)))
+    if outcome.recommended.final.fitted.model:  # the baseline has no reasons
+        st.caption(literal(_contents(outcome, policy)))
     _predict(outcome, policy)
 
 

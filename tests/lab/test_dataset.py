@@ -72,3 +72,9 @@ def test_a_column_of_many_values_is_drawn_before_a_slightly_better_one_of_few():
     homes = small(cars=cars, area=area, y=cars + area + random.normal(size=500))
     assert axes.ranked(homes.dataset) == [1, 0]
     assert axes.ranked(homes.dataset, to_draw=False) == [0, 1]
+
+
+def test_a_weekday_is_shown_with_its_name():
+    data = small(day=pd.date_range("1992-04-30", periods=20), y=np.arange(20) % 6 * 1.5).dataset
+    weekday = data.features[1]
+    assert [weekday.show(own) for own in (data.X[0, 1], 2.5, 9)] == ["3 (Thu)", "2.5", "9"]

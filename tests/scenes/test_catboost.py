@@ -19,6 +19,7 @@ from lab.scenes.catboost.symmetric import smallest
 from lab.stage import scoring
 from lab.stage.controls import Button
 from tests.scenes.playing import play
+from tests.scenes.tables import small
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -106,3 +107,10 @@ def test_the_shuffle_button_gives_another_order(scene):
     (button,) = (each for each in played.controls if isinstance(each, Button))
     assert button.does == {"seed": "5"}
     assert play("catboost", scene, **button.does).scene.steps != played.scene.steps
+
+
+def test_the_ten_rows_have_both_answers_when_the_commonest_categories_do_not():
+    towns = np.repeat(list("abcde"), [30, 25, 20, 15, 10])
+    data = small(town=towns, y=np.where(towns == "e", "yes", "no")).dataset
+    seen = statistics.example(as_category(data, 0, thirds=True), Prior(), 0)
+    assert (set(seen.labels[:10]), set(seen.y)) == ({"a", "b", "e"}, {0, 1})

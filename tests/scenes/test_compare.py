@@ -279,3 +279,25 @@ def test_watch_says_when_it_trains_fewer_rounds():
     scene = play("compare", "watch", USABLE["classes"], **{"with": "gbm,tree"}).scene
     assert scene.steps[-1].label == "Round 22"
     assert "With 4 classes a round is more work, so 22 rounds are trained." in scene.notes
+
+
+def test_the_gaps_follow_from_the_table_and_a_winning_baseline_is_the_one_that_leads():
+    random = np.random.default_rng(0)
+    noise = small(**{name: random.normal(size=30) for name in "abcdefy"})
+    played = play("compare", "score", noise, **{"with": "least-squares,sgd"})
+    assert played.scene.steps[0].arithmetic.startswith("Baseline leads ")
+    split, (line, _descent, baseline) = (found := played.form.comparison).split, found.entries
+    gap = scores.gap(line, baseline, baseline, split)
+    assert gap.size == pytest.approx(line.loss / baseline.loss - 1, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [
+        ("class_0 class_1", "0 1"),
+        ("Iris-setosa Iris-virginica", "setosa virginica"),
+        ("-1 -2",) * 2,
+    ],
+)
+def test_a_confusion_matrix_drops_the_words_that_all_classes_begin_with(names, shown):
+    assert errors._telling(names.split()) == shown.split()

@@ -10,6 +10,7 @@ from lab.scenes.gbm.losses.run import with_outlier
 from lab.scenes.gbm.losses.scene import OUTLIER
 from lab.text import number
 from tests.scenes.playing import answer, play
+from tests.scenes.tables import small
 
 
 def test_squared_error_bends_to_an_outlier_and_absolute_error_does_not():
@@ -107,3 +108,10 @@ def test_a_rate_above_two_raises_the_loss_in_every_round(sample):
     assert (np.diff(scene.panels["loss"].marks[0].y) > 0).all()
     assert not any("shrunk" in step.caption for step in scene.steps)
     assert answer(scene) == "It would stay the same"
+
+
+@pytest.mark.parametrize(("sizes", "followed"), [([3, 40, 50], "1"), ([30, 40, 50], "0")])
+def test_a_rare_class_is_not_the_one_that_is_followed(sizes, followed):
+    table = small(x=np.arange(sum(sizes)) % 17, y=np.repeat(list("abc"), sizes))
+    offered = {getattr(own, "key", ""): own for own in play("gbm", "tree", table).controls}
+    assert offered["tree"].value == followed

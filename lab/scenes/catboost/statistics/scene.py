@@ -58,12 +58,17 @@ class Example:
     values: Floats  # by way and encoded row
 
 
+def _common(data: Dataset) -> Bools:
+    """Rows of the commonest categories. If all share a y, one that differs takes last place."""
+    _levels, codes, counts = np.unique(data.X[:, 0], return_inverse=True, return_counts=True)
+    ranks = np.argsort(-counts, kind="stable").argsort()[codes]
+    others = ranks[data.y != data.y[ranks.argmin()]]
+    last = max(others.min() if len(others) else 0, LEVELS - 1)
+    return np.asarray((ranks < LEVELS - 1) | (ranks == last))
+
+
 def example(data: Dataset, prior: Prior, seed: int) -> Example:
-    levels, counts = np.unique(data.X[:, 0], return_counts=True)
-    common = np.flatnonzero(
-        np.isin(data.X[:, 0], levels[np.argsort(-counts, kind="stable")[:LEVELS]])
-    )
-    few = sampled(data.take(common), ROWS)
+    few = sampled(data.take(_common(data)), ROWS)
     few = few.take(np.random.default_rng(seed).permutation(len(few.y)))
     codes, y, count = few.X[:, 0], few.y, len(few.y)
     aside, new = few.rows.argsort().argsort() % 2 == 0, np.array([codes[0], -1.0])
@@ -97,7 +102,7 @@ def build(data: Dataset, options: Options) -> Scene:
         if row < count and seen.aside[row]:
             lit[row, :, 3 + HOLDOUT] = 0
     header = [_("Order"), shorten(data.features[0].name, 14), "y", *categories.names()]
-    note = _("{rows} rows of the {levels} commonest categories; y is 1 for “{yes}”.").format(
+    note = _("{rows} rows of {levels} common categories; y is 1 for “{yes}”.").format(
         rows=count, levels=min(LEVELS, len(np.unique(data.X))), yes=data.classes[1]
     )
     return Scene(

@@ -1,5 +1,7 @@
 """The shape of each contender's mistakes on held-out rows."""
 
+import re
+
 import numpy as np
 
 from algorithms import metrics
@@ -192,6 +194,13 @@ def _about_classes(data: Dataset, entry: Entry) -> Step:
     return Step(entry.name, caption.format(**facts), sums.format(**facts))
 
 
+def _telling(names: list[str]) -> list[str]:
+    """Without the words that they all begin with, as in Iris-setosa and Iris-virginica."""
+    starts = (names[0][: found.end()] for found in re.finditer(r"\w[ _-]", names[0]))
+    shared = max((own for own in starts if all(name.startswith(own) for name in names)), default="")
+    return [name.removeprefix(shared) or name for name in names]
+
+
 def _confusion(data: Dataset, entry: Entry) -> Plot:
     """The diagonal has the contender's colour, which is the key to the curves."""
     sizes = np.bincount(data.y.astype(int), minlength=len(data.classes))
@@ -218,13 +227,9 @@ def _confusion(data: Dataset, entry: Entry) -> Plot:
             _("Rows"): counts,
         },
     )
-    words = list(enumerate(names.tolist()))
-    x = Axis(
-        _("predicted"),
-        -0.5,
-        len(words) - 0.5,
-        ticks={n: own[: 20 // len(words)] for n, own in words},
-    )
+    words, room = list(enumerate(_telling(names.tolist()))), 20 // size
+    below = {float(n): shorten(own, room) if room > 3 else own[:room] for n, own in words}
+    x = Axis(_("predicted"), -0.5, len(words) - 0.5, ticks=below)
     y = Axis(_("actual"), 0.5 - len(words), 0.5, ticks={-n: shorten(own, 8) for n, own in words})
     ground = Boxes(x.low, y.low, x.high, y.high, colour="paper", fill=1)  # hides the grid
     return Plot(entry.name, x, y, [ground, cells], height=110 + 14 * len(words))

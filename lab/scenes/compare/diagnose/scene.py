@@ -66,10 +66,7 @@ def code(data: Dataset, options: Options) -> Code:
 def topic() -> Topic:
     return Topic(
         _("Diagnose"),
-        _(
-            "Where does each contender go wrong, and on what does it rely? The recommended one "
-            "is first."
-        ),
+        _("Where does each contender go wrong, and on what does it rely? The leader comes first."),
         "gappy",
         Script(controls, build, code, clicked),
         every_row=True,

@@ -123,8 +123,8 @@ def _so_far(board: Board, entries: list[Entry]) -> dict[int, Gap]:
     losses = {n: own.curve.held.min() for n, own in enumerate(board.progress) if own.curve}
     losses |= {entry.place: entry.loss for entry in entries}
     floor = scores.NEGLIGIBLE * max(losses.values(), default=0) or 1
-    sizes = {n: (own + floor) / (min(losses.values()) + floor) - 1 for n, own in losses.items()}
-    order = sorted(sizes, key=sizes.__getitem__)
+    sizes = {n: max(own, floor) / max(min(losses.values()), floor) - 1 for n, own in losses.items()}
+    order = sorted(losses, key=losses.__getitem__)
     return {n: Gap(sizes[n], np.nan, np.nan, np.empty(0), np.nan, False) for n in order}
 
 

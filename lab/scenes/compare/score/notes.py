@@ -23,6 +23,9 @@ def of(data: Dataset, standing: Standing, entries: list[Entry]) -> list[str]:
             "Each booster's rounds are chosen on the other folds. The baseline ignores the columns."
         )
     )
+    ring = _(
+        "Rounds and the ring are the final model's, chosen on all folds, so the ring flatters."
+    )
     watched = _("Training loss is measured on {rows} of each fold's training rows.")
     trained = [
         replace(job.final.contender, trials=job.contender.trials) if job.final else job.contender
@@ -40,6 +43,7 @@ def of(data: Dataset, standing: Standing, entries: list[Entry]) -> list[str]:
         *_cautions(data),
         split.note,
         stopping,
+        *[ring] * any(job.contender.boosts for job in standing.jobs),
         *[watched.format(rows=WATCHED)] * any(len(fold.train) > WATCHED for fold in split.folds),
         *_about_weights(split),
         *contenders.described(trained, bool(data.classes)),

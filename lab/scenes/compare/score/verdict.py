@@ -65,7 +65,8 @@ def given(standing: Standing, entries: list[Entry]) -> Step:
             "Do not trust these scores: columns that give the target away were switched back on "
             "({columns}). {verdict}"
         ).format(columns=", ".join(leaks[:4]), verdict=caption)
-    gap = scores.gap(found.rival, found.best, baseline, split, deciding)
+    ahead, behind = (baseline, found.best) if chosen is baseline else (found.best, found.rival)
+    gap = scores.gap(behind, ahead, baseline, split, deciding)
     shown = percent if metric.lower_is_better else number
     sums = _(
         "{best} leads {rival} by fold: {gaps}; t-test p = {p} (a clear lead needs p < {level})"
@@ -74,8 +75,8 @@ def given(standing: Standing, entries: list[Entry]) -> Step:
         _("The verdict"),
         caption,
         sums.format(
-            best=found.best.name,
-            rival=found.rival.name,
+            best=ahead.name,
+            rival=behind.name,
             gaps=", ".join(shown(rounded(each, 2)) for each in gap.by_fold),
             p=number(gap.p, 2),
             level=scores.LEVEL,
