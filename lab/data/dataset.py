@@ -11,6 +11,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.encoding import MAX_LEVELS, Term
+from lab.data import names
 from lab.data.rescaling import NONE, Rescaling
 from lab.text import _, number
 
@@ -56,6 +57,8 @@ class Feature:
             return moment(origin, value * unit, "us" if unit == 1 else "s")
         if self.is_date:
             return str(np.datetime64(round((value - 1970) * YEAR), "D"))
+        if self.rescaling == NONE and 1_000 <= value < 3_000 and names.says(names.YEAR, self.name):
+            return f"{value:g}"
         digits = 4 if abs(value) < 100 else 6
         if origin:
             digits += math.ceil(math.log10(abs(origin) / (abs(value * unit) or unit)))

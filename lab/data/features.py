@@ -1,5 +1,9 @@
 """From a table and its roles to a Dataset."""
 
+from dataclasses import replace
+from functools import cache
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
@@ -20,6 +24,7 @@ from lab.data.roles import Roles, Task, splits_by, tasks
 from lab.data.table import Kind, Table, kind_of
 from lab.text import _, ngettext, number
 
+PANEL_ROWS = 20  # fewer could fill a grid by chance
 MOST_MARKERS = 12
 
 
@@ -63,7 +68,22 @@ def from_table(table: Table, roles: Roles, *, private: bool = True) -> Dataset:
 
 def _markers(frame: pd.DataFrame) -> tuple[Marker, ...]:
     found = [marker(column) for _name, column in frame.items() if splits_by(column)]
+    panel = _panel(frame, found)
+    found = [replace(each, suspect=each.suspect or each.name in panel) for each in found]
     return tuple(sorted(found, key=lambda each: not each.suspect)[:MOST_MARKERS])
+
+
+def _panel(frame: pd.DataFrame, markers: list[Marker]) -> set[str]:
+    """The times and groups that make a grid at least half full of rows, as firms by year do."""
+    times, groups = ([own.name for own in markers if own.is_time == flag] for flag in (True, False))
+    count, rows = cache(lambda name: frame[name].nunique()), len(frame)
+    return {
+        name
+        for time, group in product(times, groups)
+        if PANEL_ROWS <= rows <= count(time) * count(group) <= 2 * rows
+        and not frame.duplicated([time, group]).any()
+        for name in (time, group)
+    }
 
 
 def marker(column: pd.Series) -> Marker:

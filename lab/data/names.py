@@ -4,6 +4,7 @@ import re
 
 ID = r"(.* )?(id|uuid)|customer|user|patient|subject|student|session"
 NUMBERING = r"(.* )?(no|nr|num|number|code|key|index)"
+YEAR = r"(.* )?(year|yr)( built| sold)?"
 TIME = r"(.* )?(year|date|time|timestamp)"
 DATE = (
     r"(?!.*to date)(.* )?(date|datetime|datum|fecha|dob|birthday|birthdate)( .*)?"

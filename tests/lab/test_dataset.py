@@ -78,3 +78,8 @@ def test_a_weekday_is_shown_with_its_name():
     data = small(day=pd.date_range("1992-04-30", periods=20), y=np.arange(20) % 6 * 1.5).dataset
     weekday = data.features[1]
     assert [weekday.show(own) for own in (data.X[0, 1], 2.5, 9)] == ["3 (Thu)", "2.5", "9"]
+
+
+def test_a_year_has_no_comma():
+    shown = [dataset.Feature(name).show(1954.0) for name in ("YearBuilt", "year", "pay per month")]
+    assert shown == ["1954", "1954", "1,954"]

@@ -89,3 +89,12 @@ def test_a_first_fold_of_one_time_chooses_its_rounds_on_a_fifth_of_its_own_rows(
     split = folds.make(data, data.markers[0])
     assert (len(split.folds), len(split.pilot.test)) == (3, 6)
     assert sorted([*split.pilot.train, *split.pilot.test]) == list(split.folds[0].train)
+
+
+@pytest.mark.parametrize(
+    ("years", "asks"), [(np.arange(60) // 5, True), (np.arange(60) // 6, False)]
+)
+def test_one_row_for_each_firm_and_year_makes_both_suspects(years, asks):
+    n = np.arange(60)
+    data = made(firm=np.array(list("abcde"))[n % 5], year=1990 + years, y=n % 7 * 1.5)
+    assert {each.name: each.suspect for each in data.markers} == {"firm": asks, "year": asks}
