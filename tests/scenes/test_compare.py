@@ -8,7 +8,7 @@ from lab.compare.contenders import Contender
 from lab.data import samples
 from lab.scenes.compare.asking import Standing
 from lab.scenes.compare.diagnose import columns, errors, worst
-from lab.scenes.compare.score import board, leak, verdict
+from lab.scenes.compare.score import board, leak, notes, verdict
 from lab.stage import topic
 from lab.stage.form import Form
 from lab.visit import Visit
@@ -301,3 +301,12 @@ def test_the_gaps_follow_from_the_table_and_a_winning_baseline_is_the_one_that_l
 )
 def test_a_confusion_matrix_drops_the_words_that_all_classes_begin_with(names, shown):
     assert errors._telling(names.split()) == shown.split()
+
+
+def test_score_names_a_booster_that_a_fold_left_at_round_zero():
+    split, done = finished(samples.dataset("tips"))
+    line, gbm, _baseline = scores.entries(split, done)
+    idle = replace(gbm, results=[replace(gbm.results[0], rounds=0), *gbm.results[1:]])
+    said = [notes.of(split.data, Standing(split, done), [line, own]) for own in (gbm, idle)]
+    (more,) = set(said[1]) - set(said[0])
+    assert more.endswith("round 0 was chosen: GBM.")

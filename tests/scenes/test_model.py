@@ -20,6 +20,7 @@ from lab.scenes.model.tree import rivals
 from lab.stage import topic
 from lab.stage.controls import UndecidedError
 from lab.stage.form import Form
+from lab.stage.reasons import models
 from lab.visit import Visit
 from tests.lab.models.files import stump, xgboost_file
 from tests.parity.trained import (
@@ -210,12 +211,15 @@ def test_catboost(task, options, tmp_path):
     sound(visit)
 
 
-def test_a_poisson_model_gets_its_loss_and_its_trees():
+def test_a_poisson_model_gets_its_loss_its_trees_and_effects_that_add_up_to_its_counts():
     frame, y = table("number")
     theirs = train_lightgbm(frame, y, objective="poisson")
     visit = visiting(theirs.model_to_string().encode(), frame, y)
     curve = play("rounds", visit).scene.panels["losses"].marks[0].y
     assert curve[-1] == pytest.approx(metrics.mean_poisson_deviance(y, theirs.predict(frame)))
+    inside = play("rounds", visit).options.inside
+    why = models.reasons(inside.members, inside.data.X, 0)
+    assert why.base + why.shares.sum(axis=1) == pytest.approx(theirs.predict(frame))
     sound(visit)
 
 

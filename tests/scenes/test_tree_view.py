@@ -9,7 +9,7 @@ from algorithms.trees.tree import Split
 from lab.data import samples
 from lab.data.dataset import Dataset, Feature
 from lab.scenes.gbm.tree import scene as gbm_tree
-from lab.stage.trees import overrules
+from lab.stage.trees import overrules, questions
 from lab.stage.trees.inspection import Choices
 from tests.scenes import sums
 from tests.scenes.playing import check, play
@@ -145,3 +145,18 @@ def test_a_symmetric_tree_names_a_rows_category(address):
     table = type("Loaded", (), {"for_scenes": Dataset("", X, 9.0 * y, features, "y", (), y + 1)})
     steps = play("catboost", "symmetric", table, depth=1, **address).scene.steps
     assert steps[1].arithmetic.startswith("its value is 서울;")
+
+
+@pytest.mark.parametrize(
+    ("members", "asks"),
+    [(range(4), "∈ a/b/c/d"), (range(2, 7), "∉ a/b"), (range(6), "≠ g"), (range(7), "∈ a/b/c +4")],
+)
+def test_a_long_list_of_levels_is_named_by_those_that_it_leaves_out(members, asks):
+    town = questions.Subject(Feature("town", tuple("abcdefg")))
+    assert town.question(Split(0, 0, 1, members=np.array(members, float))) == f"town {asks}"
+
+
+def test_lightgbms_tree_shows_where_missing_values_go():
+    panels = play("lightgbm", "leaf-wise", USABLE["number"], leaves=12).scene.panels
+    assert panels["tree"].defaults.any()
+    assert panels["level"].defaults.any()

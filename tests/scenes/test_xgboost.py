@@ -167,7 +167,7 @@ def test_local_proposals_need_fewer_buckets():
         ([2, 1, 1, 1, 1, 1], "at 8 buckets, and local ones at 4."),
         (
             [1, 2, 2, 1, 1, 1],
-            "to stay within 3%, global proposals need 8 buckets and local ones 16.",
+            "to keep that up, global proposals need 8 buckets and local ones 16.",
         ),
         ([1, 1, 1, 1, 1, 2], "need 8 buckets and local ones more than 64."),
     ],

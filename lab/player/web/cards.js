@@ -93,11 +93,11 @@ function fitted({ label, details, bars }, wide, tall, theme) {
  */
 function wrapped(text, room, font) {
   if (textWidth(text, font) <= room) return text ? [text] : undefined;
-  const sign = text.search(/ [≤<≠∈] /);
+  const sign = text.search(/ [≤<≠∈∉] /);
   const halves = [text.slice(0, sign), text.slice(sign + 1)];
   if (sign > 0 && halves.every((half) => textWidth(half, font) <= room)) return halves;
   const lines = [""];
-  for (const word of text.split(/(?<=[^≤<≠∈] |[/_])|(?<=\p{Script=Han})/u)) {
+  for (const word of text.split(/(?<=[^≤<≠∈∉] |[/_])|(?<=\p{Script=Han})/u)) {
     if (textWidth(word.trim(), font) > room) return undefined;
     if (textWidth((lines.at(-1) + word).trim(), font) > room) lines.push("");
     lines[lines.length - 1] += word;

@@ -112,7 +112,7 @@ export function shortened(pen, text, room) {
     if (pen.measureText(cut).width <= room) return cut;
   }
   // A name may lose its end, but a question or a number would then mislead.
-  for (let head = /[≤<≠∈]|^[−+]?\d/.test(text) ? 0 : text.length - 1; head > 3; head--) {
+  for (let head = /[≤<≠∈∉]|^[−+]?\d/.test(text) ? 0 : text.length - 1; head > 3; head--) {
     const cut = `${text.slice(0, head)}…`;
     if (pen.measureText(cut).width <= room) return cut;
   }

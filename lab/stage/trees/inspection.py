@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Bools, Floats, Ints
 from algorithms.trees.gain import Rule
 from algorithms.trees.tree import Tree
 from lab.data.dataset import Dataset
@@ -56,11 +56,16 @@ class Inspection:
     taken: Sequence[Place] = ()  # the reader's splits
     pruned: Sequence[int] = ()
     gamma: float = 0.0
-    covers: bool = False  # show each node's Hessian sum, and where missing values go
+    covers: bool = False  # show each node's Hessian sum
 
     @cached_property
     def rows(self) -> dict[int, Ints]:
         return self.tree.route(self.X)
+
+    @cached_property
+    def gappy(self) -> Bools:
+        """By column: whether any value is missing."""
+        return np.asarray(np.isnan(self.X).any(axis=0))
 
     @cached_property
     def paths(self) -> dict[int, str]:

@@ -10,6 +10,8 @@ from algorithms.trees.tree import LEAF, Split, Tree
 from lab.data.dataset import Dataset, Feature
 from lab.text import _, shorten
 
+LISTED = 4  # levels in a question
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -34,10 +36,14 @@ class Subject:
         if self.level is not None:
             return f"{name} ≠ {shorten(feature.level(self.level), 16 * room)}"
         if split.members is not None:
-            levels = [shorten(feature.level(code), 12 * room) for code in split.members]
-            more = f" +{len(levels) - 3}" if len(levels) > 4 else ""
-            sign = "∈" if len(levels) > 1 else "="
-            return f"{name} {sign} {'/'.join(levels[: 3 if more else 4])}{more}"
+            named, signs = split.members, "=∈"
+            if len(named) > max(LISTED, len(feature.levels) / 2):  # the other side is shorter
+                rest = np.setdiff1d(np.arange(len(feature.levels)), named)
+                named, signs = (rest, "≠∉") if len(rest) else (named, signs)
+            levels = [shorten(feature.level(code), 12 * room) for code in named]
+            more = f" +{len(levels) - LISTED + 1}" if len(levels) > LISTED else ""
+            sign = signs[len(levels) > 1]
+            return f"{name} {sign} {'/'.join(levels[: LISTED - bool(more)])}{more}"
         if not -1e37 < split.threshold < 1e37:
             words = _("{column} is present") if split.threshold > 0 else _("{column} is missing")
             return words.format(column=name)

@@ -45,6 +45,7 @@ def of(data: Dataset, standing: Standing, entries: list[Entry]) -> list[str]:
         stopping,
         *[ring] * any(job.contender.boosts for job in standing.jobs),
         *[watched.format(rows=WATCHED)] * any(len(fold.train) > WATCHED for fold in split.folds),
+        *_untrained(entries),
         *_about_weights(split),
         *contenders.described(trained, bool(data.classes)),
         *means,
@@ -58,6 +59,13 @@ def about_ticks() -> str:
         "the same bins as ours."
     )
     return words.format(rounds=verify.ROUNDS, rows=badges.ROWS)
+
+
+def _untrained(entries: list[Entry]) -> list[str]:
+    boosted = (each for each in entries if each.final.contender.boosts and each.final.rounds)
+    names = [each.name for each in boosted if not all(own.rounds for own in each.results)]
+    note = _("Scored as the baseline in a fold, for which round 0 was chosen: {names}.")
+    return [note.format(names=" · ".join(names))] * bool(names)
 
 
 def _about_weights(split: Split) -> list[str]:

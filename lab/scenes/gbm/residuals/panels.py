@@ -60,6 +60,7 @@ def _sticks(story: Story, reel: Reel) -> Plot:
     seen = ByStep(reel.each("strength") > 0)
     marks = [
         Rule(y=zero, colour="muted"),
+        Points(x, ByStep(zero + residuals), size=1.5, colour="error", opacity=0.45),
         Segments(
             x,
             ByStep(feet),

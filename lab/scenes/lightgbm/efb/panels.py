@@ -20,13 +20,17 @@ def _tones(homes: Ints) -> Ints:
 
 
 def non_zeros(table: Sparse, homes: Ints, edges: Ints) -> Plot:
-    busy = table.busy[:, :MOST_ROWS]
+    drawn = evenly(len(table.data.y), MOST_ROWS)  # a sorted file's first rows are all alike
+    busy = table.busy[:, drawn]
     (width, height), tones = busy.shape, _tones(homes)
     marks: list[Mark] = []
     if width <= MOST_VERTICES:
         feature, row = np.nonzero(busy)
         shared = np.vstack([np.zeros(height), busy[edges[:, 0]] & busy[edges[:, 1]]])
-        hover = {_("Row"): table.data.rows[row], _("Feature"): np.array(table.names)[feature]}
+        hover = {
+            _("Row"): table.data.rows[drawn[row]],
+            _("Feature"): np.array(table.names)[feature],
+        }
         marks += [
             Boxes(
                 feature + 0.08,

@@ -44,7 +44,7 @@ def build(data: Dataset, rules: Rules) -> Scene:
     edges = np.argwhere(np.triu(graph) > 0) if small else np.zeros((0, 2), dtype=int)
     notes = list(table.data.notes)
     if len(table.data.y) > MOST_ROWS:
-        note = _("The first {rows} rows are drawn; conflicts are counted on all.")
+        note = _("{rows} evenly spaced rows are drawn; conflicts are counted on all.")
         notes.append(note.format(rows=MOST_ROWS))
     return Scene(
         {

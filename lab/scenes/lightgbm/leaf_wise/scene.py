@@ -12,7 +12,7 @@ from algorithms.trees import histograms, leafwise
 from algorithms.trees.categories import Groupings
 from algorithms.trees.counting import BinnedSearch
 from algorithms.trees.given import Splits
-from algorithms.trees.tree import Split, Tree
+from algorithms.trees.tree import LEAF, Split, Tree
 from lab.arithmetic import denoised
 from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
@@ -157,7 +157,7 @@ def build(data: Dataset, options: Options) -> Scene:
             "gains": own.gains,
             "level": diagram.draw(
                 _totals(_("Level-wise: total gain {gain}"), by_level, made),
-                _beside(by_level, about, made, int(diagram.levels(tree).max())),
+                _beside(by_level, seen, made),
             ),
             "queue": _queue(tree, waited, about, len(made)),
             **losses,
@@ -174,16 +174,17 @@ def build(data: Dataset, options: Options) -> Scene:
     )
 
 
-def _beside(tree: Tree, about: list[Subject], made: Ints, depth: int) -> diagram.Diagram:
+def _beside(tree: Tree, other: Inspection, made: Ints) -> diagram.Diagram:
     """Its levels are spaced as the other tree's are, if those are few."""
     splits = tree.splits()
     return replace(
-        diagram.whole(tree, asked(about, tree), rows=tree.cover),
+        diagram.whole(tree, asked(other.subjects, tree), rows=tree.cover),
         asking=diagram.growing(tree, made),
         details=[_("gain {gain}").format(gain=number(gain)) for gain in tree.gain],
         focus=[splits[n] if n < len(splits) else -1 for n in range(len(made))],
         waiting="?",
-        depth=min(depth, 4),
+        depth=min(int(diagram.levels(other.tree).max()), 4),
+        defaults=(tree.feature != LEAF) & other.gappy[tree.feature],
     )
 
 

@@ -48,16 +48,18 @@ def _step(share: float, count: int, rows: int) -> Step:
         )
     elif count > rows:
         caption = _(
-            "With {share} missing, reading the present entries twice is more work than one dense "
-            "scan, and buys the default."
+            "If {share} were missing, reading the present entries twice would be more work than "
+            "one dense scan, and buy the default."
         )
     elif count == rows:
         caption = _(
-            "With {share} missing, skipping the gaps saves just what the second direction costs."
+            "If {share} were missing, skipping the gaps would save just what the second direction "
+            "costs."
         )
     else:
         caption = _(
-            "With {share} missing, skipping the gaps saves more than the second direction costs."
+            "If {share} were missing, skipping the gaps would save more than the second direction "
+            "costs."
         )
     passes = 2 if share else 1
     sums = _("{present} present × {passes} = {count} entries, against {rows}").format(

@@ -248,12 +248,12 @@ def verdict(measured: Losses, buckets: int) -> Step:
         )
     else:
         caption = _(
-            "Global proposals first come within 3% of exact search at {few} buckets, and local "
-            "ones at {many}."
+            "Global proposals first lose no more than 3% to exact search at {few} buckets, and "
+            "local ones at {many}."
         ).format(few=fewest(near[0]), many=fewest(near[1]))
     if (near != stays).any():
         caption += " " + _(
-            "But the curves are noisy: to stay within 3%, global proposals need {few} buckets and "
+            "But the curves are noisy: to keep that up, global proposals need {few} buckets and "
             "local ones {many}."
         ).format(few=fewest(stays[0]), many=fewest(stays[1]))
     few, many = map(number, curves[:, BUCKETS.index(buckets)])
