@@ -191,6 +191,24 @@ def test_a_rival_that_groups_categories_gains_what_it_says():
         assert split.gain == pytest.approx(parts[0] + parts[1] - parts[2])
 
 
+@pytest.mark.parametrize("library", ["xgboost", "lightgbm"])
+def test_the_group_that_was_taken_is_not_its_own_rival(library):
+    own = redone(visiting(*trained(library, "two")[1:]), 2)
+    X, routes = rivals.columns(own), own.tree.route(own.X)
+    nodes = [node for node in own.tree.splits() if own.tree.feature[node] in own.inside.grouped]
+    assert nodes
+    for node in nodes:
+        column, rows = own.tree.feature[node], routes[node]
+        found, slot = rivals.search(own, X, node, rows)
+        sides = [set(routes[child]) for child in own.tree.children(node)]
+        same = [
+            each
+            for each in np.flatnonzero(found.gains[column] > -np.inf)
+            if set(rows[found.split(column, each).sends_left(own.X[rows, column])]) in sides
+        ]
+        assert same == [slot]
+
+
 @pytest.mark.parametrize(
     ("task", "options"),
     [

@@ -87,6 +87,8 @@ def search(audit: Audit, X: Floats, node: int, rows: Ints) -> tuple[Offers, int]
     )
     found = offers.read(finder.candidates(exact.sort(own)), rule, own.shape[1])
     made = audit.tree.split(node)
+    if made.feature in orders:
+        found.gains[made.feature, _repeats(found, taken(audit, node))] = -np.inf
     place = _place(found, made)
     gains = np.insert(found.gains, place, -np.inf, axis=1)
     if made.feature != LEAF:
@@ -109,6 +111,14 @@ def search(audit: Audit, X: Floats, node: int, rows: Ints) -> tuple[Offers, int]
         return named(found.split(feature, slot - (slot > place)))
 
     return Offers(gains, split, cut), place
+
+
+def _repeats(found: Offers, made: Cut) -> Ints:
+    """The slots that part the rows as this cut does, either way round."""
+    feature, sides = made.split.feature, np.reshape(made.sums, (2, 2))
+    slots = np.flatnonzero(found.gains[feature] > -np.inf)
+    lefts = np.reshape([found.cut(feature, slot).sums[:2] for slot in slots.tolist()], (-1, 1, 2))
+    return slots[np.any(np.all(np.isclose(lefts, sides, atol=0), axis=2), axis=1)]
 
 
 def _place(found: Offers, made: Split) -> int:
