@@ -347,11 +347,14 @@ def test_missing_values(file):
         "left becomes": lambda _n: left > right,
         "right becomes": lambda _n: right > left,
         "either will do": lambda _n: left == pytest.approx(right),
-        "is more work": lambda n: said[n][-2] > said[n][-1],
-        "saves just": lambda n: said[n][-2] == said[n][-1],
-        "saves more": lambda n: said[n][-2] < said[n][-1],
     }
     hold(scene, claims)
+    work = {
+        "would be more work": lambda n: said[n][-2] > said[n][-1],
+        "would save just": lambda n: said[n][-2] == said[n][-1],
+        "would save more": lambda n: said[n][-2] < said[n][-1],
+    }
+    hold(scene, work)
 
 
 @on_real_tables
