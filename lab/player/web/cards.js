@@ -10,11 +10,14 @@
  * @typedef {{left: number, width: number, height: number, lines: string[], small: string[], bars: boolean}} Card
  * @typedef {{label: string, details: string[], bars: boolean}} Says  The first detail that fits is used.
  */
+import { SIGNS } from "./labels.js";
 import { clamp } from "./numbers.js";
 import { textWidth } from "./ticks.js";
 
 export const [LINE, BARS] = [14, 15];
 const [PAD, APART, WIDEST] = [4, 2, 250];
+const SIGN = new RegExp(` [${SIGNS}] `);
+const BREAKS = new RegExp(`(?<=[^${SIGNS}] |[/_])|(?<=\\p{Script=Han})`, "u");
 
 /** @param {Theme} theme */
 export function fonts(theme) {
@@ -93,11 +96,11 @@ function fitted({ label, details, bars }, wide, tall, theme) {
  */
 function wrapped(text, room, font) {
   if (textWidth(text, font) <= room) return text ? [text] : undefined;
-  const sign = text.search(/ [≤<≠∈∉] /);
+  const sign = text.search(SIGN);
   const halves = [text.slice(0, sign), text.slice(sign + 1)];
   if (sign > 0 && halves.every((half) => textWidth(half, font) <= room)) return halves;
   const lines = [""];
-  for (const word of text.split(/(?<=[^≤<≠∈∉] |[/_])|(?<=\p{Script=Han})/u)) {
+  for (const word of text.split(BREAKS)) {
     if (textWidth(word.trim(), font) > room) return undefined;
     if (textWidth((lines.at(-1) + word).trim(), font) > room) lines.push("");
     lines[lines.length - 1] += word;

@@ -3,6 +3,9 @@
 /** @typedef {{left: number, top: number, width: number, height: number}} Area */
 import { clamp } from "./numbers.js";
 
+/** What stands between a column and its value in a question. */
+export const SIGNS = "≤<≠∈∉";
+const UNCUT = new RegExp(`[${SIGNS}]|^[−+]?\\d`);
 const HEIGHT = 14;
 /** Places to try, as sides of the mark: (right or left, lines up or down). */
 const PLACES = [-1, 1, 0, -2.6, 2.6, -4.2, 4.2].flatMap((lines) => [
@@ -112,7 +115,7 @@ export function shortened(pen, text, room) {
     if (pen.measureText(cut).width <= room) return cut;
   }
   // A name may lose its end, but a question or a number would then mislead.
-  for (let head = /[≤<≠∈∉]|^[−+]?\d/.test(text) ? 0 : text.length - 1; head > 3; head--) {
+  for (let head = UNCUT.test(text) ? 0 : text.length - 1; head > 3; head--) {
     const cut = `${text.slice(0, head)}…`;
     if (pen.measureText(cut).width <= room) return cut;
   }
