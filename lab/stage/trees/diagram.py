@@ -18,7 +18,7 @@ NEVER = 2**16 - 1  # a step
 
 @dataclass(frozen=True, eq=False)
 class Diagram:
-    """Everything is by node. `asking` is by step and node: whether it shows its question yet."""
+    """All but `gappy` is by node. `asking` is by step too: whether it shows its question yet."""
 
     tree: Tree
     asking: Bools
@@ -28,7 +28,7 @@ class Diagram:
     focus: Sequence[int] = ()  # the node that each step is about, or −1
     spreads: Floats | None = None  # a small histogram for each node
     path: Sequence[int] = ()  # of the row being followed
-    defaults: bool | Bools = False  # mark the branch that missing values take
+    gappy: Bools | None = None  # by column: mark the branch that its missing values take
     goto: Ints | None = None  # the step that a click jumps to
     hover: Mapping[str, Numbers | Words] = field(default_factory=dict)
     depth: int = 0  # levels to leave room for, at least
@@ -38,6 +38,11 @@ class Diagram:
     marked: Sequence[int] = ()  # nodes that stand out
     waiting: str = ""  # in place of `idle`, for a node that is yet to be split
     event: str | None = None  # what Python hears when a node is clicked
+
+    @property
+    def routes_gaps(self) -> Bools:
+        asks = self.tree.feature != LEAF
+        return np.asarray(asks & (self.gappy is not None and self.gappy[self.tree.feature]))
 
 
 def whole(
@@ -95,7 +100,7 @@ def draw(title: Words, diagram: Diagram) -> Branches:
     tones[list(diagram.marked)] = 3
     cover = tree.cover if diagram.rows is None else np.asarray(diagram.rows, dtype=float)
     takes = (nodes > 0) & ((tree.left[above] == nodes) == tree.missing_left[above])
-    gappy = np.broadcast_to(diagram.defaults, len(nodes))
+    gappy = diagram.routes_gaps
     deepest = max(int(levels(tree).max()), diagram.depth, 2) + 1
     return Branches(
         title=title,
@@ -132,7 +137,7 @@ def _keys(diagram: Diagram) -> list[Mark]:
     keys: list[Mark] = []
     if diagram.path:
         keys.append(Line(0, 0, colour="error", key=_("the row's path")))
-    if np.any(diagram.defaults):
+    if diagram.routes_gaps.any():
         keys.append(Points(0, 0, colour="held", key=_("missing values go this way")))
     if diagram.spreads is not None:
         words = _("residuals below 0"), _("above 0")

@@ -129,7 +129,7 @@ def _diagram(seen: Inspection, choices: Choices, path: list[int]) -> Diagram:
         focus,
         diagram.spreads(-seen.g, rows),
         path,
-        defaults=asks & seen.gappy[tree.feature],
+        gappy=seen.gappy,
         goto=np.array([turns[node if node in turns else parents[node]] for node in nodes]),
         hover=hover,
         sizes=sizes,

@@ -12,7 +12,7 @@ from algorithms.trees import histograms, leafwise
 from algorithms.trees.categories import Groupings
 from algorithms.trees.counting import BinnedSearch
 from algorithms.trees.given import Splits
-from algorithms.trees.tree import LEAF, Split, Tree
+from algorithms.trees.tree import Split, Tree
 from lab.arithmetic import denoised
 from lab.compare.contenders import Contender, running
 from lab.data.dataset import Dataset
@@ -184,7 +184,7 @@ def _beside(tree: Tree, other: Inspection, made: Ints) -> diagram.Diagram:
         focus=[splits[n] if n < len(splits) else -1 for n in range(len(made))],
         waiting="?",
         depth=min(int(diagram.levels(other.tree).max()), 4),
-        defaults=(tree.feature != LEAF) & other.gappy[tree.feature],
+        gappy=other.gappy,
     )
 
 

@@ -158,7 +158,7 @@ def _picture(
         focus=nodes,
         goto=goto,
         path=path,
-        defaults=asks & gappy[tree.feature] & inside.routes_gaps,
+        gappy=gappy & inside.routes_gaps,
     )
     return picture, notes
 
